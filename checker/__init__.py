@@ -1,0 +1,1 @@
+"""stepcheck: a proof or a counterexample for each step of a derivation."""

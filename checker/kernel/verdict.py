@@ -1,0 +1,24 @@
+"""The kernel's answers, and the evidence that it gives them for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from checker.terms import Term
+
+# Plain JSON data, in one of three shapes. A point maps each variable's name to exact claim text.
+#   {"proof": [line, ...], "admitted": point}      "admitted" is optional
+#   {"contradiction": [line, ...]}
+#   {"witness": point, "proof": [line, ...]}       "proof" only where evaluation cannot settle the point
+Evidence = Mapping[str, Any]
+
+
+class Rejected(Exception):
+    """The evidence does not show what it claims to."""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Literal["proved", "refuted", "undefined", "vacuous"]
+    # For `refuted` and `undefined`, the witness. For `proved`, an admitted point if one is known.
+    point: Mapping[Term, Term] | None = None

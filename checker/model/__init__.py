@@ -1,0 +1,1 @@
+"""What readers produce and reports show: lemmas, their steps, and results."""

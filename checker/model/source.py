@@ -1,0 +1,35 @@
+"""Places in an author's text, and the error that points at one."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Span:
+    """Characters `start:end` of a source, counted from 0; `line` and `column` are those of `start`, from 1."""
+
+    file: str
+    start: int
+    end: int
+    line: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's text as saved, line ends and byte order mark included: `text.encode(encoding)` gives its bytes."""
+
+    file: str
+    text: str
+    encoding: str = "utf-8"
+
+
+class InputError(Exception):
+    """Input that cannot be checked. The message says what to do about it."""
+
+    def __init__(self, message: str, span: Span | None = None, source: Source | None = None) -> None:
+        super().__init__(message, span, source)
+        self.message, self.span, self.source = message, span, source
+
+    def __str__(self) -> str:
+        place = f"{self.span.file}:{self.span.line}:{self.span.column}: " if self.span else ""
+        return place + self.message

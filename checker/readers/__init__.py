@@ -1,0 +1,1 @@
+"""Readers turn what an author wrote into documents. They never run it."""

@@ -1,0 +1,1 @@
+"""Untrusted search for proofs and counterexamples. The kernel checks whatever it finds."""

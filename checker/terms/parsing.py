@@ -1,0 +1,219 @@
+"""Claim text to terms, with the place of every part. Nothing is evaluated."""
+
+import difflib
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from checker.terms.term import FUNCTIONS, PI, RELATIONS, E, Path, Term, is_condition, make, num, variable
+
+MAX_DEPTH = 200  # of a term; a sum of n terms is n deep
+MAX_BRACKETS = 60
+MAX_DIGITS = 10_000  # of a literal, its decimal exponent included
+MAX_SIZE = 20_000  # parts of one term
+
+_TOKEN = re.compile(
+    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>[^\W\d]\w*)|\*\*|[<>=!]=|\S"
+)
+_SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "·": "*", "×": "*"}
+_ALIASES = {"abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling", "ln": "log", "arctan": "atan"}
+_ADVICE = {"^": "write ** for a power", "=": "write == for equality", "!": "write factorial(n)"}
+_WORDS = ("and", "or", "not")
+
+
+class ParseError(ValueError):
+    """Text that is not a term; `start` and `end` count characters from 0."""
+
+    def __init__(self, message: str, start: int, end: int) -> None:
+        super().__init__(message, start, end)
+        self.message, self.start, self.end = message, start, end
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A term with its place: `start:end` leaves out enclosing brackets, `outer` has them, `sign` is its operator."""
+
+    term: Term
+    start: int
+    end: int
+    outer: tuple[int, int]
+    parts: tuple["Parsed", ...] = ()
+    sign: tuple[int, int] | None = None
+
+    def places(self, path: Path = ()) -> Iterator[tuple[Path, "Parsed"]]:
+        yield path, self
+        for index, part in enumerate(self.parts):
+            yield from part.places((*path, index))
+
+
+def parse(text: str, declared: Mapping[str, Term] | None = None, *, closed: bool = False) -> Term:
+    """A number or a condition. Names that are not declared are real variables, or errors if `closed`."""
+    return parse_with_places(text, declared, closed=closed).term
+
+
+def parse_with_places(text: str, declared: Mapping[str, Term] | None = None, *, closed: bool = False) -> Parsed:
+    parser = _Parser(text, declared or {}, closed)
+    parsed = parser.disjunction()
+    if parser.peek():
+        raise parser.unexpected("an operator")
+    return parsed
+
+
+def exact_literal(text: str) -> Fraction:
+    """The exact value of a decimal literal. Raises ValueError if it is too large to work with."""
+    digits, _, exponent = text.lower().partition("e")
+    if len(exponent) > 8 or len(digits) + abs(int(exponent or 0)) > MAX_DIGITS:
+        raise ValueError(f"this number has more than {MAX_DIGITS:,} digits")
+    return Fraction(Decimal(text))
+
+
+class _Parser:
+    def __init__(self, text: str, declared: Mapping[str, Term], closed: bool) -> None:
+        self.tokens = list(_TOKEN.finditer(text))
+        self.length, self.declared, self.closed = len(text), declared, closed
+        self.index = self.nesting = 0
+
+    def peek(self) -> str:
+        token = self.tokens[self.index][0] if self.index < len(self.tokens) else ""
+        return _SPELLINGS.get(token, token)
+
+    def place(self) -> tuple[int, int]:
+        return self.tokens[self.index].span() if self.peek() else (self.length, self.length)
+
+    def take(self) -> tuple[str, tuple[int, int]]:
+        taken = self.peek(), self.place()
+        self.index += 1
+        return taken
+
+    def unexpected(self, wanted: str) -> ParseError:
+        found = repr(self.peek()) if self.peek() else "the end"
+        advice = _ADVICE.get(self.peek(), "write * for a product" if wanted == "an operator" else "")
+        advice = "" if self.peek() in ("", ")", ",") else advice
+        return ParseError(f"expected {wanted}, found {found}" + (f"; {advice}" if advice else ""), *self.place())
+
+    def nested(self, read: Callable[[], Parsed]) -> Parsed:
+        self.nesting += 1
+        if self.nesting > MAX_BRACKETS:
+            raise ParseError(f"nested more than {MAX_BRACKETS} deep", *self.place())
+        parsed = read()
+        self.nesting -= 1
+        return parsed
+
+    def disjunction(self) -> Parsed:
+        parts = [self.conjunction()]
+        while self.peek() == "or":
+            self.take()
+            parts.append(self.conjunction())
+        return _node("or", parts) if parts[1:] else parts[0]
+
+    def conjunction(self) -> Parsed:
+        parts = [self.comparison()]
+        while self.peek() == "and":
+            self.take()
+            parts.append(self.comparison())
+        return _node("and", parts) if parts[1:] else parts[0]
+
+    def comparison(self) -> Parsed:
+        if self.peek() == "not":
+            sign = self.take()[1]
+            return _node("not", [self.nested(self.comparison)], sign)
+        left, links = self.sum(), []
+        while self.peek() in RELATIONS:
+            op, sign = self.take()
+            right = self.sum()
+            links.append(_node(op, [left, right], sign))
+            left = right
+        return _node("chain", links) if links[1:] else links[0] if links else left
+
+    def sum(self) -> Parsed:
+        left = self.product()
+        while self.peek() in ("+", "-"):
+            op, sign = self.take()
+            left = _node(op, [left, self.product()], sign)
+        return left
+
+    def product(self) -> Parsed:
+        left = self.power()
+        while self.peek() in ("*", "/"):
+            op, sign = self.take()
+            left = _node(op, [left, self.power()], sign)
+        return left
+
+    def power(self) -> Parsed:
+        if self.peek() in ("-", "+"):
+            op, sign = self.take()
+            operand = self.nested(self.power)
+            return _node("neg", [operand], sign) if op == "-" else operand
+        base = self.primary()
+        if self.peek() != "**":
+            return base
+        sign = self.take()[1]
+        return _node("**", [base, self.nested(self.power)], sign)
+
+    def primary(self) -> Parsed:
+        if self.peek() == "(":
+            start = self.take()[1][0]
+            inner = self.nested(self.disjunction)
+            return Parsed(inner.term, inner.start, inner.end, (start, self.close()), inner.parts, inner.sign)
+        kind = self.tokens[self.index].lastgroup if self.peek() else None
+        if kind is None or self.peek() in _WORDS:
+            raise self.unexpected("a number, a name or '('")
+        token, place = self.take()
+        if kind == "name" and self.peek() == "(":
+            return self.call(token, place)
+        try:
+            term = num(exact_literal(token)) if kind == "number" else self.named(token)
+        except ValueError as error:
+            raise ParseError(str(error), *place) from None
+        return Parsed(term, *place, place)
+
+    def close(self) -> int:
+        if self.peek() != ")":
+            raise self.unexpected("an operator" if self.peek() else "')'")
+        return self.take()[1][1]
+
+    def named(self, name: str) -> Term:
+        if name in self.declared:
+            return self.declared[name]
+        if name in ("pi", "π", "E"):
+            return E if name == "E" else PI
+        if not name.isidentifier():
+            raise ValueError(f"{name!r} is not a name; write ** for a power")
+        if self.closed:
+            raise ValueError(f"{name!r} is not declared")
+        return variable(name)
+
+    def call(self, name: str, place: tuple[int, int]) -> Parsed:
+        op = _ALIASES.get(name, name)
+        if name in self.declared:
+            raise ParseError(f"{name!r} is a variable, not a function; write {name}*(...) for a product", *place)
+        if op not in FUNCTIONS:
+            close = difflib.get_close_matches(name, FUNCTIONS, 1)
+            advice = f"did you mean {close[0]}?" if close else f"write {name}*(...) for a product"
+            raise ParseError(f"unknown function {name!r}; {advice}", *place)
+        parts: list[Parsed] = []
+        while not parts or self.peek() == ",":
+            self.take()
+            parts.append(self.nested(self.disjunction))
+        end = self.close()
+        if not FUNCTIONS[op][0] <= len(parts) <= FUNCTIONS[op][1]:
+            raise ParseError(f"{name} does not take {len(parts)} argument{'s' * (len(parts) != 1)}", place[0], end)
+        return _node(op, parts, place, end)
+
+
+def _node(op: str, parts: list[Parsed], sign: tuple[int, int] | None = None, end: int = 0) -> Parsed:
+    wants_conditions = op in (*_WORDS, "chain")
+    for part in parts:
+        if is_condition(part.term) != wants_conditions:
+            message = "expected a condition here" if wants_conditions else "expected a number here, not a condition"
+            raise ParseError(message, part.start, part.end)
+    start, end = min(parts[0].outer[0], (sign or parts[0].outer)[0]), max(parts[-1].outer[1], end)
+    term = make(op, *(part.term for part in parts))
+    if term.depth > MAX_DEPTH or term.size > MAX_SIZE:
+        raise ParseError(f"more than {MAX_DEPTH} operations deep or {MAX_SIZE:,} long", start, end)
+    return Parsed(term, start, end, (start, end), tuple(parts), sign)

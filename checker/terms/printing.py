@@ -1,0 +1,60 @@
+"""Terms as claim text, which `parsing` reads back with the same meaning."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from checker.terms.term import RELATIONS, VARIABLE_OPS, Term, variables_of
+
+_OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
+
+
+def show(term: Term, names: Mapping[str, str] | None = None) -> str:
+    """The term in claim syntax. `names` gives other spellings for variables, for display only."""
+    names = names or {}
+    shadowed = {part.name for part in variables_of(term)}
+
+    def within(part: Term, level: int) -> str:
+        text, own = write(part)
+        return text if own >= level else f"({text})"
+
+    def write(part: Term) -> tuple[str, int]:
+        op, args = part.op, part.args
+        if op in VARIABLE_OPS:
+            return names.get(part.name, part.name), _ATOM
+        if op in RELATIONS:
+            return f"{within(args[0], _SUM)} {op} {within(args[1], _SUM)}", _RELATION
+        match op:
+            case "num":
+                text = _digits(part.value.numerator)
+                if part.value.denominator > 1:
+                    return f"{text}/{_digits(part.value.denominator)}", _PRODUCT
+                return text, _ATOM if part.value >= 0 else _SIGN
+            case "E":
+                return "exp(1)" if op in shadowed else op, _ATOM
+            case "pi":
+                return "(4*atan(1))" if op in shadowed else op, _ATOM
+            case "+" | "-":
+                return f"{within(args[0], _SUM)} {op} {within(args[1], _PRODUCT)}", _SUM
+            case "*" | "/":
+                return f"{within(args[0], _PRODUCT)}{op}{within(args[1], _POWER)}", _PRODUCT
+            case "neg":
+                return f"-{within(args[0], _POWER)}", _SIGN
+            case "**":
+                return f"{within(args[0], _ATOM)}**{within(args[1], _ATOM)}", _POWER
+            case "not":
+                return f"not {within(args[0], _SUM)}", _NOT
+            case "and" | "or" if not args:
+                return "0 == 0" if op == "and" else "0 == 1", _RELATION
+            case "and" | "or":
+                level = _AND if op == "and" else _OR
+                return f" {op} ".join(within(arg, level + 1) for arg in args), level
+            case "chain":
+                rest = "".join(f" {link.op} {within(link.args[1], _SUM)}" for link in args)
+                return within(args[0].args[0], _SUM) + rest, _RELATION
+        return f"{part.name or op}({', '.join(within(arg, _OR) for arg in args)})", _ATOM
+
+    return write(term)[0]
+
+
+def _digits(number: int) -> str:
+    return f"{Decimal(number):f}"  # str() refuses integers of more than 4,300 digits

@@ -1,0 +1,26 @@
+"""The question put to the kernel."""
+
+import hashlib
+from dataclasses import dataclass
+
+from checker.terms.term import Term, subterms
+
+
+@dataclass(frozen=True)
+class Sequent:
+    """At every point where each hypothesis has a value and holds, the goal has a value and holds."""
+
+    variables: tuple[Term, ...]
+    hypotheses: tuple[Term, ...]
+    goal: Term
+
+
+def digest(sequent: Sequent) -> str:
+    """A key for stored evidence. It only finds the evidence: the kernel still checks it."""
+    roots = (*sequent.variables, *sequent.hypotheses, sequent.goal)
+    index = {part: number for number, part in enumerate(subterms(*roots))}
+    rows = [
+        (part.op, part.name, hex(part.value.numerator), hex(part.value.denominator), [index[arg] for arg in part.args])
+        for part in index
+    ]
+    return hashlib.sha256(ascii((rows, [index[root] for root in roots])).encode()).hexdigest()[:20]

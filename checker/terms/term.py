@@ -1,0 +1,221 @@
+"""The immutable term, exactly as written: building one never simplifies it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+from weakref import WeakValueDictionary
+
+VARIABLE_OPS = frozenset({"real", "int"})
+RELATIONS = frozenset({"<", "<=", "==", "!=", ">=", ">"})
+# A chain such as 0 < d < 1 has its links as arguments. Unlike `and`, it never stops early.
+CONNECTIVES = frozenset({"and", "or", "not", "chain"})
+# The least and greatest number of arguments of each function.
+FUNCTIONS: Mapping[str, tuple[int, int]] = {
+    **dict.fromkeys(("sqrt", "exp", "Abs", "floor", "ceiling", "factorial"), (1, 1)),
+    **dict.fromkeys(("sin", "cos", "tan", "atan", "sinh", "cosh", "tanh"), (1, 1)),
+    "log": (1, 2),
+    "binomial": (2, 2),
+    "Min": (1, 64),
+    "Max": (1, 64),
+}
+
+Path = tuple[int, ...]  # argument positions from the root of a term down to one of its parts
+_NO_VALUE = Fraction(0)
+
+
+@dataclass(frozen=True, eq=False, repr=False, slots=True, weakref_slot=True)
+class Term:
+    """A number or a condition. Equal terms are one object, so `is`, `==` and hashing take constant time.
+
+    `op` is "num" (with `value`), "real" or "int" (a variable, with `name`), "pi", "E", one of
+    `+ - * / **` (two arguments), "neg", or a key of FUNCTIONS, RELATIONS or CONNECTIVES. Terms made of
+    these alone are *scalar*. Readers also build "call" and "predicate" (opaque, with `name`).
+
+    Hashes differ between runs: sort a set of terms before its order can reach a result.
+    """
+
+    op: str
+    args: tuple[Term, ...]
+    name: str
+    value: Fraction
+    variables: frozenset[Term]
+    size: int
+    depth: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (num, (self.value,)) if self.op == "num" else (_unpickle, (self.op, self.args, self.name))
+
+    def __repr__(self) -> str:
+        from checker.terms.printing import show
+
+        return show(self)
+
+    def __add__(self, other: Operand) -> Term:
+        return make("+", self, as_term(other))
+
+    def __radd__(self, other: Operand) -> Term:
+        return make("+", as_term(other), self)
+
+    def __sub__(self, other: Operand) -> Term:
+        return make("-", self, as_term(other))
+
+    def __rsub__(self, other: Operand) -> Term:
+        return make("-", as_term(other), self)
+
+    def __mul__(self, other: Operand) -> Term:
+        return make("*", self, as_term(other))
+
+    def __rmul__(self, other: Operand) -> Term:
+        return make("*", as_term(other), self)
+
+    def __truediv__(self, other: Operand) -> Term:
+        return make("/", self, as_term(other))
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return make("/", as_term(other), self)
+
+    def __pow__(self, other: Operand) -> Term:
+        return make("**", self, as_term(other))
+
+    def __neg__(self) -> Term:
+        return make("neg", self)
+
+
+Operand = Term | int | Fraction
+_interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+
+
+def make(op: str, *args: Term, name: str = "") -> Term:
+    key = (op, args, name)
+    term = _interned.get(key)
+    if term is None:
+        variables: frozenset[Term] = frozenset()
+        size, depth = 1, 0
+        for arg in args:
+            if not arg.variables <= variables:
+                variables = variables | arg.variables if variables else arg.variables
+            size += arg.size
+            depth = max(depth, arg.depth)
+        term = _interned[key] = Term(op, args, name, _NO_VALUE, variables, size, depth + 1)
+        if op in VARIABLE_OPS:
+            object.__setattr__(term, "variables", frozenset({term}))
+    return term
+
+
+def _unpickle(op: str, args: tuple[Term, ...], name: str) -> Term:
+    return make(op, *args, name=name)
+
+
+def num(value: int | Fraction) -> Term:
+    key = (value.numerator, value.denominator)  # a float has neither, so none can get in
+    term = _interned.get(key)
+    if term is None:
+        term = _interned[key] = Term("num", (), "", Fraction(*key), frozenset(), 1, 1)
+    return term
+
+
+def as_term(operand: Operand) -> Term:
+    return operand if isinstance(operand, Term) else num(operand)
+
+
+def variable(name: str, *, integer: bool = False) -> Term:
+    return make("int" if integer else "real", name=name)
+
+
+ZERO, ONE = num(0), num(1)
+PI, E = make("pi"), make("E")
+TRUE, FALSE = make("and"), make("or")
+
+
+def less(left: Operand, right: Operand) -> Term:
+    return make("<", as_term(left), as_term(right))
+
+
+def at_most(left: Operand, right: Operand) -> Term:
+    return make("<=", as_term(left), as_term(right))
+
+
+def equal(left: Operand, right: Operand) -> Term:
+    return make("==", as_term(left), as_term(right))
+
+
+def unequal(left: Operand, right: Operand) -> Term:
+    return make("!=", as_term(left), as_term(right))
+
+
+def all_of(conditions: Iterable[Term]) -> Term:
+    return _joined("and", conditions)
+
+
+def any_of(conditions: Iterable[Term]) -> Term:
+    return _joined("or", conditions)
+
+
+def _joined(op: str, conditions: Iterable[Term]) -> Term:
+    parts = dict.fromkeys(part for each in conditions for part in (each.args if each.op == op else (each,)))
+    return next(iter(parts)) if len(parts) == 1 else make(op, *parts)
+
+
+def conjuncts(condition: Term) -> tuple[Term, ...]:
+    """The conditions that must all hold for this one to hold."""
+    if condition.op in ("and", "chain"):
+        return tuple(part for arg in condition.args for part in conjuncts(arg))
+    return (condition,)
+
+
+def is_condition(term: Term) -> bool:
+    return term.op in RELATIONS or term.op in CONNECTIVES or term.op == "predicate"
+
+
+def rebuild(term: Term, args: Iterable[Term]) -> Term:
+    return make(term.op, *args, name=term.name) if term.args else term
+
+
+def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    """Replace variables or larger parts, all at once, outermost first."""
+    done = dict(replacements)
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            done[part] = rebuild(part, [visit(arg) for arg in part.args])
+        return done[part]
+
+    return visit(term)
+
+
+def subterms(*terms: Term) -> list[Term]:
+    """Each distinct part once, arguments before the term that holds them, left to right."""
+    seen: dict[Term, None] = {}
+
+    def visit(part: Term) -> None:
+        if part not in seen:
+            for arg in part.args:
+                visit(arg)
+            seen[part] = None
+
+    for term in terms:
+        visit(term)
+    return list(seen)
+
+
+def variables_of(*terms: Term) -> tuple[Term, ...]:
+    """The variables in order of first appearance, which renaming does not change."""
+    return tuple(part for part in subterms(*terms) if part.op in VARIABLE_OPS)
+
+
+def positions(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
+    """Every occurrence of every part, outermost first."""
+    yield path, term
+    for index, arg in enumerate(term.args):
+        yield from positions(arg, (*path, index))
+
+
+def replace_at(term: Term, path: Path, new: Term) -> Term:
+    if not path:
+        return new
+    args = list(term.args)
+    args[path[0]] = replace_at(args[path[0]], path[1:], new)
+    return rebuild(term, args)
