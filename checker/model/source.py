@@ -1,6 +1,9 @@
 """Places in an author's text, and the error that points at one."""
 
+import re
+from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,17 @@ class Source:
     file: str
     text: str
     encoding: str = "utf-8"
+
+    @cached_property
+    def line_starts(self) -> tuple[int, ...]:
+        """Where each line begins. A line ends at LF, CRLF or CR; a byte order mark stands before the first."""
+        first = int(self.text.startswith("\ufeff"))
+        return (first, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text)))
+
+
+def span_of(source: Source, start: int, end: int) -> Span:
+    line = max(bisect_right(source.line_starts, start), 1)
+    return Span(source.file, start, end, line, max(start - source.line_starts[line - 1], 0) + 1)
 
 
 class InputError(Exception):
