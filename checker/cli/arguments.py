@@ -1,0 +1,140 @@
+"""The command line's grammar and help."""
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import checker
+from checker.run.settings import MAX_JOBS, is_duration, is_job_count
+
+FORMATS = ("text", "json", "github", "sarif", "junit", "html")
+_EPILOGUE = """\
+examples:
+  stepcheck init                      set up this folder, with a working example
+  stepcheck verify paper.tex          check every chain in a paper
+  stepcheck check "log(1 + x) <= x" --assume "x > -1"
+
+exit codes:
+  0 all is as declared    1 a step failed    2 bad input or usage
+  3 nothing failed, but something is unknown    4 an internal error
+
+`stepcheck COMMAND --help` describes a command."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def _parse_optional(self, arg_string: str) -> Any:
+        """`-1<x` is a condition, not an option."""
+        if re.match(r"-[^-].*[<>=≤≥≠\\]", arg_string):
+            return None
+        return super()._parse_optional(arg_string)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="stepcheck",
+        description="Checks the inequality chains in papers: a proof or a counterexample for each step.",
+        epilog=_EPILOGUE,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"stepcheck {checker.__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+
+    def command(name: str, summary: str, *examples: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=summary[0].upper() + summary[1:] + ".",
+            epilog="examples:\n" + "\n".join(f"  stepcheck {name} {example}".rstrip() for example in examples),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+
+    verify = command("verify", "check files or folders", "paper.tex --show", "derivations/x.py::lemma", "--format json")
+    _paths(verify)
+    _output(verify, FORMATS)
+
+    check = command(
+        "check",
+        "check one relation or chain",
+        '"2**n >= n + 1" --assume "n >= 0" --int n',
+        r"--latex '\sqrt{a+b} \le \sqrt a + \sqrt b' --assume 'a, b \ge 0'",
+    )
+    check.add_argument("claim", metavar="CLAIM")
+    check.add_argument("--assume", action="append", default=[], metavar="A", help="a condition; may be repeated")
+    check.add_argument("--int", action="append", default=[], metavar="NAME", help="an integer; others are real")
+    check.add_argument("--latex", action="store_true", help="read the claim and assumptions as LaTeX")
+    _work(check)
+    _output(check, FORMATS)
+
+    batch = command("batch", "check a claim set, and print one JSON result a line", "claims.jsonl --timeout 5")
+    batch.add_argument("file", metavar="FILE.jsonl", help="one claim a line, or - for standard input")
+    batch.add_argument("--format", choices=("text", "json"), help="ignored: the output is always JSON Lines")
+    _work(batch)
+
+    replay = command("replay", "check from stored certificates alone", "", "paper.tex --proofs proofs")
+    _paths(replay)
+    _output(replay, FORMATS)
+
+    watch = command("watch", "check again whenever a file is saved", "paper.tex")
+    _paths(watch)
+    _output(watch, ("text",))
+
+    explain = command("explain", "show what a lemma rests on, and its proofs in words", "x.py::lemma", "x.py::lemma/3")
+    _paths(explain)
+
+    fix = command("fix", "show the best proved repair of each failing step as a diff", "paper.tex", "paper.tex --write")
+    _paths(fix)
+    fix.add_argument("--write", action="store_true", help="apply the diff")
+
+    tighten = command("tighten", "report constants in proved steps that could be better", "x.py::lemma")
+    _paths(tighten)
+    tighten.add_argument("--format", choices=("text", "json"), default="text")
+
+    init = command("init", "set up a folder: an example, settings, a make target and a CI workflow", "", "my-paper")
+    init.add_argument("folder", nargs="?", default=".", metavar="FOLDER", help="default: the current one")
+    return parser
+
+
+def _paths(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="a .py, .tex, .md or .txt file, a folder, or FILE::lemma (default: the settings, or derivations/)",
+    )
+    _work(parser)
+    parser.add_argument("--strict", action="store_true", default=None, help="let surveyed LaTeX steps fail the run too")
+
+
+def _work(parser: argparse.ArgumentParser) -> None:
+    seconds = _checked(float, is_duration, "a positive number of seconds")
+    jobs = _checked(int, is_job_count, f"a whole number from 1 to {MAX_JOBS}")
+    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="for one step (default: 10)")
+    parser.add_argument("-j", "--jobs", type=jobs, metavar="N", help="worker processes (default: one a core, up to 8)")
+    parser.add_argument("--proofs", metavar="DIR", help="where certificates are kept (default: proofs/)")
+    parser.add_argument(
+        "--repair", action=argparse.BooleanOptionalAction, help="look for proved repairs (default: on, except in batch)"
+    )
+
+
+def _output(parser: argparse.ArgumentParser, formats: Sequence[str]) -> None:
+    parser.add_argument("--format", choices=formats, default="text", help="default: text")
+    if len(formats) > 1:
+        parser.add_argument("-o", "--output", metavar="FILE", help="write that format to a file, and print text")
+    parser.add_argument("--show", action="store_true", help="print how each step was read")
+    parser.add_argument("-q", "--quiet", action="store_true", help="print only failures and totals")
+    parser.add_argument("-v", "--verbose", action="store_true", help="print every step")
+
+
+def _checked(convert: Callable[[str], Any], valid: Callable[[Any], bool], wanted: str) -> Callable[[str], Any]:
+    def read(text: str) -> Any:
+        try:
+            if valid(value := convert(text)):
+                return value
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"expected {wanted}, found {text!r}")
+
+    return read

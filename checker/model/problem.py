@@ -1,0 +1,33 @@
+"""A sequent as plain data in claim syntax: the `problem` of JSON results and of stored certificates."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from checker.model.constants import Existential
+from checker.terms import ONE, PI, E, Sequent, Term, make, parse, show, substitute, variable
+
+
+def problem_of(sequent: Sequent) -> dict[str, Any]:
+    problem = {
+        "real": [each.name for each in sequent.variables if each.op == "real"],
+        "int": [each.name for each in sequent.variables if each.op == "int"],
+        "assume": [text_within(sequent, hypothesis) for hypothesis in sequent.hypotheses],
+        "claim": text_within(sequent, sequent.goal),
+    }
+    if isinstance(sequent, Existential):
+        return problem | {"exist": [each.name for each in sequent.unknowns], "given": [v.name for v in sequent.given]}
+    return problem
+
+
+def sequent_of(problem: Mapping[str, Any]) -> Sequent:
+    """A sequent with the problem's meaning. Raises ValueError, TypeError or KeyError if it is malformed."""
+    declared = {name: variable(name, integer=kind == "int") for kind in ("real", "int") for name in problem[kind]}
+    hypotheses = tuple(parse(text, declared, closed=True) for text in problem["assume"])
+    return Sequent(tuple(declared.values()), hypotheses, parse(problem["claim"], declared, closed=True))
+
+
+def text_within(sequent: Sequent, term: Term) -> str:
+    """Claim text that keeps its meaning where a variable of the sequent shadows `E` or `pi`."""
+    spelt_out = {"E": (E, make("exp", ONE)), "pi": (PI, 4 * make("atan", ONE))}
+    shadowed = dict(spelt_out[each.name] for each in sequent.variables if each.name in spelt_out)
+    return show(substitute(term, shadowed) if shadowed else term)

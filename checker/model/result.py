@@ -1,0 +1,107 @@
+"""What became of each step and lemma, and whether that is as the author declared."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, Literal, get_args
+
+from checker.model.document import Lemma, Step
+from checker.model.source import Source
+from checker.terms import Sequent, Term
+
+# "error" is a fault of this program, and says nothing about the step.
+Verdict = Literal["proved", "cited", "refuted", "undefined", "vacuous", "unsupported", "unread", "unknown", "error"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+FAILING: frozenset[Verdict] = frozenset({"refuted", "undefined", "vacuous", "unsupported"})
+Status = Literal["proved", "proved_given_citations", "not_established"]
+
+
+class Exit(IntEnum):
+    AS_DECLARED = 0
+    FAILED = 1
+    BAD_INPUT = 2
+    UNKNOWN = 3
+    INTERNAL_ERROR = 4
+
+
+def gravest(codes: Iterable[Exit]) -> Exit:
+    order = (Exit.AS_DECLARED, Exit.UNKNOWN, Exit.FAILED, Exit.BAD_INPUT, Exit.INTERNAL_ERROR)
+    return max(codes, key=order.index, default=Exit.AS_DECLARED)
+
+
+@dataclass(frozen=True)
+class Value:
+    """A side's value at a witness. `text` is claim text if exact, and otherwise rounded decimals."""
+
+    text: str
+    exact: bool
+
+
+@dataclass(frozen=True)
+class StepResult:
+    step: Step
+    verdict: Verdict
+    reason: str
+    seconds: float = 0.0
+    point: Mapping[Term, Term] | None = None  # the witness; for `proved`, an admitted point
+    sides: tuple[Value | None, Value | None] | None = None  # at the witness; None for a side with no value
+    evidence: Mapping[str, Any] | None = None  # what the kernel accepted
+    replayed: bool = False  # from a stored certificate, with no search
+    uncertified: bool = False  # a certificate was required, and is missing or bad
+    before: Sequent | None = None  # the step as it was when it was last proved, if an edit has broken it
+    strict: bool = False  # held to account even if only surveyed
+
+    @property
+    def witness(self) -> Mapping[Term, Term] | None:
+        return self.point if self.verdict in FAILING else None
+
+    @property
+    def counts(self) -> bool:
+        """Whether the step has a say in the exit code."""
+        return not self.step.surveyed or self.strict or self.before is not None or self.verdict == "refuted"
+
+    @property
+    def exit(self) -> Exit:
+        if self.verdict == "error":
+            return Exit.INTERNAL_ERROR
+        if not self.counts and self.step.erratum is None:
+            return Exit.AS_DECLARED
+        if self.verdict == "unknown":
+            return Exit.FAILED if self.uncertified else Exit.UNKNOWN
+        wanted = FAILING if self.step.erratum is not None else ("proved", "cited")
+        return Exit.AS_DECLARED if self.verdict in wanted else Exit.FAILED
+
+
+@dataclass(frozen=True)
+class LemmaResult:
+    lemma: Lemma
+    steps: tuple[StepResult, ...]
+    # Both reach through every lemma that this one applies.
+    citations: tuple[StepResult, ...]
+    blockers: tuple[StepResult, ...]  # steps that are neither proved nor cited, and declared errata
+
+    @property
+    def status(self) -> Status:
+        return "not_established" if self.blockers else "proved_given_citations" if self.citations else "proved"
+
+
+@dataclass(frozen=True)
+class Run:
+    """The results of one document."""
+
+    lemmas: tuple[LemmaResult, ...]
+    sources: Mapping[str, Source]
+    seconds: float = 0.0
+    warnings: tuple[str, ...] = ()
+
+    def results(self) -> Iterator[tuple[Lemma, StepResult]]:
+        return ((each.lemma, result) for each in self.lemmas for result in each.steps)
+
+    @property
+    def counts(self) -> Counter[Verdict]:
+        return Counter(result.verdict for _, result in self.results())
+
+    @property
+    def exit(self) -> Exit:
+        return gravest(result.exit for _, result in self.results())

@@ -1,0 +1,149 @@
+"""Claim text, from the command line or from a row of a claim set, to steps."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import IO, Any
+
+from checker.model.document import Document, Lemma, Step
+from checker.model.source import InputError, Source, span_of
+from checker.terms import Parsed, ParseError, Sequent, Term, is_condition, parse_with_places, variable, variables_of
+
+CLAIM = "<claim>"  # the name of a claim's source
+MAX_CHARACTERS = 1_000_000  # of a claim, or of a line of a claim set
+MAX_ASSUMPTIONS = 1_000
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of a claim set: its claim, or what is wrong with it."""
+
+    id: Any
+    line: int
+    content: Document | InputError
+
+
+def read_claim(
+    claim: str,
+    assume: Sequence[str] = (),
+    integers: Sequence[str] = (),
+    reals: Sequence[str] | None = None,
+    *,
+    split: bool = True,
+) -> Document:
+    """One lemma, with a step for each link of a chain if `split`. With `reals`, every name must be declared."""
+    if len(assume) > MAX_ASSUMPTIONS:
+        raise InputError(f"more than {MAX_ASSUMPTIONS:,} assumptions")
+    declared = declare(reals or (), integers)
+    closed = reals is not None
+    source = Source(CLAIM, claim)
+    hypotheses = tuple(
+        parse_condition(Source(f"<assumption {number}>", text), declared, closed).term
+        for number, text in enumerate(assume, 1)
+    )
+    goal = parse_condition(source, declared, closed)
+    used = variables_of(goal.term, *hypotheses)
+    if not closed:
+        check_used(integers, used)
+        _check_direction(goal, source)
+    variables = tuple(declared.values()) if closed else used
+    links = goal.parts if split and goal.term.op == "chain" else (goal,)
+    steps = tuple(
+        claim_step(source, link, Sequent(variables, hypotheses, link.term), number, len(links))
+        for number, link in enumerate(links, 1)
+    )
+    return claim_document(source, steps)
+
+
+def declare(reals: Sequence[str], integers: Sequence[str]) -> dict[str, Term]:
+    for name in (*reals, *integers):
+        if not name.isidentifier() or name in ("and", "or", "not"):
+            raise InputError(f"{name!r} is not a variable's name")
+    if both := sorted(set(reals) & set(integers)):
+        raise InputError(f"{both[0]!r} is declared both real and integer")
+    return {name: variable(name) for name in reals} | {name: variable(name, integer=True) for name in integers}
+
+
+def check_used(integers: Sequence[str], used: Sequence[Term]) -> None:
+    """A misspelt integer would leave the intended variable real, and the claim refuted at a fraction."""
+    names = {each.name for each in used}
+    for name in integers:
+        if name not in names:
+            raise InputError(f"{name!r} is declared an integer, but is in neither the claim nor an assumption")
+
+
+def parse_condition(source: Source, declared: Mapping[str, Term], closed: bool = False) -> Parsed:
+    if len(source.text) > MAX_CHARACTERS:
+        raise InputError(f"{source.file.strip('<>')} is longer than {MAX_CHARACTERS:,} characters")
+    try:
+        parsed = parse_with_places(source.text, declared, closed=closed)
+    except ParseError as error:
+        raise InputError(error.message, span_of(source, error.start, error.end), source) from None
+    if not is_condition(parsed.term):
+        raise InputError("expected a relation, such as x <= y", span_of(source, *parsed.outer), source)
+    return parsed
+
+
+def claim_step(source: Source, goal: Parsed, sequent: Sequent, number: int = 1, total: int = 1) -> Step:
+    places = dict(goal.places())
+    sign = next((part.sign for part in places.values() if part.sign), goal.outer)
+    return Step(
+        id=f"claim/{number}",
+        description=f"step {number} of {total}" if total > 1 else "the claim",
+        location=span_of(source, *sign),
+        sequent=sequent,
+        spans={path: span_of(source, part.start, part.end) for path, part in places.items()},
+        signs={path: span_of(source, *part.sign) for path, part in places.items() if part.sign},
+        chain=0 if total > 1 else None,
+    )
+
+
+def claim_document(source: Source, steps: tuple[Step, ...]) -> Document:
+    lemma = Lemma("claim", "claim", span_of(source, 0, len(source.text)), steps)
+    return Document((lemma,), {source.file: source})
+
+
+def _check_direction(goal: Parsed, source: Source) -> None:
+    links = [link for link in goal.parts if link.term.op[0] in "<>"] if goal.term.op == "chain" else []
+    for link in links:
+        if link.term.op[0] != links[0].term.op[0] and link.sign:
+            message = f"this chain has both {links[0].term.op} and {link.term.op}, so it says nothing about its ends"
+            raise InputError(message, span_of(source, *link.sign), source)
+
+
+def read_rows(file: IO[bytes]) -> Iterator[Row]:
+    """A row for each line that is not blank. A bad line never stops the rest."""
+    number = 0
+    while line := file.readline(MAX_CHARACTERS + 1):
+        number += 1
+        if len(line) > MAX_CHARACTERS:
+            while line and not line.endswith(b"\n"):
+                line = file.readline(MAX_CHARACTERS)
+            yield Row(None, number, InputError(f"the line is longer than {MAX_CHARACTERS:,} bytes"))
+        elif line.strip():
+            yield _read_row(line, number)
+
+
+def _read_row(line: bytes, number: int) -> Row:
+    try:
+        row = json.loads(line.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        return Row(None, number, InputError(f"not valid JSON: {getattr(error, 'msg', error)}"))
+    if not isinstance(row, dict):
+        return Row(None, number, InputError("expected a JSON object"))
+    name = row.get("id") if isinstance(row.get("id"), str | int) else None
+    try:
+        if not isinstance(row.get("claim"), str):
+            raise InputError('"claim" must be given, as a string')
+        assume, integers, reals = (_strings(row, key) for key in ("assume", "int", "real"))
+        document = read_claim(row["claim"], assume, integers, reals if "real" in row else None, split=False)
+    except InputError as error:
+        return Row(name, number, error)
+    return Row(name, number, document)
+
+
+def _strings(row: Mapping[str, Any], key: str) -> list[str]:
+    value = row.get(key, [])
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        raise InputError(f'"{key}" must be a list of strings')
+    return value

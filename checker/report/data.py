@@ -1,0 +1,124 @@
+"""Results as JSON data. Scripts rely on these names and shapes: add to them, and change none."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from checker.model.constants import Existential, instance
+from checker.model.problem import problem_of, text_within
+from checker.model.result import VERDICTS, Exit, LemmaResult, Run, StepResult
+from checker.model.source import InputError, Source, Span
+from checker.terms import Sequent, Term
+
+VERSION = 1
+
+
+def run_data(run: Run) -> dict[str, Any]:
+    counts = run.counts
+    results = [result for _, result in run.results()]
+    return {
+        "version": VERSION,
+        "steps": [{**step_data(result, run.sources), "lemma": lemma.key} for lemma, result in run.results()],
+        "lemmas": [_lemma_data(each) for each in run.lemmas],
+        "summary": {
+            **{verdict: counts[verdict] for verdict in VERDICTS},
+            "steps": len(results),
+            "errata": sum(result.step.erratum is not None for result in results),
+            "surveyed": sum(result.step.surveyed for result in results),
+            "replayed": sum(result.replayed for result in results),
+            "failed": sum(result.exit == Exit.FAILED for result in results),
+            "seconds": round(run.seconds, 3),
+            "exit_code": int(run.exit),
+        },
+        "warnings": list(run.warnings),
+    }
+
+
+def error_data(error: InputError) -> dict[str, Any]:
+    """The usual shape with nothing in it, for input that could not be checked."""
+    data = run_data(Run((), {}))
+    data["summary"]["exit_code"] = int(Exit.BAD_INPUT)
+    return {**data, "error": {"message": error.message, "location": error.span and _location(error.span)}}
+
+
+def step_data(result: StepResult, sources: Mapping[str, Source]) -> dict[str, Any]:
+    step, sequent = result.step, result.step.sequent
+    if isinstance(sequent, Existential) and result.verdict == "proved" and result.evidence:
+        sequent = instance(sequent, result.evidence)  # with the constants' values put in
+    data: dict[str, Any] = {
+        "id": step.id,
+        "verdict": result.verdict,
+        "expected": step.erratum is not None,
+        "reason": result.reason,
+        "seconds": round(result.seconds, 3),
+        "location": _location(step.location),
+        "problem": sequent and _problem(sequent, result, sources),
+        "witness": sequent and _point(sequent, result.witness),
+        "repairs": [],
+        "description": step.description,
+    }
+    if sequent and result.verdict == "proved":
+        data["admitted"] = _point(sequent, result.point)
+    if result.sides:
+        data["sides"] = [side and {"value": side.text, "exact": side.exact} for side in result.sides]
+    optional = {
+        "erratum": step.erratum,
+        "surveyed": step.surveyed,
+        "replayed": result.replayed,
+        "notation": dict(step.notation),
+        "notes": list(step.notes),
+        "before": result.before and problem_of(result.before),
+    }
+    return data | {key: value for key, value in optional.items() if value}
+
+
+def invalid_data(error: InputError) -> dict[str, Any]:
+    place = f"{error.span.file.strip('<>')}, column {error.span.column}: " if error.span else ""
+    return {
+        "verdict": "invalid",
+        "expected": False,
+        "reason": place + error.message,
+        "seconds": 0.0,
+        "problem": None,
+        "witness": None,
+        "repairs": [],
+    }
+
+
+def _problem(sequent: Sequent, result: StepResult, sources: Mapping[str, Source]) -> dict[str, Any]:
+    """A claim that was given whole and in plain claim syntax keeps its spacing, so that repairs count into it."""
+    problem = problem_of(sequent)
+    source = sources.get(result.step.location.file)
+    if source and source.file == "<claim>" and result.step.syntax == "python" and result.step.chain is None:
+        names = [re.findall(r"[^\W\d]\w*|[^\x00-\x7f]", text) for text in (source.text, problem["claim"])]
+        if names[0] == names[1]:
+            problem["claim"] = source.text
+    return problem
+
+
+def _point(sequent: Sequent, point: Mapping[Term, Term] | None) -> dict[str, str] | None:
+    if point is None:
+        return None
+    return {each.name: text_within(sequent, point[each]) for each in sequent.variables if each in point}
+
+
+def _location(span: Span) -> dict[str, Any]:
+    return {"file": span.file, "line": span.line, "column": span.column}
+
+
+def _lemma_data(result: LemmaResult) -> dict[str, Any]:
+    def mention(each: StepResult) -> dict[str, Any]:
+        return {"id": each.step.id, "location": _location(each.step.location)}
+
+    lemma = result.lemma
+    return {
+        "id": lemma.key,
+        "name": lemma.name,
+        "title": lemma.title,
+        "location": _location(lemma.location),
+        "status": result.status,
+        "steps": [step.id for step in lemma.steps],
+        "uses": list(lemma.uses),
+        "citations": [{**mention(each), "source": each.reason} for each in result.citations],
+        "blocked_by": [{**mention(each), "verdict": each.verdict} for each in result.blockers],
+    }

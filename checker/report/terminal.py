@@ -1,0 +1,168 @@
+"""Results for a person at a terminal. Every function gives lines; the command line prints them."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+from rich.text import Text
+
+from checker.model.document import Lemma
+from checker.model.result import FAILING, Exit, LemmaResult, Run, StepResult
+from checker.model.source import InputError, Source
+from checker.report import words
+from checker.report.excerpt import excerpt, place, printable
+from checker.terms import show as show_term
+
+SURVEY_LINES = 25  # surveyed steps listed without -v
+_LEVELS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_EXITS = {Exit.AS_DECLARED: "green", Exit.UNKNOWN: "yellow"}
+
+
+def line(*parts: str | tuple[str, str]) -> Text:
+    """Pieces of text, some with a style, that may hold anything an author wrote."""
+    return Text.assemble(*(printable(it) if isinstance(it, str) else (printable(it[0]), it[1]) for it in parts))
+
+
+def colour(result: StepResult) -> str:
+    if result.exit == Exit.AS_DECLARED and result.verdict != "proved":
+        return "cyan" if result.verdict == "cited" else "yellow"
+    return _EXITS.get(result.exit, "red")
+
+
+def run_lines(run: Run, verbosity: int = 0, show: bool = False) -> Iterator[Text]:
+    """At -1, failures and totals; at 0, also each lemma, citation and erratum; at 1, also each step."""
+    listed = [each for each in run.lemmas if show or verbosity > 0 or any(step.counts for step in each.steps)]
+    if show or verbosity >= 0:
+        owners = {id(result): lemma for lemma, result in run.results()}
+        for file, lemmas in groupby(listed, lambda each: each.lemma.location.file):
+            yield from [] if file.startswith("<") else [line((file, "bold"))]
+            for each in lemmas:
+                yield from _lemma_lines(each, owners, verbosity > 0, show)
+        yield from [Text()] if listed and (len(listed[0].steps) > 1 or not words.is_claim(listed[0].lemma)) else []
+    if verbosity >= 0:
+        yield from _survey_lines(run, None if verbosity > 0 else SURVEY_LINES)
+    for lemma, result in run.results():
+        if result.exit != Exit.AS_DECLARED or (verbosity > 0 and result.step.erratum is not None):
+            yield from diagnostic(lemma, result, run.sources)
+            yield Text()
+    yield totals_line(run)
+
+
+def totals_line(run: Run) -> Text:
+    results = [result for _, result in run.results()]
+    replayed, surveyed = sum(each.replayed for each in results), sum(not each.counts for each in results)
+    asides = [f"{surveyed:,} only surveyed"] if surveyed else []
+    asides += [f"{replayed:,} replayed"] if replayed else []
+    aside = f" ({', '.join([*asides, f'{run.seconds:.1f} s'])})"
+    return line((words.totals(run), f"bold {_EXITS.get(run.exit, 'red')}"), (aside, "dim"))
+
+
+def diagnostic(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> Iterator[Text]:
+    step, level = result.step, words.level_of(result)
+    yield line(
+        (f"{level}[{words.code_of(result)}]", f"bold {_LEVELS[level]}"), (f": {words.headline(lemma, result)}", "bold")
+    )
+    if not words.is_claim(lemma):
+        yield line(("  --> ", "blue"), place(step.location))
+    if source := sources.get(step.location.file):
+        sides = [span for side in (0, 1) if (span := step.spans.get((side,)))]
+        yield from excerpt(source, step.location, "", sides, _LEVELS[level])
+    for index, text in enumerate(words.counterexample(result)):
+        yield line(f"    {text}") if index else line((f"  {text}", "bold"))
+    for label, text in words.remarks(lemma, result):
+        yield _remark(label, text)
+    if result.verdict == "error":
+        yield from (line("    ", text) for text in result.reason.splitlines())
+    if not words.is_claim(lemma):
+        yield _remark("rerun", words.rerun(lemma))
+
+
+def error_lines(error: InputError) -> Iterator[Text]:
+    first, *rest = error.message.split("\n")
+    yield line(("error", "bold red"), (f": {first}", "bold"))
+    if error.span:
+        yield line(("  --> ", "blue"), place(error.span))
+        if error.source and error.source.file == error.span.file:
+            yield from excerpt(error.source, error.span)
+    yield from (line("  ", text) for text in rest)
+
+
+def warning_line(text: str) -> Text:
+    return line(("warning", "bold yellow"), f": {text}")
+
+
+def _remark(label: str, text: str) -> Text:
+    return line((f"  {label}", "bold green" if label == "help" else "bold"), f": {text}")
+
+
+def _lemma_lines(result: LemmaResult, owners: Mapping[int, Lemma], every_step: bool, show: bool) -> Iterator[Text]:
+    lemma = result.lemma
+    if words.is_claim(lemma):
+        for step in result.steps:
+            if step.verdict == "proved" or show or len(result.steps) > 1:
+                yield from _claim_lines(step, show)
+        return
+    worst = max((colour(step) for step in result.blockers), key=lambda name: name == "red", default="green")
+    status = "not established" if result.blockers else "proved"
+    given = (
+        f", given {words.counted(len(result.citations), 'citation')}" if status == "proved" and result.citations else ""
+    )
+    size = words.counted(len(result.steps), "step")
+    yield line((f"  {status:<15}  ", worst), lemma.title, (f"  ({size}{given})", "dim"))
+    for step in result.steps:
+        if every_step or show or (step.verdict != "proved" and step.counts) or step.step.erratum is not None:
+            yield from _step_lines(step, show)
+    inherited = [step for step in result.blockers if owners[id(step)] is not lemma]
+    for step in inherited if every_step else inherited[:1]:
+        more = f" (and {len(inherited) - 1} more)" if len(inherited) > 1 and not every_step else ""
+        cause = f"{owners[id(step)].title}: {step.step.description} {words.fault_text(step)}{more}"
+        yield line((f"    {'rests on':<13}  ", "yellow"), cause)
+
+
+def _claim_lines(result: StepResult, show: bool) -> Iterator[Text]:
+    step = result.step
+    goal = words.written(step.sequent.goal, step) if step.sequent else step.description
+    yield line((result.verdict, f"bold {colour(result)}"), f": {goal}")
+    if result.verdict == "proved" and result.point is None:
+        yield _remark("note", "no point that meets the assumptions was found, so they may contradict each other")
+    yield from reading_lines(result, "  ") if show else ()
+
+
+def _step_lines(result: StepResult, show: bool) -> Iterator[Text]:
+    step, margin = result.step, " " * 19
+    declared = step.erratum is not None and result.verdict in FAILING
+    detail = result.reason if result.verdict == "cited" else step.erratum if declared else ""
+    text = f"line {step.location.line}: {detail or step.description}"
+    yield line((f"    {'erratum' if declared else words.code_of(result):<13}  ", colour(result)), text)
+    if declared:
+        at = f"{result.verdict} at {words.point_text(result)}" if result.witness else result.verdict
+        yield line(margin, (result.reason if result.reason.startswith("no constants") else at, "dim"))
+    yield from reading_lines(result, margin) if show else ()
+
+
+def reading_lines(result: StepResult, margin: str) -> Iterator[Text]:
+    """How a step was read: in claim syntax, which leaves no room for doubt about brackets."""
+    step, sequent = result.step, result.step.sequent
+    if sequent is None:
+        yield line(margin, (result.reason, "dim"))
+        return
+    rows = [("read as", show_term(sequent.goal)), *(("assuming", show_term(each)) for each in sequent.hypotheses)]
+    if integers := [each.name for each in sequent.variables if each.op == "int"]:
+        rows.append(("integer", ", ".join(integers)))
+    spelt = [(each.name, step.notation.get(each.name, each.name)) for each in sequent.variables]
+    rows += [("where", f"{name} is {text}") for name, text in spelt if text.lstrip("\\") != name]
+    rows += [("note", note) for note in step.notes]
+    yield from (line(margin, (f"{label:<9}", "dim"), text) for label, text in rows)
+
+
+def _survey_lines(run: Run, limit: int | None) -> Iterator[Text]:
+    results = [each for _, each in run.results() if not each.counts and each.verdict not in ("proved", "error")]
+    if not results:
+        return
+    chosen = {id(each) for each in sorted(results, key=lambda each: each.verdict != "cited")[:limit]}
+    yield line(("surveyed", "bold"), " (outside any `% stepcheck:` directive, so these do not fail the run)")
+    for result in results:
+        if id(result) in chosen:
+            yield line(f"  {place(result.step.location)}: ", (result.verdict, colour(result)), f": {result.reason}")
+    if len(results) > len(chosen):
+        yield line((f"  and {len(results) - len(chosen):,} more; -v lists them all", "dim"))
+    yield Text()

@@ -1,0 +1,151 @@
+"""What every format says about a result, as plain sentences."""
+
+import shlex
+from collections import Counter
+
+from checker.model.document import Lemma, Step
+from checker.model.problem import text_within
+from checker.model.result import FAILING, VERDICTS, Exit, LemmaResult, Run, StepResult, Value
+from checker.terms import Term, show
+
+_OUTCOMES = {
+    "proved": "is proved",
+    "cited": "is cited",
+    "refuted": "is false",
+    "undefined": "is not defined everywhere",
+    "vacuous": "has assumptions that contradict each other",
+    "unsupported": "does not follow from the stated facts",
+    "unread": "could not be read",
+    "unknown": "was neither proved nor refuted",
+    "error": "made stepcheck fail; please report this",
+}
+_INSTEAD = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def is_claim(lemma: Lemma) -> bool:
+    return lemma.location.file.startswith("<")
+
+
+def code_of(result: StepResult) -> str:
+    """The verdict, or a more telling name for what went wrong."""
+    if result.step.erratum is not None and result.verdict in ("proved", "cited"):
+        return "stale-erratum"
+    return "uncertified" if result.uncertified else result.verdict
+
+
+def level_of(result: StepResult) -> str:
+    return {Exit.AS_DECLARED: "note", Exit.UNKNOWN: "warning"}.get(result.exit, "error")
+
+
+def headline(lemma: Lemma, result: StepResult) -> str:
+    outcome = {
+        "stale-erratum": "is declared an erratum, but no longer fails",
+        "uncertified": "has no valid certificate",
+    }.get(code_of(result), _OUTCOMES[result.verdict])
+    if result.step.erratum is not None and result.verdict in FAILING:
+        outcome += ", as declared"
+    return f"{'' if is_claim(lemma) else lemma.title + ': '}{result.step.description} {outcome}"
+
+
+def written(term: Term, step: Step) -> str:
+    """A term as the step's author would write it."""
+    if step.syntax == "latex":
+        from checker.terms.latex import to_latex
+
+        return to_latex(term, step.notation)
+    return show(term, step.notation)
+
+
+def point_text(result: StepResult) -> str:
+    step, point = result.step, result.point or {}
+    if step.sequent is None:
+        return ""
+    shown = (each for each in step.sequent.variables if each in point)
+    return ", ".join(f"{show(each, step.notation)} = {text_within(step.sequent, point[each])}" for each in shown)
+
+
+def sides_text(result: StepResult) -> str:
+    """Such as `line 11 = 1  >  line 12 = 1/2`."""
+    if not result.sides or not result.step.sequent or not any(result.sides):
+        return ""
+    spans = [result.step.spans.get((side,)) for side in (0, 1)]
+    lines = [f"line {span.line}" for span in spans if span and span.file == result.step.location.file]
+    names = lines if len(set(lines)) == 2 else ["left", "right"]
+
+    def side(name: str, value: Value | None) -> str:
+        if value is None:
+            return f"{name} has no value" if result.verdict == "undefined" else name
+        return f"{name} {'=' if value.exact else '≈'} {value.text}"
+
+    between = f"  {_INSTEAD[result.step.sequent.goal.op]}  " if all(result.sides) else ", "
+    return between.join(map(side, names, result.sides))
+
+
+def counterexample(result: StepResult) -> list[str]:
+    """A heading and its lines, or nothing if there is no witness."""
+    lines = [line for line in (point_text(result), sides_text(result)) if line] if result.witness is not None else []
+    if not lines or not result.witness:
+        return ["values", *lines] if lines else []
+    if result.verdict == "unsupported":
+        return ["the stated facts allow", *lines]
+    return ["counterexample (exact; all assumptions hold)", *lines]
+
+
+def remarks(lemma: Lemma, result: StepResult) -> list[tuple[str, str]]:
+    """Labelled lines of help and notes, other than repairs."""
+    step, code = result.step, code_of(result)
+    lines = []
+    if result.verdict in ("unknown", "unread", "unsupported", "cited") or result.reason.startswith("no constants"):
+        lines.append(("note", result.reason))
+    if result.verdict == "vacuous" and step.sequent:
+        lines.append(("note", "no point meets " + ", ".join(written(each, step) for each in step.sequent.hypotheses)))
+    if step.erratum:
+        lines.append(("erratum", step.erratum))
+    if result.before and step.sequent:
+        lines.append(("note", "this step had a certificate before an edit"))
+    lines += [("note", note) for note in step.notes]
+    advice = {
+        "stale-erratum": "if the step is now right, remove the erratum",
+        "uncertified": "run `stepcheck verify` to search for one",
+        "unknown": "split it into smaller steps, state a missing fact, or raise --timeout",
+    }.get(code)
+    return lines + ([("help", advice)] if advice else [])
+
+
+def rerun(lemma: Lemma) -> str:
+    return f"stepcheck verify {shlex.quote(lemma.key)}"
+
+
+def message(lemma: Lemma, result: StepResult) -> str:
+    """All that there is to say about a step, for formats that show the source themselves."""
+    found = counterexample(result)
+    lines = [headline(lemma, result), *([f"{found[0]}: {'; '.join(found[1:])}"] if found else [])]
+    lines += [f"{label}: {text}" for label, text in remarks(lemma, result)]
+    return "\n".join(lines + (result.reason.splitlines() if result.verdict == "error" else []))
+
+
+def status_text(result: LemmaResult) -> str:
+    if result.status == "proved_given_citations":
+        return f"proved given {counted(len(result.citations), 'citation')}"
+    return result.status.replace("_", " ")
+
+
+def fault_text(result: StepResult) -> str:
+    """Why a step keeps a lemma from being established."""
+    return "is a declared erratum" if result.step.erratum is not None else _OUTCOMES[result.verdict]
+
+
+def totals(run: Run) -> str:
+    results = [result for _, result in run.results()]
+    errata = sum(result.step.erratum is not None and result.verdict in FAILING for result in results)
+    counts = Counter(code_of(each) for each in results if each.step.erratum is None or each.verdict not in FAILING)
+    always = ("proved", "refuted", "unknown")
+    others = [code for code in (*VERDICTS, "uncertified") if counts[code] and code not in always]
+    parts = [f"{counts[code]:,} {code}" for code in (*always, *others)]
+    parts += [counted(errata, "erratum", "errata") + " as declared"] if errata else []
+    stale = counts["stale-erratum"]
+    return ", ".join(parts + ([counted(stale, "stale erratum", "stale errata")] if stale else []))

@@ -1,0 +1,1 @@
+"""Running the checks: workers and budgets, the certificate store, status over dependencies."""

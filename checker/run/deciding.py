@@ -1,0 +1,94 @@
+"""One step to its result: replay what is stored, and search only if that fails."""
+
+from dataclasses import dataclass, replace
+
+from checker.model.constants import Existential, explain_constants
+from checker.model.document import Step
+from checker.model.problem import problem_of
+from checker.model.result import StepResult
+from checker.run import jobs
+from checker.run.jobs import Finding
+from checker.run.store import Entry
+from checker.run.workers import Answer, InternalError, Workers
+from checker.terms import Sequent
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What became of a sequent, whichever steps share it."""
+
+    finding: Finding
+    seconds: float = 0.0
+    replayed: bool = False
+    rejected: str | None = None  # why the stored certificate was of no use
+    fault: str | None = None  # a traceback
+    repeatable: bool = True  # asking again would give the same
+
+
+def decide(workers: Workers, sequent: Sequent, stored: Entry | None, seconds: float, *, search: bool) -> Decision:
+    """Blocks, so it is for a task of `workers`."""
+    spent, rejected = 0.0, None
+    try:
+        if stored and stored.get("problem") != problem_of(sequent):  # it would mislead whoever reads the file
+            rejected = "the stored certificate was rejected: it states another problem"
+        elif stored:
+            answer = workers.call(jobs.replay, sequent, stored["evidence"], seconds=seconds, imports=jobs.FOR_REPLAY)
+            finding, spent = _last(answer), answer.seconds
+            if finding.judgement:
+                return Decision(finding, spent, replayed=True)
+            if answer.stopped:
+                reason = f"replaying the stored certificate: {answer.stopped}"
+                return Decision(Finding(None, reason=reason), spent, repeatable=False)
+            rejected = f"the stored certificate was rejected: {finding.reason}"
+        if not search:
+            return Decision(Finding(None, reason=rejected or "no certificate is stored for this step"), spent)
+        answer = workers.call(jobs.search, sequent, seconds, seconds=seconds, imports=jobs.FOR_SEARCH)
+        died = answer.stopped is not None and answer.seconds < seconds
+        return Decision(_last(answer), spent + answer.seconds, rejected=rejected, repeatable=not died)
+    except InternalError as error:
+        return Decision(Finding(None), fault=str(error), repeatable=False)
+
+
+def _last(answer: Answer[Finding]) -> Finding:
+    return answer.items[-1] if answer.items else Finding(None, reason=answer.stopped or "")
+
+
+def needs_deciding(step: Step) -> bool:
+    return step.sequent is not None and step.cited is None and step.unread is None
+
+
+def taken_as_read(step: Step) -> StepResult:
+    """The result of a step that is not put to the kernel."""
+    if step.cited is not None:
+        return StepResult(step, "cited", step.cited or "cited")
+    return StepResult(step, "unread", step.unread or "it could not be read")
+
+
+def result_of(step: Step, decision: Decision) -> StepResult:
+    finding, judgement = decision.finding, decision.finding.judgement
+    if decision.fault is not None:
+        return StepResult(step, "error", decision.fault)
+    if judgement is None:
+        return StepResult(step, "unknown", finding.reason, decision.seconds)
+    reason = {
+        "proved": "holds at every admitted point" + ("" if judgement.point is not None else ", but none was found"),
+        "refuted": "false at a point that meets every assumption",
+        "undefined": "a side has no real value at a point that meets every assumption",
+        "vacuous": "the assumptions contradict each other",
+    }[judgement.verdict]
+    if isinstance(step.sequent, Existential) and finding.evidence and {"constants", "family"} & set(finding.evidence):
+        reason = explain_constants(step.sequent, finding.evidence, step.notation)
+    result = StepResult(
+        step,
+        judgement.verdict,
+        reason,
+        decision.seconds,
+        judgement.point,
+        finding.sides,
+        finding.evidence,
+        decision.replayed,
+    )
+    if step.unstated and judgement.verdict in ("refuted", "undefined"):
+        reason = f"does not follow from the stated facts; more may be known about {', '.join(step.unstated)}"
+        return replace(result, verdict="unsupported", reason=reason)
+    return result

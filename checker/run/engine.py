@@ -1,0 +1,142 @@
+"""A document to its results: each distinct step is decided once, and each lemma is saved as soon as it is done."""
+
+import json
+import time
+from collections.abc import Callable, MutableMapping, Sequence
+from concurrent.futures import Future, as_completed
+from dataclasses import dataclass, replace
+from typing import Any
+
+from checker.model.document import Lemma, Step
+from checker.model.problem import problem_of
+from checker.model.result import Run, StepResult
+from checker.run.deciding import Decision, decide, needs_deciding, result_of, taken_as_read
+from checker.run.history import earlier_proofs, key_of, sequent_before
+from checker.run.reading import Selection
+from checker.run.settings import Settings
+from checker.run.status import with_status
+from checker.run.store import Entry, Store
+from checker.run.workers import Workers
+
+Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and how much there is
+Memory = MutableMapping[tuple[str, float], Decision]  # by digest and budget, for runs that follow one another
+
+
+@dataclass(frozen=True)
+class _Task:
+    step: Step
+    key: str
+    seconds: float
+    stored: Entry | None
+    before: Entry | None
+    future: Future[Decision] | None  # None for a step that is cited or unread
+
+
+def quietly(doing: str, done: int, total: int) -> None:
+    """The progress display that shows nothing."""
+
+
+def check_selection(
+    selection: Selection,
+    workers: Workers,
+    settings: Settings,
+    store: Store | None = None,
+    *,
+    search: bool = True,
+    memory: Memory | None = None,
+    progress: Progress = quietly,
+) -> Run:
+    """The verdicts, without repairs. With `search` off, stored certificates alone are used, and none is written."""
+    start = time.perf_counter()
+    tasks = _submit(selection, workers, settings, store, search, {} if memory is None else memory)
+    waiting: dict[Future[Decision], list[Lemma]] = {}
+    left = dict.fromkeys(tasks, 0)
+    for lemma in selection.lemmas:
+        for task in tasks[lemma.key]:
+            if task.future:
+                waiting.setdefault(task.future, []).append(lemma)
+                left[lemma.key] += 1
+    results: dict[str, tuple[StepResult, ...]] = {}
+
+    def finish(lemma: Lemma) -> None:
+        results[lemma.key] = tuple(_result(task, settings, search) for task in tasks[lemma.key])
+        if store and search:
+            store.save(lemma, _entries(tasks[lemma.key], results[lemma.key]))
+
+    try:
+        for lemma in selection.lemmas:
+            if not left[lemma.key]:
+                finish(lemma)
+        progress("checking", 0, len(waiting))
+        for done, future in enumerate(as_completed(waiting), 1):
+            for lemma in waiting[future]:
+                left[lemma.key] -= 1
+                if not left[lemma.key]:
+                    finish(lemma)
+            progress("checking", done, len(waiting))
+    finally:
+        for future in waiting:
+            future.cancel()
+    if store and search:
+        store.prune(selection.document.lemmas, selection.whole_files, selection.folders)
+    decided = [(task, task.future.result()) for each in tasks.values() for task in each if task.future]
+    if memory is not None:
+        memory.update({(task.key, task.seconds): replace(it, rejected=None) for task, it in decided if it.repeatable})
+    warnings = [f"{task.step.id}: {it.rejected}; searched again" for task, it in decided if search and it.rejected]
+    return Run(
+        with_status((lemma, results[lemma.key]) for lemma in selection.lemmas),
+        selection.document.sources,
+        time.perf_counter() - start,
+        (*(store.warnings if store else ()), *warnings),
+    )
+
+
+def _submit(
+    selection: Selection, workers: Workers, settings: Settings, store: Store | None, search: bool, memory: Memory
+) -> dict[str, list[_Task]]:
+    earlier = earlier_proofs(selection.document.lemmas, store) if store else {}
+    futures: dict[tuple[str, float, str], Future[Decision]] = {}
+    tasks: dict[str, list[_Task]] = {lemma.key: [] for lemma in selection.lemmas}
+    for lemma in selection.lemmas:
+        for step in lemma.steps:
+            key, future = key_of(step), None
+            stored, before = store.find(lemma, key) if store else None, earlier.get((lemma.key, key))
+            brief = step.surveyed and not (settings.strict or stored or before or step.erratum is not None)
+            seconds = min(settings.timeout, settings.survey_timeout) if brief else settings.timeout
+            if step.sequent and needs_deciding(step):
+                question = (key, seconds, json.dumps(stored))
+                if question not in futures and (key, seconds) in memory:
+                    futures[question] = Future()
+                    futures[question].set_result(replace(memory[key, seconds], seconds=0.0))
+                elif question not in futures:
+                    futures[question] = workers.submit(decide, workers, step.sequent, stored, seconds, search=search)
+                future = futures[question]
+            tasks[lemma.key].append(_Task(step, key, seconds, stored, before, future))
+    return tasks
+
+
+def _result(task: _Task, settings: Settings, search: bool) -> StepResult:
+    result = result_of(task.step, task.future.result()) if task.future else taken_as_read(task.step)
+    broken = result.verdict not in ("proved", "cited") and task.step.erratum is None
+    return replace(
+        result,
+        uncertified=not search and result.verdict == "unknown",
+        before=sequent_before(task.before) if broken else None,
+        strict=settings.strict,
+    )
+
+
+def _entries(tasks: Sequence[_Task], results: Sequence[StepResult]) -> dict[str, Entry]:
+    """Steps with no evidence are listed too, so that the next run can tell them from edited ones."""
+    entries: dict[str, Entry] = {}
+    for task, result in zip(tasks, results, strict=True):
+        entry: dict[str, Any] = {"problem": problem_of(task.step.sequent)} if task.step.sequent else {}
+        if result.evidence is not None:
+            entry["evidence"] = result.evidence
+        elif task.stored:  # a run that came to nothing, say for lack of time, destroys nothing
+            entry["evidence"] = task.stored["evidence"]
+        if result.before is not None:
+            entry["before"] = task.before
+        if result.verdict != "cited":
+            entries[task.key] = entry
+    return entries

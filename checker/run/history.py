@@ -1,0 +1,93 @@
+"""Which steps had a certificate before an edit. Digests say what is unchanged; likeness pairs up the rest."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import Any
+
+from checker.model.constants import Existential
+from checker.model.document import Lemma, Step
+from checker.model.problem import sequent_of
+from checker.run.store import Entry, Store
+from checker.terms import Sequent, digest, show
+
+_ALIKE_WITHIN_LEMMA, _ALIKE_ELSEWHERE = 0.4, 0.8
+_MOST_PAIRS = 20_000  # past this, an edit has touched so much that only steps of one lemma are compared
+
+
+def key_of(step: Step) -> str:
+    if isinstance(step.sequent, Existential):  # it asks less than the ordinary sequent with the same parts
+        return "exist-" + _fingerprint((digest(step.sequent), step.sequent.unknowns, step.sequent.given))
+    return digest(step.sequent) if step.sequent else "unread-" + _fingerprint(step.unread)
+
+
+def _fingerprint(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:20]
+
+
+def earlier_proofs(lemmas: Sequence[Lemma], store: Store) -> dict[tuple[str, str], Entry]:
+    """The `before` of each edited step, by lemma key and digest."""
+    by_file: dict[str, list[tuple[Lemma, str, Step]]] = {}
+    for lemma in lemmas:
+        steps = by_file.setdefault(lemma.location.file, [])
+        steps += [(lemma, key_of(step), step) for step in lemma.steps if step.cited is None]
+    return {key: entry for file, steps in by_file.items() for key, entry in _paired(steps, store.entries(file)).items()}
+
+
+def sequent_before(entry: Entry | None) -> Sequent | None:
+    try:
+        return sequent_of(entry["problem"]) if entry else None
+    except (ValueError, TypeError, KeyError):  # the store is not trusted, and this only ever adds a note
+        return None
+
+
+def _paired(steps: list[tuple[Lemma, str, Step]], old: list[tuple[str, str, Entry]]) -> dict[tuple[str, str], Entry]:
+    present, known = {key for _, key, _ in steps}, {key for _, key, _ in old}
+    carried = {(name, key): entry["before"] for name, key, entry in old if "before" in entry}
+    moved = {key: before for (_, key), before in carried.items() if not key.startswith("unread")}
+    paired = {
+        (lemma.key, key): before
+        for lemma, key, _ in steps
+        if (before := carried.get((lemma.name, key)) or moved.get(key))
+    }
+    proofs = [(name, key, entry.get("before") or _as_before(key, entry)) for name, key, entry in old]
+    lost = [(name, proof) for name, key, proof in proofs if proof and not {key, proof["digest"]} & present]
+    known_here = {(name, key) for name, key, _ in old}
+    fresh = [
+        (lemma, key, _words(show(step.sequent.goal)) if step.sequent else None)
+        for lemma, key, step in (steps if lost else ())
+        if (key not in known if step.sequent else (lemma.name, key) not in known_here)
+    ]
+    widely = len(lost) * len(fresh) <= _MOST_PAIRS
+    scored = []
+    for index, (name, proof) in enumerate(lost):
+        matcher = SequenceMatcher(None, (), _words(_claim(proof)), autojunk=False)
+        for lemma, key, words in fresh:
+            if lemma.name == name or (widely and words):
+                least = _ALIKE_WITHIN_LEMMA if lemma.name == name else _ALIKE_ELSEWHERE
+                matcher.set_seq1(words or ())
+                likeness = least if words is None else matcher.quick_ratio() >= least and matcher.ratio()
+                if likeness >= least:
+                    scored.append((-likeness, lemma.name != name, index, (lemma.key, key)))
+    taken = set()
+    for *_, index, place in sorted(scored):
+        if index not in taken and place not in paired:
+            taken.add(index)
+            paired[place] = lost[index][1]
+    return paired
+
+
+def _as_before(key: str, entry: Entry) -> dict[str, Any] | None:
+    evidence = entry.get("evidence")
+    proved = isinstance(evidence, dict) and bool({"proof", "constants"} & set(evidence)) and "witness" not in evidence
+    return {"digest": key, **entry} if proved else None
+
+
+def _claim(entry: Entry) -> str:
+    problem = entry.get("problem")
+    return str(problem.get("claim")) if isinstance(problem, dict) else ""
+
+
+def _words(claim: str) -> Sequence[str]:
+    return re.findall(r"\w+|\*\*|[<>=!]=|[^\s()]", claim)[:300]

@@ -1,0 +1,62 @@
+"""What runs inside a worker. Imports wait until then, so that the parent process never loads a solver."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from checker.kernel.verdict import Evidence, Judgement, Rejected
+from checker.model.constants import Existential
+from checker.model.result import Value
+from checker.terms import Sequent
+
+FOR_REPLAY = ("checker.kernel.judge",)
+FOR_SEARCH = (*FOR_REPLAY, "checker.search.decide")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The kernel's judgement of a sequent, or the reason why there is none."""
+
+    judgement: Judgement | None
+    evidence: Evidence | None = None
+    reason: str = ""
+    sides: tuple[Value | None, Value | None] | None = None
+
+
+def replay(sequent: Sequent, evidence: Evidence) -> Iterator[Finding]:
+    from checker.kernel.judge import judge
+
+    try:
+        if isinstance(sequent, Existential):
+            from checker.run.constants import judge_constants
+
+            judgement = judge_constants(sequent, evidence)
+        else:
+            judgement = judge(sequent, evidence)
+    except Rejected as error:
+        yield Finding(None, reason=str(error))
+    else:
+        yield from _found(sequent, judgement, evidence)
+
+
+def search(sequent: Sequent, seconds: float) -> Iterator[Finding]:
+    from checker.search.decide import decide
+    from checker.search.outcome import Undecided
+
+    if isinstance(sequent, Existential):
+        from checker.run.constants import decide_constants
+
+        outcome = decide_constants(sequent, seconds)
+    else:
+        outcome = decide(sequent, seconds)
+    if isinstance(outcome, Undecided):
+        yield Finding(None, reason=outcome.reason)
+    else:
+        yield from _found(sequent, outcome.judgement, outcome.evidence)
+
+
+def _found(sequent: Sequent, judgement: Judgement, evidence: Evidence) -> Iterator[Finding]:
+    yield Finding(judgement, evidence)  # first, so that running out of time on the values cannot lose the verdict
+    if judgement.verdict in ("refuted", "undefined") and judgement.point is not None:
+        from checker.run.values import side_values
+
+        yield Finding(judgement, evidence, sides=side_values(sequent.goal, judgement.point))

@@ -1,0 +1,92 @@
+"""Settings, from stepcheck.toml or `[tool.stepcheck]` in pyproject.toml."""
+
+import difflib
+import math
+import os
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from checker.model.source import InputError
+from checker.readers.files import read_source
+from checker.run.workers import usable_cores
+
+MAX_JOBS = 256
+
+
+@dataclass(frozen=True)
+class Settings:
+    root: Path = Path()  # the folder of the settings file, or else the current one
+    paths: tuple[str, ...] = ("derivations",)
+    proofs: str = "proofs"
+    timeout: float = 10.0
+    survey_timeout: float = 1.0  # for steps outside any directive, of which a book has thousands
+    jobs: int = field(default_factory=lambda: min(usable_cores(), 8))
+    repair: bool = True
+    strict: bool = False
+
+
+def is_duration(value: Any) -> bool:
+    return type(value) in (int, float) and 0 < value < 10**9 and math.isfinite(value)
+
+
+def is_job_count(value: Any) -> bool:
+    return type(value) is int and 1 <= value <= MAX_JOBS
+
+
+def _is_path(value: Any) -> bool:
+    return isinstance(value, str) and bool(value) and "\0" not in value
+
+
+_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "paths": (lambda value: isinstance(value, list) and bool(value) and all(map(_is_path, value)), "a list of paths"),
+    "proofs": (_is_path, "a folder's path"),
+    "timeout": (is_duration, "a positive number of seconds"),
+    "survey-timeout": (is_duration, "a positive number of seconds"),
+    "jobs": (is_job_count, f"a whole number from 1 to {MAX_JOBS}"),
+    "repair": (lambda value: isinstance(value, bool), "true or false"),
+    "strict": (lambda value: isinstance(value, bool), "true or false"),
+}
+
+
+def load_settings(start: Path = Path()) -> Settings:
+    """The nearest settings at or above `start`, within its repository. Their paths are relative to their file."""
+    here = start.resolve()
+    for folder in (here, *here.parents):
+        for name in ("stepcheck.toml", "pyproject.toml"):
+            file = Path(os.path.relpath(folder / name))
+            if os.path.isfile(file) and (table := _table(file)) is not None:
+                return _settings(table, file)
+        if os.path.exists(folder / ".git"):
+            break
+    return Settings()
+
+
+def _table(file: Path) -> Any:
+    text = read_source(file).text.removeprefix("\ufeff")
+    if file.name == "pyproject.toml" and "stepcheck" not in text:
+        return None
+    try:
+        data = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{file} is not valid TOML: {error}") from None
+    tools = data.get("tool")
+    ours = tools.get("stepcheck") if isinstance(tools, dict) else None
+    return data if ours is None and file.name == "stepcheck.toml" else ours
+
+
+def _settings(table: Any, file: Path) -> Settings:
+    if not isinstance(table, dict):
+        raise InputError(f"{file}: tool.stepcheck must be a table")
+    for key, value in table.items():
+        if key not in _RULES:
+            close = difflib.get_close_matches(key, _RULES, 1)
+            advice = f"did you mean {close[0]}?" if close else f"the settings are {', '.join(_RULES)}"
+            raise InputError(f"{file}: unknown setting {key!r}; {advice}")
+        if not _RULES[key][0](value):
+            raise InputError(f"{file}: {key} must be {_RULES[key][1]}")
+    settings = Settings(file.parent, **{key.replace("-", "_"): value for key, value in table.items()})
+    paths = tuple(str(file.parent / path) for path in settings.paths)
+    return replace(settings, paths=paths, proofs=str(file.parent / settings.proofs))

@@ -1,0 +1,71 @@
+"""The child process: runs one job at a time, within a memory cap, and never outlives its parent."""
+
+import contextlib
+import ctypes
+import importlib
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import traceback
+from typing import IO, Any
+
+MEMORY_BYTES = 3 * 2**30
+OUT_OF_MEMORY = 86  # an exit status
+_PR_SET_PDEATHSIG = 1
+
+
+def serve(parent: int) -> None:
+    """Answer each request with "started", an "item" for each value that the job yields, then "done" or "raised"."""
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not land among the replies
+    sys.setrecursionlimit(10_000)
+    _confine(parent)
+    with contextlib.suppress(EOFError, BrokenPipeError):
+        while True:
+            _answer(pickle.load(sys.stdin.buffer), replies)
+    os._exit(0)
+
+
+def _answer(request: bytes, replies: IO[bytes]) -> None:
+    def send(kind: str, value: Any = None) -> None:
+        replies.write(pickle.dumps((kind, value)))
+        replies.flush()
+
+    try:
+        modules, job, arguments = pickle.loads(request)
+        for module in modules:
+            importlib.import_module(module)
+        send("started")
+        for item in job(*arguments):
+            send("item", item)
+        send("done")
+    except Exception as error:
+        if isinstance(error, MemoryError) or (type(error).__name__ == "Z3Exception" and "out of memory" in str(error)):
+            os._exit(OUT_OF_MEMORY)
+        send("raised", traceback.format_exc())
+
+
+def _confine(parent: int) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+    if soft == resource.RLIM_INFINITY or soft > MEMORY_BYTES:
+        with contextlib.suppress(ValueError, OSError):  # macOS refuses, and relies on `watch` below
+            resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, hard))
+    if sys.platform == "linux":  # works even while a C library holds the interpreter's lock
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            if sys.platform == "darwin" and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > MEMORY_BYTES:
+                os._exit(OUT_OF_MEMORY)
+            time.sleep(0.2)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
