@@ -1,6 +1,7 @@
 """Points that meet the hypotheses: inside, on and near the edges, at small integers and at extreme scales."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -92,7 +93,7 @@ def _on_edge(stage: Stage, points: Points, cache: Cache) -> Mask:
     """Where the variable has the value of one of its bounds, and that value is accurate."""
     values = points[stage.variable]
     edges = [evaluate(bound.value, points, cache) for bound in stage.bounds]
-    return np.logical_or.reduce([abs(values - edge) + error <= 1e-13 * abs(values) for edge, error in edges])
+    return reduce(np.logical_or, [abs(values - edge) + error <= 1e-13 * abs(values) for edge, error in edges])
 
 
 def range_of(stage: Stage, points: Points, count: int, unguessed: Mask | None = None) -> Range:
