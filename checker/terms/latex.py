@@ -1,0 +1,134 @@
+"""Terms as LaTeX, which the LaTeX reader reads back with the same meaning."""
+
+import re
+from collections.abc import Mapping
+
+from checker.terms.printing import show
+from checker.terms.term import RELATIONS, VARIABLE_OPS, E, Term, num
+
+# An _OPEN form, such as \sum_i a_i, would take in a factor written after it.
+_OR, _AND, _RELATION, _SUM, _SIGN, _OPEN, _PRODUCT, _POWER, _ATOM = range(9)
+_RELATIONS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
+_FENCES = {"Abs": (r"\lvert ", r"\rvert"), "floor": (r"\lfloor ", r"\rfloor"), "ceiling": (r"\lceil ", r"\rceil")}
+GREEK = frozenset(
+    """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi varpi
+    rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi
+    Omega varGamma varDelta varTheta varLambda varPhi varPsi varOmega ell hbar imath jmath""".split()  # noqa: SIM905
+)
+_BRACED = re.compile(r"\{[^{}]*\}")
+_SYMBOL = re.compile(r"(\\[A-Za-z]+ *)?(\\[A-Za-z]+|\w|#\w+#|@+)('|[_^](\\[A-Za-z]+@*|.))*")
+_CLOSED = re.compile(r"(\\left)?(\\\||\\lVert|\\langle|\|).*|[^-+]*\)")
+
+
+def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
+    """The term in LaTeX. `notation` spells variables and, under the key "log", the natural logarithm."""
+    spellings = notation or {}
+
+    def within(part: Term, level: int) -> str:
+        text, own = write(part)
+        return text if own >= level else _bracketed(text)
+
+    def write(part: Term) -> tuple[str, int]:
+        op, args = part.op, part.args
+        if op in VARIABLE_OPS:
+            text = spellings.get(part.name) or _spelling(part.name)
+            return text, _level(text)
+        if op in RELATIONS:
+            return f"{within(args[0], _SUM)} {_RELATIONS[op]} {within(args[1], _SUM)}", _RELATION
+        if op in _FENCES:
+            return _joined(_FENCES[op][0] + within(args[0], _SUM), _FENCES[op][1]), _ATOM
+        match op:
+            case "num" if part.value < 0:
+                return "-" + write(num(-part.value))[0], _SIGN
+            case "num" if part.value.denominator > 1:
+                return write(num(part.value.numerator) / part.value.denominator)
+            case "num":
+                return show(part), _ATOM
+            case "E":
+                return r"\mathrm{e}", _ATOM
+            case "pi":
+                return r"\pi", _ATOM
+            case "+" | "-":
+                return f"{within(args[0], _SUM)} {op} {within(args[1], _OPEN)}", _SUM
+            case "neg":
+                return "-" + within(args[0], _OPEN), _SIGN
+            case "*":
+                left, level = write(args[0])
+                left = left if level >= _PRODUCT or level == _SIGN else _bracketed(left)
+                return _product(left, within(args[1], _PRODUCT)), _SIGN if level == _SIGN else _PRODUCT
+            case "/":
+                return rf"\frac{{{within(args[0], _SUM)}}}{{{within(args[1], _SUM)}}}", _POWER
+            case "**":
+                return power(*args), _POWER
+            case "sqrt":
+                return rf"\sqrt{{{within(args[0], _SUM)}}}", _POWER
+            case "binomial":
+                return rf"\binom{{{within(args[0], _SUM)}}}{{{within(args[1], _SUM)}}}", _ATOM
+            case "factorial":
+                return within(args[0], _ATOM) + "!", _POWER
+            case "log" if args[1:]:
+                return rf"\log_{{{within(args[1], _SUM)}}}{_bracketed(within(args[0], _SUM))}", _POWER
+            case "Min" | "Max" if not args[1:]:
+                return write(args[0])
+            case "not":
+                return r"\neg" + _bracketed(write(args[0])[0]), _RELATION
+            case "and" | "or" if not args:
+                return "0 = 0" if op == "and" else "0 = 1", _RELATION
+            case "and" | "or":
+                level = _AND if op == "and" else _OR
+                return rf" \text{{ {op} }} ".join(within(arg, level + 1) for arg in args), level
+            case "chain":
+                rest = "".join(f" {_RELATIONS[link.op]} {within(link.args[1], _SUM)}" for link in args)
+                return within(args[0].args[0], _SUM) + rest, _RELATION
+        head = _spelling(part.name) if part.name else "\\" + {"atan": "arctan"}.get(op, op.lower())
+        head = spellings.get(part.name or op, head)
+        return head + _bracketed(", ".join(within(arg, _OR) for arg in args)), _POWER
+
+    def power(base: Term, exponent: Term) -> str:
+        below = "e" if base is E and "e" not in spellings.values() else within(base, _ATOM)
+        above = within(exponent, _SUM)
+        if "^" in below or (exponent.variables and re.search(r"_\{?[a-z]", below) and not below.endswith(")")):
+            below = _bracketed(below)  # a letter above an indexed name could be a second index
+        return f"{below}^{{{above}}}"
+
+    return write(term)[0]
+
+
+def _bracketed(text: str) -> str:
+    return rf"\left({text}\right)" if r"\frac" in text else f"({text})"
+
+
+def _joined(left: str, right: str) -> str:
+    return left + " " * bool(re.search(r"\\[A-Za-z]+$", left) and right[0].isalpha()) + right
+
+
+def _product(left: str, right: str) -> str:
+    """Side by side, unless that could be read as a call, a longer number or a mixed number."""
+    after_number = bool(re.search(r"(^|[ -])[0-9]+$", left))
+    if right[0].isdigit() or (after_number and right.startswith(r"\frac")):
+        return rf"{left} \cdot {right}"
+    if right.startswith(("(", r"\left(")):
+        return left + right if after_number else rf"{left} \cdot {right}"
+    return left + right if after_number else f"{left} {right}"
+
+
+def _level(spelling: str) -> int:
+    """How tightly an author's spelling binds: that of an opaque quantity can be any expression."""
+    outline, count = _BRACED.subn("@", spelling)
+    while count:
+        outline, count = _BRACED.subn("@", outline)
+    if _SYMBOL.fullmatch(outline):
+        return _ATOM
+    if _CLOSED.fullmatch(outline) and not re.search(r"\\(sum|prod|int|sup|inf|max|min|lim)", outline):
+        return _POWER if "^" in outline else _ATOM
+    return _SUM if re.search("[-+]", outline) else _OPEN
+
+
+def _spelling(name: str) -> str:
+    stem, _, index = name.partition("_")
+    stem = "lambda" if stem == "lamda" else stem
+    text = "\\" + stem if stem in GREEK else stem if len(stem) == 1 else rf"\mathrm{{{stem}}}"
+    index = index.replace("_", ",")
+    if not index:
+        return text
+    return f"{text}_{{{index}}}" if len(index) == 1 or index.isdigit() else rf"{text}_{{\mathrm{{{index}}}}}"
