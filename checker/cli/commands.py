@@ -2,22 +2,31 @@
 
 import contextlib
 import json
+import re
 import sys
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
 
-from checker.cli.output import emit_error, emit_run, progress_bar
+from checker.cli.output import emit, emit_error, emit_run, progress_bar
 from checker.model.result import Exit, gravest
 from checker.model.source import InputError
 from checker.report.data import invalid_data, step_data
+from checker.report.explanation import explanation_lines
+from checker.report.terminal import warning_line
 from checker.run.batch import check_rows
+from checker.run.reading import read_paths
 from checker.run.session import Session, read_claim_set
-from checker.run.settings import Settings, load_settings
+from checker.run.settings import Settings, load_settings, overruled
 from checker.run.workers import Workers
 
 
 def dispatch(arguments: Namespace) -> Exit:
     try:
+        if arguments.command == "init":
+            from checker.cli.scaffold import initialise
+
+            return initialise(Path(arguments.folder))
         settings = _settings(arguments)
         with Workers(settings.jobs) as workers:
             return _COMMANDS[arguments.command](Session(workers, settings), arguments)
@@ -32,8 +41,7 @@ def _settings(arguments: Namespace) -> Settings:
     if arguments.command == "batch":
         settings = replace(settings, repair=False)
     given = {name: getattr(arguments, name, None) for name in ("timeout", "jobs", "proofs", "repair", "strict")}
-    given |= {"paths": tuple(getattr(arguments, "paths", ())) or None, "survey_timeout": arguments.timeout}
-    return replace(settings, **{name: value for name, value in given.items() if value is not None})
+    return overruled(settings, paths=getattr(arguments, "paths", None) or None, **given)
 
 
 def _verify(session: Session, arguments: Namespace) -> Exit:
@@ -42,6 +50,8 @@ def _verify(session: Session, arguments: Namespace) -> Exit:
         session.warm(search=search)
         selection = session.read()
         run = session.check(selection, search=search, progress=progress)
+        run = session.advise(selection, run, progress=progress) if search else run
+        run = session.illustrate(run, progress=progress) if arguments.format == "html" else run
     emit_run(run, arguments)
     return run.exit
 
@@ -49,6 +59,7 @@ def _verify(session: Session, arguments: Namespace) -> Exit:
 def _check(session: Session, arguments: Namespace) -> Exit:
     with progress_bar(not arguments.quiet):
         run = session.check_text(arguments.claim, arguments.assume, arguments.int, latex=arguments.latex)
+        run = session.illustrate(run) if arguments.format == "html" else run
     emit_run(run, arguments)
     return run.exit
 
@@ -72,4 +83,32 @@ def _batch(session: Session, arguments: Namespace) -> Exit:
     return gravest(codes)
 
 
-_COMMANDS = {"verify": _verify, "replay": _verify, "check": _check, "batch": _batch}
+def _watch(session: Session, arguments: Namespace) -> Exit:
+    from checker.cli.watching import watch
+
+    return watch(session, arguments)
+
+
+def _explain(session: Session, arguments: Namespace) -> Exit:
+    """`FILE::lemma/3` picks a step."""
+    picks = [re.fullmatch(r"(.*::(.*))/(\d+)", path) or path for path in session.settings.paths]
+    paths = [pick if isinstance(pick, str) else pick[1] for pick in picks]
+    steps = {f"{pick[2]}/{pick[3]}" for pick in picks if not isinstance(pick, str)}
+    with progress_bar() as progress:
+        selection = read_paths(paths) if steps else session.read()
+        if missing := sorted(steps - {step.id for lemma in selection.lemmas for step in lemma.steps}):
+            raise InputError(f"there is no step {missing[0]}")
+        run = session.check(selection, progress=progress)
+    emit(map(warning_line, run.warnings), sys.stderr)
+    emit(explanation_lines(run, selection.asked, any("::" in path for path in paths), steps))
+    return run.exit
+
+
+_COMMANDS = {
+    "verify": _verify,
+    "replay": _verify,
+    "check": _check,
+    "batch": _batch,
+    "watch": _watch,
+    "explain": _explain,
+}

@@ -12,6 +12,7 @@ from typing import TextIO
 
 from rich.text import Text
 
+import checker
 from checker.model.result import Run
 from checker.model.source import InputError
 from checker.report import terminal
@@ -24,7 +25,7 @@ _PATIENCE = 0.5  # seconds of work before a progress bar appears
 
 def emit(lines: Iterable[Text], stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
-    if not os.environ.get("NO_COLOR") and (os.environ.get("FORCE_COLOR") or _is_terminal(stream)):
+    if not os.environ.get("NO_COLOR") and (os.environ.get("FORCE_COLOR") or is_terminal(stream)):
         from rich.console import Console
 
         Console(file=stream, force_terminal=True, soft_wrap=True).print(*lines, sep="\n")
@@ -57,22 +58,34 @@ def emit_error(error: InputError, format: str = "text") -> None:
     emit(terminal.error_lines(error), sys.stderr)
     if format == "json":
         print(json.dumps(error_data(error), indent=1))
+    elif format == "github":
+        from checker.report.ci import github_error
+
+        print(github_error(error))
 
 
 def _formatted(run: Run, format: str) -> str:
     if format == "json":
         return json.dumps(run_data(run), indent=1) + "\n"
-    return ""
+    if format == "text":
+        return ""
+    from checker.report import ci, html
+
+    if format == "sarif":
+        return json.dumps(ci.sarif_data(run, checker.__version__), indent=1) + "\n"
+    if format == "github":
+        return "".join(f"{line}\n" for line in ci.github_lines(run))
+    return ci.junit_text(run) if format == "junit" else html.page(run)
 
 
-def _is_terminal(stream: TextIO) -> bool:
+def is_terminal(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
 @contextlib.contextmanager
 def progress_bar(wanted: bool = True) -> Iterator[Progress]:
     """On standard error, for long work only, and gone when the work is done."""
-    if not wanted or not _is_terminal(sys.stderr):
+    if not wanted or not is_terminal(sys.stderr):
         yield quietly
         return
     from rich import progress

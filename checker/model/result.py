@@ -39,6 +39,19 @@ class Value:
 
 
 @dataclass(frozen=True)
+class Plot:
+    """Both sides along one variable, the others staying at the witness. NaN marks where nothing is drawn."""
+
+    variable: Term
+    witness: float
+    logarithmic: bool
+    values: tuple[float, ...]
+    left: tuple[float, ...]
+    right: tuple[float, ...]
+    failing: tuple[bool, ...]
+
+
+@dataclass(frozen=True)
 class StepResult:
     step: Step
     verdict: Verdict
@@ -51,6 +64,7 @@ class StepResult:
     uncertified: bool = False  # a certificate was required, and is missing or bad
     before: Sequent | None = None  # the step as it was when it was last proved, if an edit has broken it
     strict: bool = False  # held to account even if only surveyed
+    plot: Plot | None = None
 
     @property
     def witness(self) -> Mapping[Term, Term] | None:
@@ -60,6 +74,11 @@ class StepResult:
     def counts(self) -> bool:
         """Whether the step has a say in the exit code."""
         return not self.step.surveyed or self.strict or self.before is not None or self.verdict == "refuted"
+
+    @property
+    def wants_advice(self) -> bool:
+        """Whether to look for repairs. An erratum is known to fail, so it costs no search on every run."""
+        return self.witness is not None and self.step.erratum is None
 
     @property
     def exit(self) -> Exit:

@@ -27,15 +27,15 @@ def read_claim(
     claim: str,
     assume: Sequence[str] = (),
     integers: Sequence[str] = (),
-    reals: Sequence[str] | None = None,
+    reals: Sequence[str] = (),
     *,
+    closed: bool = False,
     split: bool = True,
 ) -> Document:
-    """One lemma, with a step for each link of a chain if `split`. With `reals`, every name must be declared."""
+    """One lemma, with a step for each link of a chain if `split`. If `closed`, every name must be declared."""
     if len(assume) > MAX_ASSUMPTIONS:
         raise InputError(f"more than {MAX_ASSUMPTIONS:,} assumptions")
-    declared = declare(reals or (), integers)
-    closed = reals is not None
+    declared = declare(reals, integers)
     source = Source(CLAIM, claim)
     hypotheses = tuple(
         parse_condition(Source(f"<assumption {number}>", text), declared, closed).term
@@ -136,7 +136,7 @@ def _read_row(line: bytes, number: int) -> Row:
         if not isinstance(row.get("claim"), str):
             raise InputError('"claim" must be given, as a string')
         assume, integers, reals = (_strings(row, key) for key in ("assume", "int", "real"))
-        document = read_claim(row["claim"], assume, integers, reals if "real" in row else None, split=False)
+        document = read_claim(row["claim"], assume, integers, reals, closed="real" in row, split=False)
     except InputError as error:
         return Row(name, number, error)
     return Row(name, number, document)

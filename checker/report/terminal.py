@@ -68,7 +68,7 @@ def diagnostic(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) 
         yield from excerpt(source, step.location, "", sides, _LEVELS[level])
     for index, text in enumerate(words.counterexample(result)):
         yield line(f"    {text}") if index else line((f"  {text}", "bold"))
-    for label, text in words.remarks(lemma, result):
+    for label, text in words.remarks(lemma, result, sources):
         yield _remark(label, text)
     if result.verdict == "error":
         yield from (line("    ", text) for text in result.reason.splitlines())

@@ -2,10 +2,12 @@
 
 import shlex
 from collections import Counter
+from collections.abc import Mapping
 
 from checker.model.document import Lemma, Step
 from checker.model.problem import text_within
 from checker.model.result import FAILING, VERDICTS, Exit, LemmaResult, Run, StepResult, Value
+from checker.model.source import Source
 from checker.terms import Term, show
 
 _OUTCOMES = {
@@ -68,13 +70,13 @@ def point_text(result: StepResult) -> str:
     return ", ".join(f"{show(each, step.notation)} = {text_within(step.sequent, point[each])}" for each in shown)
 
 
-def sides_text(result: StepResult) -> str:
+def sides_text(result: StepResult, *, by_line: bool = True) -> str:
     """Such as `line 11 = 1  >  line 12 = 1/2`."""
     if not result.sides or not result.step.sequent or not any(result.sides):
         return ""
     spans = [result.step.spans.get((side,)) for side in (0, 1)]
     lines = [f"line {span.line}" for span in spans if span and span.file == result.step.location.file]
-    names = lines if len(set(lines)) == 2 else ["left", "right"]
+    names = lines if by_line and len(set(lines)) == 2 else ["left", "right"]
 
     def side(name: str, value: Value | None) -> str:
         if value is None:
@@ -95,7 +97,7 @@ def counterexample(result: StepResult) -> list[str]:
     return ["counterexample (exact; all assumptions hold)", *lines]
 
 
-def remarks(lemma: Lemma, result: StepResult) -> list[tuple[str, str]]:
+def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> list[tuple[str, str]]:
     """Labelled lines of help and notes, other than repairs."""
     step, code = result.step, code_of(result)
     lines = []
@@ -120,12 +122,12 @@ def rerun(lemma: Lemma) -> str:
     return f"stepcheck verify {shlex.quote(lemma.key)}"
 
 
-def message(lemma: Lemma, result: StepResult) -> str:
+def message(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> list[str]:
     """All that there is to say about a step, for formats that show the source themselves."""
     found = counterexample(result)
     lines = [headline(lemma, result), *([f"{found[0]}: {'; '.join(found[1:])}"] if found else [])]
-    lines += [f"{label}: {text}" for label, text in remarks(lemma, result)]
-    return "\n".join(lines + (result.reason.splitlines() if result.verdict == "error" else []))
+    lines += [f"{label}: {text}" for label, text in remarks(lemma, result, sources)]
+    return lines + (result.reason.splitlines() if result.verdict == "error" else [])
 
 
 def status_text(result: LemmaResult) -> str:

@@ -1,11 +1,12 @@
 """A document to its results: each distinct step is decided once, and each lemma is saved as soon as it is done."""
 
 import json
+import queue
 import time
-from collections.abc import Callable, MutableMapping, Sequence
-from concurrent.futures import Future, as_completed
+from collections.abc import Callable, Collection, Iterator, MutableMapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from checker.model.document import Lemma, Step
 from checker.model.problem import problem_of
@@ -18,6 +19,7 @@ from checker.run.status import with_status
 from checker.run.store import Entry, Store
 from checker.run.workers import Workers
 
+T = TypeVar("T")
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and how much there is
 Memory = MutableMapping[tuple[str, float], Decision]  # by digest and budget, for runs that follow one another
 
@@ -34,6 +36,26 @@ class _Task:
 
 def quietly(doing: str, done: int, total: int) -> None:
     """The progress display that shows nothing."""
+
+
+def as_they_finish(futures: Collection[Future[T]], doing: str, progress: Progress) -> Iterator[Future[T]]:
+    """`progress` is called at least ten times a second, and may raise to give up on the rest."""
+    finished: queue.SimpleQueue[Future[T]] = queue.SimpleQueue()
+    for future in futures:
+        future.add_done_callback(finished.put)
+    done = 0
+    try:
+        while done < len(futures):
+            progress(doing, done, len(futures))
+            try:
+                future = finished.get(timeout=0.1)
+            except queue.Empty:
+                continue
+            done += 1
+            yield future
+    finally:
+        for future in futures:
+            future.cancel()
 
 
 def check_selection(
@@ -63,20 +85,14 @@ def check_selection(
         if store and search:
             store.save(lemma, _entries(tasks[lemma.key], results[lemma.key]))
 
-    try:
-        for lemma in selection.lemmas:
+    for lemma in selection.lemmas:
+        if not left[lemma.key]:
+            finish(lemma)
+    for future in as_they_finish(waiting, "checking", progress):
+        for lemma in waiting[future]:
+            left[lemma.key] -= 1
             if not left[lemma.key]:
                 finish(lemma)
-        progress("checking", 0, len(waiting))
-        for done, future in enumerate(as_completed(waiting), 1):
-            for lemma in waiting[future]:
-                left[lemma.key] -= 1
-                if not left[lemma.key]:
-                    finish(lemma)
-            progress("checking", done, len(waiting))
-    finally:
-        for future in waiting:
-            future.cancel()
     if store and search:
         store.prune(selection.document.lemmas, selection.whole_files, selection.folders)
     decided = [(task, task.future.result()) for each in tasks.values() for task in each if task.future]

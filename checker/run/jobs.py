@@ -1,15 +1,16 @@
 """What runs inside a worker. Imports wait until then, so that the parent process never loads a solver."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from checker.kernel.verdict import Evidence, Judgement, Rejected
 from checker.model.constants import Existential
-from checker.model.result import Value
-from checker.terms import Sequent
+from checker.model.result import Plot, Value
+from checker.terms import Sequent, Term
 
 FOR_REPLAY = ("checker.kernel.judge",)
 FOR_SEARCH = (*FOR_REPLAY, "checker.search.decide")
+FOR_PLOTS = ("checker.run.plots",)
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,12 @@ def search(sequent: Sequent, seconds: float) -> Iterator[Finding]:
         yield Finding(None, reason=outcome.reason)
     else:
         yield from _found(sequent, outcome.judgement, outcome.evidence)
+
+
+def plot(sequent: Sequent, point: Mapping[Term, Term]) -> Iterator[Plot]:
+    from checker.run.plots import best_plot
+
+    return best_plot(sequent, point)
 
 
 def _found(sequent: Sequent, judgement: Judgement, evidence: Evidence) -> Iterator[Finding]:

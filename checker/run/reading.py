@@ -3,8 +3,8 @@
 import difflib
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from checker.model.document import Document, Lemma
@@ -32,7 +32,9 @@ def everything_in(document: Document) -> Selection:
     return Selection(document, document.lemmas, frozenset(lemma.key for lemma in document.lemmas))
 
 
-def read_paths(paths: Sequence[str], overrides: Mapping[str, str] | None = None) -> Selection:
+def read_paths(
+    paths: Sequence[str], overrides: Mapping[str, str] | None = None, *, may_be_empty: bool = False
+) -> Selection:
     """`overrides` gives text to read in place of what some files hold."""
     files: dict[str, list[str] | None] = {}  # the lemmas picked in each, or None for all
     folders = []
@@ -40,7 +42,7 @@ def read_paths(paths: Sequence[str], overrides: Mapping[str, str] | None = None)
         path, picks, name = (given, "", "") if os.path.exists(given) else given.partition("::")
         if os.path.isdir(path) and not picks:
             folders.append(path)
-            files |= dict.fromkeys(map(spelling, _files_under(path)))
+            files |= dict.fromkeys(map(spelling, files_under(path)))
         elif not os.path.exists(path):
             raise InputError(f"{path}: no such file or folder")
         elif not path.lower().endswith(SUFFIXES):
@@ -64,15 +66,26 @@ def read_paths(paths: Sequence[str], overrides: Mapping[str, str] | None = None)
             whole |= {file, *(lemma.location.file for lemma in own)}
         else:
             asked |= {_pick(own, name, file).key for name in names}
-    needed = set(asked)
-    for lemma in reversed(lemmas.values()):
+    document = Document(tuple(lemmas.values()), sources)
+    chosen = _with_dependencies(document, asked)
+    if not may_be_empty and not any(lemma.steps for lemma in chosen):
+        raise InputError(f"nothing to check in {', '.join(paths)}: found no @lemma and no displayed relation")
+    return Selection(document, chosen, frozenset(asked), frozenset(whole), tuple(folders), roots)
+
+
+def narrowed(selection: Selection, keys: Collection[str]) -> Selection:
+    if selection.asked <= set(keys):
+        return selection
+    lemmas = _with_dependencies(selection.document, keys)
+    return replace(selection, lemmas=lemmas, asked=frozenset(keys), whole_files=frozenset(), folders=())
+
+
+def _with_dependencies(document: Document, keys: Collection[str]) -> tuple[Lemma, ...]:
+    needed = set(keys)
+    for lemma in reversed(document.lemmas):
         if lemma.key in needed:
             needed.update(lemma.uses)
-    chosen = tuple(lemma for lemma in lemmas.values() if lemma.key in needed)
-    if not any(lemma.steps for lemma in chosen):
-        raise InputError(f"nothing to check in {', '.join(paths)}: found no @lemma and no displayed relation")
-    document = Document(tuple(lemmas.values()), sources)
-    return Selection(document, chosen, frozenset(asked), frozenset(whole), tuple(folders), roots)
+    return tuple(lemma for lemma in document.lemmas if lemma.key in needed)
 
 
 def spelling(path: str) -> str:
@@ -84,7 +97,7 @@ def spelling(path: str) -> str:
 def holds_derivation(path: str | Path) -> bool:
     """Whether a file met in a folder is one to check. One that cannot be read is, so that the reader says why."""
     suffix = Path(path).suffix.lower()
-    if suffix not in SUFFIXES or not os.path.isfile(path):
+    if suffix not in SUFFIXES or not os.path.isfile(path) or re.fullmatch(r"(test_.*|conftest)\.py", Path(path).name):
         return False
     return suffix == ".tex" or _matches(_DERIVATION if suffix == ".py" else _MATHEMATICS, path)
 
@@ -97,7 +110,7 @@ def _matches(pattern: re.Pattern[bytes], path: str | Path) -> bool:
         return True
 
 
-def _files_under(folder: str) -> Iterator[str]:
+def files_under(folder: str) -> Iterator[str]:
     def refuse(error: OSError) -> None:
         raise InputError(f"cannot read {error.filename}: {error.strerror}")
 
@@ -118,7 +131,7 @@ def _documents(files: list[str], overrides: Mapping[str, str] | None) -> Iterato
     if modules := [file for file in files if file.lower().endswith(".py")]:
         from checker.readers.python import read_python
 
-        document = read_python(modules, overrides=overrides)
+        document = read_python([Path(file) for file in modules], overrides=overrides)
         for file in modules:
             yield file, document, [lemma for lemma in document.lemmas if lemma.location.file == file]
     # A chapter is read through its main file, which has the macros.
@@ -131,7 +144,7 @@ def _documents(files: list[str], overrides: Mapping[str, str] | None) -> Iterato
             own = [lemma for lemma in document_of_main.lemmas if spelling(lemma.location.file) == file]
             yield file, document_of_main, own
         else:
-            document = read_latex(file, overrides=overrides)
+            document = read_latex(Path(file), overrides=overrides)
             included |= dict.fromkeys(map(spelling, document.sources), document)
             yield file, document, list(document.lemmas)
 

@@ -11,6 +11,7 @@ from checker.model.result import Run
 from checker.model.source import InputError
 from checker.readers.claims import Row, read_claim, read_rows
 from checker.run import jobs
+from checker.run.advising import with_plots
 from checker.run.engine import Memory, Progress, check_selection, quietly
 from checker.run.reading import Selection, everything_in, read_paths
 from checker.run.settings import Settings
@@ -23,6 +24,7 @@ class Session:
     workers: Workers
     settings: Settings
     memory: Memory = field(default_factory=dict)
+    advisers: Workers | None = None  # other workers for repairs
 
     def warm(self, *, search: bool) -> None:
         """Let a worker start while the files are being read."""
@@ -31,7 +33,7 @@ class Session:
 
     def read(self) -> Selection:
         paths = self.settings.paths
-        if paths == Settings().paths and not os.path.exists(paths[0]):
+        if paths is Settings.paths and not os.path.exists(paths[0]):
             raise InputError("there is no derivations/ folder here\nname a file to check, or run `stepcheck init`")
         return read_paths(paths)
 
@@ -44,6 +46,12 @@ class Session:
         return check_selection(
             selection, self.workers, self.settings, store, search=search, memory=self.memory, progress=progress
         )
+
+    def advise(self, selection: Selection, run: Run, *, progress: Progress = quietly) -> Run:
+        return run
+
+    def illustrate(self, run: Run, *, progress: Progress = quietly) -> Run:
+        return with_plots(run, self.workers, progress)
 
     def check_document(self, document: Document) -> Run:
         """A claim's verdicts. Nothing is stored."""

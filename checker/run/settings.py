@@ -4,7 +4,7 @@ import difflib
 import math
 import os
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -18,14 +18,18 @@ MAX_JOBS = 256
 
 @dataclass(frozen=True)
 class Settings:
-    root: Path = Path()  # the folder of the settings file, or else the current one
-    paths: tuple[str, ...] = ("derivations",)
+    file: Path | None = None  # that they were read from
+    paths: Sequence[str] = ("derivations",)
     proofs: str = "proofs"
     timeout: float = 10.0
     survey_timeout: float = 1.0  # for steps outside any directive, of which a book has thousands
     jobs: int = field(default_factory=lambda: min(usable_cores(), 8))
     repair: bool = True
     strict: bool = False
+
+    @property
+    def root(self) -> Path:
+        return self.file.parent if self.file else Path()
 
 
 def is_duration(value: Any) -> bool:
@@ -64,6 +68,17 @@ def load_settings(start: Path = Path()) -> Settings:
     return Settings()
 
 
+def overruled(settings: Settings, **given: Any) -> Settings:
+    """The settings with each value that is given and not None. A timeout holds for surveyed steps too."""
+    given = {key: value for key, value in given.items() if value is not None}
+    for key, value in given.items():
+        if not _RULES[key][0](value):
+            raise InputError(f"{key} must be {_RULES[key][1]}")
+    if "timeout" in given:
+        given["survey_timeout"] = given["timeout"]
+    return replace(settings, **given)
+
+
 def _table(file: Path) -> Any:
     text = read_source(file).text.removeprefix("\ufeff")
     if file.name == "pyproject.toml" and "stepcheck" not in text:
@@ -87,6 +102,6 @@ def _settings(table: Any, file: Path) -> Settings:
             raise InputError(f"{file}: unknown setting {key!r}; {advice}")
         if not _RULES[key][0](value):
             raise InputError(f"{file}: {key} must be {_RULES[key][1]}")
-    settings = Settings(file.parent, **{key.replace("-", "_"): value for key, value in table.items()})
+    settings = Settings(file, **{key.replace("-", "_"): value for key, value in table.items()})
     paths = tuple(str(file.parent / path) for path in settings.paths)
     return replace(settings, paths=paths, proofs=str(file.parent / settings.proofs))

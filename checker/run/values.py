@@ -1,13 +1,13 @@
 """The two sides' values at a witness, for the reader. The verdict never depends on them."""
 
 from collections.abc import Mapping
-from fractions import Fraction
 
 from flint import arb, ctx
 
-from checker.kernel.interval import Interval, enclose, exact
+from checker.kernel.interval import Interval, enclose
+from checker.kernel.witness import value_of
 from checker.model.result import Value
-from checker.terms import RELATIONS, Term, num, show, substitute
+from checker.terms import RELATIONS, Term, show, substitute
 
 _PRECISIONS = (128, 1024, 8192)
 _DIGITS = (4, 6, 8, 12, 18, 26, 36, 60)
@@ -17,9 +17,9 @@ def side_values(goal: Term, point: Mapping[Term, Term]) -> tuple[Value | None, V
     """Rounded to as few digits as tell them apart."""
     if goal.op not in RELATIONS:
         return None
-    sides = [substitute(side, point) for side in goal.args]
+    sides = [value_of(substitute(side, point)) for side in goal.args]
     for precision in _PRECISIONS:
-        left, right = (enclose(side, {}, precision) for side in sides)
+        left, right = (enclose(side, {}, precision) if side else None for side in sides)
         if left and right and all(map(_narrow, (left, right))) and (left.high < right.low or right.high < left.low):
             break
     with ctx.workprec(precision):
@@ -29,8 +29,7 @@ def side_values(goal: Term, point: Mapping[Term, Term]) -> tuple[Value | None, V
                 break
         else:
             rounded = [bounds and _rounded(bounds, _DIGITS[0]) for bounds in (left, right)]
-    values = [_value(side, bounds, text) for side, bounds, text in zip(sides, (left, right), rounded, strict=True)]
-    return values[0], values[1]
+    return _value(sides[0], rounded[0]), _value(sides[1], rounded[1])
 
 
 def _narrow(bounds: Interval) -> bool:
@@ -43,14 +42,9 @@ def _rounded(bounds: Interval, digits: int) -> str | None:
     return str(bounds.high.str(digits, radius=False)) if bounds.high.is_finite() and _narrow(bounds) else None
 
 
-def _value(side: Term, bounds: Interval | None, rounded: str | None) -> Value | None:
-    if bounds is None or not rounded:
+def _value(side: Term | None, rounded: str | None) -> Value | None:
+    if side is None:
         return None
-    value = exact(bounds.low) if bounds.low == bounds.high else None
-    if value is not None and _short(value):
-        return Value(show(num(value)), exact=True)
-    return Value(rounded, exact=False)
-
-
-def _short(value: Fraction) -> bool:
-    return max(abs(value.numerator), value.denominator) < 10**9
+    if side.op == "num" and abs(side.value.numerator) < 10**9 and side.value.denominator < 10**4:
+        return Value(show(side), exact=True)
+    return Value(rounded or "?", exact=False)

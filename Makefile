@@ -1,0 +1,37 @@
+# Every target sets up what it needs in .venv. `make verify VENV=...` uses another folder; ARGS go to the command.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: verify replay watch report test lint bench mutants loop clean
+
+verify replay watch: $(VENV)/.runs
+	$(BIN)/stepcheck $@ $(ARGS)
+
+report: $(VENV)/.runs
+	$(BIN)/stepcheck verify --format html --output build/report.html $(ARGS)
+
+test: $(VENV)/.tests
+	$(BIN)/pytest -q $(ARGS)
+
+lint: $(VENV)/.lints
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy checker
+	$(BIN)/lint-imports
+
+loop: $(VENV)/.runs
+	$(BIN)/python benchmarks/loop.py $(ARGS)
+
+clean:
+	rm -rf .venv build dist *.egg-info
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "stepcheck needs Python 3.11 or later: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.tests: EXTRAS = [test]
+$(VENV)/.lints: EXTRAS = [test,lint]
+$(VENV)/.runs $(VENV)/.tests $(VENV)/.lints: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(EXTRAS)'
+	@touch $@ $(VENV)/.runs

@@ -1,0 +1,177 @@
+"""Live SymPy objects to steps, and terms back to SymPy.
+
+An object is read as SymPy has already built it: by then `x/x` is 1. Only its structure is used, never SymPy's answers.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from checker.model.document import Document
+from checker.model.problem import text_within
+from checker.model.source import InputError
+from checker.readers.claims import read_claim
+from checker.terms import FUNCTIONS, ONE, PI, RELATIONS, E, Sequent, Term, make, num, variable
+from checker.terms.parsing import MAX_DEPTH, MAX_SIZE
+
+_CONNECTIVES = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not}
+_SIGNS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+_SETTLED = (
+    "SymPy or Python has already reduced this to {}, so there is nothing left to check; "
+    "write it with Eq, Ne, or Le(a, b, evaluate=False) and the like, or as text"
+)
+
+
+def read_live(relation: object, assume: Sequence[object], integers: Sequence[str] = ()) -> Document:
+    """One step. The relation and each assumption is a SymPy object or claim text; symbols' flags are assumptions."""
+    reader = _Reader()
+    try:
+        terms = [each if isinstance(each, str) else reader.condition(each) for each in (relation, *assume)]
+    except RecursionError:
+        raise InputError(f"the expression is more than {MAX_DEPTH} operations deep") from None
+    scope = Sequent(tuple(reader.variables.values()), (), ONE)
+    claim, *given = (each if isinstance(each, str) else text_within(scope, each) for each in (*terms, *reader.flags))
+    flags, given = given[len(assume) :], given[: len(assume)]
+    whole = [*integers, *(each.name for each in scope.variables if each.op == "int")]
+    real = [each.name for each in scope.variables if each.name not in whole]
+    document = read_claim(claim, [*flags, *given], whole, real, closed=False, split=False)
+    lemma = document.lemmas[0]
+    step = replace(lemma.steps[0], notation=reader.notation, unstated=tuple(reader.opaque))
+    return replace(document, lemmas=(replace(lemma, steps=(step,)),))
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.variables: dict[Any, Term] = {}
+        self.notation: dict[str, str] = {}
+        self.flags: list[Term] = []
+        self.opaque: list[str] = []
+        self._read: dict[Any, Term] = {}
+
+    def condition(self, given: Any) -> Term:
+        if isinstance(given, bool | sympy.logic.boolalg.BooleanAtom):
+            raise InputError(_SETTLED.format(given))
+        if isinstance(given, sympy.core.relational.Relational):
+            return _bounded(make(given.rel_op, self.number(given.lhs), self.number(given.rhs)))
+        if isinstance(given, sympy.Implies):
+            return _bounded(make("or", make("not", self.condition(given.args[0])), self.condition(given.args[1])))
+        for op, kind in _CONNECTIVES.items():
+            if isinstance(given, kind):
+                return _bounded(make(op, *map(self.condition, given.args)))
+        raise InputError(f"expected a relation such as x <= y, found an object of type {type(given).__name__}")
+
+    def number(self, given: Any) -> Term:
+        if given not in self._read:
+            self._read[given] = _bounded(self._number(given))
+        return self._read[given]
+
+    def _number(self, given: Any) -> Term:
+        if isinstance(given, sympy.Float):
+            raise InputError(f"{given} is a float, and so not exact; write sympy.Rational(1, 3) in place of 1/3")
+        if isinstance(given, sympy.Rational):
+            return num(Fraction(int(given.p), int(given.q)))
+        if given is sympy.pi or given is sympy.E:
+            return PI if given is sympy.pi else E
+        if isinstance(given, sympy.Symbol | AppliedUndef):
+            return self._variable(given)
+        if isinstance(given, sympy.UnevaluatedExpr):
+            return self.number(given.args[0])
+        if isinstance(given, sympy.Add):
+            return reduce(_plus, map(self.number, given.args))
+        if isinstance(given, sympy.Mul):
+            return reduce(_times, sorted(map(self.number, given.args), key=_is_reciprocal))
+        if isinstance(given, sympy.Pow):
+            return _power(*map(self.number, given.args))
+        name = type(given).__name__
+        if name in FUNCTIONS and type(given) is getattr(sympy, name):
+            return make(name, *map(self.number, given.args))
+        shown = given if not getattr(given, "args", None) else name
+        raise InputError(f"{shown} is not supported; the functions are {', '.join(sorted(FUNCTIONS))}")
+
+    def _variable(self, given: Any) -> Term:
+        spelt = given.name if isinstance(given, sympy.Symbol) else str(given)
+        if spelt in self.notation.values():
+            raise InputError(f"two different symbols are named {spelt}; SymPy tells them apart by their assumptions")
+        name = spelt if spelt.isidentifier() else re.sub(r"\W+", "_", spelt, flags=re.ASCII).strip("_")
+        name = name if name.isidentifier() and name not in _CONNECTIVES else f"v_{name}"
+        while name in self.notation:
+            name += "_"
+        term = self.variables[given] = variable(name, integer=bool(given.is_integer))
+        self.notation[name] = spelt
+        self.flags += _flags(given, term)
+        if isinstance(given, AppliedUndef):
+            self.opaque.append(spelt)
+        return term
+
+
+def _flags(given: Any, term: Term) -> list[Term]:
+    """To drop a flag would refute a true claim, so one that cannot be stated is an error."""
+    stated = {flag: True for flag in ("integer", "even", "odd", *_SIGNS) if getattr(given, f"is_{flag}")}
+    sign = next((relation for flag, relation in _SIGNS.items() if flag in stated), None)
+    flags = [make(sign, term, num(0))] if sign else []
+    if "even" in stated or "odd" in stated:
+        flags.append(make("==", 2 * make("floor", term / 2), term if "even" in stated else term - 1))
+    if isinstance(given, sympy.Symbol):
+        implied = sympy.Symbol("x", real=True, **stated).assumptions0
+        if lost := sorted(flag for flag, value in given.assumptions0.items() if implied.get(flag) != value):
+            raise InputError(f"{given} has SymPy assumptions that cannot be used ({', '.join(lost)}); use `assume`")
+    return flags
+
+
+def _bounded(term: Term) -> Term:
+    if term.depth > MAX_DEPTH or term.size > MAX_SIZE:
+        raise InputError(f"the expression is more than {MAX_DEPTH} operations deep or {MAX_SIZE:,} long")
+    return term
+
+
+def _is_reciprocal(term: Term) -> bool:
+    return term.op == "/" and term.args[0] is ONE
+
+
+def _plus(total: Term, term: Term) -> Term:
+    if term.op == "num" and term.value < 0:
+        return total - num(-term.value)
+    return total - term.args[0] if term.op == "neg" else total + term
+
+
+def _times(product: Term, factor: Term) -> Term:
+    if _is_reciprocal(factor):
+        return product / factor.args[1]
+    return -factor if product is num(-1) else product * factor
+
+
+def _power(base: Term, exponent: Term) -> Term:
+    if exponent is num(-1):
+        return ONE / base
+    return make("sqrt", base) if exponent is num(Fraction(1, 2)) else base**exponent
+
+
+def to_sympy(term: Term) -> Any:
+    """The term as written, unevaluated. Any further operation on it lets SymPy simplify."""
+    args = [to_sympy(arg) for arg in term.args]
+    match term.op:
+        case "num":
+            return sympy.Rational(term.value.numerator, term.value.denominator)
+        case "real" | "int":
+            return sympy.Symbol(term.name, **{"integer" if term.op == "int" else "real": True})
+        case "pi" | "E":
+            return getattr(sympy, term.op)
+        case "+" | "*" | "**":
+            return {"+": sympy.Add, "*": sympy.Mul, "**": sympy.Pow}[term.op](*args, evaluate=False)
+        case "neg":
+            return sympy.Mul(-1, *args, evaluate=False)
+        case "-":
+            return sympy.Add(args[0], sympy.Mul(-1, args[1], evaluate=False), evaluate=False)
+        case "/":
+            return sympy.Mul(args[0], sympy.Pow(args[1], -1, evaluate=False), evaluate=False)
+        case "chain":
+            return sympy.And(*args, evaluate=False)
+    if term.op in RELATIONS:
+        return sympy.Rel(*args, term.op, evaluate=False)
+    return (_CONNECTIVES.get(term.op) or getattr(sympy, term.op))(*args, evaluate=False)

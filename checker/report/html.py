@@ -1,0 +1,173 @@
+"""One offline page for a co-author to read, and fragments of it for notebooks. It has no scripts."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib import resources
+
+from checker.model.document import Lemma
+from checker.model.result import FAILING, Exit, LemmaResult, Run, StepResult
+from checker.model.source import Source
+from checker.report import words
+from checker.report.excerpt import line_text, place
+from checker.report.mathml import SIGNS, math, typeset
+from checker.report.svg import graph_svg, plot_svg, text
+from checker.terms import RELATIONS, Term, make, show
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
+
+def page(run: Run) -> str:
+    files = list(dict.fromkeys(each.lemma.location.file for each in run.lemmas))
+    title = text(f"stepcheck: {files[0] if len(files) == 1 else words.counted(len(files), 'file')}")
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<title>{title}</title></head>\n<body style="margin: 0">\n{_styled(f"<h1>{title}</h1>", *_sections(run))}'
+        "</body></html>\n"
+    )
+
+
+def run_fragment(run: Run) -> str:
+    return _styled(*_sections(run))
+
+
+def step_fragment(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> str:
+    return _styled(*_chain(lemma, [result], sources, ()))
+
+
+def _styled(*parts: str) -> str:
+    style = resources.files("checker.report").joinpath("report.css").read_text(encoding="utf-8")
+    return "\n".join((f"<style>\n{style}</style>", '<div class="stepcheck">', *parts, "</div>\n"))
+
+
+def _sections(run: Run) -> Iterator[str]:
+    anchors = {each.lemma.key: f"lemma-{number}" for number, each in enumerate(run.lemmas, 1)}
+    links = {
+        each.lemma.key: f'<a href="#{anchors[each.lemma.key]}">{text(each.lemma.title)}</a>' for each in run.lemmas
+    }
+    owners = {id(result): lemma.key for lemma, result in run.results()}
+    kinds = {each.lemma.key: _lemma_kind(each) for each in run.lemmas}
+    overall = {Exit.AS_DECLARED: "good", Exit.UNKNOWN: "doubt"}.get(run.exit, "bad")
+    yield f'<p class="totals {overall}">{text(words.totals(run))}</p>'
+    yield from _listing(
+        "Needs attention",
+        (
+            f"{links[lemma.key]}: {text(result.step.description)} {_badge(words.code_of(result), _kind(result))}"
+            for lemma, result in run.results()
+            if result.exit != Exit.AS_DECLARED
+        ),
+    )
+    if graph := graph_svg(run.lemmas, anchors, kinds):
+        yield f'<h2>What rests on what</h2><div class="scroll">{graph}</div>'
+    for file in dict.fromkeys(each.lemma.location.file for each in run.lemmas):
+        yield f"<h2>{text(file)}</h2>"
+        for each in (each for each in run.lemmas if each.lemma.location.file == file):
+            lemma = each.lemma
+            badge = _badge(words.status_text(each), kinds[lemma.key])
+            yield f'<section id="{anchors[lemma.key]}"><h3>{text(lemma.title)} {badge}</h3>'
+            yield from _aside("Applies", [links[key] for key in lemma.uses])
+            inherited = dict.fromkeys(owners[id(step)] for step in each.blockers if owners[id(step)] != lemma.key)
+            yield from _aside("Not established because of", [links[key] for key in inherited])
+            yield from _lemma_steps(each, run.sources)
+            yield "</section>"
+    yield from _listing(
+        "Taken on trust",
+        (
+            f"{text(result.reason)}, in {links[lemma.key]} <small>{text(place(result.step.location))}</small>"
+            for lemma, result in run.results()
+            if result.verdict == "cited"
+        ),
+    )
+
+
+def _listing(heading: str, items: Iterable[str]) -> Iterator[str]:
+    if rows := "".join(f"<li>{item}</li>\n" for item in items):
+        yield f"<h2>{heading}</h2><ul>{rows}</ul>"
+
+
+def _aside(label: str, items: Sequence[str]) -> Iterator[str]:
+    if items:
+        yield f'<p class="aside">{label} {"; ".join(items)}</p>'
+
+
+def _badge(label: str, kind: str, about: str = "") -> str:
+    return f'<span class="badge {kind}" title="{text(about)}">{text(label)}</span>'
+
+
+def _kind(result: StepResult) -> str:
+    if result.exit not in (Exit.AS_DECLARED, Exit.UNKNOWN):
+        return "bad"
+    return {"proved": "good", "cited": "trusted"}.get(result.verdict, "doubt")
+
+
+def _lemma_kind(result: LemmaResult) -> str:
+    if result.blockers:
+        return "bad" if any(_kind(step) == "bad" for step in result.steps) else "doubt"
+    return "trusted" if result.citations else "good"
+
+
+def _lemma_steps(result: LemmaResult, sources: Mapping[str, Source]) -> Iterator[str]:
+    """Links of one chain stand together, where its first link is; premises and the like stand alone."""
+    sequents = [each.step.sequent for each in result.steps if each.step.sequent and each.step.sequent.hypotheses]
+    common = (
+        [it for it in sequents[0].hypotheses if all(it in each.hypotheses for each in sequents)] if sequents else []
+    )
+    notation = {name: spelt for each in result.steps for name, spelt in each.step.notation.items()}
+    yield from _aside("Assumes", [math(typeset(each, notation)) for each in common])
+    chains: dict[int, list[StepResult]] = {}
+    for index, each in enumerate(result.steps):
+        chains.setdefault(-1 - index if each.step.chain is None else each.step.chain, []).append(each)
+    for chain in chains.values():
+        yield from _chain(result.lemma, chain, sources, common)
+
+
+def _chain(
+    lemma: Lemma, chain: list[StepResult], sources: Mapping[str, Source], common: Sequence[Term]
+) -> Iterator[str]:
+    last = None
+    yield '<div class="chain">'
+    for result in chain:
+        step, kind = result.step, _kind(result)
+        goal = step.sequent and step.sequent.goal
+        label = "erratum" if step.erratum is not None and result.verdict in FAILING else words.code_of(result)
+        about = result.reason if result.verdict == "cited" else step.description
+        mark = f"{_badge(label, kind, place(step.location))}<small>{text(about)}</small>"
+        if goal and goal.op in RELATIONS and step.chain is not None:
+            if goal.args[0] is not last:
+                yield _row("", math(typeset(goal.args[0], step.notation)), "")
+            last = goal.args[1]
+            yield _row(f'<b class="{kind}">{SIGNS[goal.op]}</b>', math(typeset(last, step.notation)), mark)
+        else:
+            last = None
+            yield _row("", math(typeset(goal, step.notation)) if goal else _as_written(result, sources), mark)
+        if result.verdict not in ("proved", "cited") or result.exit != Exit.AS_DECLARED:
+            yield _details(lemma, result, sources, common)
+    yield "</div>"
+
+
+def _row(sign: str, formula: str, mark: str) -> str:
+    cells = f'<div class="sign">{sign}</div><div class="scroll">{formula}</div><div class="mark">{mark}</div>'
+    return f'<div class="row">{cells}</div>'
+
+
+def _as_written(result: StepResult, sources: Mapping[str, Source]) -> str:
+    span = result.step.location
+    return f"<code>{text(line_text(sources[span.file], span.line).strip()[:200])}</code>"
+
+
+def _details(lemma: Lemma, result: StepResult, sources: Mapping[str, Source], common: Sequence[Term]) -> str:
+    step = result.step
+    parts = [f"<p><b>{text(words.headline(lemma, result))}</b> <small>{text(place(step.location))}</small></p>"]
+    if found := words.counterexample(result):
+        if step.sequent and result.witness:
+            values = (
+                make("==", each, result.witness[each]) for each in step.sequent.variables if each in result.witness
+            )
+            point = ", ".join(math(typeset(each, step.notation)) for each in values)
+            parts.append(f"<p>{text(found[0].capitalize())}: {point}</p>")
+        parts.append(f"<p>{text(words.sides_text(result, by_line=False))}</p>")
+    further = [each for each in step.sequent.hypotheses if each not in common] if step.sequent else []
+    parts += _aside("Given", [math(typeset(each, step.notation)) for each in further])
+    parts += (f"<p><b>{label}:</b> {text(note)}</p>" for label, note in words.remarks(lemma, result, sources))
+    plot = plot_svg(result.plot, show(result.plot.variable, step.notation)) if result.plot else ""
+    return f'<div class="details {_kind(result)}"><div>{"".join(parts)}</div>{plot}</div>'
