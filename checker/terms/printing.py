@@ -20,7 +20,7 @@ def show(term: Term, names: Mapping[str, str] | None = None) -> str:
     def write(part: Term) -> tuple[str, int]:
         op, args = part.op, part.args
         if op in VARIABLE_OPS:
-            return names.get(part.name, part.name), _ATOM
+            return names.get(part.name, spelling(part.name)), _ATOM
         if op in RELATIONS:
             return f"{within(args[0], _SUM)} {op} {within(args[1], _SUM)}", _RELATION
         match op:
@@ -51,9 +51,15 @@ def show(term: Term, names: Mapping[str, str] | None = None) -> str:
             case "chain":
                 rest = "".join(f" {link.op} {within(link.args[1], _SUM)}" for link in args)
                 return within(args[0].args[0], _SUM) + rest, _RELATION
-        return f"{part.name or op}({', '.join(within(arg, _OR) for arg in args)})", _ATOM
+        head = names.get(part.name, spelling(part.name)) or op
+        return f"{head}({', '.join(within(arg, _OR) for arg in args)})" if args else head, _ATOM
 
     return write(term)[0]
+
+
+def spelling(name: str) -> str:
+    """A name without the mark, from "@" on, that keeps bound variables and local functions apart from namesakes."""
+    return name.partition("@")[0]
 
 
 def _digits(number: int) -> str:

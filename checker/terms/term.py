@@ -32,7 +32,7 @@ class Term:
 
     `op` is "num" (with `value`), "real" or "int" (a variable, with `name`), "pi", "E", one of
     `+ - * / **` (two arguments), "neg", or a key of FUNCTIONS, RELATIONS or CONNECTIVES. Terms made of
-    these alone are *scalar*. Readers also build "call" and "predicate" (opaque, with `name`).
+    these alone are *scalar*. Readers also build "call", "predicate" and "object" (opaque, with `name`).
 
     Hashes differ between runs: sort a set of terms before its order can reach a result.
     """

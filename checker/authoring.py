@@ -1,0 +1,184 @@
+"""The names that a derivation imports.
+
+A lemma's body is read from its syntax tree and never run, so these serve editors, linters and `help`.
+"""
+
+from collections.abc import Callable
+from typing import Any, Generic, NoReturn, TypeVar
+
+__all__ = [
+    "Fn",
+    "Int",
+    "Nat",
+    "NonNeg",
+    "O",
+    "Object",
+    "Omega",
+    "Pos",
+    "Real",
+    "Theta",
+    "assume",
+    "base",
+    "by",
+    "calc",
+    "cases",
+    "cite",
+    "constant",
+    "erratum",
+    "have",
+    "induction",
+    "ints",
+    "lemma",
+    "o",
+    "omega",
+    "opaque",
+    "predicate",
+    "reals",
+    "statement",
+]
+
+_Values = TypeVar("_Values")
+_Body = TypeVar("_Body", bound=Callable[..., Any])
+
+
+class Real:
+    """Any real number."""
+
+
+class NonNeg:
+    """A real number that is at least 0."""
+
+
+class Pos:
+    """A real number above 0."""
+
+
+class Int:
+    """Any integer."""
+
+
+class Nat:
+    """An integer that is at least 0."""
+
+
+class Object:
+    """Something that is not a number, such as an algorithm. Only opaque functions and predicates can take one."""
+
+
+class Fn(Generic[_Values]):
+    """Any function or sequence with values of the given kind: `m: Fn[NonNeg]`, then `m(q)` or `m[q]`."""
+
+
+def lemma(title: str) -> Callable[[_Body], _Body]:
+    """Marks a function as a lemma. Its parameters are the quantified variables, and calling it applies it."""
+    return lambda body: body
+
+
+def opaque(name: str, values: type = Real) -> Any:
+    """A function of which only the stated facts are known. `values` is Real, NonNeg, Pos, Int, Nat or Object."""
+    from sympy import Function
+
+    return Function(name)
+
+
+def predicate(name: str) -> Any:
+    """A condition that is not arithmetic, such as "f has bounded differences"."""
+    return opaque(name)
+
+
+def assume(*conditions: Any) -> Any:
+    """The lemma's premises. Whoever applies the lemma must prove them."""
+    _not_run("assume")
+
+
+def statement(*conditions: Any) -> Any:
+    """What the lemma claims. It is checked against the proof's last line, and is all that callers get."""
+    _not_run("statement")
+
+
+def calc(chain: Any, *, large: Any = (), small: Any = (), fixed: Any = ()) -> Any:
+    """Checks each link of a chain, and gives the relation between its ends.
+
+    It need only hold once the variables in `large` are large enough and those in `small` are near enough to 0.
+    Thresholds, and the constants of O and its relatives, may depend on the variables in `fixed` and no others.
+    """
+    _not_run("calc")
+
+
+def have(*conditions: Any, large: Any = (), small: Any = (), fixed: Any = ()) -> Any:
+    """Checks intermediate claims, which later steps may then use."""
+    _not_run("have")
+
+
+def cite(source: str, *conditions: Any) -> Any:
+    """Takes conditions on trust, or after `|` one link. Every citation is listed with what depends on it."""
+    _not_run("cite")
+
+
+def by(*facts: Any) -> Any:
+    """After `|`: gives a step named facts, instances of quantified ones, or applied lemmas."""
+    _not_run("by")
+
+
+def erratum(note: str) -> Any:
+    """After `|`: declares that a step fails as printed. The run fails if it does not."""
+    _not_run("erratum")
+
+
+def induction(counter: Any, claim: Any, *, start: Any, base: Any = None) -> Any:
+    """`with induction(q, claim, start=2) as ih:` proves the claim; the block is the step from q - 1 to q."""
+    _not_run("induction")
+
+
+def base() -> Any:
+    """`with base():` at the top of an induction holds the lines that prove its base."""
+    _not_run("base")
+
+
+def cases(claim: Any) -> Any:
+    """`with cases(claim):` proves the claim in each branch of the if statement that follows."""
+    _not_run("cases")
+
+
+def ints(first: Any = None, last: Any = None) -> Any:
+    """For `all(... for k in ints(3))`: the integers from `first` to `last`, both included. None is no limit."""
+    _not_run("ints")
+
+
+def reals(low: Any = None, high: Any = None) -> Any:
+    """For `all(... for x in reals(0, 1))`: the reals from `low` to `high`, both included. None is no limit."""
+    _not_run("reals")
+
+
+def constant(*variables: Any) -> Any:
+    """`c = constant()`: there is a positive constant, which depends on these variables and no others."""
+    _not_run("constant")
+
+
+def O(bound: Any) -> Any:  # noqa: E743
+    """C*|bound| for some constant C."""
+    _not_run("O")
+
+
+def Omega(bound: Any) -> Any:
+    """|bound|/C for some constant C."""
+    _not_run("Omega")
+
+
+def Theta(bound: Any) -> Any:
+    """`f == Theta(g)` is both `f == O(g)` and `f == Omega(g)`."""
+    _not_run("Theta")
+
+
+def o(bound: Any) -> Any:
+    """ε*|bound| for every ε > 0, far enough into the regime."""
+    _not_run("o")
+
+
+def omega(bound: Any) -> Any:
+    """|bound|/ε for every ε > 0, far enough into the regime."""
+    _not_run("omega")
+
+
+def _not_run(name: str) -> NoReturn:
+    raise RuntimeError(f"{name}() belongs in a lemma, which is read and not run; use `stepcheck verify`")

@@ -1,0 +1,174 @@
+"""What a proof talks about: written terms, facts, and the little that can be told from a term's shape."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from checker.model.source import Span
+from checker.terms import RELATIONS, Path, Term, conjuncts, equal, make, num, show, substitute, subterms
+
+Kind = Literal["Real", "NonNeg", "Pos", "Int", "Nat", "Object", "Predicate"]
+OPAQUE_OPS = frozenset({"call", "predicate", "object"})
+INTEGER_KINDS = ("Int", "Nat")
+_TOTAL_OPS = frozenset(
+    {"num", "real", "int", "pi", "E", "+", "-", "*", "neg", "Abs", "Min", "Max", "floor", "ceiling"}
+    | {"exp", "sin", "cos", "atan", "sinh", "cosh", "tanh", "and", "or", "not", "chain"}
+    | RELATIONS
+    | OPAQUE_OPS
+)
+
+
+@dataclass(frozen=True)
+class Written:
+    """A term with its place. `parts` follows the term's arguments, or is empty if they have no text of their own."""
+
+    term: Term
+    span: Span
+    parts: tuple["Written", ...] = ()
+    sign: Span | None = None
+
+    def places(self, path: Path = ()) -> Iterator[tuple[Path, "Written"]]:
+        yield path, self
+        for index, part in enumerate(self.parts):
+            yield from part.places((*path, index))
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """A function, predicate or constant of which only the stated facts are known. It has a value everywhere."""
+
+    name: str
+    kind: Kind  # of its values
+    arbitrary: bool = False  # a claim is about all such functions; otherwise the author has one in mind
+    constant: bool = False  # stands for a constant, and its arguments are what that may depend on
+
+    def __call__(self, *args: Term) -> Term:
+        return make({"Object": "object", "Predicate": "predicate"}.get(self.kind, "call"), *args, name=self.name)
+
+
+@dataclass
+class Vocabulary:
+    """The opaque names of a whole document."""
+
+    opaques: dict[str, Opaque] = field(default_factory=dict)
+    signatures: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the sorts of arguments, from the first use
+    marks: int = 0
+
+    def fresh(self, name: str) -> str:
+        """A name that is spelled like this one and equal to no other."""
+        self.marks += 1
+        return f"{name}@{self.marks}"
+
+    def declare(self, name: str, kind: Kind, *, arbitrary: bool = False, constant: bool = False) -> Opaque:
+        opaque = Opaque(self.fresh(name), kind, arbitrary, constant)
+        self.opaques[opaque.name] = opaque
+        return opaque
+
+
+@dataclass(frozen=True)
+class Fact:
+    """For all values of `bound` at which each guard has a value and holds, `body` has a value and holds."""
+
+    body: Term
+    bound: tuple[Term, ...] = ()
+    guards: tuple[Term, ...] = ()
+
+    @property
+    def is_plain(self) -> bool:
+        return not self.bound and not self.guards
+
+    @property
+    def parts(self) -> list[Term]:
+        return subterms(*self.guards, self.body)
+
+    def rewritten(self, rewrite: Callable[[Term], Term]) -> "Fact":
+        """Bound variables have names of their own, so no rewriting of free ones can capture them."""
+        return replace(self, body=rewrite(self.body), guards=tuple(map(rewrite, self.guards)))
+
+    def substituted(self, values: Mapping[Term, Term]) -> "Fact":
+        return self.rewritten(lambda term: substitute(term, values))
+
+    def split(self) -> tuple["Fact", ...]:
+        return tuple(replace(self, body=part) for part in conjuncts(self.body))
+
+    def __str__(self) -> str:
+        scope = " for all " + ", ".join(map(show, self.bound)) if self.bound else ""
+        return show(self.body) + scope + (" if " + " and ".join(map(show, self.guards)) if self.guards else "")
+
+
+def range_of(term: Term, kind: Kind) -> tuple[Term, ...]:
+    """What a value of this kind satisfies, apart from being an integer."""
+    op = {"NonNeg": ">=", "Nat": ">=", "Pos": ">"}.get(kind)
+    return (make(op, term, num(0)),) if op else ()
+
+
+def has_value(term: Term) -> Term:
+    return equal(term, term)
+
+
+def is_whole(term: Term) -> Term:
+    return equal(term, make("floor", term))
+
+
+def is_scalar(term: Term) -> bool:
+    return not any(part.op in OPAQUE_OPS for part in subterms(term))
+
+
+def is_total(term: Term) -> bool:
+    """Whether the term's shape shows that it has a value everywhere."""
+    return not any(map(_is_partial, subterms(term)))
+
+
+def _is_partial(term: Term) -> bool:
+    if term.op in _TOTAL_OPS:
+        return False
+    first, last = term.args[0], term.args[-1]
+    match term.op:
+        case "/":
+            return not _is_positive(last)
+        case "**":
+            return not (_is_natural(last) or _is_positive(first))
+        case "sqrt" | "log":
+            return not (len(term.args) == 1 and _is_positive(first))
+    return True
+
+
+def is_integer(term: Term, opaques: Mapping[str, Opaque]) -> bool:
+    """Whether the term's shape shows that any value it has is an integer."""
+    match term.op:
+        case "num":
+            return term.value.denominator == 1
+        case "+" | "-" | "*" | "neg" | "Abs" | "Min" | "Max":
+            return all(is_integer(arg, opaques) for arg in term.args)
+        case "**":
+            return is_integer(term.args[0], opaques) and _is_natural(term.args[1])
+        case "call":
+            return opaques[term.name].kind in INTEGER_KINDS
+    return term.op in ("int", "floor", "ceiling", "factorial", "binomial")
+
+
+def always_evaluated(*terms: Term) -> set[Term]:
+    """The parts that have a value wherever these terms do: all but what `and` and `or` may stop before."""
+    found: set[Term] = set()
+    waiting = list(terms)
+    while waiting:
+        part = waiting.pop()
+        if part not in found:
+            found.add(part)
+            waiting.extend(part.args[:1] if part.op in ("and", "or") else part.args)
+    return found
+
+
+def numbers_in(term: Term) -> list[Term]:
+    """The outermost numbers in a condition or an object; a number itself."""
+    if term.op in RELATIONS or term.op in ("and", "or", "not", "chain", "predicate", "object"):
+        return list(dict.fromkeys(number for arg in term.args for number in numbers_in(arg)))
+    return [term]
+
+
+def _is_natural(term: Term) -> bool:
+    return term.op == "num" and term.value >= 0 and term.value.denominator == 1
+
+
+def _is_positive(term: Term) -> bool:
+    return term.op in ("pi", "E") or (term.op == "num" and term.value > 0)

@@ -1,0 +1,74 @@
+"""O, Ω, Θ, o and ω, and "for large n", as statements about constants."""
+
+from dataclasses import dataclass, replace
+
+from checker.model.facts import Vocabulary, Written
+from checker.model.proof import Proof
+from checker.model.rules import Misuse
+from checker.model.source import Span
+from checker.terms import ZERO, Term, at_most, make, unequal, variable
+
+
+@dataclass
+class Regime:
+    """Where one claim is to hold. Its constants may depend on the `fixed` variables, and on no others."""
+
+    proof: Proof
+    vocabulary: Vocabulary
+    large: tuple[Term, ...] = ()
+    small: tuple[Term, ...] = ()
+    fixed: tuple[Term, ...] = ()
+    bound: tuple[Term, ...] = ()  # the ε of o and ω, once there is one
+    universal: bool = False  # on the far left of a chain, O(g) stands for every function of that order
+    uses: int = 0
+
+    def order(self, kind: str, bound: Written, place: Span) -> Written:
+        """The number that O(bound), or one of its relatives, stands for."""
+        self.uses += 1
+        if kind == "Theta":
+            raise Misuse("`f == Theta(g)` must be a whole claim; in a chain or a formula, use O or Omega")
+        if kind in ("O", "Omega"):
+            factor = self._constant("C", self.fixed, arbitrary=self.universal)
+        elif self.universal:
+            raise Misuse(f"{kind}(...) belongs on the right of a relation")
+        elif not self.large and not self.small:
+            raise Misuse(f"{kind}(...) needs a limit: add large=n or small=x after the claim")
+        else:
+            self.bound = self.bound or (variable(self.vocabulary.fresh("ε")),)
+            factor = self.bound[0]
+        parts = [Written(factor, place), _magnitude(bound)]
+        op, parts = ("*", parts) if kind in ("O", "o") else ("/", parts[::-1])
+        return Written(make(op, *(part.term for part in parts)), place, tuple(parts))
+
+    def conditions(self) -> list[Term]:
+        """That the variables are far enough into the regime, with a threshold of its own at each call."""
+        if not self.large and not self.small:
+            return []
+        threshold = self._constant("N", (*self.bound, *self.fixed))
+        return [
+            *(make(">", each, ZERO) for each in self.bound),
+            *(make(">=", each, threshold) for each in self.large),
+            *(unequal(each, ZERO) for each in self.small),
+            *(at_most(threshold * make("Abs", each), 1) for each in self.small),
+        ]
+
+    def _constant(self, name: str, given: tuple[Term, ...], *, arbitrary: bool = False) -> Term:
+        constant = self.vocabulary.declare(name, "Pos", arbitrary=arbitrary, constant=True)(*given)
+        if not arbitrary:
+            self.proof.unchosen.append(constant)
+        return constant
+
+
+def order_relations(regime: Regime, kind: str, equation: Written) -> list[Written]:
+    """What `f == O(g)` and its relatives mean, given f == g."""
+    left, right = equation.parts
+    relations = []
+    for each in ("O", "Omega") if kind == "Theta" else (kind,):
+        sides = _magnitude(left), regime.order(each, right, right.span)
+        term = make("<=" if each in ("O", "o") else ">=", *(side.term for side in sides))
+        relations.append(replace(equation, term=term, parts=sides))
+    return relations
+
+
+def _magnitude(written: Written) -> Written:
+    return Written(make("Abs", written.term), written.span, (written,))

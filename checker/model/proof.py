@@ -1,0 +1,220 @@
+"""A proof under way: what is known at each point of it, and the steps that it owes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from checker.model.constants import Existential
+from checker.model.document import Step
+from checker.model.facts import Fact, Opaque, Written, always_evaluated, has_value, is_total, numbers_in, range_of
+from checker.model.flatten import Flat, arguments_of, atoms_of, flatten
+from checker.model.linear import is_evident
+from checker.model.selection import oriented, select
+from checker.model.source import Span
+from checker.terms import Path, Term, all_of, conjuncts, make, show, substitute, subterms, variable
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What holds at one point of a proof."""
+
+    assumed: tuple[Fact, ...] = ()  # assumptions, the conditions of cases, induction hypotheses
+    derived: tuple[Fact, ...] = ()  # consequences of those: intermediate claims, citations, applied lemmas
+    pinned: Mapping[Term, Term] = field(default_factory=dict)  # variables that this case sets to a number
+    owed: set[Term] = field(default_factory=set)  # side conditions that an earlier step is there to prove
+
+    def assuming(self, *facts: Fact) -> "Scope":
+        return replace(self, assumed=(*self.assumed, *facts), owed=set(self.owed))
+
+    def knowing(self, *facts: Fact) -> "Scope":
+        return replace(self, derived=(*self.derived, *facts))
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the author says about one step."""
+
+    facts: tuple[Fact, ...] = ()
+    cited: str | None = None
+    erratum: str | None = None
+
+
+NO_HINTS = Hints()
+
+
+@dataclass
+class Proof:
+    """The steps of one lemma, as they are collected."""
+
+    name: str
+    opaques: dict[str, Opaque]  # by name; shared by all lemmas of a document
+    spellings: dict[str, str] = field(default_factory=dict)
+    variables: list[Term] = field(default_factory=list)  # as declared
+    steps: list[Step] = field(default_factory=list)
+    # Constants that are said to exist. The first link or citation that mentions one settles its value. Every other
+    # step sees an unknown positive number, and so holds for that value too.
+    unchosen: list[Term] = field(default_factory=list)
+
+
+def owe(
+    proof: Proof, scope: Scope, goal: Written, description: str, hints: Hints = NO_HINTS, chain: int | None = None
+) -> None:
+    """Add the step that `goal` has a value and holds. `chain` numbers the chain, if it is a link of one."""
+    place, evaluated = goal.sign or goal.span, always_evaluated(goal.term)
+    if hints.cited is not None:
+        # A citation is trusted where it makes sense, and must not exclude the points where it does not.
+        owe_meaning(proof, scope, goal.term, place, "the cited fact", replace(hints, cited=None))
+        hints = Hints(hints.facts, hints.cited)
+    else:
+        _owe_arguments(proof, scope, [atom for atom in atoms_of(goal.term) if atom in evaluated], place, hints)
+    _add(proof, scope, goal, description, hints, chain)
+
+
+def owe_fact(proof: Proof, scope: Scope, fact: Fact, place: Span, description: str, hints: Hints = NO_HINTS) -> None:
+    """Add a step for each part of a side condition that is not literally known. An erratum is about all together.
+
+    In `description`, {} stands for that part.
+    """
+    known = {_canonical(part) for each in _known(scope, hints) for part in each.split()}
+    parts = [part for part in fact.split() if _canonical(part.substituted(scope.pinned)) not in known]
+    goals = [part.body for part in parts if not is_evident(substitute(part.body, scope.pinned))]
+    goals = [goal for goal in goals if not _is_in_range(proof, goal)]
+    inner = scope if fact.is_plain else scope.assuming(*map(Fact, fact.guards))
+    for goal in [all_of(goals or [fact.body])] if hints.erratum is not None else goals:
+        if hints.erratum is not None or goal not in inner.owed:
+            text = str(replace(fact, body=goal))
+            owe(proof, inner, Written(goal, place), description.replace("{}", text), hints)
+            inner.owed.add(goal)
+
+
+def owe_values(
+    proof: Proof, scope: Scope, terms: Sequence[Term], place: Span, what: str, hints: Hints = NO_HINTS
+) -> None:
+    """Add the step that each of these numbers has a value, unless that is known."""
+    valued = always_evaluated(*_holding(scope, hints))
+    doubtful = [each for each in terms if not is_total(each) and substitute(each, scope.pinned) not in valued]
+    if doubtful or hints.erratum is not None:
+        goal = all_of(map(has_value, doubtful or terms))
+        _owe_arguments(proof, scope, atoms_of(goal), place, hints)
+        _add(proof, scope, Written(goal, place), f"{what} has a value", hints, None)
+        scope.owed.add(goal)
+        scope.owed.update(conjuncts(goal))
+
+
+def owe_meaning(proof: Proof, scope: Scope, condition: Term, place: Span, what: str, hints: Hints = NO_HINTS) -> None:
+    """Add the step that a condition is either true or false."""
+    if not any(part.op in ("and", "or") for part in subterms(condition)):
+        owe_values(proof, scope, numbers_in(condition), place, what, hints)
+    elif not is_total(condition) or hints.erratum is not None:
+        either = make("or", condition, make("not", condition))
+        _add(proof, scope, Written(either, place), f"{what} has a value", hints, None)
+
+
+def _owe_arguments(proof: Proof, scope: Scope, atoms: list[Term], place: Span, hints: Hints) -> None:
+    """As steps of their own, so that the main goal keeps the shape in which it is written."""
+    for atom in atoms:
+        owe_values(proof, scope, arguments_of(atom), place, f"each argument of {show(atom)}", Hints(hints.facts))
+
+
+def _known(scope: Scope, hints: Hints) -> list[Fact]:
+    return [fact.substituted(scope.pinned) for fact in (*scope.assumed, *scope.derived, *hints.facts)]
+
+
+def _holding(scope: Scope, hints: Hints) -> list[Term]:
+    owed = [substitute(each, scope.pinned) for each in scope.owed]
+    return [part for fact in _known(scope, hints) if fact.is_plain for part in conjuncts(fact.body)] + owed
+
+
+def _canonical(fact: Fact) -> Fact:
+    """The same for facts that differ only in the names of bound variables and the direction of a relation."""
+    names = {each: variable(f"@{index}", integer=each.op == "int") for index, each in enumerate(fact.bound)}
+    return replace(fact.substituted(names).rewritten(oriented), bound=tuple(names.values()))
+
+
+def _is_in_range(proof: Proof, condition: Term) -> bool:
+    """Whether this only says that a value of an opaque function is of its declared kind."""
+    value = condition.args[0] if condition.op in (">", ">=") else condition
+    if value.op != "call" or not is_total(value):
+        return False
+    return any(condition in (each, make(">=", *each.args)) for each in range_of(value, proof.opaques[value.name].kind))
+
+
+def _add(proof: Proof, scope: Scope, written: Written, description: str, hints: Hints, chain: int | None) -> None:
+    goal = substitute(written.term, scope.pinned)
+    mentioned = subterms(written.term, *(fact.body for fact in (*scope.assumed, *hints.facts) if fact.is_plain))
+    chosen = [each for each in proof.unchosen if each in mentioned and (chain, hints.cited) != (None, None)]
+    proof.unchosen = [each for each in proof.unchosen if each not in chosen]
+    unknowns = [substitute(each, scope.pinned) for each in chosen]
+    flat, unstated = _flattened(proof, scope, goal, hints, unknowns)
+    sequent = flat.sequent
+    if unknowns and hints.cited is None:
+        sequent = _existential(proof, flat, unknowns)
+        if len({each.args for each in unknowns}) > 1:
+            unstated.append("what each constant may depend on")
+    places = {path: part for path, part in written.places() if written.parts and _keeps(sequent.goal, goal, path)}
+    step = Step(
+        f"{proof.name}/{len(proof.steps) + 1}",
+        description,
+        written.sign or written.span,
+        sequent,
+        {path: part.span for path, part in places.items()},
+        {path: part.sign for path, part in places.items() if part.sign},
+        flat.notation,
+        chain=chain,
+        cited=hints.cited,
+        erratum=hints.erratum,
+        unstated=tuple(dict.fromkeys(unstated)),
+    )
+    proof.steps.append(step)
+
+
+def _flattened(proof: Proof, scope: Scope, goal: Term, hints: Hints, unknowns: list[Term]) -> tuple[Flat, list[str]]:
+    """The step as a scalar sequent, and whatever keeps a counterexample to that from refuting the step."""
+    named = [fact.substituted(scope.pinned) for fact in hints.facts]
+    hypotheses = select(goal, _known(scope, NO_HINTS), named, proof.opaques)
+    # What is derived holds wherever the assumptions do, so only these can stand in a counterexample's way.
+    assumed = [fact.substituted(scope.pinned) for fact in scope.assumed]
+    plain = [fact.body for fact in assumed if fact.is_plain]
+    meant = [atom for atom in atoms_of(goal, *plain) if not proof.opaques[atom.name].arbitrary and atom not in unknowns]
+    unstated = [show(atom, proof.spellings) for atom in meant] + [str(fact) for fact in assumed if not fact.is_plain]
+    if not unstated:
+        hypotheses += plain
+    valued = _holding(scope, hints)
+    flat = flatten(
+        hypotheses, goal, proof.opaques, proof.spellings, valued=valued, order=proof.variables, exact=not unstated
+    )
+    return flat, unstated + [show(atom, proof.spellings) for atom in flat.missing]
+
+
+def _existential(proof: Proof, flat: Flat, unknowns: list[Term]) -> Existential:
+    """A constant is an opaque call whose arguments are the variables that it may depend on."""
+    allowed = set(unknowns[0].args).intersection(*(each.args for each in unknowns))
+    sought = {flat.variables.get(each) for each in unknowns}
+    unsettled = {each.name for each in (*unknowns, *proof.unchosen)}  # two constants must not depend on each other
+    given = {
+        name
+        for term, name in flat.variables.items()
+        if term in allowed or (term.op == "call" and allowed >= set(term.args) and _is_fixed(proof.opaques[term.name]))
+        if term.name not in unsettled
+    }
+    variables, hypotheses, goal = flat.sequent.variables, flat.sequent.hypotheses, flat.sequent.goal
+    return Existential(
+        variables,
+        hypotheses,
+        goal,
+        tuple(each for each in variables if each in sought),
+        tuple(each for each in variables if each in given - sought),
+    )
+
+
+def _is_fixed(opaque: Opaque) -> bool:
+    """Whether it is the same for every choice of the lemma's parameters."""
+    return not opaque.arbitrary or opaque.constant
+
+
+def _keeps(flat: Term, goal: Term, path: Path) -> bool:
+    """Whether flattening has left the part at this path in its place."""
+    for index in path:
+        if flat.op != goal.op or len(flat.args) != len(goal.args) or goal.op in ("and", "or"):
+            return False
+        flat, goal = flat.args[index], goal.args[index]
+    return flat.op == goal.op or goal.op == "call"

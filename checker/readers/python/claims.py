@@ -1,0 +1,258 @@
+"""Claims and what justifies them: chains, quantifiers, orders of growth, `by`, `cite` and `erratum`."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from checker.model import rules
+from checker.model.facts import Fact, Opaque, Written
+from checker.model.orders import Regime, order_relations
+from checker.model.proof import Hints, Proof, Scope, owe
+from checker.model.rules import Abstraction, Misuse
+from checker.readers.python.expressions import ORDERS, Expressions, link
+from checker.readers.python.modules import Function
+from checker.readers.python.values import Abbreviation, Named, Names, Parameter, Value, bind, describe, plain_parameters
+from checker.terms import Term, make
+
+_MARKERS = ("by", "cite", "erratum")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a checked claim gives: each of its links, and the relation between its ends if it is one chain."""
+
+    links: tuple[Fact, ...]
+    ends: tuple[Fact, ...]
+
+
+@dataclass
+class Claims:
+    """Reads the claims of one lemma, and adds the steps that they owe to its proof."""
+
+    proof: Proof
+    expressions: Expressions
+    chains: int = 0
+
+    def fact(self, node: ast.expr, names: Names) -> tuple[Fact, Written]:
+        """A condition that is only stated here, and how its body is written."""
+        bound, guards, body, inner = self.quantified(node, names)
+        written = self.expressions.condition(body, inner)
+        return Fact(written.term, bound, guards), written
+
+    def quantified(self, node: ast.expr, names: Names) -> tuple[tuple[Term, ...], tuple[Term, ...], ast.expr, Names]:
+        """The bound variables, guards and body of `all(body for k in ints(1) if guard)`, and the names in the body."""
+        bound: list[Term] = []
+        guards: list[Term] = []
+        while self.expressions.builtin(node, names) == "all":
+            match node:
+                case ast.Call(args=[ast.GeneratorExp(body, clauses) | ast.ListComp(body, clauses)], keywords=[]):
+                    names, node = names.nested(), body
+                case _:
+                    raise names.error(node, "write all(condition for k in ints(1))")
+            for clause in clauses:
+                domain = self.expressions.builtin(clause.iter, names)
+                if domain not in ("ints", "reals") or not isinstance(clause.iter, ast.Call):
+                    raise names.error(clause.iter, "expected ints(first, last) or reals(low, high) here")
+                if not isinstance(clause.target, ast.Name):
+                    raise names.error(clause.target, "write one `for` for each variable")
+                bound.append(self.expressions.bound_variable(clause.target.id, integer=domain == "ints"))
+                ends = ["first", "last"] if domain == "ints" else ["low", "high"]
+                for end, limit in bind(clause.iter, [], names, ends).items():
+                    if not (isinstance(limit, ast.Constant) and limit.value is None):
+                        op = ">=" if end == ends[0] else "<="
+                        guards.append(make(op, bound[-1], self.expressions.number(limit, names).term))
+                names.local[clause.target.id] = Parameter(bound[-1])
+                guards += [self.expressions.condition(each, names).term for each in clause.ifs]
+        return tuple(bound), tuple(guards), node, names
+
+    def check(
+        self,
+        node: ast.expr,
+        names: Names,
+        scope: Scope,
+        label: str,
+        *,
+        hints: Hints,
+        options: Sequence[ast.keyword] = (),
+        composed: bool = False,
+    ) -> Claim:
+        """Add a step for each link. With `composed`, the links must make one chain."""
+        node, outer = self.unmarked(node, names)
+        bound, guards, node, inner = self.quantified(node, names)
+        node, markers = self.unmarked(node, inner)
+        hints = self.hints(outer, names, scope, hints)
+        scope = scope.assuming(*map(Fact, guards)) if bound else scope
+        hints = self.hints(markers, inner, scope, hints)
+        regime = self._regime(options, names)
+        links = self._links(node, inner, regime)
+        if hints.erratum is not None and len(links) > 1:
+            raise names.error(node, "an erratum is about one link; put it after that link's right side")
+        ends = [written.term for written, _ in links]
+        if composed and len(links) > 1 and isinstance(node, ast.Compare) and len(node.ops) > 1:
+            with reported(inner, node):
+                ends = [make(rules.compose([each.op for each in ends]), ends[0].args[0], ends[-1].args[1])]
+        self.chains += 1
+        limits: list[Term] = []
+        for index, (written, markers) in enumerate(links, 1):
+            own = self.hints(markers, inner, scope, hints)
+            near = [Fact(each) for each in regime.conditions()]
+            limits += [each.body for each in near]
+            within = scope.assuming(*near) if near else scope
+            description = f"{label} {index} of {len(links)}" if len(links) > 1 or label == "step" else label
+            description = f"cited: {own.cited}" if own.cited else description
+            owe(self.proof, within, written, description, replace(own, facts=(*own.facts, *near)), self.chains)
+
+        def facts(terms: Sequence[Term]) -> tuple[Fact, ...]:
+            return tuple(Fact(each, (*bound, *regime.bound), (*guards, *dict.fromkeys(limits))) for each in terms)
+
+        return Claim(facts([written.term for written, _ in links]), facts(ends))
+
+    def unmarked(self, node: ast.expr, names: Names) -> tuple[ast.expr, list[ast.Call]]:
+        """`x | by(h) | erratum("...")` as x and its markers."""
+        markers: list[ast.Call] = []
+        while isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr) and isinstance(node.right, ast.Call):
+            if self.expressions.builtin(node.right, names) not in _MARKERS:
+                break
+            markers.insert(0, node.right)
+            node = node.left
+        return node, markers
+
+    def hints(self, markers: Sequence[ast.Call], names: Names, scope: Scope, hints: Hints) -> Hints:
+        for marker in markers:
+            match self.expressions.builtin(marker, names):
+                case "by":
+                    if marker.keywords:
+                        raise names.error(marker.keywords[0], "by(...) takes no named arguments")
+                    for each in marker.args:  # each may use those before it
+                        hints = replace(hints, facts=(*hints.facts, *self.facts(each, names, scope, hints.facts)))
+                case "cite":
+                    source = bind(marker, ["source"], names)["source"]
+                    hints = replace(hints, cited=self.expressions.text(source, names))
+                case _:
+                    note = bind(marker, ["note"], names)["note"]
+                    hints = replace(hints, erratum=self.expressions.text(note, names))
+        return hints
+
+    def is_use(self, node: ast.expr, names: Names) -> bool:
+        """Whether this applies a lemma or takes an instance of a fact."""
+        return isinstance(self.expressions.callee(self.unmarked(node, names)[0], names), Function | Named)
+
+    def facts(self, node: ast.expr, names: Names, scope: Scope, given: tuple[Fact, ...] = ()) -> tuple[Fact, ...]:
+        """A named fact, an instance of one, or an applied lemma."""
+        node, markers = self.unmarked(node, names)
+        callee = self.expressions.callee(node, names)
+        if not isinstance(callee, Function | Named) or not isinstance(node, ast.Call):
+            value = self.expressions.value(node, names)
+            if not isinstance(value, Named) or markers:
+                advice = "give it its arguments" if isinstance(value, Function) else "prove it with have(...) first"
+                raise names.error(node, f"expected a named fact or an applied lemma here; {advice}")
+            return value.facts
+        hints = self.hints(markers, names, scope, Hints(given))
+        if hints.cited is not None:
+            raise names.error(node, "cite each premise on a line of its own, before this one")
+        with reported(names, node):
+            if isinstance(callee, Function):
+                return self._application(callee, node, names, scope, hints)
+            if hints.erratum is not None or node.keywords:
+                raise names.error(node, "an instance takes only the values of its variables, and by(...)")
+            values = [self.expressions.number(each, names) for each in node.args]
+            for fact in callee.facts:
+                if len(fact.bound) != len(values):
+                    raise names.error(node, f"this fact has {len(fact.bound)} variables to give values to: {fact}")
+            place = names.span(node)
+            return tuple(rules.instantiate(self.proof, scope, fact, values, place, hints) for fact in callee.facts)
+
+    def _application(
+        self, lemma: Function, call: ast.Call, names: Names, scope: Scope, hints: Hints
+    ) -> tuple[Fact, ...]:
+        theorem = self.expressions.theorem_of(lemma, call, names)
+        arguments: dict[str, Written | Abstraction] = {}
+        for name, node in bind(call, list(theorem.parameters), names).items():
+            parameter = theorem.parameters[name]
+            if isinstance(parameter, Opaque):
+                arguments[name] = self._abstraction(node, names, parameter)
+            else:
+                sort = "an object" if parameter.op == "object" else "a number"
+                arguments[name] = replace(self.expressions.written(node, names, sort), span=names.span(node))
+        return rules.apply(self.proof, scope, theorem, arguments, names.span(call), hints)
+
+    def _abstraction(self, node: ast.expr, names: Names, parameter: Opaque) -> Abstraction:
+        function = self.expressions.value(node, names)
+        count = len(self.expressions.vocabulary.signatures.get(parameter.name, "k"))
+        spelled = ["k"] * count
+        if isinstance(function, Abbreviation):
+            spelled = [each.arg for each in plain_parameters(function.node, function.names)]
+        variables = [self.expressions.bound_variable(each) for each in spelled]
+        body: Value | None = None
+        if isinstance(function, Opaque):
+            body = self.expressions.applied(
+                function, [Written(each, names.span(node)) for each in variables], node, names
+            )
+        elif isinstance(function, Abbreviation) and len(spelled) == count:
+            body = self.expressions.expanded(function, dict(zip(spelled, map(Parameter, variables), strict=True)))
+        if not isinstance(body, Written) or describe(body) != "a number":
+            raise names.error(node, f"expected a function from {count} number{'s' * (count != 1)} to a number here")
+        return Abstraction(tuple(variables), body.term)
+
+    def _regime(self, options: Sequence[ast.keyword], names: Names) -> Regime:
+        chosen: dict[str, tuple[Term, ...]] = {}
+        for option in options:
+            if option.arg not in ("large", "small", "fixed"):
+                raise names.error(option, "the options here are large, small and fixed")
+            nodes = option.value.elts if isinstance(option.value, ast.Tuple | ast.List) else [option.value]
+            chosen[option.arg] = self.variables(nodes, names)
+        for each in chosen.get("fixed", ()):
+            if each in (*chosen.get("large", ()), *chosen.get("small", ())):
+                raise names.error(options[0], f"{each} cannot both be fixed and tend to a limit")
+        large, small, fixed = (chosen.get(each, ()) for each in ("large", "small", "fixed"))
+        return Regime(self.proof, self.expressions.vocabulary, large, small, fixed)
+
+    def variables(self, nodes: Sequence[ast.expr], names: Names) -> tuple[Term, ...]:
+        terms = tuple(self.expressions.number(each, names).term for each in nodes)
+        for node, term in zip(nodes, terms, strict=True):
+            if term not in self.proof.variables:
+                raise names.error(node, "expected one of the lemma's parameters here")
+        return terms
+
+    def _links(self, node: ast.expr, names: Names, regime: Regime) -> list[tuple[Written, list[ast.Call]]]:
+        if not isinstance(node, ast.Compare):
+            with self._orders(regime, names, node):
+                return [(self.expressions.condition(node, names), [])]
+        nodes, markers = zip(*(self.unmarked(each, names) for each in (node.left, *node.comparators)), strict=True)
+        if markers[0]:
+            raise names.error(markers[0][0], "this belongs after the right side of a link")
+        kind = self.expressions.builtin(nodes[-1], names)
+        if kind in ORDERS and len(nodes) == 2 and isinstance(node.ops[0], ast.Eq):
+            bound = bind(nodes[1], ["bound"], names)["bound"]
+            sides = [self.expressions.number(each, names) for each in (nodes[0], bound)]
+            with reported(names, node):
+                relations = order_relations(regime, kind, link(node.ops[0], nodes, sides, names))
+            return [(each, markers[1]) for each in relations]
+        sides = []
+        for index, each in enumerate(nodes):
+            before = regime.uses
+            regime.universal = index == 0
+            with self._orders(regime, names, each):
+                sides.append(self.expressions.number(each, names))
+            if regime.uses > before and isinstance(node.ops[max(index - 1, 0)], ast.Eq | ast.NotEq):
+                raise names.error(each, "`f == O(g)` must be a whole claim; in a chain or a formula, write <= or >=")
+        return [(link(op, nodes[i : i + 2], sides[i : i + 2], names), markers[i + 1]) for i, op in enumerate(node.ops)]
+
+    @contextmanager
+    def _orders(self, regime: Regime, names: Names, node: ast.expr) -> Iterator[None]:
+        self.expressions.order = regime.order
+        try:
+            with reported(names, node):
+                yield
+        finally:
+            self.expressions.order = None
+
+
+@contextmanager
+def reported(names: Names, node: ast.expr) -> Iterator[None]:
+    """Gives a misused rule its place."""
+    try:
+        yield
+    except Misuse as error:
+        raise names.error(node, str(error)) from None

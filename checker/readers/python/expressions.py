@@ -1,0 +1,359 @@
+"""Expressions to terms, exactly as written and with the place of every part."""
+
+import ast
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import cast, get_args
+
+from checker.model.facts import Kind, Opaque, Vocabulary, Written
+from checker.model.rules import Theorem
+from checker.model.source import Span, span_of
+from checker.readers.python.modules import Binding, Builtin, Definition, Function, Module, Symbol, member
+from checker.readers.python.values import (
+    Abbreviation,
+    Names,
+    Parameter,
+    Value,
+    bind,
+    describe,
+    plain_parameters,
+    sort_of,
+)
+from checker.terms import FUNCTIONS, ONE, PI, E, Term, make, num, variable
+from checker.terms.parsing import MAX_DEPTH, MAX_SIZE, exact_literal
+from checker.terms.printing import spelling
+
+MAX_WORK = 500_000  # expressions read for one lemma, as abbreviations can multiply
+RELATION_SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!=", ast.GtE: ">=", ast.Gt: ">"}
+ORDERS = ("O", "Omega", "Theta", "o", "omega")
+_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+_NOT_OPERATORS = {
+    ast.BitXor: "write ** for a power",
+    ast.BitAnd: "write `and` between conditions",
+    ast.BitOr: "| joins by, cite or erratum to a whole step; bracket a condition first, and write `or` for either",
+    ast.FloorDiv: "write floor(a/b)",
+    ast.Mod: "write a - b*floor(a/b)",
+}
+_SYMPY_RELATIONS = {"Lt": "<", "Le": "<=", "Eq": "==", "Ne": "!=", "Ge": ">=", "Gt": ">"}
+_SYMPY_FLAGS: dict[frozenset[str], Kind] = {
+    frozenset(): "Real",
+    frozenset({"nonnegative"}): "NonNeg",
+    frozenset({"positive"}): "Pos",
+    frozenset({"integer"}): "Int",
+    frozenset({"integer", "nonnegative"}): "Nat",
+}
+_NUMBER, _CONDITION = "a number", "a condition"
+
+
+@dataclass
+class Expressions:
+    """Reads the expressions of one lemma."""
+
+    vocabulary: Vocabulary
+    theorem_of: Callable[[Function, ast.expr, Names], Theorem]
+    parameters: dict[str, Term] = field(default_factory=dict)
+    # Gives O(...) and its relatives their meaning, while a chain is being read.
+    order: Callable[[str, Written, Span], Written] | None = None
+    _work: int = 0
+    _active: list[ast.AST] = field(default_factory=list)
+
+    def number(self, node: ast.expr, names: Names) -> Written:
+        return self.written(node, names, _NUMBER)
+
+    def condition(self, node: ast.expr, names: Names) -> Written:
+        return self.written(node, names, _CONDITION)
+
+    def written(self, node: ast.expr, names: Names, *sorts: str) -> Written:
+        value = self.value(node, names)
+        if not isinstance(value, Written) or sort_of(value.term) not in sorts:
+            raise names.error(node, f"expected {' or '.join(sorts)} here, but this is {describe(value)}")
+        return value
+
+    def text(self, node: ast.expr, names: Names) -> str:
+        value = self.value(node, names)
+        if not isinstance(value, str) or not value.strip():
+            raise names.error(node, "expected some text in quotes here")
+        return value
+
+    def kind(self, node: ast.expr, names: Names) -> Kind:
+        value = self.value(node, names)
+        if not isinstance(value, Builtin) or value.name not in get_args(Kind):
+            raise names.error(node, "expected Real, NonNeg, Pos, Int, Nat or Object here")
+        return cast(Kind, value.name)
+
+    def builtin(self, node: ast.expr, names: Names) -> str | None:
+        """The name of the SymPy or checker function that this expression calls, if it is such a call."""
+        callee = self.callee(node, names)
+        return callee.name if isinstance(callee, Builtin) else None
+
+    def callee(self, node: ast.expr, names: Names) -> Value | None:
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name | ast.Attribute):
+            return self.value(node.func, names)
+        return None
+
+    def value(self, node: ast.expr, names: Names) -> Value:
+        self._work += 1
+        if self._work > MAX_WORK:
+            raise names.error(node, "the definitions in this lemma expand too far")
+        match node:
+            case ast.Constant(str(text)):
+                return text
+            case ast.Constant(int() | float()) if not isinstance(node.value, bool):
+                return Written(num(_literal(node, names)), names.span(node))
+            case ast.Name() | ast.Attribute():
+                return self._placed(self._lookup(node, names), node, names)
+            case ast.BinOp(left, op, right):
+                sign = names.module.file.between(left, right)[0]
+                if type(op) not in _OPERATORS:
+                    raise names.error(sign, _NOT_OPERATORS.get(type(op), "this operator is not supported"))
+                parts = [self.number(left, names), self.number(right, names)]
+                return build(_OPERATORS[type(op)], parts, names.span(node), names, sign)
+            case ast.UnaryOp(ast.UAdd(), operand):
+                return self.number(operand, names)
+            case ast.UnaryOp(ast.USub(), operand):
+                place = names.span(node)
+                sign = span_of(names.module.file.source, place.start, place.start + 1)
+                return build("neg", [self.number(operand, names)], place, names, sign)
+            case ast.UnaryOp(ast.Not(), operand):
+                return build("not", [self.condition(operand, names)], names.span(node), names)
+            case ast.BoolOp(op, operands):
+                parts = [self.condition(each, names) for each in operands]
+                return build("and" if isinstance(op, ast.And) else "or", parts, names.span(node), names)
+            case ast.Compare(left, ops, rights):
+                nodes = [left, *rights]
+                sides = [self.number(each, names) for each in nodes]
+                links = [link(op, nodes[i : i + 2], sides[i : i + 2], names) for i, op in enumerate(ops)]
+                return build("chain", links, names.span(node), names) if links[1:] else links[0]
+            case ast.Call():
+                return self._call(node, names)
+            case ast.Subscript(sequence, index) if isinstance(function := self.value(sequence, names), Opaque):
+                indices = index.elts if isinstance(index, ast.Tuple) else [index]
+                return self.applied(function, self._arguments(indices, names), node, names)
+            case ast.Lambda():
+                return Abbreviation(node, names.nested())
+            case ast.Tuple(items) | ast.List(items):
+                return tuple(self.value(item, names) for item in items)
+            case ast.IfExp():
+                raise names.error(node, "a conditional value is not supported; use Min, Max or `with cases(...)`")
+        raise names.error(node, "this is not supported in a derivation, which is read and not run")
+
+    def define(self, node: ast.stmt, names: Names) -> bool:
+        """Reads an assignment or a `def`, if that is what the statement is."""
+        match node:
+            case ast.Assign([target], value):
+                assign(target, self.value(value, names), names)
+            case ast.FunctionDef(name, decorator_list=[]):
+                names.define(name, node, Abbreviation(node, names.nested()))
+            case _:
+                return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        return True
+
+    def applied(self, function: Opaque, arguments: Sequence[Written], node: ast.expr, names: Names) -> Written:
+        sorts, name = tuple(sort_of(each.term) for each in arguments), spelling(function.name)
+        if function.arbitrary and "an object" in sorts:
+            raise names.error(node, f"{name} is a function of numbers")
+        expected = self.vocabulary.signatures.setdefault(function.name, sorts)
+        if sorts != expected:
+            raise names.error(node, f"elsewhere {name} takes ({', '.join(expected)}), but here ({', '.join(sorts)})")
+        return _checked(Written(function(*(each.term for each in arguments)), names.span(node)), node, names)
+
+    def expanded(self, function: Abbreviation, arguments: Mapping[str, Value]) -> Value:
+        names, node = Names(function.names.module, {**function.names.local, **arguments}), function.node
+        with _Entered(self._active, node, names):
+            if isinstance(node, ast.Lambda):
+                return self.value(node.body, names)
+            *definitions, last = node.body
+            for each in definitions:
+                if not self.define(each, names):
+                    raise names.error(each, "only definitions can stand before `return`; a lemma needs @lemma(...)")
+            if not isinstance(last, ast.Return) or last.value is None:
+                raise names.error(last, "a definition ends with `return`; a lemma needs @lemma(...)")
+            return self.value(last.value, names)
+
+    def _lookup(self, node: ast.Name | ast.Attribute, names: Names) -> Value:
+        if isinstance(node, ast.Name):
+            if node.id in names.local:
+                return names.local[node.id]
+            found = names.module.find(node.id)
+            if found is None:
+                advice = names.module.advice(node.id, list(names.local))
+                raise names.error(node, f"{names.module.file.text(node)} is not declared; {advice}")
+            return self._resolved(found)
+        origin = self.value(node.value, names)
+        if origin == Builtin("S") and node.attr == "Half":
+            return Written(num(Fraction(1, 2)), names.span(node))
+        if isinstance(origin, Function):
+            constant = self.theorem_of(origin, node, names).constants.get(node.attr)
+            if constant is None:
+                raise names.error(node, f"{origin.node.name} declares no constant called {node.attr}")
+            return constant if self.vocabulary.signatures[constant.name] else Parameter(constant())
+        found = member(origin, node.attr) if isinstance(origin, Builtin | Module) else None
+        if found is None:
+            raise names.error(node, f"{names.module.file.text(node)} is not supported in a derivation")
+        return self._resolved(found)
+
+    def _resolved(self, found: Binding) -> Value:
+        if isinstance(found, Function) and not found.node.decorator_list:
+            return Abbreviation(found.node, Names(found.module))
+        if not isinstance(found, Definition):
+            return found
+        names = Names(found.module)
+        with _Entered(self._active, found.value, names):
+            value = self.value(found.value, names)
+        if found.index is None:
+            return value
+        if not isinstance(value, tuple) or len(value) != found.count:
+            raise names.error(found.value, f"expected {found.count} values here")
+        return value[found.index]
+
+    def _placed(self, value: Value, node: ast.expr, names: Names) -> Value:
+        match value:
+            case Symbol(name):
+                if name not in self.parameters:
+                    raise names.error(node, f"the lemma that uses the symbol {name} needs a parameter of that name")
+                return Written(self.parameters[name], names.span(node))
+            case Parameter(term):
+                return Written(term, names.span(node))
+            case Builtin("pi" | "E" as name):
+                return Written(PI if name == "pi" else E, names.span(node))
+        return value
+
+    def _arguments(self, nodes: Sequence[ast.expr], names: Names) -> list[Written]:
+        return [self.written(each, names, _NUMBER, "an object") for each in nodes]
+
+    def _call(self, node: ast.Call, names: Names) -> Value:
+        function = self.value(node.func, names)
+        if isinstance(function, Abbreviation):
+            parameters = [each.arg for each in plain_parameters(function.node, function.names)]
+            arguments = {name: self.value(each, names) for name, each in bind(node, parameters, names).items()}
+            return self.expanded(function, arguments)
+        if isinstance(function, Builtin) and function.name in ("Symbol", "symbols", "Function", "IndexedBase"):
+            return self._sympy_declaration(function.name, node, names)
+        if function == Builtin("opaque"):
+            given = bind(node, ["name"], names, ["values"])
+            return self._shared(given["name"], self.kind(given["values"], names) if len(given) > 1 else "Real", names)
+        if function == Builtin("predicate"):
+            return self._shared(bind(node, ["name"], names)["name"], "Predicate", names)
+        if not isinstance(function, Builtin | Opaque):
+            advice = "; write * for a product" if describe(function) == _NUMBER else ""
+            raise names.error(node.func, f"this is {describe(function)}, and cannot be called here{advice}")
+        if node.keywords:
+            raise names.error(node.keywords[0], "this function takes no named arguments")
+        if isinstance(function, Opaque):
+            return self.applied(function, self._arguments(node.args, names), node, names)
+        return self._builtin_call("log" if function.name == "ln" else function.name, node, names)
+
+    def _builtin_call(self, name: str, node: ast.Call, names: Names) -> Written:
+        place = names.span(node)
+
+        def parts(least: int, most: int, sort: str = _NUMBER) -> list[Written]:
+            if not least <= len(node.args) <= most:
+                count = len(node.args)
+                raise names.error(node, f"{name} does not take {count} argument{'s' * (count != 1)}")
+            return [self.written(each, names, sort) for each in node.args]
+
+        if name in FUNCTIONS:
+            return build(name, parts(*FUNCTIONS[name]), place, names, names.span(node.func))
+        if name in _SYMPY_RELATIONS:
+            return build(_SYMPY_RELATIONS[name], parts(2, 2), place, names)
+        if name in ("And", "Or", "Not"):
+            return build(name.lower(), parts(1, 1 if name == "Not" else 64, _CONDITION), place, names)
+        if name in ("Rational", "Integer", "S"):
+            given = parts(1, 2 if name == "Rational" else 1)
+            if name == "Integer" and not re.fullmatch(r"-?\d+", repr(given[0].term)):
+                raise names.error(node, "Integer takes a whole number; write floor(...) to round")
+            return build("/", given, place, names) if given[1:] else given[0]
+        if name == "root":
+            radicand, degree = parts(2, 2)
+            return _checked(Written(radicand.term ** (ONE / degree.term), place), node, names)
+        if name in ORDERS:
+            if self.order is None:
+                message = f"{name}(...) belongs in a step of calc, have, cite or statement; here, name the constant"
+                raise names.error(node, message)
+            return self.order(name, parts(1, 1)[0], place)
+        if name == "all":
+            raise names.error(node, "all(...) must be a whole assumption or claim, not a part of one")
+        raise names.error(node, f"{name}(...) cannot be part of an expression")
+
+    def _sympy_declaration(self, name: str, node: ast.Call, names: Names) -> Value:
+        flags = {each.arg or "" for each in node.keywords if ast.unparse(each) != "real=True"}
+        affirmed = all(ast.unparse(each.value) == "True" for each in node.keywords)
+        kind = _SYMPY_FLAGS.get(frozenset(flags)) if affirmed else None
+        if len(node.args) != 1:
+            raise names.error(node, f"{name} takes one name in quotes")
+        if name in ("Function", "IndexedBase"):
+            if kind is None:
+                raise names.error(node, "only real, positive, nonnegative and integer are supported, set to True")
+            return self._shared(node.args[0], kind, names)
+        if kind != "Real":
+            raise names.error(node, "state a symbol's range where a lemma takes it as a parameter, not in flags")
+        symbols = tuple(Symbol(each) for each in re.findall(r"[^\s,]+", self.text(node.args[0], names)))
+        return symbols[0] if len(symbols) == 1 else symbols
+
+    def _shared(self, node: ast.expr, kind: Kind, names: Names) -> Opaque:
+        """As in SymPy, the same name in two files is the same function."""
+        name = self.text(node, names)
+        if not name.isidentifier() or name in FUNCTIONS:
+            raise names.error(node, "an opaque name is one word, and not that of a built-in function")
+        opaque = self.vocabulary.opaques.setdefault(name, Opaque(name, kind))
+        if opaque.kind != kind:
+            raise names.error(node, f"{name} is declared as {opaque.kind} elsewhere, and as {kind} here")
+        return opaque
+
+    def bound_variable(self, name: str, *, integer: bool = False) -> Term:
+        return variable(self.vocabulary.fresh(name), integer=integer)
+
+
+def build(op: str, parts: Sequence[Written], place: Span, names: Names, sign: Span | None = None) -> Written:
+    return _checked(Written(make(op, *(part.term for part in parts)), place, tuple(parts), sign), place, names)
+
+
+def link(op: ast.cmpop, nodes: Sequence[ast.expr], sides: Sequence[Written], names: Names) -> Written:
+    sign, whole = names.module.file.between(*nodes)
+    if type(op) not in RELATION_SIGNS:
+        raise names.error(replace(sign, end=sign.start + 2), "expected one of < <= == != >= > here")
+    return build(RELATION_SIGNS[type(op)], sides, whole, names, sign)
+
+
+def assign(target: ast.expr, value: Value, names: Names) -> None:
+    if isinstance(target, ast.Name):
+        names.define(target.id, target, value)
+    elif isinstance(target, ast.Tuple) and isinstance(value, tuple) and len(value) == len(target.elts):
+        for each, part in zip(target.elts, value, strict=True):
+            assign(each, part, names)
+    else:
+        raise names.error(target, "expected a name here, or as many names as there are values")
+
+
+def _checked(written: Written, where: ast.expr | Span, names: Names) -> Written:
+    if written.term.depth > MAX_DEPTH or written.term.size > MAX_SIZE:
+        raise names.error(where, f"more than {MAX_DEPTH} operations deep or {MAX_SIZE:,} long")
+    return written
+
+
+def _literal(node: ast.Constant, names: Names) -> Fraction:
+    """From the text, since Python has already rounded 0.1."""
+    text = names.module.file.text(node).replace("_", "")
+    if text[:2].lower() in ("0x", "0o", "0b"):
+        raise names.error(node, "write this number in decimal")
+    try:
+        return exact_literal(text)
+    except ValueError as error:
+        raise names.error(node, str(error)) from None
+
+
+class _Entered:
+    """Guards against a definition that uses itself."""
+
+    def __init__(self, active: list[ast.AST], node: ast.expr | ast.FunctionDef, names: Names) -> None:
+        if node in active:
+            raise names.error(node, "this is defined in terms of itself; for a recurrence use Fn and an assumption")
+        self.active, self.node = active, node
+
+    def __enter__(self) -> None:
+        self.active.append(self.node)
+
+    def __exit__(self, *_: object) -> None:
+        self.active.pop()

@@ -1,0 +1,283 @@
+"""A lemma's body, line by line, to its steps and to the theorem that it offers."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from checker.model import rules
+from checker.model.document import Lemma
+from checker.model.facts import INTEGER_KINDS, Fact, Opaque, Vocabulary, Written, range_of
+from checker.model.proof import NO_HINTS, Hints, Proof, Scope, owe
+from checker.model.rules import Theorem
+from checker.model.source import span_of
+from checker.readers.python.claims import Claims, reported
+from checker.readers.python.expressions import Expressions, assign
+from checker.readers.python.modules import Builtin, Function
+from checker.readers.python.values import Named, Names, Parameter, Value, bind, plain_parameters
+from checker.terms import Term, make, variable
+
+Facts = tuple[Fact, ...]
+
+
+@dataclass
+class Library:
+    """The lemmas read so far, each after those that it applies."""
+
+    lemmas: list[Lemma] = field(default_factory=list)
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    _read: dict[Function, tuple[Theorem, Lemma]] = field(default_factory=dict)
+    _open: list[Function] = field(default_factory=list)
+
+    def read(self, definition: Function) -> tuple[Theorem, Lemma]:
+        if definition not in self._read:
+            self._open.append(definition)
+            try:
+                self._read[definition] = _Body(definition, self).read()
+            except RecursionError:
+                message = "this lemma, or what it applies, is nested too deeply"
+                raise definition.module.file.error(definition.node, message) from None
+            self._open.pop()
+            self.lemmas.append(self._read[definition][1])
+        return self._read[definition]
+
+    def applied(self, definition: Function, call: ast.expr, names: Names) -> tuple[Theorem, Lemma]:
+        if definition in self._open:
+            cycle = [each.node.name for each in (*self._open[self._open.index(definition) :], definition)]
+            raise names.error(
+                call, f"circular reasoning: {' applies '.join(cycle)}; for an induction use induction(...)"
+            )
+        return self.read(definition)
+
+
+class _Body:
+    def __init__(self, definition: Function, library: Library) -> None:
+        self.node, self.library = definition.node, library
+        self.names = Names(definition.module)
+        self.proof = Proof(self.node.name, library.vocabulary.opaques, dict(definition.module.file.spellings))
+        self.expressions = Expressions(library.vocabulary, self._theorem_of)
+        self.claims = Claims(self.proof, self.expressions)
+        self.uses: list[str] = []
+        self.constants: dict[str, Opaque] = {}
+        self.statement: ast.Call | None = None
+        self.started = False  # whether anything has been derived
+
+    def read(self) -> tuple[Theorem, Lemma]:
+        title = self._title()
+        parameters, ranges = self._parameters()
+        scope, last = self._block(self.node.body, self.names, Scope(ranges), top=True)
+        if self.statement is not None:
+            last = self._claims(self.statement, self.statement.args, self.names, scope, "the statement", Hints(last))
+        if not last:
+            raise self.names.error(self.node, f"{self.node.name} claims nothing; end it with calc(...)")
+        file = self.names.module.file
+        start = file.source.text.index("def", file.span(self.node).start)
+        location = span_of(file.source, start, start + 3)
+        lemma = Lemma(self.node.name, title, location, tuple(self.proof.steps), tuple(dict.fromkeys(self.uses)))
+        return Theorem(title, parameters, scope.assumed, last, self.constants), lemma
+
+    def _theorem_of(self, definition: Function, call: ast.expr, names: Names) -> Theorem:
+        theorem, lemma = self.library.applied(definition, call, names)
+        self.uses.append(lemma.key)
+        return theorem
+
+    def _title(self) -> str:
+        first, *others = self.node.decorator_list
+        if not others and isinstance(first, ast.Call) and self.expressions.builtin(first, self.names) == "lemma":
+            return self.expressions.text(bind(first, ["title"], self.names)["title"], self.names)
+        if others or isinstance(first, ast.Call) or self.expressions.value(first, self.names) != Builtin("lemma"):
+            raise self.names.error(self.node.decorator_list[-1], 'the only decorator is @lemma("title")')
+        return self.node.name
+
+    def _parameters(self) -> tuple[dict[str, Term | Opaque], Facts]:
+        parameters: dict[str, Term | Opaque] = {}
+        ranges: list[Term] = []
+        outside, vocabulary = Names(self.names.module), self.library.vocabulary
+        for node in plain_parameters(self.node, outside):
+            name, annotation = node.arg, node.annotation
+            if annotation is None:
+                raise outside.error(node, f"say what {name} is: `{name}: Real`, or NonNeg, Pos, Int, Nat, Fn, Object")
+            head = annotation.value if isinstance(annotation, ast.Subscript) else annotation
+            if self.expressions.value(head, outside) == Builtin("Fn"):
+                kind = (
+                    self.expressions.kind(annotation.slice, outside)
+                    if isinstance(annotation, ast.Subscript)
+                    else "Real"
+                )
+                if kind == "Object":
+                    raise outside.error(annotation, "the values of an Fn are numbers")
+                parameters[name] = self.names.local[name] = vocabulary.declare(name, kind, arbitrary=True)
+                continue
+            kind = self.expressions.kind(annotation, outside)
+            if kind == "Object":
+                term = make("object", name=vocabulary.fresh(name))
+            else:
+                term = self.expressions.parameters[name] = variable(name, integer=kind in INTEGER_KINDS)
+                self.proof.variables.append(term)
+                ranges += range_of(term, kind)
+            parameters[name], self.names.local[name] = term, Parameter(term)
+        return parameters, tuple(map(Fact, ranges))
+
+    def _block(self, body: Sequence[ast.stmt], names: Names, scope: Scope, *, top: bool = False) -> tuple[Scope, Facts]:
+        """The scope after these lines, and what the last of them that derives anything gives."""
+        last: Facts = ()
+        for node in body:
+            line = node.value if isinstance(node, ast.Expr | ast.Assign) else None
+            word = self.expressions.builtin(self.claims.unmarked(line, names)[0], names) if line else None
+            if isinstance(node, ast.Assign) and len(node.targets) > 1:
+                raise names.error(node, "assign to one name at a time")
+            if word in ("assume", "statement") and isinstance(line, ast.Call):
+                if not top or (word == "assume" and self.started):
+                    raise names.error(line, f"{word}(...) belongs at the top of the lemma, before its first step")
+                if word == "statement":
+                    self._state(line, node, names)
+                    continue
+                facts = self._assumed(line, names)
+                scope = scope.assuming(*facts)
+            elif line and (word in ("calc", "have", "cite") or self.claims.is_use(line, names)):
+                facts = last = self._derived(word, line, names, scope)
+                # A chain's sides are long, so later steps get it only by name.
+                scope = scope if word == "calc" else scope.knowing(*facts)
+                self.started = True
+            elif isinstance(node, ast.With):
+                self.started = True
+                last = self._with(node, names, scope)
+                scope = scope.knowing(*last)
+                continue
+            else:
+                self._definition(node, names)
+                continue
+            if isinstance(node, ast.Assign):
+                several = isinstance(node.targets[0], ast.Tuple)
+                assign(node.targets[0], tuple(Named((each,)) for each in facts) if several else Named(facts), names)
+        return scope, last
+
+    def _state(self, line: ast.Call, node: ast.stmt, names: Names) -> None:
+        if self.statement is not None:
+            raise names.error(line, "a lemma has one statement; give it several conditions")
+        if isinstance(node, ast.Assign):
+            raise names.error(node, "the statement has no name: the proof cannot use it")
+        self.statement = line
+
+    def _assumed(self, line: ast.Call, names: Names) -> Facts:
+        if line.keywords or not line.args:
+            raise names.error(line, "assume takes one or more conditions")
+        return tuple(self.claims.fact(each, names)[0] for each in line.args)
+
+    def _derived(self, word: str | None, line: ast.expr, names: Names, scope: Scope) -> Facts:
+        if word is None:
+            return self.claims.facts(line, names, scope)
+        call, markers = self.claims.unmarked(line, names)
+        assert isinstance(call, ast.Call)
+        hints = self.claims.hints(markers, names, scope, NO_HINTS)
+        if word == "have":
+            return self._claims(call, call.args, names, scope, "claim", hints)
+        if word == "cite":
+            if len(call.args) < 2:
+                raise names.error(call, 'write cite("source", condition), or `| cite("source")` after a link')
+            hints = replace(hints, cited=self.expressions.text(call.args[0], names))
+            return self._claims(call, call.args[1:], names, scope, "citation", hints)
+        if len(call.args) != 1:
+            raise names.error(call, "calc takes one chain, with no commas between its lines")
+        return self.claims.check(
+            call.args[0], names, scope, "step", hints=hints, options=call.keywords, composed=True
+        ).ends
+
+    def _claims(
+        self, call: ast.Call, nodes: Sequence[ast.expr], names: Names, scope: Scope, label: str, hints: Hints
+    ) -> Facts:
+        if not nodes:
+            raise names.error(call, "expected one or more conditions here")
+        checked = [self.claims.check(each, names, scope, label, hints=hints, options=call.keywords) for each in nodes]
+        return tuple(fact for claim in checked for fact in claim.links)
+
+    def _definition(self, node: ast.stmt, names: Names) -> None:
+        if isinstance(node, ast.Assign) and (constants := self._constants(node.targets[0], node.value, names)):
+            assign(node.targets[0], constants, names)
+        elif not isinstance(node, ast.Pass) and not self.expressions.define(node, names):
+            if isinstance(node, ast.Expr):
+                self.expressions.value(node.value, names)  # it may hold a more telling mistake
+            advice = {
+                ast.Expr: "this line has no effect; put it in assume(...), have(...) or calc(...)",
+                ast.If: "a case split starts with `with cases(claim):`",
+                ast.For: "write all(claim for k in ints(1)), or an induction",
+                ast.Assert: "write assume(...) for a premise, or have(...) for a claim",
+                ast.Return: "a lemma returns nothing: its last line is its conclusion",
+            }
+            raise names.error(
+                node, advice.get(type(node), "this is not supported in a lemma, which is read and not run")
+            )
+
+    def _constants(self, target: ast.expr, node: ast.expr, names: Names) -> Value | None:
+        """What `c = constant()` or `c1, c2 = constant(), constant()` declares."""
+        if isinstance(target, ast.Tuple) and isinstance(node, ast.Tuple) and len(target.elts) == len(node.elts):
+            if all(self.expressions.builtin(each, names) == "constant" for each in node.elts):
+                return tuple(filter(None, map(self._constants, target.elts, node.elts, [names] * len(node.elts))))
+        elif isinstance(target, ast.Name) and self.expressions.builtin(node, names) == "constant":
+            assert isinstance(node, ast.Call)
+            if node.keywords:
+                raise names.error(node, "constant takes the variables that it may depend on")
+            opaque = self.constants[target.id] = self.library.vocabulary.declare(target.id, "Pos", constant=True)
+            self.library.vocabulary.signatures[opaque.name] = ("a number",) * len(node.args)
+            self.proof.unchosen.append(opaque(*self.claims.variables(node.args, names)))
+            return Parameter(self.proof.unchosen[-1])
+        return None
+
+    def _with(self, node: ast.With, names: Names, scope: Scope) -> Facts:
+        call, target = node.items[0].context_expr, node.items[0].optional_vars
+        word = self.expressions.builtin(call, names)
+        if word not in ("induction", "cases") or len(node.items) > 1 or not isinstance(call, ast.Call):
+            first = "`with base():` must come first in an induction"
+            raise names.error(call, first if word == "base" else "expected induction(...) or cases(...) here")
+        if word == "induction":
+            return (self._induction(call, target, node.body, names, scope),)
+        if target is not None:
+            raise names.error(target, "the claim of a case split needs no name: later steps know it")
+        return (self._cases(call, node.body, names, scope),)
+
+    def _induction(
+        self, call: ast.Call, target: ast.expr | None, body: Sequence[ast.stmt], names: Names, scope: Scope
+    ) -> Fact:
+        given = bind(call, ["counter", "claim", "start"], names, ["base"])
+        (counter,) = self.claims.variables([given["counter"]], names)
+        claim, written = self.claims.fact(given["claim"], names)
+        start = self.expressions.number(given["start"], names).term
+        with reported(names, call):
+            base, step, hypothesis = rules.begin_induction(self.proof, scope, counter, claim, start, names.span(call))
+        lines: Sequence[ast.stmt] = ()
+        match body:
+            case [ast.With([item], first), *rest] if self.expressions.builtin(item.context_expr, names) == "base":
+                lines, body = first, rest
+        inner = names.nested()
+        base, last = self._block(lines, inner, base)
+        hints = Hints(last)
+        if "base" in given:
+            node, markers = self.claims.unmarked(given["base"], inner)
+            if self.expressions.builtin(node, inner) not in ("by", "cite", "erratum") or not isinstance(node, ast.Call):
+                raise names.error(node, "write base=by(...), or put the base's lines under `with base():`")
+            hints = self.claims.hints([node, *markers], inner, base, hints)
+        self._conclude(claim, written, base, "base of the induction", hints)
+        inner = names.nested()
+        if target is not None:
+            assign(target, Named((hypothesis,)), inner)
+        step, last = self._block(body, inner, step)
+        self._conclude(claim, written, step, "the induction step gives the claim", Hints(last or (hypothesis,)))
+        return claim
+
+    def _cases(self, call: ast.Call, body: Sequence[ast.stmt], names: Names, scope: Scope) -> Fact:
+        claim, written = self.claims.fact(bind(call, ["claim"], names)["claim"], names)
+        if len(body) > 1 or not isinstance(body[0], ast.If):
+            raise names.error(body[-1], "`with cases(...):` holds one if statement, and nothing else")
+        conditions, branches = [], []
+        while len(body) == 1 and isinstance(body[0], ast.If):
+            conditions.append(replace(self.expressions.condition(body[0].test, names), span=names.span(body[0].test)))
+            branches.append(body[0].body)
+            body = body[0].orelse
+        branches += [list(body)] if body else []
+        scopes = rules.begin_cases(self.proof, scope, conditions, otherwise=bool(body))
+        for index, (lines, inner) in enumerate(zip(branches, scopes, strict=True), 1):
+            inner, last = self._block(lines, names.nested(), inner)
+            self._conclude(claim, written, inner, f"case {index} of {len(scopes)} gives the claim", Hints(last))
+        return claim
+
+    def _conclude(self, claim: Fact, written: Written, scope: Scope, description: str, hints: Hints) -> None:
+        owe(self.proof, scope.assuming(*map(Fact, claim.guards)), written, description, hints)

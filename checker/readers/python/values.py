@@ -1,0 +1,123 @@
+"""What a name or an expression in a derivation can stand for."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from checker.model.facts import Fact, Opaque, Written
+from checker.model.source import InputError, Span
+from checker.readers.python.modules import Builtin, Function, Module, Symbol
+from checker.readers.python.syntax import Node
+from checker.terms import Term, is_condition
+
+
+@dataclass(frozen=True)
+class Names:
+    """The names in reach: those of a lemma or an abbreviation, then those of its file."""
+
+    module: Module
+    local: dict[str, Value] = field(default_factory=dict)
+
+    def nested(self) -> Names:
+        return Names(self.module, dict(self.local))
+
+    def span(self, node: Node) -> Span:
+        return self.module.file.span(node)
+
+    def error(self, where: Node | Span, message: str) -> InputError:
+        return self.module.file.error(where, message)
+
+    def define(self, name: str, node: Node, value: Value) -> None:
+        if name in self.local:
+            raise self.error(node, f"{name} already has a meaning here; give each definition its own name")
+        self.local[name] = value
+
+
+@dataclass(frozen=True)
+class Abbreviation:
+    """A `def` or a `lambda` that stands for its formula."""
+
+    node: ast.FunctionDef | ast.Lambda
+    names: Names
+
+
+@dataclass(frozen=True)
+class Named:
+    """Facts that the author has given a name."""
+
+    facts: tuple[Fact, ...]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A variable or an object. Unlike a definition, it is placed wherever it is used."""
+
+    term: Term
+
+
+Value = (
+    Written
+    | Parameter
+    | Opaque
+    | Abbreviation
+    | Named
+    | Builtin
+    | Function
+    | Module
+    | Symbol
+    | str
+    | tuple["Value", ...]
+)
+
+
+def sort_of(term: Term) -> str:
+    return "an object" if term.op == "object" else "a condition" if is_condition(term) else "a number"
+
+
+def describe(value: Value) -> str:
+    match value:
+        case Written(term) | Parameter(term):
+            return sort_of(term)
+        case Named():
+            return "a fact, which belongs in by(...)"
+        case Function():
+            return "a lemma, which is applied on a line of its own or in by(...)"
+        case Builtin(name):
+            return name
+        case str():
+            return "text"
+        case tuple():
+            return "a list"
+        case Module():
+            return "a file"
+    return "a function"
+
+
+def bind(call: ast.Call, parameters: Sequence[str], names: Names, optional: Sequence[str] = ()) -> dict[str, ast.expr]:
+    """The argument for each parameter, as Python would pair them."""
+    callee, expected = names.module.file.text(call.func), [*parameters, *optional]
+    if len(call.args) > len(expected):
+        raise names.error(call, f"too many arguments: {callee} takes ({', '.join(expected)})")
+    found = dict(zip(expected, call.args, strict=False))
+    for keyword in call.keywords:
+        if keyword.arg is None or keyword.arg not in expected:
+            raise names.error(keyword, f"{callee} has no such parameter; it takes ({', '.join(expected)})")
+        if keyword.arg in found:
+            raise names.error(keyword, f"{keyword.arg} is given twice")
+        found[keyword.arg] = keyword.value
+    if missing := [name for name in parameters if name not in found]:
+        raise names.error(call, f"{callee} needs a value for {', '.join(missing)}")
+    return {name: found[name] for name in expected if name in found}
+
+
+def plain_parameters(node: ast.FunctionDef | ast.Lambda, names: Names) -> list[ast.arg]:
+    spec = node.args
+    extra: list[Node] = [*spec.defaults, *spec.kwonlyargs, *spec.posonlyargs, *filter(None, (spec.vararg, spec.kwarg))]
+    if extra:
+        raise names.error(extra[0], "only plain parameters are supported: no defaults, * or /")
+    for index, parameter in enumerate(spec.args):
+        if any(parameter.arg == earlier.arg for earlier in spec.args[:index]):
+            raise names.error(parameter, f"there are two parameters called {parameter.arg}")
+    return spec.args
