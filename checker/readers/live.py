@@ -30,8 +30,9 @@ _SETTLED = (
 
 def read_live(relation: object, assume: Sequence[object], integers: Sequence[str] = ()) -> Document:
     """One step. The relation and each assumption is a SymPy object or claim text; symbols' flags are assumptions."""
-    reader = _Reader()
     try:
+        objects = [each for each in (relation, *assume) if isinstance(each, sympy.Basic)]
+        reader = _Reader({symbol.name for each in objects for symbol in each.atoms(sympy.Symbol)})
         terms = [each if isinstance(each, str) else reader.condition(each) for each in (relation, *assume)]
     except RecursionError:
         raise InputError(f"the expression is more than {MAX_DEPTH} operations deep") from None
@@ -47,7 +48,8 @@ def read_live(relation: object, assume: Sequence[object], integers: Sequence[str
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, reserved: set[str]) -> None:
+        self._reserved = reserved  # a name made up for `\delta` must not be that of another symbol
         self.variables: dict[Any, Term] = {}
         self.notation: dict[str, str] = {}
         self.flags: list[Term] = []
@@ -100,7 +102,7 @@ class _Reader:
             raise InputError(f"two different symbols are named {spelt}; SymPy tells them apart by their assumptions")
         name = spelt if spelt.isidentifier() else re.sub(r"\W+", "_", spelt, flags=re.ASCII).strip("_")
         name = name if name.isidentifier() and name not in _CONNECTIVES else f"v_{name}"
-        while name in self.notation:
+        while name in self.notation or (name != spelt and name in self._reserved):
             name += "_"
         term = self.variables[given] = variable(name, integer=bool(given.is_integer))
         self.notation[name] = spelt

@@ -1,0 +1,96 @@
+import subprocess
+import sys
+
+import pytest
+import sympy
+from sympy import E, Eq, Function, Implies, Max, Rational, Symbol, exp, floor, log, pi, sqrt
+
+import checker
+from checker.readers.claims import read_claim
+from checker.readers.live import read_live, to_sympy
+
+x, y = sympy.symbols("x y")
+p, n = Symbol("p", positive=True), Symbol("n", integer=True)
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    script = "import sys, checker; print(sorted({'sympy', 'numpy', 'z3', 'rich', 'flint'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+    assert all(hasattr(checker, name) for name in checker.__all__)
+
+
+@pytest.mark.parametrize(
+    ("relation", "assume", "verdict"),
+    [
+        (log(1 + x) <= x, [x > -1], "proved"),
+        (log(1 + x) <= x, "x > -1", "proved"),
+        ("x + y > 0", [x > 0, y > 0], "proved"),
+        (p + 1 / p >= 2, [], "proved"),
+        (n**2 >= n, [], "proved"),
+        (x**2 >= x, [], "refuted"),
+        (sqrt(x) >= -1, [], "undefined"),
+        (Eq(2 * floor(n / 2), n), [], "refuted"),
+        (Symbol("k", odd=True) ** 2 >= x, [x <= 1], "proved"),
+        (Implies(x > 2, x**2 > 4), [], "proved"),
+        (Symbol("E") <= E, [], "refuted"),
+        (Symbol(r"\delta") ** 2 >= Symbol("delta"), ["delta <= 0"], "proved"),
+        (Function("f")(x) <= 1, [], "unsupported"),
+    ],
+)
+def test_check_takes_live_objects_and_text(relation, assume, verdict):
+    result = checker.check(relation, assume=assume, repair=False)
+    assert (result.verdict, bool(result)) == (verdict, verdict == "proved")
+
+
+@pytest.mark.parametrize(
+    ("relation", "said"),
+    [
+        (p > 0, "already reduced this to True"),
+        (x == y, "already reduced this to False"),
+        (x ** (1 / 3) <= x, "is a float"),
+        (Symbol("x", positive=True) <= x, "two different symbols"),
+        (Symbol("k", prime=True) <= x, "prime"),
+        (Symbol("z", imaginary=True) ** 2 <= x, "imaginary"),
+        (x < sympy.oo, "oo is not supported"),
+        (sympy.gamma(x) >= 0, "gamma is not supported"),
+        (Function("exp")(x) + x, "expected a relation"),
+    ],
+)
+def test_what_cannot_be_read_exactly_is_refused(relation, said):
+    with pytest.raises(checker.InputError, match=said):
+        checker.check(relation)
+
+
+@pytest.mark.parametrize(
+    "side", [x - y, -x / y, (x - 1) ** -2, Rational(-2, 3) ** n, 1 / sqrt(x), Max(x, pi) * exp(-y) / (2 * x), 2**-x - 3]
+)
+def test_a_live_object_keeps_its_value(side):
+    read = to_sympy(read_live(side <= y, []).lemmas[0].steps[0].sequent.goal)
+    values = {"x": Rational(7, 3), "y": Rational(5, 2), "n": 3}
+    at = [each.subs({symbol: values[symbol.name] for symbol in each.free_symbols}) for each in (side, read.lhs)]
+    assert abs(sympy.N(at[0] - at[1], 30)) < 1e-25
+
+
+def test_a_step_is_a_sympy_relation_as_written():
+    relation = to_sympy(read_claim("x/x <= 1 + 1").lemmas[0].steps[0].sequent.goal)
+    assert (type(relation), str(relation)) == (sympy.Le, "x/x <= 1 + 1")
+
+
+def test_results_show_themselves():
+    result = checker.check("n <= 2", ["0 <= n <= 3"], integers=["n"], repair=False)
+    assert (result.witness, repr(result)) == ({"n": "3"}, "<refuted at n = 3: n <= 2>")
+    assert "left = 3  >  right = 2" in str(result)
+    assert "<math" in result._repr_html_()
+    assert result.relation == sympy.Le(n, 2)
+
+
+def test_verify_returns_the_report(chain, edit):
+    edit(chain, "6*x*y", "7*x*y")
+    report = checker.verify(chain, repair=False)
+    assert ([step.verdict for step in report.steps], report.exit_code) == (["proved", "proved", "refuted"], 1)
+    assert not report
+    assert report.to_json()["summary"]["refuted"] == 1
+    assert "Lemma 2" in report._repr_html_()
+    assert checker.verify([f"{chain}::root_of_sum"])
+    with pytest.raises(checker.InputError, match="timeout must be"):
+        checker.verify(chain, timeout=-1)
