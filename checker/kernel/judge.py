@@ -1,0 +1,103 @@
+"""The one place where verdicts are given."""
+
+from collections.abc import Mapping
+
+from checker.kernel.meaning import defined, fails, holds, is_whole, negation
+from checker.kernel.rules import derive, follows
+from checker.kernel.verdict import Evidence, Judgement, Rejected
+from checker.kernel.witness import outcome_at
+from checker.terms import (
+    FALSE,
+    ParseError,
+    Sequent,
+    Term,
+    conjuncts,
+    equal,
+    is_condition,
+    make,
+    parse,
+    substitute,
+    variables_of,
+)
+
+Point = Mapping[Term, Term]
+
+
+def judge(sequent: Sequent, evidence: Evidence) -> Judgement:
+    """The verdict that the evidence establishes. Raises Rejected if it establishes none."""
+    if not set(variables_of(*sequent.hypotheses, sequent.goal)) <= set(sequent.variables):
+        raise ValueError("the sequent does not list all of its variables")
+    shape = set(evidence) if isinstance(evidence, Mapping) else None
+    if shape in ({"witness"}, {"witness", "proof"}):
+        return _judge_witness(sequent, _read_point(sequent, evidence["witness"]), evidence.get("proof"))
+    if shape == {"contradiction"}:
+        _require_proof(sequent, evidence["contradiction"], FALSE)
+        return Judgement("vacuous")
+    if shape not in ({"proof"}, {"proof", "admitted"}):
+        raise Rejected("this is neither a proof, a contradiction nor a witness")
+    _require_proof(sequent, evidence["proof"], holds(sequent.goal))
+    if "admitted" not in evidence:
+        return Judgement("proved")
+    point = _read_point(sequent, evidence["admitted"])
+    if outcome_at(Sequent(sequent.variables, sequent.hypotheses, make("and")), point) != "holds":
+        raise Rejected("the point is not shown to be admitted")
+    return Judgement("proved", point)
+
+
+def given(sequent: Sequent) -> tuple[Term, ...]:
+    """The core formulas that a proof of the sequent may assume."""
+    return tuple(dict.fromkeys(part for each in sequent.hypotheses for part in conjuncts(holds(each))))
+
+
+def _conclusion(lines: object, allowed: tuple[Term, ...]) -> Term:
+    steps = list(derive(lines).values())
+    if not steps or not steps[-1][1].hypotheses <= set(allowed):
+        raise Rejected("the proof is empty, or assumes something that is not given")
+    return steps[-1][1].conclusion
+
+
+def _require_proof(sequent: Sequent, lines: object, wanted: Term) -> None:
+    if _conclusion(lines, given(sequent)) is not wanted:
+        raise Rejected("the proof ends in another statement")
+
+
+def _read_point(sequent: Sequent, written: object) -> Point:
+    if not isinstance(written, Mapping) or not all(isinstance(written.get(x.name), str) for x in sequent.variables):
+        raise Rejected("a point must give each variable a value")
+    try:
+        point = {x: parse(written[x.name], closed=True) for x in sequent.variables}
+    except ParseError as error:
+        raise Rejected(f"cannot read a value of the point: {error}") from None
+    if any(map(is_condition, point.values())):
+        raise Rejected("a value must be a number")
+    return point
+
+
+def _admission(sequent: Sequent, point: Point) -> list[Term]:
+    values = [is_whole(value) if x.op == "int" else equal(value, value) for x, value in point.items()]
+    return values + [substitute(each, point) for each in sequent.hypotheses]
+
+
+def witness_sequent(sequent: Sequent, point: Point, lacking: Term | None = None) -> Sequent:
+    """What to prove where evaluation cannot settle a witness.
+
+    To show that the goal has no value there, pass as `lacking` the conjunct of `defined(goal)` that is false.
+    """
+    failure = make("not", substitute(sequent.goal if lacking is None else lacking, point))
+    return Sequent((), (), make("and", *_admission(sequent, point), failure))
+
+
+def _judge_witness(sequent: Sequent, point: Point, lines: object) -> Judgement:
+    outcome = outcome_at(sequent, point) if lines is None else _proved_outcome(sequent, point, lines)
+    if outcome not in ("violated", "undefined"):
+        raise Rejected("the step is not shown to fail at this point")
+    return Judgement("refuted" if outcome == "violated" else "undefined", point)
+
+
+def _proved_outcome(sequent: Sequent, point: Point, lines: object) -> str | None:
+    known, goal = conjuncts(_conclusion(lines, ())), substitute(sequent.goal, point)
+    if not all(follows(holds(each), known) for each in _admission(sequent, point)):
+        return "outside"
+    return (
+        "violated" if follows(fails(goal), known) else "undefined" if follows(negation(defined(goal)), known) else None
+    )

@@ -1,0 +1,48 @@
+"""Goal-directed proof search. It hands the kernel a certificate, and nothing here is trusted."""
+
+import math
+import sys
+import time
+
+from checker.kernel.judge import given
+from checker.kernel.meaning import holds
+from checker.search.outcome import Undecided
+from checker.search.prove.context import Context, OutOfTime, Search, unpacked
+from checker.search.prove.engine import Engine
+from checker.search.prove.plan import plan
+from checker.search.prove.proof import Goal, assumed, certificate_lines
+from checker.search.prove.routine import routine
+from checker.terms import FALSE, Sequent, show
+
+_DEEPEST_RECURSION = 20_000  # proofs are deep; Python frames do not use the machine's stack
+_LONGEST_SHOWN = 240
+
+
+class ProofSearch:
+    """A search that can be left and taken up again. With `contradiction`, it is for that of the hypotheses."""
+
+    def __init__(self, sequent: Sequent, seconds: float, *, contradiction: bool = False) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_RECURSION))
+        search = Search(time.monotonic() + seconds, routine)
+        context = Context(search, unpacked(map(assumed, given(sequent))), sequent.variables)
+        self._root = Goal(context, FALSE if contradiction else holds(sequent.goal))
+        self._engine = Engine(plan, self._root)
+        self._out_of_time = False
+
+    def run(self, steps: float = math.inf, seconds: float = math.inf) -> list[str] | None:
+        """The lines of a certificate, if one is found within this many more steps and seconds."""
+        try:
+            proof = None if self._out_of_time else self._engine.run(steps, time.monotonic() + seconds)
+        except OutOfTime:
+            self._out_of_time, proof = True, None
+        return certificate_lines(proof, self._engine.filling) if proof else None
+
+    def why_not(self) -> str:
+        left = show(self._engine.closest_open_goal().formula)
+        left = left if len(left) <= _LONGEST_SHOWN else left[:_LONGEST_SHOWN] + "…"
+        return f"{'out of time' if self._out_of_time else 'no method applies'}; left to prove: {left}"
+
+
+def find_proof(sequent: Sequent, seconds: float) -> list[str] | Undecided:
+    search = ProofSearch(sequent, seconds)
+    return search.run() or Undecided(search.why_not())

@@ -1,0 +1,193 @@
+"""What is known at one place in a proof, with sample points that meet it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from checker.kernel.meaning import is_integer_valued
+from checker.kernel.rules import follows
+from checker.search.floats import Array, Cache, Estimate, Mask, evaluate, truth
+from checker.search.prove.lemmas import use
+from checker.search.prove.proof import DeadEnd, Goal, Proof, assumed, hole, step
+from checker.search.sampling import admitted_points
+from checker.terms import Term, conjuncts, variable, variables_of
+
+SAMPLES = 240
+_FEW_SAMPLES = 50
+Points = dict[Term, Array]
+T = TypeVar("T")
+
+
+class OutOfTime(Exception):
+    """The clock has run out."""
+
+
+@dataclass(frozen=True)
+class Search:
+    """What all contexts of one search share."""
+
+    deadline: float
+    routine: Callable[[Context, Term], Proof | None]  # proves what needs no search
+    answers: dict[tuple[str, int], str] = field(default_factory=dict)  # of Z3, by script and effort
+
+    def seconds_left(self) -> float:
+        left = self.deadline - time.monotonic()
+        if left <= 0:
+            raise OutOfTime
+        return left
+
+
+@dataclass(eq=False)
+class Context:
+    """Facts with their proofs. Whatever is proved in a context holds in those made from it."""
+
+    search: Search
+    facts: Mapping[Term, Proof]
+    variables: tuple[Term, ...]
+    parent: Context | None = None
+    sampler: Callable[[], Points] | None = None  # None draws new points
+    contraposed: bool = False  # a fact and the goal have changed places; doing so again gains nothing
+    proved: dict[Term, Proof] = field(default_factory=dict)
+    values: Cache = field(default_factory=dict)
+    _memos: dict[str, dict[Any, Any]] = field(default_factory=dict)
+
+    def memo(self, name: str) -> dict[Any, Any]:
+        """A table for some analysis of this context."""
+        return self._memos.setdefault(name, {})
+
+    def once(self, name: str, key: Any, compute: Callable[[], T], meanwhile: T) -> T:
+        """Compute something once. A computation that needs its own result gets `meanwhile`."""
+        table: dict[Any, T] = self.memo(name)
+        if key not in table:
+            table[key] = meanwhile
+            table[key] = compute()
+        return table[key]
+
+    def known(self, formula: Term) -> Proof | None:
+        context: Context | None = self
+        while context:
+            if found := context.facts.get(formula) or context.proved.get(formula):
+                return found
+            context = context.parent
+        return None
+
+    def show(self, formula: Term) -> Proof | None:
+        return self.known(formula) or self.search.routine(self, formula)
+
+    def require(self, formula: Term) -> Proof:
+        if proof := self.show(formula):
+            return proof
+        raise DeadEnd
+
+    def need(self, formula: Term) -> Proof:
+        """A hole for the search to fill, unless a sample point shows that it cannot."""
+        if follows(formula, ()):
+            return step("logic", formula)
+        if not self.plausible(formula):
+            raise DeadEnd
+        return self.known(formula) or hole(Goal(self, formula))
+
+    @cached_property
+    def points(self) -> Points:
+        points = self.sampler() if self.sampler else {}
+        if _count(points) >= _FEW_SAMPLES:
+            return points
+        if not self.variables:
+            return {_UNUSED: np.zeros(0 if any(truth(fact, {}, {})[1].any() for fact in self.facts) else 1)}
+        drawn = admitted_points(self.variables, list(self.facts), SAMPLES)
+        return {x: np.concatenate([points[x], drawn[x]]) for x in self.variables} if _count(points) else drawn
+
+    @property
+    def sampled(self) -> bool:
+        return _count(self.points) > 0
+
+    def estimate(self, term: Term) -> Estimate:
+        return evaluate(term, self.points, self.values)
+
+    def truth(self, formula: Term) -> tuple[Mask, Mask]:
+        return truth(formula, self.points, self.values)
+
+    def plausible(self, formula: Term) -> bool:
+        return not self.truth(formula)[1].any() if formula.args else formula.op == "and" or not self.sampled
+
+    def sign(self, term: Term) -> int:
+        """1 or -1 if no sample point gives the term the other sign, else 0. Where all give 0, it is 1."""
+        value, error = self.estimate(term)
+        return 1 if not (value < -error).any() else -1 if not (value > error).any() else 0
+
+    def vanishes(self, term: Term) -> Mask:
+        """Where the term cannot be told from 0."""
+        value, error = self.estimate(term)
+        return (abs(value) <= error) & (error < 1e-6)
+
+    def fresh(self, *, integer: bool = False) -> Term:
+        context, depth = self, 1
+        while context.parent:
+            context, depth = context.parent, depth + 1
+        return variable(f"t'{depth}", integer=integer)
+
+    def assuming(self, *formulas: Term) -> Context:
+        def meeting() -> Points:
+            keep = np.logical_and.reduce([self.truth(formula)[0] for formula in formulas])
+            return {x: values[keep] for x, values in self.points.items()}
+
+        def child() -> Context:
+            return self.extended(map(assumed, formulas), sampler=meeting)
+
+        return self.once("assuming", formulas, child, self) if formulas else self
+
+    def extended(
+        self,
+        facts: Iterable[Proof],
+        without: Iterable[Term] = (),
+        sampler: Callable[[], Points] | None = None,
+        fresh: Iterable[Term] = (),
+    ) -> Context:
+        """A context with more facts, and `without` those that speak of some variables or are some formulas."""
+        gone = set(without)
+        kept = {fact: proof for fact, proof in self.facts.items() if fact not in gone and not fact.variables & gone}
+        new = unpacked(facts)
+        variables = tuple(
+            dict.fromkeys([x for x in self.variables if x not in gone] + list(variables_of(*new, *fresh)))
+        )
+        return Context(self.search, {**kept, **new, **kept}, variables, self, sampler, self.contraposed)
+
+
+_UNUSED = variable("unused'")
+
+
+def _count(points: Points) -> int:
+    return len(next(iter(points.values()), ()))
+
+
+def unpacked(facts: Iterable[Proof]) -> dict[Term, Proof]:
+    """Each conjunct as a fact of its own, with what it plainly says about Abs, Min, Max and integers."""
+    found: dict[Term, Proof] = {}
+    pending = list(facts)[::-1]
+    while pending:
+        proof = pending.pop()
+        formula, op = proof.conclusion, proof.conclusion.op
+        if op == "and":
+            pending += [step("logic", part, proof) for part in conjuncts(formula)[::-1]]
+        elif formula not in found:
+            found[formula] = proof
+            if op in ("<", "<="):
+                pending += [use(row.replace("~", op), proof) for row in _rows_for(formula)]
+            if op == "<" and formula.variables and all(map(is_integer_valued, formula.args)):
+                pending.append(use("integer_gap", proof))
+    return found
+
+
+def _rows_for(inequality: Term) -> list[str]:
+    left, right = inequality.args
+    if left.op == "Abs":
+        return ["Abs(a) ~ c |- a ~ c", "Abs(a) ~ c |- -c ~ a", "Abs(a) ~ c |- 0 ~ c"]
+    if left.op == "Max":
+        return ["Max(a, b) ~ c |- a ~ c", "Max(a, b) ~ c |- b ~ c"]
+    return ["c ~ Min(a, b) |- c ~ a", "c ~ Min(a, b) |- c ~ b"] if right.op == "Min" else []

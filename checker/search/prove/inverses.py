@@ -1,0 +1,159 @@
+"""Splitting a polynomial into two sides, and applying an increasing function to both to undo an atom."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+
+from checker.search.prove.context import Context
+from checker.search.prove.lemmas import Settle, use, use_with
+from checker.search.prove.normal import root_index
+from checker.search.prove.polynomial import Poly, product, scaled, signed_total
+from checker.search.prove.proof import Proof, congruent, rewritten, step
+from checker.terms import ONE, ZERO, Term, equal, less, make
+
+_LARGEST_WEIGHT = 60  # of a logarithm that is merged with others
+
+
+@dataclass(frozen=True)
+class Sides:
+    """The polynomial is scale*(large - small) for a positive scale; `function` is "log", "exp" or "**"."""
+
+    poly: Poly
+    small: Term
+    large: Term
+    function: str
+    power: int = 1
+    scale: Proof | None = None  # that the scale is positive; None if it is 1
+
+    def image(self, side: Term) -> Term:
+        return side**self.power if self.function == "**" else make(self.function, side)
+
+    def _equation(self) -> Proof:
+        gap = self.large - self.small
+        if not self.scale:
+            return step("ring", equal(self.poly.term, ONE * gap))
+        return step("ring", equal(self.poly.term, self.scale.right * gap), self.scale)
+
+    def _positive_scale(self) -> Proof:
+        return self.scale or step("logic", less(ZERO, ONE))
+
+    def from_polynomial(self, op: str, proof: Proof) -> Proof:
+        """small op large, from 0 op poly."""
+        equation = self._equation()
+        moved = rewritten(make(op, ZERO, equation.right), proof, equation)
+        return use(f"0 {op} c*(b - a); 0 < c |- a {op} b", moved, self._positive_scale())
+
+    def to_polynomial(self, proof: Proof) -> Proof:
+        op = proof.conclusion.op
+        spread = use(f"a {op} b; 0 < c |- 0 {op} c*(b - a)", proof, self._positive_scale())
+        return rewritten(make(op, ZERO, self.poly.term), spread, self._equation())
+
+    def forwards(self, context: Context, proof: Proof) -> Proof:
+        """From a relation between the sides, the same one between their images."""
+        return self._raised(proof, context.require)
+
+    def _raised(self, proof: Proof, settle: Settle) -> Proof:
+        left, right = self.image(proof.left), self.image(proof.right)
+        if proof.conclusion.op == "==":
+            if self.function == "log":
+                settle(less(ZERO, proof.left))  # or the logarithms could not be split
+            return congruent(left, right, proof)
+        name = "power" if self.function == "**" else self.function
+        row = f"{name}_{'increasing' if proof.conclusion.op == '<' else 'monotone'}"
+        return use_with(row, proof, int(name != "exp"), settle, left, right)
+
+    def backwards(self, op: str, settle: Settle) -> Proof:
+        """0 op poly, from the same relation between the images: were it otherwise, they would be the other way."""
+        if op == "==":
+            images = settle(equal(self.image(self.small), self.image(self.large)))
+            below = self._reflected(use("a == b |- a <= b", images), self.small, self.large, settle)
+            above = self._reflected(use("a == b |- b <= a", images), self.large, self.small, settle)
+            return self.to_polynomial(use("a <= b; b <= a |- a == b", below, above))
+        images = settle(make(op, self.image(self.small), self.image(self.large)))
+        return self.to_polynomial(self._reflected(images, self.small, self.large, settle))
+
+    def _reflected(self, images: Proof, small: Term, large: Term, settle: Settle) -> Proof:
+        op = images.conclusion.op
+        other = "<=" if op == "<" else "<"
+        wanted, opposite = make(op, small, large), make(other, large, small)
+        clash = use(
+            f"a {op} b; b {other} a |- x {op} y", images, self._raised(step("assume", opposite), settle), goal=wanted
+        )
+        either = use(f"|- a {op} b or b {other} a", a=small, b=large)
+        return step("cases", wanted, either, step("assume", wanted), clash)
+
+
+def is_exponential(atom: Term) -> bool:
+    """Whether a logarithm would make the atom simpler, and nothing else would."""
+    return bool(atom.variables) and (atom.op == "exp" or (atom.op == "**" and not 0 < root_index(atom) <= 4))
+
+
+def inversions(context: Context, poly: Poly) -> Iterator[Sides]:
+    """The ways to isolate an atom and undo it, as far as the sample points allow them."""
+    seen = set()
+    for sides in _candidates(context, poly):
+        lowest = less(ZERO, sides.large) if sides.function == "log" else make("<=", ZERO, sides.large)
+        usable = sides.function == "exp" or (context.plausible(lowest) and context.sign(sides.small) >= 0)
+        if (
+            usable
+            and sides.small is not sides.large
+            and (key := (sides.small, sides.large, sides.function)) not in seen
+        ):
+            seen.add(key)
+            yield sides
+
+
+def _candidates(context: Context, poly: Poly) -> Iterator[Sides]:
+    negative, positive = poly.sides
+    exponentials = [atom for atom in poly.atoms if is_exponential(atom)]
+    roots = [atom for atom in poly.atoms if atom.variables and 0 < root_index(atom) <= 12 and atom.args[0].args]
+    if ZERO not in poly.sides:
+        if exponentials or (len(poly.monomials) == 2 and poly.degree > 8):
+            yield Sides(poly, negative, positive, "log")
+        if roots:
+            yield Sides(poly, negative, positive, "**", lcm(*map(root_index, roots)))
+    plain_roots = [atom for atom in poly.atoms if 0 < root_index(atom) <= 12 and atom.variables and atom not in roots]
+    for atom in [*exponentials[:4], *roots[:4], *(plain_roots if len(poly.monomials) == 2 else ())]:
+        parts = poly.coefficients(atom)
+        if len(parts) == 2 and 0 in parts and (sign := context.sign(parts[max(parts)].term)):
+            inner = Poly(tuple(each for each in poly.monomials if atom in dict(each[1])))
+            small, large = ((-parts[0]).term, inner.term) if sign > 0 else ((-inner).term, parts[0].term)
+            yield (
+                Sides(poly, small, large, "log")
+                if atom in exponentials
+                else Sides(poly, small, large, "**", root_index(atom))
+            )
+    for weight, logs, rest in log_groups(poly):
+        sign = context.sign(weight.term)
+        positive_weight = context.show(less(ZERO, (weight if sign > 0 else -weight).term)) if sign else None
+        if positive_weight:
+            other = (-rest if sign > 0 else rest).term / positive_weight.right
+            merged = signed_total((1 if k > 0 else -1, scaled(Fraction(abs(k)), atom)) for atom, k in logs)
+            yield Sides(poly, *((other, merged) if sign > 0 else (merged, other)), "exp", scale=positive_weight)
+
+
+def log_groups(poly: Poly) -> Iterator[tuple[Poly, list[tuple[Term, int]], Poly]]:
+    """Ways to write the polynomial as weight*(k1*log(u1) + k2*log(u2) + ...) + rest, with small integers k."""
+    groups: list[tuple[Poly, list[tuple[Term, Fraction]]]] = []
+    for atom in poly.atoms:
+        parts = poly.coefficients(atom) if atom.op == "log" else {}
+        if parts and max(parts) == 1 and not any(other.op == "log" and other.variables for other in parts[1].atoms):
+            for weight, members in groups:
+                if len(weight.monomials) == len(parts[1].monomials) and (ratio := parts[1].ratio_to(weight)):
+                    members.append((atom, ratio))
+                    break
+            else:
+                groups.append((parts[1], [(atom, Fraction(1))]))
+    for weight, members in groups:
+        common = lcm(*(ratio.denominator for _, ratio in members))
+        logs = [(atom, int(ratio * common)) for atom, ratio in members]
+        if any(atom.variables for atom, _ in logs) and max(abs(k) for _, k in logs) <= _LARGEST_WEIGHT:
+            atoms = {atom for atom, _ in logs}
+            rest = Poly(tuple(each for each in poly.monomials if not atoms & dict(each[1]).keys()))
+            if not atoms & set(weight.atoms):
+                yield weight.times(Fraction(1, common)), logs, rest
+
+
+def merged_argument(logs: list[tuple[Term, int]]) -> Term:
+    return product((atom.args[0], power) for atom, power in logs)

@@ -1,0 +1,176 @@
+"""What needs no search: side conditions, and goals that fall to signs, intervals or the normal form."""
+
+from contextlib import suppress
+
+from checker.kernel.meaning import is_integer_valued, is_natural_literal
+from checker.kernel.rules import follows
+from checker.search.prove.atoms import form_of
+from checker.search.prove.context import Context
+from checker.search.prove.facts import normal_facts, sign_from_facts
+from checker.search.prove.inverses import inversions
+from checker.search.prove.lemmas import Settle, from_gap, gap_of, use, weakened
+from checker.search.prove.polynomial import Poly
+from checker.search.prove.proof import DeadEnd, Proof, flipped, rewritten, step
+from checker.search.prove.ranges import evaluated, ranges
+from checker.search.prove.solver import SLIGHT, by_arithmetic
+from checker.terms import ONE, ZERO, Term, equal, less, make, unequal
+
+_DEEPEST = 14  # normal forms needed for one another
+_NONZERO = {"*": ["a != 0; b != 0 |- a*b != 0"], "/": ["a != 0; b != 0 |- a/b != 0"], "neg": ["a != 0 |- -a != 0"]}
+# Rows that give a term's sign from those of its arguments; ~ stands for the relation that is wanted.
+_POSITIVE = {
+    "+": ["0 ~ a; 0 <= b |- 0 ~ a + b", "0 <= a; 0 ~ b |- 0 ~ a + b"],
+    "*": ["0 ~ a; 0 ~ b |- 0 ~ a*b", "a ~ 0; b ~ 0 |- 0 ~ a*b"],
+    "/": ["0 ~ a; 0 < b |- 0 ~ a/b", "a ~ 0; b < 0 |- 0 ~ a/b"],
+    "Min": ["0 ~ a; 0 ~ b |- 0 ~ Min(a, b)"],
+    "Max": ["0 ~ a |- 0 ~ Max(a, b)", "0 ~ b |- 0 ~ Max(a, b)"],
+    "Abs": ["a != 0 |- 0 ~ Abs(a)"],
+    "exp": ["exp_positive"],
+    "**": ["power_nonnegative", "power_positive"],
+    "sin": ["sin_nonnegative", "sin_positive"],
+    "cos": ["cos_nonnegative", "cos_positive"],
+    "floor": ["floor_positive"],
+    "factorial": ["factorial_positive"],
+    "binomial": ["binomial_nonnegative"],
+}
+
+
+def routine(context: Context, formula: Term) -> Proof | None:
+    attempts = context.memo("attempts")
+    if formula in attempts:
+        return None
+    if follows(formula, ()):
+        return step("logic", formula)
+    attempts[formula] = None  # also stops a formula from being needed for its own proof
+    context.search.seconds_left()
+    with suppress(DeadEnd):
+        if not formula.variables or context.plausible(formula):
+            proof = context.proved[formula] = _by_kind(context, formula)
+            return proof
+    return None
+
+
+def _by_kind(context: Context, formula: Term) -> Proof:
+    match formula.op:
+        case "and":
+            return step("logic", formula, *[context.require(part) for part in formula.args])
+        case "or":
+            for part in formula.args:
+                if proof := context.show(part):
+                    return step("logic", formula, proof)
+            raise DeadEnd
+        case "!=":
+            return _apart(context, formula)
+        case "==":
+            return _equal(context, formula)
+    return _ordered(context, formula)
+
+
+def _apart(context: Context, formula: Term) -> Proof:
+    left, right = formula.args
+    for row in ("b < a |- a != b", "a < b |- a != b", *(_NONZERO.get(left.op, ()) if right is ZERO else ())):
+        with suppress(DeadEnd):
+            return use(row, settle=context.require, goal=formula)
+    if right is ZERO and left.op == "**" and is_natural_literal(left.args[1]) and left.args[1].value <= 24:
+        return use(f"a != 0 |- a**{left.args[1]} != 0", settle=context.require, goal=formula)
+    if right is not ZERO:
+        return use("a - b != 0 |- a != b", settle=context.require, goal=formula)
+    form = form_of(context, left)
+    if not form.constant:
+        raise DeadEnd
+    apart = [_factor_apart(context, poly, poly.term is left) for poly, power in form.factors if power > 0]
+    inverse = step("ring", equal(form.term * (ONE / form.term), ONE), *form.nonzero, *apart)
+    return rewritten(formula, use("a*b == 1 |- a != 0", inverse), form.equation)
+
+
+def _factor_apart(context: Context, poly: Poly, is_goal: bool) -> Proof:
+    for fact in normal_facts(context, poly.term.variables):
+        if fact.poly and fact.proof.conclusion.op in ("<", "!=") and poly.ratio_to(fact.poly):
+            return fact.proof
+    formula = unequal(poly.term, ZERO)
+    if poly.term.op == "log":
+        with suppress(DeadEnd):
+            return use("log_nonzero", settle=context.require, goal=formula)
+    return by_arithmetic(context, formula, SLIGHT) if is_goal else context.require(formula)
+
+
+def _equal(context: Context, formula: Term) -> Proof:
+    left, right = formula.args
+    if left.op == "floor" and left.args[0] is right:
+        return whole(context, right)
+    form = form_of(context, gap_of(formula))
+    if form.constant:
+        raise DeadEnd
+    return from_gap(formula, flipped(form.equation))
+
+
+def whole(context: Context, term: Term) -> Proof:
+    """floor(term) == term."""
+    if is_integer_valued(term):
+        return use("floor_of_integer", n=term)
+    if term.op in ("**", "factorial", "binomial", "+", "-", "*", "neg"):
+        with suppress(DeadEnd):
+            parts = [context.require(equal(make("floor", arg), arg)) for arg in term.args]
+            plain = make(term.op, *[arg if is_integer_valued(arg) else make("floor", arg) for arg in term.args])
+            row = {"**": "integer_power", "factorial": "integer_factorial", "binomial": "integer_binomial"}
+            proof = use(row.get(term.op, "floor_of_integer"), settle=context.require, right=plain)
+            return rewritten(equal(make("floor", term), term), proof, *parts)
+    form = form_of(context, term)
+    return rewritten(equal(make("floor", term), term), use("floor_of_integer", n=form.term), form.equation)
+
+
+def _ordered(context: Context, formula: Term) -> Proof:
+    op, (left, right) = formula.op, formula.args
+    if op == "<=" and (stronger := context.known(less(left, right)) or context.known(equal(left, right))):
+        return weakened(stronger, op)
+    if formula.size < 600 and (proof := evaluated(formula, ranges(context))):
+        return proof
+    if left is ZERO:
+        with suppress(DeadEnd):
+            return sign_by_structure(formula, context.require)
+    elif right is ZERO and left.op == "neg":
+        return use(f"0 {op} a |- -a {op} 0", settle=context.require, goal=formula)
+    nesting = context.memo("nesting")
+    if len(nesting) > _DEEPEST:
+        raise DeadEnd
+    nesting[formula] = None
+    try:
+        return from_gap(formula, _by_normal_form(context, make(op, ZERO, gap_of(formula))))
+    finally:
+        del nesting[formula]
+
+
+def sign_by_structure(formula: Term, settle: Settle) -> Proof:
+    """0 < t or 0 <= t, from the signs of the arguments of t."""
+    op, term = formula.op, formula.args[1]
+    rows = [row.replace("~", op) for row in _POSITIVE.get(term.op, ())]
+    if term.op == "Abs" and op == "<=":
+        rows = ["|- 0 <= Abs(a)"]
+    elif term.op == "**" and is_natural_literal(power := term.args[1]) and power.value <= 24 and power.value % 2 == 0:
+        rows = [f"|- 0 <= a**{power}" if op == "<=" else f"a != 0 |- 0 < a**{power}"]
+    elif term.op == "log":
+        grown = use(f"log_{'increasing' if op == '<' else 'monotone'}", settle=settle, x=ONE, y=term.args[0])
+        return rewritten(formula, grown, use("log_one"))
+    for row in rows:
+        with suppress(DeadEnd):
+            if op == "<=" or "nonnegative" not in row:
+                return weakened(use(row, settle=settle, right=term), op)
+    raise DeadEnd
+
+
+def _by_normal_form(context: Context, formula: Term) -> Proof:
+    op, term = formula.op, formula.args[1]
+    form = form_of(context, term)
+    if form.term is not term:
+        with suppress(DeadEnd):
+            return rewritten(formula, context.require(make(op, ZERO, form.term)), form.equation)
+    poly = context.memo("polynomials").get(term)
+    if not poly:
+        raise DeadEnd
+    if proof := sign_from_facts(context, formula) or evaluated(formula, ranges(context)):
+        return proof
+    if len(poly.monomials) <= 2 or all(atom.op == "log" for atom in poly.atoms):
+        for sides in inversions(context, poly):
+            with suppress(DeadEnd):
+                return sides.backwards(op, context.require)
+    return by_arithmetic(context, formula, SLIGHT)

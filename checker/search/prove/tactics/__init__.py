@@ -1,0 +1,1 @@
+"""Ways to reduce a goal to other goals. None knows any particular formula."""

@@ -1,0 +1,131 @@
+"""Dividing the domain: subdivision for interval arithmetic, neighbourhoods of tight points, tails and integers."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from checker.search.floats import Array, evaluate
+from checker.search.prove.context import Context
+from checker.search.prove.engine import Move
+from checker.search.prove.facts import solved_ranges
+from checker.search.prove.lemmas import gap_of, use
+from checker.search.prove.proof import DeadEnd, Proof, applied, assumed, step
+from checker.search.prove.ranges import limit_of, subdivided
+from checker.search.prove.tactics.calculus import slope_of
+from checker.search.prove.tactics.logic import by_cases, split_on
+from checker.search.prove.tactics.substitution import inverted
+from checker.terms import ZERO, Term, at_most, less, num, substitute, subterms, variables_of
+
+_MOST_PEELED = 40
+
+
+def subdivide(pieces: int, context: Context, formula: Term) -> Iterator[Move]:
+    known = solved_ranges(context, formula)
+    bounded = all((x, upper) in known for x in formula.variables for upper in (False, True))
+    within_reach = 0 < len(formula.variables) <= (4 if bounded else 1) and (bounded or pieces < 200)
+    if within_reach and not context.vanishes(gap_of(formula)).any():
+        yield 0, partial(subdivided, context, formula, known, pieces)
+
+
+def _ends(context: Context, x: Term) -> tuple[float, float]:
+    known = solved_ranges(context, x)
+    low, high = (
+        float(limit_of(known[x, upper])) if (x, upper) in known else np.inf * (2 * upper - 1) for upper in (False, True)
+    )
+    return low, high
+
+
+def _grid(low: float, high: float) -> Array:
+    steps = np.geomspace(1e-4, 1e12, 500)
+    parts = [np.linspace(max(low, min(-20, high - 20)), min(high, max(20, low + 20)), 400), low + steps, high - steps]
+    points = np.unique(np.concatenate([*parts, steps, -steps]))
+    inside: Array = points[(points > low) & (points < high)]
+    return inside
+
+
+def _simplest(low: float, high: float) -> Fraction:
+    """A short fraction well inside a range."""
+    if not np.isfinite(low):
+        return -_simplest(-high, np.inf) if np.isfinite(high) else Fraction(0)
+    high = min(high, 4 * abs(low) + 4)
+    scale = Fraction(2) ** int(np.floor(np.log2((high - low) / 3)))
+    return round(Fraction(low + (high - low) / 2) / scale) * scale
+
+
+def cut(context: Context, formula: Term) -> Iterator[Move]:
+    """For one variable: part the ends and the dips from each other, or turn a tail into a neighbourhood of 0."""
+    if len(formula.variables) != 1:
+        return
+    (x,) = formula.variables
+    low, high = _ends(context, x)
+    if not low < high:
+        return
+    grid = _grid(low, high)
+    slope, error = evaluate(slope_of(gap_of(formula), x), {x: grid}, {})
+    sure = abs(slope) > error
+    grid, rising = grid[sure], slope[sure] > 0
+    turns = grid[1:][rising[1:] != rising[:-1]].tolist()
+    if low < 0 < high:
+        yield 0.5, partial(split_on, context, formula, at_most(ZERO, x))
+    elif np.isinf(high - low):
+        yield (
+            0.5,
+            partial(inverted, context, formula, x) if low > 0 or high < 0 else partial(_open_tail, context, formula, x),
+        )
+    stretches = list(zip([low, *turns], [*turns, high], strict=True))
+    for index, ends in enumerate(dict.fromkeys([stretches[0], stretches[-1], *stretches[1:4]])):
+        cost = 0.2 * index + (1.5 if not turns else 0)
+        yield cost, partial(split_on, context, formula, at_most(x, num(_simplest(*ends))))
+
+
+def _open_tail(context: Context, formula: Term, x: Term) -> Proof:
+    if context.show(less(ZERO, x)) or context.show(less(x, ZERO)):
+        return inverted(context, formula, x)
+    raise DeadEnd
+
+
+def thresholds(context: Context, formula: Term) -> Iterator[Move]:
+    """For several variables: split at 0 or 1, where signs of factors and logarithms change."""
+    inside = [part.args[0] for part in subterms(formula) if part.op == "log" and part.variables]
+    for term in dict.fromkeys(inside[:3]):
+        if not context.sign(term - 1):
+            yield 0.5, partial(split_on, context, formula, at_most(term, 1))
+    for x in variables_of(formula):
+        if not context.sign(x):
+            yield 0, partial(split_on, context, formula, at_most(ZERO, x))
+
+
+def integers(context: Context, formula: Term) -> Iterator[Move]:
+    """Split off an integer's least value, or use induction from there."""
+    parts = subterms(formula)
+    counted = [part.args[-1] for part in parts if part.op in ("**", "exp", "factorial", "binomial", "floor")]
+    for n in (x for x in variables_of(formula) if x.op == "int"):
+        lower = solved_ranges(context, n).get((n, False))
+        if not lower or lower.conclusion.op != "<=" or lower.left.value.denominator != 1:
+            continue
+        low, high = _ends(context, n)
+        peeled = sum(fact.op == "<" and fact.args[1] is n for fact in context.facts)
+        if peeled < _MOST_PEELED:
+            urgent = high - low < _MOST_PEELED or _fails_between_integers(context, formula, n, low)
+            yield 0 if urgent else 2, partial(by_cases, context, formula, use("a <= b |- a < b or a == b", lower))
+        if any(n in each.variables for each in counted):
+            has_product = any(part.op in ("factorial", "binomial") for part in parts)
+            yield 0 if has_product else 2, partial(_by_induction, context, formula, n, lower)
+
+
+def _fails_between_integers(context: Context, formula: Term, n: Term, low: float) -> bool:
+    for offset in (0.3, 0.7, 1.5, 2.5, 4.5) if len(formula.variables) == 1 else ():
+        value, error = evaluate(gap_of(formula), {n: np.array([low + offset])}, {})
+        if (value < -error).any():
+            return True
+    return False
+
+
+def _by_induction(context: Context, formula: Term, n: Term, lower: Proof) -> Proof:
+    k, start = context.fresh(integer=True), lower.left
+    claim = substitute(formula, {n: k})
+    later = context.extended([assumed(at_most(start, k)), assumed(claim)], without=[n])
+    premises = context.need(substitute(claim, {k: start})), later.need(substitute(claim, {k: k + 1}))
+    return applied(step("induction", claim, *premises, terms=(claim, k, start)), {k: n}, lower)
