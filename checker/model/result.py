@@ -71,6 +71,11 @@ class StepResult:
         return self.point if self.verdict in FAILING else None
 
     @property
+    def is_erratum(self) -> bool:
+        """It fails, as declared."""
+        return self.step.erratum is not None and self.verdict in FAILING
+
+    @property
     def counts(self) -> bool:
         """Whether the step has a say in the exit code."""
         return not self.step.surveyed or self.strict or self.before is not None or self.verdict == "refuted"

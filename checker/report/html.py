@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import resources
 
 from checker.model.document import Lemma
-from checker.model.result import FAILING, Exit, LemmaResult, Run, StepResult
+from checker.model.result import Exit, LemmaResult, Run, StepResult
 from checker.model.source import Source
 from checker.report import words
 from checker.report.excerpt import line_text, place
-from checker.report.mathml import SIGNS, math, typeset
+from checker.report.mathml import SIGNS, math, predicate_of, typeset
 from checker.report.svg import graph_svg, plot_svg, text
 from checker.terms import RELATIONS, Term, make, show
 
@@ -49,16 +49,19 @@ def _sections(run: Run) -> Iterator[str]:
     kinds = {each.lemma.key: _lemma_kind(each) for each in run.lemmas}
     overall = {Exit.AS_DECLARED: "good", Exit.UNKNOWN: "doubt"}.get(run.exit, "bad")
     yield f'<p class="totals {overall}">{text(words.totals(run))}</p>'
+    graph = graph_svg([each.lemma for each in run.lemmas], anchors, kinds)
+    further = [("graph", "what rests on what")] if graph else []
+    further += [("citations", "what is taken on trust")] if run.counts["cited"] else []
+    yield from _aside("At the end:", [f'<a href="#{anchor}">{label}</a>' for anchor, label in further])
+    steps = [(links[lemma.key], result) for lemma, result in run.results()]
+    faults = [(link, result) for link, result in steps if result.exit != Exit.AS_DECLARED]
     yield from _listing(
+        "attention",
         "Needs attention",
-        (
-            f"{links[lemma.key]}: {text(result.step.description)} {_badge(words.code_of(result), _kind(result))}"
-            for lemma, result in run.results()
-            if result.exit != Exit.AS_DECLARED
-        ),
+        (f"{link}: {text(it.step.description)} {_badge(words.code_of(it), _kind(it))}" for link, it in faults),
     )
-    if graph := graph_svg(run.lemmas, anchors, kinds):
-        yield f'<h2>What rests on what</h2><div class="scroll">{graph}</div>'
+    errata = (f"{link}: {text(it.step.erratum or it.step.description)}" for link, it in steps if it.is_erratum)
+    yield from _listing("errata", "Declared errata", errata)
     for file in dict.fromkeys(each.lemma.location.file for each in run.lemmas):
         yield f"<h2>{text(file)}</h2>"
         for each in (each for each in run.lemmas if each.lemma.location.file == file):
@@ -70,19 +73,19 @@ def _sections(run: Run) -> Iterator[str]:
             yield from _aside("Not established because of", [links[key] for key in inherited])
             yield from _lemma_steps(each, run.sources)
             yield "</section>"
+    if graph:
+        yield f'<h2 id="graph">What rests on what</h2><div class="scroll">{graph}</div>'
+    cited = [(link, result) for link, result in steps if result.verdict == "cited"]
     yield from _listing(
+        "citations",
         "Taken on trust",
-        (
-            f"{text(result.reason)}, in {links[lemma.key]} <small>{text(place(result.step.location))}</small>"
-            for lemma, result in run.results()
-            if result.verdict == "cited"
-        ),
+        (f"{text(it.reason)}, in {link} <small>{text(place(it.step.location))}</small>" for link, it in cited),
     )
 
 
-def _listing(heading: str, items: Iterable[str]) -> Iterator[str]:
+def _listing(anchor: str, heading: str, items: Iterable[str]) -> Iterator[str]:
     if rows := "".join(f"<li>{item}</li>\n" for item in items):
-        yield f"<h2>{heading}</h2><ul>{rows}</ul>"
+        yield f'<h2 id="{anchor}">{heading}</h2><ul>{rows}</ul>'
 
 
 def _aside(label: str, items: Sequence[str]) -> Iterator[str]:
@@ -107,7 +110,7 @@ def _lemma_kind(result: LemmaResult) -> str:
 
 
 def _lemma_steps(result: LemmaResult, sources: Mapping[str, Source]) -> Iterator[str]:
-    """Links of one chain stand together, where its first link is; premises and the like stand alone."""
+    """Links of one chain stand together, where its first link is; proved premises and the like are folded away."""
     sequents = [each.step.sequent for each in result.steps if each.step.sequent and each.step.sequent.hypotheses]
     common = (
         [it for it in sequents[0].hypotheses if all(it in each.hypotheses for each in sequents)] if sequents else []
@@ -115,10 +118,19 @@ def _lemma_steps(result: LemmaResult, sources: Mapping[str, Source]) -> Iterator
     notation = {name: spelt for each in result.steps for name, spelt in each.step.notation.items()}
     yield from _aside("Assumes", [math(typeset(each, notation)) for each in common])
     chains: dict[int, list[StepResult]] = {}
+    routine = []
+    has_chain = any(each.step.chain is not None for each in result.steps)
     for index, each in enumerate(result.steps):
-        chains.setdefault(-1 - index if each.step.chain is None else each.step.chain, []).append(each)
+        if has_chain and each.step.chain is None and _kind(each) == "good":
+            routine.append(each)
+        else:
+            chains.setdefault(-1 - index if each.step.chain is None else each.step.chain, []).append(each)
     for chain in chains.values():
         yield from _chain(result.lemma, chain, sources, common)
+    if routine:
+        yield f'<details><summary class="aside">{words.counted(len(routine), "further step")}, proved</summary>'
+        yield from _chain(result.lemma, routine, sources, common)
+        yield "</details>"
 
 
 def _chain(
@@ -129,10 +141,10 @@ def _chain(
     for result in chain:
         step, kind = result.step, _kind(result)
         goal = step.sequent and step.sequent.goal
-        label = "erratum" if step.erratum is not None and result.verdict in FAILING else words.code_of(result)
+        label = "erratum" if result.is_erratum else words.code_of(result)
         about = result.reason if result.verdict == "cited" else step.description
         mark = f"{_badge(label, kind, place(step.location))}<small>{text(about)}</small>"
-        if goal and goal.op in RELATIONS and step.chain is not None:
+        if goal and goal.op in RELATIONS and step.chain is not None and not predicate_of(goal, step.notation):
             if goal.args[0] is not last:
                 yield _row("", math(typeset(goal.args[0], step.notation)), "")
             last = goal.args[1]

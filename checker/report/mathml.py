@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from html import escape
 
 from checker.report.excerpt import printable
-from checker.terms import RELATIONS, VARIABLE_OPS, Term, show
+from checker.terms import RELATIONS, VARIABLE_OPS, ZERO, Term, show
 
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "<": "&lt;", ">": "&gt;", "-": "−", "+": "+"}
 _LOGIC, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(6)
@@ -21,6 +21,14 @@ def math(content: str) -> str:
     return f'<math displaystyle="true">{content}</math>'
 
 
+def predicate_of(term: Term, notation: Mapping[str, str]) -> str | None:
+    """An opaque condition P reaches the kernel as `[P] > 0`. This gives back P."""
+    if term.op != ">" or term.args[0].op not in VARIABLE_OPS or term.args[1] is not ZERO:
+        return None
+    found = re.fullmatch(r"\[(\w+\(.*\))\]", notation.get(term.args[0].name, ""))
+    return found[1] if found else None
+
+
 def typeset(term: Term, notation: Mapping[str, str]) -> str:
     def within(part: Term, level: int) -> str:
         text, own = write(part)
@@ -30,6 +38,8 @@ def typeset(term: Term, notation: Mapping[str, str]) -> str:
         op, args = part.op, part.args
         if op in VARIABLE_OPS:
             return _name(notation.get(part.name) or show(part))
+        if predicate := predicate_of(part, notation):
+            return f"<mtext>{escape(printable(predicate))}</mtext>", _LOGIC
         if op in RELATIONS:
             return f"{within(args[0], _SUM)}<mo>{SIGNS[op]}</mo>{within(args[1], _SUM)}", _LOGIC
         if op in _FENCES:

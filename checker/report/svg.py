@@ -1,15 +1,17 @@
 """The report's two kinds of picture: a failing step's sides, and which lemma applies which."""
 
 import math
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
-from itertools import groupby
+from itertools import count, groupby
 
-from checker.model.result import LemmaResult, Plot
+from checker.model.document import Lemma
+from checker.model.result import Plot
 from checker.report.excerpt import printable
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 380, 210, 52, 12, 26, 36
-_NODE_WIDTH, _NODE_HEIGHT, _COLUMN, _ROW, _LABEL = 168, 26, 204, 34, 27
+_NODE_WIDTH, _NODE_HEIGHT, _COLUMN, _ROW, _LABEL = 164, 36, 212, 44, 24
 
 
 def text(content: str) -> str:
@@ -69,33 +71,53 @@ def _scale(low: float, high: float, start: float, end: float) -> Callable[[float
     return lambda value: start + (end - start) * ((value - low) / (high - low) if high > low else 0.5)
 
 
-def graph_svg(lemmas: Sequence[LemmaResult], anchors: Mapping[str, str], kinds: Mapping[str, str]) -> str:
+def graph_svg(lemmas: Sequence[Lemma], anchors: Mapping[str, str], kinds: Mapping[str, str]) -> str:
     """Each lemma stands to the right of those that it applies. Lemmas that stand alone are left out."""
-    used = {key for each in lemmas for key in each.lemma.uses}
-    cells: dict[str, tuple[int, int]] = {}
-    taken: set[tuple[int, int]] = set()
+    cells = _layout(lemmas)
+    if not cells:
+        return ""
+    corners = {key: (2 + column * _COLUMN, 2 + row * _ROW) for key, (column, row) in cells.items()}
     nodes, edges = [], []
-    for lemma in (each.lemma for each in lemmas if each.lemma.uses or each.lemma.key in used):
-        column = max((cells[key][0] + 1 for key in lemma.uses), default=0)
-        row = sum(cells[key][1] for key in lemma.uses) // len(lemma.uses) if lemma.uses else 0
-        while (column, row) in taken:
-            row += 1
-        cells[lemma.key] = (column, row)
-        taken.add((column, row))
-        x, y = 2 + column * _COLUMN, 2 + row * _ROW
+    for lemma in (lemma for lemma in lemmas if lemma.key in cells):
+        x, y = corners[lemma.key]
         for key in lemma.uses:
-            start = 2 + cells[key][0] * _COLUMN + _NODE_WIDTH, 2 + cells[key][1] * _ROW + _NODE_HEIGHT // 2
-            end = y + _NODE_HEIGHT // 2
-            curve = f"M{start[0]} {start[1]}C{start[0] + 24} {start[1]} {x - 30} {end} {x - 5} {end}"
+            start, level, end = (
+                corners[key][0] + _NODE_WIDTH,
+                corners[key][1] + _NODE_HEIGHT // 2,
+                y + _NODE_HEIGHT // 2,
+            )
+            curve = f"M{start} {level}C{start + 30} {level} {x - 36} {end} {x - 5} {end}"
             edges.append(f'<path class="edge" d="{curve}"/><path class="tip" d="M{x} {end}l-6 -3v6z"/>')
-        label = lemma.title if len(lemma.title) <= _LABEL else lemma.title[: _LABEL - 1] + "…"
+        label = textwrap.wrap(lemma.title, _LABEL, max_lines=2, placeholder=" …")
+        top = y + 28 - 6 * len(label)
         nodes.append(
             f'<a href="#{anchors[lemma.key]}" class="node {kinds[lemma.key]}"><title>{text(lemma.title)}</title>'
             f'<rect x="{x}" y="{y}" width="{_NODE_WIDTH}" height="{_NODE_HEIGHT}" rx="5"/>'
-            f'<text x="{x + 7}" y="{y + 17}">{text(label)}</text></a>'
+            + "".join(f'<text x="{x + 7}" y="{top + 13 * n}">{text(part)}</text>' for n, part in enumerate(label))
+            + "</a>"
         )
-    if not nodes:
-        return ""
-    width = max(column for column, _ in taken) * _COLUMN + _NODE_WIDTH + 4
-    height = max(row for _, row in taken) * _ROW + _NODE_HEIGHT + 4
-    return f'<svg class="graph" width="{width}" height="{height}">{"".join(edges + nodes)}</svg>'
+    width, height = (
+        max(x for x, _ in corners.values()) + _NODE_WIDTH,
+        max(y for _, y in corners.values()) + _NODE_HEIGHT,
+    )
+    return f'<svg class="graph" width="{width + 2}" height="{height + 2}">{"".join(edges + nodes)}</svg>'
+
+
+def _layout(lemmas: Sequence[Lemma]) -> dict[str, tuple[int, int]]:
+    """Column and row. A lemma stands as near to its users as it can, which keeps the arrows short."""
+    depth: dict[str, int] = {}
+    users: dict[str, list[str]] = {lemma.key: [] for lemma in lemmas}
+    for lemma in lemmas:
+        depth[lemma.key] = max((depth[key] + 1 for key in lemma.uses), default=0)
+        for key in lemma.uses:
+            users[key].append(lemma.key)
+    cells: dict[str, tuple[int, int]] = {}
+    taken: set[tuple[int, int]] = set()
+    for lemma in reversed([lemma for lemma in lemmas if lemma.uses or users[lemma.key]]):
+        placed = [cells[key] for key in users[lemma.key]]
+        column = min((column - 1 for column, _ in placed), default=depth[lemma.key])
+        wanted = sum(row for _, row in placed) // len(placed) if placed else 0
+        nearest = (wanted + side * away for away in count() for side in (-1, 1))
+        cells[lemma.key] = next((column, row) for row in nearest if row >= 0 and (column, row) not in taken)
+        taken.add(cells[lemma.key])
+    return cells

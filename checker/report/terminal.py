@@ -6,7 +6,7 @@ from itertools import groupby
 from rich.text import Text
 
 from checker.model.document import Lemma
-from checker.model.result import FAILING, Exit, LemmaResult, Run, StepResult
+from checker.model.result import Exit, LemmaResult, Run, StepResult
 from checker.model.source import InputError, Source
 from checker.report import words
 from checker.report.excerpt import excerpt, place, printable
@@ -129,7 +129,7 @@ def _claim_lines(result: StepResult, show: bool) -> Iterator[Text]:
 
 def _step_lines(result: StepResult, show: bool) -> Iterator[Text]:
     step, margin = result.step, " " * 19
-    declared = step.erratum is not None and result.verdict in FAILING
+    declared = result.is_erratum
     detail = result.reason if result.verdict == "cited" else step.erratum if declared else ""
     text = f"line {step.location.line}: {detail or step.description}"
     yield line((f"    {'erratum' if declared else words.code_of(result):<13}  ", colour(result)), text)

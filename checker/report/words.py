@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from checker.model.document import Lemma, Step
 from checker.model.problem import text_within
-from checker.model.result import FAILING, VERDICTS, Exit, LemmaResult, Run, StepResult, Value
+from checker.model.result import VERDICTS, Exit, LemmaResult, Run, StepResult, Value
 from checker.model.source import Source
 from checker.terms import Term, show
 
@@ -48,7 +48,7 @@ def headline(lemma: Lemma, result: StepResult) -> str:
         "stale-erratum": "is declared an erratum, but no longer fails",
         "uncertified": "has no valid certificate",
     }.get(code_of(result), _OUTCOMES[result.verdict])
-    if result.step.erratum is not None and result.verdict in FAILING:
+    if result.is_erratum:
         outcome += ", as declared"
     return f"{'' if is_claim(lemma) else lemma.title + ': '}{result.step.description} {outcome}"
 
@@ -143,8 +143,8 @@ def fault_text(result: StepResult) -> str:
 
 def totals(run: Run) -> str:
     results = [result for _, result in run.results()]
-    errata = sum(result.step.erratum is not None and result.verdict in FAILING for result in results)
-    counts = Counter(code_of(each) for each in results if each.step.erratum is None or each.verdict not in FAILING)
+    errata = sum(result.is_erratum for result in results)
+    counts = Counter(code_of(each) for each in results if not each.is_erratum)
     always = ("proved", "refuted", "unknown")
     others = [code for code in (*VERDICTS, "uncertified") if counts[code] and code not in always]
     parts = [f"{counts[code]:,} {code}" for code in (*always, *others)]

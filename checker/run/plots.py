@@ -47,14 +47,16 @@ def _along(
     def spread(array: Array) -> Array:
         return np.broadcast_to(array, values.shape)
 
-    admitted = np.broadcast_to(truth(all_of(sequent.hypotheses), points, {})[0], values.shape)
+    # The kernel has confirmed the witness, which floats could not do for an equation.
+    moving = all_of(each for each in sequent.hypotheses if name in each.variables)
+    admitted = truth(moving, points, {})[0] | (values == at[name])
     holds, fails = (np.broadcast_to(mask, values.shape) & admitted for mask in truth(sequent.goal, points, {}))
     left, right = (np.where(admitted, spread(evaluate(side, points, {})[0]), np.nan) for side in sequent.goal.args)
+    undefined = np.isnan(left + right)[values == at[name]].all()  # elsewhere NaN may only be an overflow
     drawn = np.isfinite(left) & np.isfinite(right)
     if drawn.sum() < 3:
         return None
-    undefined = admitted & (np.isnan(left) | np.isnan(right)) & (values == at[name])
-    fails = fails | undefined
+    fails = fails | (values == at[name]) | (admitted & (np.isnan(left) | np.isnan(right)) & undefined)
     height = np.ptp(np.concatenate([left[drawn], right[drawn]])) or 1.0
     gap = np.abs(left - right)[fails & drawn].max(initial=0) / height
     balance = min(holds.sum(), fails.sum()) / admitted.sum()

@@ -181,7 +181,11 @@ def test_watch_checks_again_on_each_save_and_survives_bad_input(start, chain, ed
         return "".join(iter(lambda: "" if (line := process.stdout.readline()).startswith("watching") else line, ""))
 
     assert "3 proved" in next_round()
-    for old, new, said in [("6*x", "7*x", "1 refuted"), ("7*x", "7*z", "z is not declared"), ("7*z", "5*x", "3 proved")]:
+    for old, new, said in [
+        ("6*x", "7*x", "1 refuted"),
+        ("7*x", "7*z", "z is not declared"),
+        ("7*z", "5*x", "3 proved"),
+    ]:
         saved = chain.with_name(".saving")
         saved.write_bytes(chain.read_bytes())
         edit(saved, old, new)
