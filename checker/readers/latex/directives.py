@@ -1,0 +1,206 @@
+"""`% stepcheck:` comments. One that cannot be read is an error, as dropping it would check a different claim."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from checker.readers.latex import vocabulary as known
+from checker.readers.latex.conditions import Conditions, read_conditions
+from checker.readers.latex.items import LAYOUT, NUMBER, ROUND, Item, Items, Unread, spell, split_at, text_at
+from checker.readers.latex.lowering import Formula
+from checker.readers.latex.meaning import Meaning, substituted
+from checker.readers.latex.opaque import mentions
+from checker.readers.latex.outline import Event
+from checker.readers.latex.project import Project
+from checker.readers.latex.scope import Fact, Scope
+from checker.readers.latex.symbols import lone_symbol
+from checker.readers.latex.tokens import Token, as_typed, text_of
+from checker.readers.latex.typesetting import typeset
+from checker.readers.latex.unicode import single_characters
+from checker.readers.latex.usage import Place, Usage, clues_in
+
+SCOPED = ("assume", "integer", "real", "vector", "random", "function", "let", "log")
+ON_STEPS = ("cite", "skip", "erratum", "use")
+_USE = re.compile(r"(?:\\[A-Za-z]*ref\s*\{(?P<braced>[^{}]+)\}|(?P<bare>[^\s\\]+))\s*(?P<with>with\b|$)")
+
+
+@dataclass(frozen=True, eq=False)
+class Directive:
+    verb: str
+    token: Token
+    text: str  # what follows the verb, as typed; for `use`, the label
+    items: tuple[Item, ...]  # its mathematics
+    is_alone: bool  # on a line of its own
+
+
+def read_directive(event: Event, project: Project) -> Directive:
+    token, source = event.token, project.sources[event.token.file]
+    typed = source.text[token.start : token.end]
+    verb = re.match(r"[A-Za-z]*", typed)[0]  # type: ignore[index]
+    if verb not in SCOPED + ON_STEPS:
+        close = difflib.get_close_matches(verb, SCOPED + ON_STEPS, 1, 0.5)
+        advice = f"did you mean {close[0]}?" if close else "expected one of " + ", ".join(SCOPED + ON_STEPS)
+        raise project.error(f"unknown directive {verb or typed!r}; {advice}", token)
+    text, skipped = typed[len(verb) :].strip(), len(verb)
+    line = source.text[token.start - project.span(token).column + 1 : token.start]
+    tokens = single_characters(event.tokens)[skipped:]
+    if verb == "use":
+        if not (use := _USE.match(text)):
+            raise project.error("write `use LABEL` or `use LABEL with x = ..., y = ...`", token)
+        after = token.start + typed.index(text, skipped) + use.end()
+        first = next((at for at, each in enumerate(tokens) if as_typed(each).start >= after), len(tokens))
+        text, tokens = use["braced"] or use["bare"], tokens[first:]
+    try:
+        items = typeset(without_dollars(tokens)) if verb in (*SCOPED, "use") else []
+    except Unread as error:
+        raise project.error(f"cannot read this directive: {error}", token) from None
+    if verb in SCOPED and not items:
+        raise project.error(f"`{verb}` needs something after it", token)
+    is_alone = bool(re.fullmatch(r"\s*(%+|<!--)\s*stepcheck\s*:\s*", line, re.IGNORECASE))
+    return Directive(verb, token, text, tuple(item for item in items if item.text not in LAYOUT), is_alone)
+
+
+def without_dollars(tokens: list[Token]) -> list[Token]:
+    """Dollars are not needed in a directive, and a bare "and" or "or" is a word."""
+    result: list[Token] = []
+    for token in (token for token in tokens if token.text != "$"):
+        result.append(token)
+        for word in ("and", "or"):
+            tail = result[-len(word) - 2 :]
+            if (
+                token.text == " "
+                and tail[0].text == " "
+                and text_of(tail) == word
+                and result[-len(word) - 3 :][0].text != "{"
+            ):
+                result[-len(word) - 1 : -1] = [
+                    tail[1].saying("\\text"),
+                    tail[1].saying("{"),
+                    *tail[1:-1],
+                    token.saying("}"),
+                ]
+    return result
+
+
+def obey(verb: str, items: Items, scope: Scope, usage: Usage, place: Place) -> Scope:
+    """The scope after a directive. Raises Unread."""
+    scope = replace(scope, is_held=True)
+    for clue in clues_in(items):
+        usage.record(clue, place)
+    if verb == "assume":
+        return _assume(items, scope, usage, place)
+    if verb == "let":
+        for definition in split_at(items, ",", ";"):
+            scope = _let(definition, scope, usage, place)
+        return scope
+    if verb == "log":
+        base = read_in_directive(items, scope, usage, place)
+        if base.term.op == "num" and base.term.value in (0, 1):
+            raise Unread("a logarithm cannot have this base")
+        return replace(scope, definitions=replace(scope.definitions, log_base=base))
+    keys = frozenset(_key(name, is_quantity=verb != "function") for name in split_at(items, ","))
+    scope = replace(scope, declared=scope.declared | keys)
+    if verb == "vector":
+        return replace(scope, vectors=scope.vectors | keys)
+    if verb == "function":
+        return replace(scope, functions=scope.functions | keys)
+    scope = replace(scope, scalars=scope.scalars | keys, functions=scope.functions - keys)
+    if verb == "random":
+        return replace(scope, randoms=scope.randoms | keys)
+    integers = scope.integers | keys if verb == "integer" else scope.integers - keys
+    return replace(scope, integers=integers, vectors=scope.vectors - keys)
+
+
+def read_in_directive(items: Items, scope: Scope, usage: Usage, place: Place) -> Meaning:
+    usage.record(("base", "e"), (place[0], -1, -1))  # a bare e here is Euler's number, unless it was declared
+    return scope.read(items, usage, place)
+
+
+def _key(name: Items, *, is_quantity: bool) -> str:
+    if symbol := lone_symbol(name):
+        return symbol.key
+    is_run = all(lone_symbol([item]) for item in name)
+    if (
+        not is_quantity
+        or (is_run and text_at(name, 0) != "\\Delta")
+        or any(item.text in known.RELATIONS | known.OPERATORS or item.text == NUMBER for item in name)
+    ):
+        raise Unread(f"expected names separated by commas, found {spell(name) or 'nothing'}")
+    return spell(name)
+
+
+def _assume(items: Items, scope: Scope, usage: Usage, place: Place) -> Scope:
+    sides = [side for clause in split_at(items, ",") for side in split_at(clause, *known.RELATIONS)]
+    if {symbol.key for side in sides if (symbol := lone_symbol(side))} == {"e"} == mentions(items):
+        scope = replace(scope, scalars=scope.scalars | {"e"})  # a range for e makes it a variable
+    found = read_conditions(items, lambda side: read_in_directive(side, scope, usage, place), strictly=True)
+    everything = (*found.facts, *found.integers, *found.reals, *found.vectors)
+    named = {quantity.key for meaning in everything for quantity in meaning.quantities() if quantity.symbol}
+    scope = with_conditions(scope, found, "")
+    return replace(scope, declared=scope.declared | named, integers=scope.integers | keys_of(found.integers))
+
+
+def with_conditions(scope: Scope, found: Conditions, note: str) -> Scope:
+    """What is compared by < or lies in an interval is a number, whatever the letter is elsewhere."""
+    ordered = [fact for fact in found.facts if fact.term.op not in ("==", "!=")]
+    numbers = [*found.integers, *found.reals, *ordered]
+    scalars = {q.key for meaning in numbers for q in meaning.quantities() if q.symbol and "\\mathbf" not in q.key}
+    return replace(
+        scope,
+        facts=(*scope.facts, *(Fact(fact, note) for fact in found.facts)),
+        scalars=scope.scalars | scalars,
+        vectors=scope.vectors | keys_of(found.vectors),
+    )
+
+
+def keys_of(meanings: Iterable[Meaning]) -> frozenset[str]:
+    keys = [meaning.quantity.key if meaning.quantity else None for meaning in meanings]
+    if None in keys:
+        raise Unread("only a symbol can be said to lie in this set")
+    return frozenset(filter(None, keys))
+
+
+def _let(items: Items, scope: Scope, usage: Usage, place: Place) -> Scope:
+    sides = split_at(items, "=", ":=")
+    if len(sides) != 2 or not sides[0]:
+        raise Unread("write `let NAME = EXPRESSION`")
+    (left, right), old = sides, scope.definitions
+    if left[-1].is_fence(ROUND) and (head := lone_symbol(left[:-1])):
+        names = [lone_symbol(part) for part in split_at(left[-1].inner, ",")]
+        parameters = tuple(dict.fromkeys(name.key for name in names if name))
+        if len(parameters) == len(names):
+            return _let_function(head.key, parameters, right, scope, usage, place)
+    key = _key(left, is_quantity=True)
+    value = read_in_directive(right, scope, usage, place)
+    if key in mentions(right):
+        raise Unread(f"{key} is defined in terms of itself")
+    values = {name: substituted(each, {key: value}) for name, each in old.values.items()} | {key: value}
+    facts = tuple(replace(fact, meaning=substituted(fact.meaning, {key: value})) for fact in scope.facts)
+    scalars = scope.scalars | {key} if value.shape == "scalar" else scope.scalars
+    return replace(scope, facts=facts, scalars=scalars, definitions=replace(old, values=values))
+
+
+def _let_function(
+    key: str, parameters: tuple[str, ...], body: Items, scope: Scope, usage: Usage, place: Place
+) -> Scope:
+    old = scope.definitions
+    values = {name: value for name, value in old.values.items() if name not in parameters}
+    if (
+        any(quantity.key in parameters for value in values.values() for quantity in value.quantities())
+        and mentions(body) & values.keys()
+    ):
+        raise Unread(f"a parameter of {key} also stands in an earlier `let`; give it another letter")
+    inside = replace(scope, scalars=scope.scalars | set(parameters), definitions=replace(old, values=values))
+    meaning = read_in_directive(body, inside, usage, place)
+    refuse_hidden(meaning, parameters)
+    formulas = {**old.formulas, key: Formula(parameters, meaning)}
+    return replace(scope, functions=scope.functions | {key}, definitions=replace(old, formulas=formulas))
+
+
+def refuse_hidden(meaning: Meaning, keys: Iterable[str]) -> None:
+    """A substitution cannot reach into an index or an opaque quantity, and must not leave a symbol behind there."""
+    replaced = set(keys)
+    for quantity in meaning.quantities():
+        if quantity.key not in replaced and (hidden := sorted(mentions(quantity.items) & replaced)):
+            raise Unread(f"{hidden[0]} cannot be replaced inside {spell(quantity.items)}")

@@ -1,0 +1,191 @@
+"""Displays to drafts: chains that run on into the next display, and the directives that belong to their steps."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from checker.readers.latex import prose
+from checker.readers.latex import vocabulary as known
+from checker.readers.latex.chains import Link, chains_of
+from checker.readers.latex.directives import SCOPED, Directive, obey, read_directive
+from checker.readers.latex.drafts import Draft, draft
+from checker.readers.latex.items import LAYOUT, ROW, Item, Items, Unread
+from checker.readers.latex.lowering import NATURAL_LOG
+from checker.readers.latex.outline import Event
+from checker.readers.latex.project import Project
+from checker.readers.latex.scope import Scope
+from checker.readers.latex.survey import Survey
+from checker.readers.latex.tokens import Token, as_typed
+from checker.readers.latex.usage import Place
+
+_NO_STEP = known.DEFINITIONS | known.OTHER_RELATIONS
+_NOTHING_TO_MARK = "this directive is on no step's line, and no display with a step follows it"
+_BASE_UNCLEAR = "\\log is ambiguous: the text speaks of base 2; add `% stepcheck: log 2` or `% stepcheck: log e`"
+
+
+class Displays:
+    def __init__(self, project: Project, survey: Survey, events: Sequence[Event]) -> None:
+        self.project, self.survey, self.events = project, survey, events
+        self.chains = 0
+        self.tail: tuple[Link, int] | None = None  # the last link so far, and its chain
+        self.words = ""  # since the last display
+        self.references: list[str] = []  # in the sentence that leads to the next
+        self.waiting: list[Directive] = []
+        self.last: list[Draft] = []
+        self.last_end: Token | None = None
+        self.absorbed: set[int] = set()
+
+    def passing(self, event: Event) -> None:
+        if event.kind in ("words", "inline"):
+            self.words = (self.words + (event.text or "¤"))[-600:]
+            self.references = [] if prose.ends_sentence(event.text) else self.references
+        elif event.kind == "reference":
+            self.references += [name.strip() for name in event.text.split(",")]
+        elif event.kind in ("section", "heading") or (event.kind in ("begin", "end") and event.text != "subequations"):
+            self.tail, self.words, self.references = None, "", []
+
+    def obeyed(self, directive: Directive, scope: Scope, place: Place) -> Scope:
+        try:
+            return obey(directive.verb, directive.items, scope, self.survey.usage, place)
+        except Unread as error:
+            raise self.project.error(f"cannot read this directive: {error}", directive.token) from None
+
+    def mark(self, directive: Directive) -> None:
+        """A directive outside any display belongs to the steps on its line, or else to the next display."""
+        line = self._line(directive.token)
+        if directive.is_alone or self.last_end is None or self._line(self.last_end) != line:
+            self.waiting.append(directive)
+            return
+        self._attach(directive, self._on_line(self.last, line) or self.last)
+
+    def finish(self) -> None:
+        if self.waiting:
+            raise self.project.error(_NOTHING_TO_MARK, self.waiting[0].token)
+
+    def read(self, number: int, scope: Scope) -> list[Draft] | Unread:
+        if number in self.absorbed:
+            return []
+        items, parts = self._gathered(number)
+        waiting, self.waiting = self.waiting, []
+        inside = [read_directive(event, self.project) for part in parts for _, event in part.directives]
+        if isinstance(items, Unread):
+            self.tail, self.last, self.last_end = None, [], None
+            return [] if any(mark.verb == "skip" for mark in (*waiting, *inside)) else items
+        place, drafts = self.survey.places[number], []
+        scoped = [directive for directive in inside if directive.verb in SCOPED]
+        after = self.events[number + 1].text[:80] if number + 1 < len(self.events) else ""
+        chains = chains_of(items, is_multline=parts[0].text == "multline" or len(parts) > 1)
+        tail, self.tail = self.tail, None
+        for chain in chains:
+            self.chains += 1
+            continues = not chain[0].left and not chain[0].unread
+            identity = tail[1] if continues and tail else self.chains
+            for link in (_continuing(chain[0], tail) if continues else chain[0], *chain[1:]):
+                while scoped and self._precedes(scoped[0], link):
+                    scope = self.obeyed(scoped.pop(0), scope, place)
+                self.tail = (link, identity) if len(chains) == 1 else None
+                if link.relation.text in _NO_STEP:
+                    continue
+                drafts.append(made := draft(link, scope, self.survey.usage, place, identity))
+                made.references += tuple(self.references)
+                self._heed_prose(made, continues and link.relation is chain[0].relation, after)
+        if not chains and (solid := tuple(_solid(items))):  # an expression alone, to be bounded in the next display
+            self.chains += 1
+            self.tail = Link(solid[0], (), solid, (), (), (), (), None), self.chains
+        for directive in scoped:
+            self.obeyed(directive, scope, place)
+        for directive in waiting:
+            self._attach(directive, drafts)
+        for directive in inside:
+            self._mark_inside(directive, drafts) if directive.verb not in SCOPED else None
+        self.last, self.last_end, self.words, self.references = drafts, parts[-1].closing, "", []
+        return drafts
+
+    def _heed_prose(self, made: Draft, continues: bool, after: str) -> None:
+        lead_in = prose.last_sentence(self.words)
+        if continues and made.link.left:
+            line = self._line(made.link.left[0].where.tokens[made.link.left[0].where.start])[1]
+            made.notes.append(f"continues the display at line {line}")
+            if prose.may_change_subject(self.words) or self.words.rstrip().endswith("¤"):
+                made.cautions.append("which expression it continues")
+        if not made.scope.is_held and (prose.is_supposed(lead_in) or prose.is_denied(lead_in + after)):
+            made.cautions.append("whether the text claims it or only supposes it")
+        is_unsettled = self.survey.mentions_base_two and not made.scope.is_held
+        if is_unsettled and made.goal and any(part.remark == NATURAL_LOG for _, part in made.goal.places()):
+            made.goal, made.unread = None, _BASE_UNCLEAR
+
+    def _gathered(self, number: int) -> tuple[list[Item] | Unread, list[Event]]:
+        """A display, with those right after it that go on with its last expression."""
+        parts = [self.events[number]]
+        items = self.survey.displays[parts[0]]
+        if isinstance(items, Unread):
+            return items, parts
+        items = list(items)
+        for later in range(number + 1, len(self.events)):
+            event = self.events[later]
+            if event.kind == "words" and not event.text.strip():
+                continue
+            more = self.survey.displays.get(event)
+            if not isinstance(more, list) or not _goes_on(items, more):
+                break
+            items += [Item(ROW, more[0].where), *more]
+            parts.append(event)
+            self.absorbed.add(later)
+        return items, parts
+
+    def _line(self, token: Token) -> tuple[str, int]:
+        span = self.project.span(as_typed(token))
+        return span.file, span.line
+
+    def _sign_line(self, link: Link) -> tuple[str, int]:
+        return self._line(link.relation.where.tokens[link.relation.where.start])
+
+    def _precedes(self, directive: Directive, link: Link) -> bool:
+        """A directive at the end of a line is meant for that line too."""
+        return self._line(directive.token) <= self._sign_line(link)
+
+    def _on_line(self, drafts: list[Draft], line: tuple[str, int]) -> list[Draft]:
+        return [each for each in drafts if self._sign_line(each.link) == line]
+
+    def _mark_inside(self, directive: Directive, drafts: list[Draft]) -> None:
+        line = self._line(directive.token)
+        later = [each for each in drafts if self._sign_line(each.link) > line]
+        earlier = [each for each in drafts if self._sign_line(each.link) < line]
+        if directive.is_alone:
+            chosen = self._on_line(later, self._sign_line(later[0].link)) if later else []
+            self._attach(directive, chosen) if chosen else self.waiting.append(directive)
+            return
+        at_opening = not drafts or line < self._line(_first_token(drafts[0].link))
+        self._attach(directive, self._on_line(drafts, line) or earlier[-1:] or (later if at_opening else later[:1]))
+
+    def _attach(self, directive: Directive, drafts: list[Draft]) -> None:
+        if not drafts and directive.verb != "skip":
+            raise self.project.error(f"the display that this `{directive.verb}` is for has no step", directive.token)
+        for each in drafts:
+            each.marks.append(directive)
+
+
+def _first_token(link: Link) -> Token:
+    where = (link.left[0] if link.left else link.relation).where
+    return where.tokens[where.start]
+
+
+def _solid(items: Items) -> list[Item]:
+    solid = [item for item in items if item.text not in LAYOUT]
+    return solid[:-1] if solid and solid[-1].text in (",", ".") else solid
+
+
+def _goes_on(items: Items, more: Items) -> bool:
+    before, after = [item.text for item in items[-8:] if item.text not in LAYOUT], _solid(more)
+    if not before or not after:
+        return False
+    return (
+        before[-1] in known.OPERATORS | known.RELATIONS
+        or after[0].text in known.OPERATORS - {"-"}
+        or (after[0].text == "-" and before[-1] not in (",", ".") and not any(i.text in known.RELATIONS for i in after))
+    )
+
+
+def _continuing(link: Link, tail: tuple[Link, int] | None) -> Link:
+    if tail is None:
+        return replace(link, unread="the display starts with a relation, and no single chain stands before it")
+    return replace(link, left=tail[0].right)

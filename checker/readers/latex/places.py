@@ -1,0 +1,59 @@
+"""From the tokens of a part to the characters that the author typed for it."""
+
+from collections.abc import Mapping
+
+from checker.model.source import Source, Span, span_of
+from checker.readers.latex.items import Items, Where, spell, where_of
+from checker.readers.latex.tokens import Call, Token, as_typed, seen_from
+
+
+def location_of(where: Where, sources: Mapping[str, Source]) -> Span:
+    """Where the first token stands in the running text: at its macro, if it came from one."""
+    first, last = as_typed(where.tokens[where.start]), as_typed(where.tokens[where.end - 1])
+    return span_of(sources[first.file], first.start, max(first.end, last.end if last.file == first.file else 0))
+
+
+def exact_span(where: Where | None, sources: Mapping[str, Source]) -> Span | None:
+    """The characters that print these tokens and no others: in the text if possible, else in a macro's definition."""
+    if where is None:
+        return None
+    tokens = [token for token in where.tokens[where.start : where.end] if token.text != " "]
+    before = [token for token in where.tokens[max(where.start - 3, 0) : where.start] if token.text != " "]
+    after = [token for token in where.tokens[where.end : where.end + 3] if token.text != " "]
+    for context in _contexts(tokens[0]) if tokens else ():
+        seen = [place for token in tokens if (place := seen_from(token, context))]
+        if len(seen) < len(tokens) or any(place.file != seen[0].file for place in seen):
+            return None
+        file, start, end = seen[0].file, min(place.start for place in seen), max(place.end for place in seen)
+        others = [seen_from(token, context) for token in (*before[-1:], *after[:1])]
+        if not any(other and other.file == file and start <= other.start and other.end <= end for other in others):
+            return span_of(sources[file], start, end) if _is_balanced(sources[file].text[start:end]) else None
+    return None
+
+
+def spelling_of(items: Items, sources: Mapping[str, Source]) -> str:
+    """The items as the author typed them, if that text can be pasted elsewhere."""
+    where = where_of(items)
+    if where and (span := exact_span(where, sources)):
+        typed = " ".join(sources[span.file].text[span.start : span.end].split())
+        in_text = as_typed(where.tokens[where.start])
+        if in_text.file == span.file and span.start <= in_text.start < span.end:  # noqa: SIM102
+            if not any(mark in typed for mark in ("%", "&", "\\\\", "\\label", "\\left.", "\\right.")):
+                return typed
+    return spell(items)
+
+
+def _contexts(token: Token) -> list[Call | None]:
+    contexts = [token.call]
+    while call := contexts[-1]:
+        contexts.append(call.parent)
+    return contexts[::-1]
+
+
+def _is_balanced(text: str) -> bool:
+    depth = 0
+    for character in text.replace("\\{", "").replace("\\}", ""):
+        depth += (character == "{") - (character == "}")
+        if depth < 0:
+            return False
+    return depth == 0

@@ -1,0 +1,57 @@
+"""What holds at a point of a document. A scope is a value: leaving an environment goes back to the earlier one."""
+
+from dataclasses import dataclass, field
+
+from checker.readers.latex.context import Context
+from checker.readers.latex.grammar import parse
+from checker.readers.latex.items import Items
+from checker.readers.latex.lowering import Definitions, lower
+from checker.readers.latex.meaning import Meaning
+from checker.readers.latex.usage import Place, Usage
+
+
+@dataclass(frozen=True)
+class Fact:
+    meaning: Meaning
+    note: str = ""  # where it was read from, unless from a directive
+
+
+@dataclass(frozen=True)
+class Scope:
+    facts: tuple[Fact, ...] = ()
+    declared: frozenset[str] = frozenset()  # keys that directives name
+    scalars: frozenset[str] = frozenset()
+    integers: frozenset[str] = frozenset()
+    integers_in_text: frozenset[str] = frozenset()
+    vectors: frozenset[str] = frozenset()
+    randoms: frozenset[str] = frozenset()
+    functions: frozenset[str] = frozenset()
+    definitions: Definitions = field(default_factory=Definitions)
+    is_held: bool = False  # a directive is in force, so steps decide the exit code
+
+    def context(self, usage: Usage, place: Place) -> Context:
+        has_base = self.definitions.log_base is not None
+        return Context(usage, place, self.scalars - self.vectors, self.vectors, self.functions, has_base)
+
+    def read(self, items: Items, usage: Usage, place: Place) -> Meaning:
+        """Raises Unread."""
+        context = self.context(usage, place)
+        return lower(parse(items, context), context, self.definitions)
+
+
+def merged(here: Scope, statement: Scope) -> Scope:
+    """The scope of a proof: what holds where it stands, and what its statement supposes."""
+    known = {id(fact) for fact in statement.facts}
+    old, new = here.definitions, statement.definitions
+    return Scope(
+        (*statement.facts, *(fact for fact in here.facts if id(fact) not in known)),
+        here.declared | statement.declared,
+        here.scalars | statement.scalars,
+        (here.integers - statement.scalars) | statement.integers,
+        here.integers_in_text | statement.integers_in_text,
+        (here.vectors - statement.scalars) | statement.vectors,
+        here.randoms | statement.randoms,
+        (here.functions - statement.scalars) | statement.functions,
+        Definitions({**old.values, **new.values}, {**old.formulas, **new.formulas}, new.log_base or old.log_base),
+        here.is_held or statement.is_held,
+    )

@@ -1,0 +1,55 @@
+"""The first pass over a document: typeset its formulas, and gather what they show about each symbol."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from checker.readers.latex.items import Item, Unread
+from checker.readers.latex.outline import Event
+from checker.readers.latex.prose import says_base_two
+from checker.readers.latex.typesetting import typeset
+from checker.readers.latex.usage import Clue, Place, Usage, clues_from_prose, clues_in
+
+
+@dataclass
+class Survey:
+    usage: Usage = field(default_factory=Usage)
+    places: list[Place] = field(default_factory=list)  # of each event
+    displays: dict[Event, list[Item] | Unread] = field(default_factory=dict)
+    mentions_base_two: bool = False
+
+
+def survey(events: Sequence[Event]) -> Survey:
+    found = Survey()
+    inline: dict[str, tuple[list[Item], set[Clue]]] = {}  # most inline formulas are repeats
+    section = chapter = 0
+    for number, event in enumerate(events):
+        if event.kind == "section" and event.text != "\\subsection":
+            section, chapter = section + 1, chapter + (event.text == "\\chapter")
+        place = (number, section, chapter)
+        found.places.append(place)
+        clues: set[Clue] = set()
+        if event.kind == "display":
+            items = found.displays[event] = typeset_or_why(event)
+            clues = set() if isinstance(items, Unread) else set(clues_in(items))
+        elif event.kind == "inline":
+            if (text := "\0".join(token.text for token in event.tokens)) not in inline:
+                items = typeset_or_why(event)
+                inline[text] = ([], set()) if isinstance(items, Unread) else (items, set(clues_in(items)))
+            before, after = (_words(events, at) for at in (number - 1, number + 1))
+            clues = inline[text][1].union(clues_from_prose(before, inline[text][0], after))
+        elif event.kind == "words":
+            found.mentions_base_two |= "log" in event.text and says_base_two(event.text)
+        for clue in clues:
+            found.usage.record(clue, place)
+    return found
+
+
+def typeset_or_why(event: Event) -> list[Item] | Unread:
+    try:
+        return typeset(event.tokens)
+    except Unread as error:
+        return Unread(str(error))
+
+
+def _words(events: Sequence[Event], at: int) -> str:
+    return events[at].text if 0 <= at < len(events) and events[at].kind == "words" else ""

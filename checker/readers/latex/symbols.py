@@ -1,0 +1,123 @@
+"""Names: a letter with its font, accents, subscript and labels. Whatever looks different is a different symbol."""
+
+import re
+from dataclasses import dataclass
+
+from checker.readers.latex.items import NUMBER, ROUND, SCRIPTS, WORD, Item, Items, spell, text_at
+from checker.readers.latex.vocabulary import ACCENTS, FONTS, LETTERS, RELATIONS
+
+_MARKS = {
+    **{"'": "prime", "\\prime": "prime", "*": "star", "\\star": "star", "+": "plus", "-": "minus"},
+    **{f"\\{name}": name for name in ("dagger", "circ", "sharp", "flat", "natural", "perp", "bullet", "diamond")},
+}
+_IN_NAMES = {"+": "p", "-": "m", ",": "_", "'": "prime", "*": "star", "\\lambda": "lamda"}
+
+
+@dataclass(frozen=True)
+class Symbol:
+    key: str  # LaTeX, the same for every spelling of this symbol
+    stem: str  # the letter or word in its font
+    family: str  # the key without its index: what is true of c_1's use is likely true of c_2's
+    name: str  # an identifier, not yet made unique
+    index: tuple[Item, ...] = ()
+
+    @property
+    def is_word(self) -> bool:
+        return bool(re.fullmatch(r"\\\w+\{\w[\w.-]+\}|\\operatorname\{.*\}", self.stem))
+
+
+@dataclass(frozen=True)
+class Written:
+    """A symbol in a list of items. Its scripts end before `end`, and `power` is the one that is not of its name."""
+
+    symbol: Symbol
+    end: int
+    power: Item | None
+
+
+def read_symbol(items: Items, start: int) -> Written | None:
+    if start >= len(items) or (base := _base(items[start])) is None:
+        return None
+    stem, name, accents, scripts = base
+    end = start + 1
+    while text_at(items, end) in SCRIPTS:
+        scripts.append(items[end])
+        end += 1
+    key, power = stem, None
+    index: tuple[Item, ...] = ()
+    for accent in accents:
+        key, name = f"{accent}{{{key}}}", f"{name}_{ACCENTS[accent]}"
+    family = key
+    for script in scripts:
+        if script.text == "_":
+            if index:
+                return None
+            index = script.inner
+            written = spell(index).replace("\\max", "\\mathrm{max}").replace("\\min", "\\mathrm{min}")
+            key, family, name = f"{key}_{{{written}}}", family + "_", f"{name}_{identifier(written)}"
+    for script in scripts:
+        content = script.inner if script.text == "^" else (script,)
+        if script.text == "_":
+            continue
+        if content and all(item.text in _MARKS for item in content):
+            marks = ["'" if item.text == "\\prime" else item.text for item in content]
+            key += "".join(mark if mark == "'" else f"^{{{mark}}}" for mark in marks)
+            name += "".join("_" + _MARKS[mark] for mark in marks)
+        elif _is_label(content) and key != "e":
+            key, name = f"{key}^{{{spell(content)}}}", f"{name}_sup{identifier(spell(content))}"
+        elif power is None:
+            power = script
+        else:
+            return None
+    return Written(Symbol(key, stem, family, name, index), end, power)
+
+
+def lone_symbol(items: Items) -> Symbol | None:
+    written = read_symbol(items, 0)
+    return written.symbol if written and written.end == len(items) and written.power is None else None
+
+
+def is_step_index(items: Items) -> bool:
+    """`t` or `t+1`: what numbers the steps of an iteration."""
+    shifted = len(items) == 3 and items[1].text in ("+", "-") and items[2].text == NUMBER and items[2].word.isdigit()
+    return (len(items) == 1 or shifted) and is_letter(items[0].text)
+
+
+def is_letter(text: str) -> bool:
+    return text in LETTERS or (len(text) == 1 and text.isascii() and text.isalpha())
+
+
+def identifier(latex: str) -> str:
+    pieces = re.findall(r"\\[A-Za-z]+|.", re.sub(r"\\(math|text|operator)[a-z]*", "", latex))
+    return re.sub(r"[^A-Za-z0-9_]", "", "".join(_IN_NAMES.get(piece, piece) for piece in pieces))[:24]
+
+
+def _base(item: Item) -> tuple[str, str, list[str], list[Item]] | None:
+    """The stem, its name, its accents from the inside out, and any scripts that stand under them."""
+    if is_letter(item.text):
+        return item.text, identifier(item.text), [], []
+    if not (item.text in ACCENTS or item.text in FONTS or item.text == "\\operatorname") or not item.inner:
+        return None
+    first, *scripts = item.inner
+    if first.text in (WORD, NUMBER) and not scripts and item.text not in ACCENTS:
+        name = identifier(first.word)
+        return spell([item]), name if name[:1].isalpha() else f"const_{name}", [], []
+    inner = _base(first)
+    if inner is None or any(script.text != "_" for script in scripts):
+        return None
+    stem, name, accents, under = inner
+    if item.text in ACCENTS:
+        return stem, name, [*accents, item.text], under + scripts
+    return f"{item.text}{{{stem}}}", f"{name}_{FONTS.get(item.text, 'op')}", accents, under + scripts
+
+
+def _is_label(content: Items) -> bool:
+    if any(item.text in RELATIONS or item.text == "," for item in content):
+        return True
+    if len(content) != 1:
+        return False
+    if content[0].text in FONTS:
+        return text_at(content[0].inner, 0) == WORD and content[0].text != "\\mathtt"
+    inner = content[0].inner if content[0].is_fence(ROUND) else ()
+    is_count = len(inner) == 1 and inner[0].text == NUMBER and inner[0].word.isdigit()
+    return is_count or is_step_index(inner) or lone_symbol(inner) is not None or any(i.text == "," for i in inner)

@@ -1,0 +1,166 @@
+"""What the rest of a document shows about each letter: a function or a number, a vector or a scalar."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from checker.readers.latex import vocabulary as known
+from checker.readers.latex.items import (
+    ANGLES,
+    FENCE,
+    LAYOUT,
+    NORM,
+    NUMBER,
+    ROUND,
+    SQUARE,
+    Item,
+    Items,
+    after_scripts,
+    spell,
+    split_at,
+    text_at,
+)
+from checker.readers.latex.symbols import Written, is_letter, is_step_index, lone_symbol, read_symbol
+
+# "called" and "plain" are said of a symbol's family, "bound" of its key, "form" of a spelling, the others of its stem.
+Trait = Literal["called", "plain", "bound", "form", "scalar", "vector", "complex", "set", "base"]
+Clue = tuple[Trait, str]
+FORMULA, SECTION, CHAPTER = range(3)
+Place = tuple[int, int, int]  # the numbers of a formula, its section and its chapter
+COMPLEX_NUMBERS = "\\mathbb{C}"
+
+_ARITHMETIC = known.SIGNS | known.TIMES | {*known.COMPARISONS, *known.FUNCTIONS, "/", "!", NUMBER, "\\frac", "\\sqrt"}
+_SET_OPERATORS = known.commands("subset subseteq supset supseteq cup cap setminus")
+_NOUNS: dict[str, Trait] = {
+    **dict.fromkeys(("function", "functions", "map", "mapping", "polynomial", "measure"), "called"),
+    **dict.fromkeys(("matrix", "matrices", "vector", "vectors", "operator", "operators", "tensor"), "vector"),
+    **dict.fromkeys(("complex", "complex number", "complex numbers"), "complex"),
+    **dict.fromkeys(("subset", "subsets", "sets"), "set"),
+}
+_BEFORE = re.compile(rf"\b({'|'.join(_NOUNS)})\s*$", re.IGNORECASE)
+_AFTER = re.compile(rf"\s*(?:is|be|are)\s+(?:[\w-]+\s+){{0,3}}?({'|'.join(_NOUNS)})\b")
+
+
+@dataclass
+class Usage:
+    seen: set[tuple[Clue, int, int]] = field(default_factory=set)
+    first_form: dict[str, int] = field(default_factory=dict)
+    repeated: set[str] = field(default_factory=set)  # forms that stand in several formulas
+
+    def record(self, clue: Clue, place: Place) -> None:
+        if clue[0] != "form":
+            self.seen.update((clue, level, number) for level, number in enumerate(place))
+        elif self.first_form.setdefault(clue[1], place[FORMULA]) != place[FORMULA]:
+            self.repeated.add(clue[1])
+
+    def shows(self, trait: Trait, name: str, place: Place, level: int = CHAPTER) -> bool:
+        return ((trait, name), level, place[level]) in self.seen
+
+
+def clues_in(items: Items, *, arithmetic: bool = False) -> Iterator[Clue]:
+    items = [item for item in items if item.text not in LAYOUT]
+    for index, item in enumerate(items):
+        if written := read_symbol(items, index):
+            yield from _about_symbol(items, index, written, arithmetic)
+        if item.text == "^" and is_transpose(item.inner, certainly=True):
+            yield from _vectors([items[index - 1]] if index else [])
+            yield from _vectors(items[index + 1 : index + 2])
+        elif item.text == "^" and spell(item.inner) == "T":
+            yield "form", "^T"
+        elif item.is_fence(NORM, ANGLES):
+            for part in split_at(item.inner, ","):
+                yield from _vectors(part)
+        if item.text != "_" and item.text not in known.FONTS and item.text not in known.ACCENTS:
+            for arg in item.args:
+                yield from clues_in(arg, arithmetic=item.text in ("\\frac", "\\sqrt", "^", "\\binom"))
+
+
+def clues_from_prose(before: str, items: Items, after: str) -> Iterator[Clue]:
+    """From "the matrix $A$" and "let $f$ be a convex function"."""
+    if noun := _BEFORE.search(before[-24:]) or _AFTER.match(after[:80]):
+        trait = _NOUNS[noun[1].lower()]
+        for part in split_at(split_at(items, *known.RELATIONS, ":")[0], ","):
+            if symbol := lone_symbol(part):
+                yield trait, symbol.family if trait == "called" else symbol.stem
+
+
+def is_transpose(exponent: Items, *, certainly: bool) -> bool:
+    text = spell(exponent).removeprefix("-")
+    return text in ("\\top", "\\mathsf{T}", "\\mathrm{T}", "\\mathsf{H}") or (text == "T" and not certainly)
+
+
+def has_sum(items: Items) -> bool:
+    return any(item.text in known.SIGNS for item in items[1:])
+
+
+def is_plain_argument(items: Items) -> bool:
+    """What nobody puts in brackets to multiply by it: one symbol, one number, or a list."""
+    if any(item.text in (",", ";", "|", "\\|") or item.text in known.RELATIONS for item in items):
+        return True
+    return not items or (len(items) == 1 and items[0].text == NUMBER) or lone_symbol(items) is not None
+
+
+def _about_symbol(items: Items, start: int, written: Written, arithmetic: bool) -> Iterator[Clue]:
+    symbol, power = written.symbol, written.power
+    before, after = text_at(items, start - 1), text_at(items, written.end)
+    if symbol.stem == COMPLEX_NUMBERS:
+        yield "complex", COMPLEX_NUMBERS
+    if power and symbol.key == "e":
+        yield "base", "e"
+        if any(item.text == "i" for item in power.inner):
+            yield "complex", "i"
+    if power and symbol.index and is_step_index(power.inner):
+        yield "form", symbol.family + "^"
+    if symbol.key == "\\Delta" and is_letter(after):
+        yield "form", symbol.key + after
+    elif after == FENCE and items[written.end].word in (ROUND, SQUARE):
+        if is_plain_argument(items[written.end].inner):
+            yield "called", symbol.family
+    elif arithmetic or power or before in _ARITHMETIC or after in _ARITHMETIC or is_letter(before) or is_letter(after):
+        yield "plain", symbol.family
+    if before in _SET_OPERATORS or after in _SET_OPERATORS or (before == "\\in" and not symbol.index):
+        yield "set", symbol.stem
+    if before in ("\\Re", "\\Im", "\\det", "\\succeq", "\\preceq") or after in ("\\succeq", "\\preceq", "\\succ"):
+        yield "complex" if before in ("\\Re", "\\Im") else "vector", symbol.stem
+    if before in ("", ",", "\\forall") and power is None:
+        yield from _about_subject(items, written)
+
+
+def _about_subject(items: Items, written: Written) -> Iterator[Clue]:
+    r"""From `x, y \in \mathbb{R}^d`, `f : X \to \mathbb{C}` and `\eta > 0`."""
+    symbol, index = written.symbol, written.end
+    while text_at(items, index) == "," and index < written.end + 12 and (other := read_symbol(items, index + 1)):
+        index = other.end
+    relation = text_at(items, index)
+    if relation in ("\\in", "=", ":="):
+        yield "bound", symbol.key
+    if relation in ("<", ">") and text_at(items, index + 1) == NUMBER:
+        yield "scalar", symbol.stem
+    if relation == ":":
+        arrows = [at for at in range(index, min(index + 16, len(items))) if items[at].text == "\\to"]
+        if not arrows:
+            return
+        yield "called", symbol.family
+        index = arrows[0]
+    elif relation != "\\in" or index + 1 == len(items):
+        return
+    space = spell(items[index + 1 : index + 2])
+    scripts = items[index + 2 : after_scripts(items, index + 2)]
+    if any(script.text == "^" and spell(script.inner) not in ("+", "*") for script in scripts):
+        yield "vector", symbol.stem
+    elif space == COMPLEX_NUMBERS:
+        yield "complex", symbol.stem
+    elif relation == "\\in" and (space[:8] == "\\mathbb{" or items[index + 1].is_fence(ROUND, SQUARE, "( ]", "[ )")):
+        yield "scalar", symbol.stem
+        yield "plain", symbol.family
+
+
+def _vectors(items: list[Item]) -> Iterator[Clue]:
+    """In a sum of products that is a vector, the last factor of each term is one."""
+    for term in split_at(items, *known.SIGNS):
+        symbols = [written.symbol for index in range(len(term)) if (written := read_symbol(term, index))]
+        if symbols:
+            yield "vector", symbols[-1].stem
+        elif term and term[-1].is_fence(ROUND):
+            yield from _vectors(list(term[-1].inner))

@@ -1,0 +1,195 @@
+"""The second pass over a document: follow its environments and directives, and draft a step for each link."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from checker.model.document import Lemma, Step
+from checker.readers.latex import vocabulary as known
+from checker.readers.latex.directives import SCOPED, read_directive
+from checker.readers.latex.displays import Displays
+from checker.readers.latex.items import Unread
+from checker.readers.latex.lemmas import Library, Unit
+from checker.readers.latex.outline import Event
+from checker.readers.latex.project import Project
+from checker.readers.latex.scope import Scope, merged
+from checker.readers.latex.statements import with_ranges
+from checker.readers.latex.survey import survey
+from checker.readers.latex.tokens import Token, as_typed, text_of
+
+_LONGEST_STATEMENT = 600  # events
+_REFERENCE = re.compile(r"\\(?:ref|cref|Cref|autoref)\s*\{([^{}]*)\}")
+
+
+@dataclass(frozen=True)
+class _Frame:
+    name: str  # of an environment, or "" for a file
+    outside: Scope
+    role: str = ""  # "statement" or "proof"
+
+
+@dataclass
+class _Statement:
+    scope: Scope
+    unit: Unit
+    label: str = ""
+
+
+class Walk:
+    def __init__(self, events: Sequence[Event], project: Project, headings: dict[str, str]) -> None:
+        self.events, self.project, self.headings = events, project, headings
+        self.survey = survey(events)
+        self.library = Library(project, self.survey.usage)
+        self.displays = Displays(project, self.survey, events)
+        self.scope = Scope()
+        self.frames: list[_Frame] = []
+        self.unit: Unit | None = None
+        self.finished: list[Unit] = []
+        self.section = ""
+        self.open: list[_Statement] = []
+        self.unproved: _Statement | None = None  # the statement that a proof would now belong to
+        self.labelled: dict[str, _Statement] = {}
+        self.supposed: set[Event] = set()
+        self.in_preamble = any(event.kind == "begin" and event.text == "document" for event in events)
+
+    def lemmas(self) -> list[Lemma]:
+        for number, event in enumerate(self.events):
+            self.visit(number, event)
+        self.displays.finish()
+        self.start(None)
+        for unit in self.finished:
+            self.library.add(unit)
+        return list(self.library.lemmas.values())
+
+    def visit(self, number: int, event: Event) -> None:
+        self.displays.passing(event)
+        match event.kind:
+            case "begin":
+                self.begin(number, event)
+            case "enter":
+                self.frames.append(_Frame("", self.scope))
+            case "end" | "leave":
+                self.end(event.text)
+            case "section":
+                self.section, self.unproved = _plain(event.tokens), None
+                self.start(None) if not self.is_in_lemma() else None
+            case "heading":
+                self.heading(number, event)
+            case "label" if self.open and not self.open[-1].label and self.frames[-1].role == "statement":
+                self.open[-1].label, self.labelled[event.text] = event.text, self.open[-1]
+                if len(self.open) == 1 and not any(frame.role == "proof" for frame in self.frames):
+                    self.open[-1].unit.label = event.text
+            case "directive":
+                directive = read_directive(event, self.project)
+                if directive.verb in SCOPED:
+                    self.scope = self.displays.obeyed(directive, self.scope, self.survey.places[number])
+                else:
+                    self.displays.mark(directive)
+            case "display" if event not in self.supposed:
+                in_statement = len(self.open) == 1 and not any(frame.role == "proof" for frame in self.frames)
+                drafts = self.displays.read(number, self.scope)
+                if isinstance(drafts, Unread):
+                    self.problem(event, str(drafts))
+                    return
+                for draft in drafts:
+                    draft.in_statement = in_statement
+                self.current(event).drafts.extend(drafts) if drafts else None
+            case "unclosed":
+                self.problem(event, f"this formula has no closing {event.text}")
+            case "missing" if not self.in_preamble:
+                self.problem(event, f"cannot find the file {event.text}, so nothing in it is checked")
+
+    def is_in_lemma(self) -> bool:
+        return any(frame.role for frame in self.frames)
+
+    def start(self, unit: Unit | None) -> None:
+        if self.unit and self.unit is not unit:
+            self.finished.append(self.unit)
+        self.unit = unit
+
+    def current(self, event: Event) -> Unit:
+        if self.unit is None or (not self.is_in_lemma() and self.unit.fallback != "text"):
+            self.start(Unit(self.section or "Text", "text", self.project.span(as_typed(event.token))))
+        assert self.unit
+        return self.unit
+
+    def problem(self, event: Event, reason: str) -> None:
+        where = self.project.span(as_typed(event.token))
+        is_held = self.scope.is_held or bool(event.directives)
+        step = Step("", "formula", where, None, syntax="latex", unread=reason, surveyed=not is_held)
+        self.current(event).problems.append(step)
+
+    def begin(self, number: int, event: Event) -> None:
+        name = event.text.rstrip("*")
+        self.in_preamble &= name != "document"
+        heading = self.headings.get(event.text) or self.headings.get(name, "")
+        is_aside = name.lower() in known.ASIDES or heading.lower() in known.ASIDES
+        if event.text in known.PROOFS:
+            self.begin_proof(number, event)
+        elif (heading or name.lower() in known.STATEMENTS) and not is_aside:
+            ahead = self.events[number + 1 : number + _LONGEST_STATEMENT]
+            end = next((at for at, each in enumerate(ahead) if each.kind == "end" and each.text == event.text), 0)
+            self.begin_statement(number, event.text, heading if heading.isalpha() else name.title(), ahead[:end])
+        else:
+            self.frames.append(_Frame(event.text, self.scope))
+
+    def begin_statement(self, number: int, name: str, title: str, body: Sequence[Event]) -> None:
+        event = self.events[number]
+        if not self.is_in_lemma():
+            self.start(Unit(title, title.lower(), self.project.span(as_typed(event.token))))
+        self.frames.append(_Frame(name, self.scope, "statement"))
+        self.scope, supposed = with_ranges(self.scope, body, self.survey.usage, self.survey.places[number])
+        self.supposed |= {each for each in supposed if not each.directives}
+        self.open.append(_Statement(self.scope, self.current(event)))
+
+    def begin_proof(self, number: int, event: Event) -> None:
+        title = text_of(event.tokens)
+        named = [each.text for each in self.events[number + 1 : number + 8] if each.kind == "proves"]
+        named += _REFERENCE.findall(title) if re.search(r"\bof\b|^\\", title) or event.text == "proofof" else []
+        statement = self.unproved
+        if named or re.search(r"\bof\b", title):
+            statement = self.labelled.get(named[0]) if named else None
+        if not self.is_in_lemma() and not (statement and statement.unit is self.unit):
+            name = f"{statement.label}_proof" if statement and statement.label else "proof"
+            self.start(Unit("Proof", name, self.project.span(as_typed(event.token))))
+        self.frames.append(_Frame(event.text, self.scope, "proof"))
+        self.scope = merged(self.scope, statement.scope) if statement else self.scope
+        self.unproved = None
+
+    def end(self, name: str) -> None:
+        if not any(frame.name == name for frame in reversed(self.frames)):
+            return
+        while True:
+            frame = self.frames.pop()
+            if frame.role == "statement":
+                self.unproved = self.open.pop()
+                self.unproved.scope = self.scope
+            elif frame.role == "proof":
+                self.unproved = None
+            if not (self.in_preamble and frame.name == ""):  # what a preamble's files declare is for the document
+                self.scope = frame.outside
+            if frame.name == name:
+                return
+
+    def heading(self, number: int, event: Event) -> None:
+        """Plain text has no environments, so here headings name lemmas and bound their ranges, but not directives."""
+        token = event.token
+        text = self.project.sources[token.file].text[token.start : token.end].strip("#*_ \t")
+        if text == "Proof":
+            return
+        self.scope = replace(
+            self.scope, facts=tuple(fact for fact in self.scope.facts if not fact.note), integers_in_text=frozenset()
+        )
+        self.section = text
+        self.start(Unit(text, "text", self.project.span(token), label=text.lower().replace(" ", "_")))
+        if text.split(" ")[0].lower() in known.STATEMENTS:
+            ahead = self.events[number + 1 : number + _LONGEST_STATEMENT]
+            end = next((at for at, each in enumerate(ahead) if each.kind == "heading"), 0)
+            is_proved = end and self.project.sources[token.file].text.startswith("Proof", ahead[end].token.end - 5)
+            body = ahead[:end] if is_proved else ()
+            ranged, _ = with_ranges(self.scope, body, self.survey.usage, self.survey.places[number])
+            self.scope = replace(self.scope, facts=ranged.facts, integers_in_text=ranged.integers_in_text)
+
+
+def _plain(tokens: Sequence[Token]) -> str:
+    return " ".join("".join(token.text for token in tokens if token.text[0] not in "\\{}$%").split())
