@@ -1,0 +1,71 @@
+"""Settles "there are constants": search guesses, the model says what a guess must prove, the kernel checks that."""
+
+import time
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+from checker.kernel.judge import judge
+from checker.kernel.verdict import Evidence, Judgement, Rejected
+from checker.kernel.witness import value_of
+from checker.model.constants import Existential, choice, family_parameter, instance, positive_variables
+from checker.search.outcome import Decided, Undecided
+from checker.terms import Term, num, show, substitute
+
+_SHOWN_SIZE = num(100)  # the member of a family that stands as the counterexample
+_FAMILIES = 4
+_SHARE = 0.4  # of the time that is left, for one guess
+
+
+def judge_constants(question: Existential, evidence: Evidence) -> Judgement:
+    """Raises Rejected unless the evidence proves that its constants will do, or that none will."""
+    shape = set(evidence) if isinstance(evidence, Mapping) else None
+    if shape not in ({"constants", "evidence"}, {"family", "evidence"}):
+        raise Rejected("this gives neither the constants' values nor a family of points")
+    try:
+        sequent, chosen = instance(question, evidence), choice(question, evidence)
+    except ValueError as error:
+        raise Rejected(str(error)) from None
+    judgement = judge(sequent, evidence["evidence"])
+    if judgement.verdict != "proved":
+        raise Rejected("the guess about the constants is not proved")
+    if "family" in evidence:
+        at_size = {family_parameter(question): _SHOWN_SIZE}
+        point = {name: substitute(chosen.get(name, _SHOWN_SIZE), at_size) for name in question.variables}
+        return Judgement("refuted", {name: _tidied(value) for name, value in point.items()})
+    return Judgement("proved", judgement.point)
+
+
+def decide_constants(question: Existential, seconds: float) -> Decided | Undecided:
+    from checker.search.decide import decide
+
+    deadline = time.monotonic() + seconds
+    reason = "found neither values for the constants nor points that rule them all out"
+    for kind, guess in _guesses(question):
+        left = deadline - time.monotonic()
+        if left <= 0:
+            break
+        evidence: Evidence = {kind: {name.name: show(value) for name, value in guess.items()}}
+        outcome = decide(instance(question, evidence), left * _SHARE)
+        verdict = outcome.judgement.verdict if isinstance(outcome, Decided) else "not settled"
+        if isinstance(outcome, Decided) and verdict == "proved":
+            evidence = {**evidence, "evidence": outcome.evidence}
+            return Decided(judge_constants(question, evidence), evidence)
+        if kind == "constants":
+            reason = f"with {', '.join(f'{name} = {value}' for name, value in guess.items())} it is {verdict}"
+    return Undecided(reason)
+
+
+def _guesses(question: Existential) -> Iterator[tuple[str, dict[Term, Term]]]:
+    """Each kind in turn, as sampling cannot tell a large constant from slow growth."""
+    from checker.search.constants import likely_families, likely_values
+
+    values = likely_values(question, question.unknowns, question.given, positive_variables(question))
+    families = likely_families(question, question.unknowns, question.given, family_parameter(question))
+    for _ in range(_FAMILIES):
+        yield from (("constants", guess) for guess in islice(values, 2))
+        yield from (("family", guess) for guess in islice(families, 1))
+
+
+def _tidied(value: Term) -> Term:
+    worked_out = value_of(value)
+    return worked_out if worked_out is not None and len(show(worked_out)) <= len(show(value)) else value

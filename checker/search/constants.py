@@ -1,0 +1,187 @@
+"""Guesses for "there are constants": values that may do, and families of points along which none will.
+
+Both come from floating point, so they only propose. The caller has the kernel prove one of them.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import reduce
+from itertools import islice, product
+from operator import add, mul
+
+import numpy as np
+from numpy.typing import NDArray
+
+from checker.search.floats import Cache, evaluate, truth
+from checker.search.sampling import admitted_points
+from checker.terms import ONE, Sequent, Term, conjuncts, make, num, substitute, subterms
+
+Choice = dict[Term, Term]
+
+_LADDER = (1, 2, 3, 4, 5, 6, 8, *(digits * 10**power for power in range(9) for digits in (10, 15, 20, 30, 50, 70)))
+_SAMPLES = 1500
+_MAX_TRIALS = 400  # of values, each on fresh samples
+_SIZES = np.array([1, 1.5, 3, 10, 100, 1e4, 1e8, 1e16])  # at which a family is tried
+_FAMILIES = 6000  # drawn at random
+
+
+def likely_values(
+    sequent: Sequent, unknowns: Sequence[Term], given: Sequence[Term], positive: set[Term]
+) -> Iterator[Choice]:
+    """Values that no sampled point violates: the tightest first, then with more and more room for a prover."""
+    rest = [each for each in sequent.variables if each not in unknowns]
+    trials = 0
+
+    def choice(shapes: Sequence[Term], inverted: Sequence[bool], sizes: Sequence[int]) -> Choice:
+        return dict(zip(unknowns, map(_value, shapes, inverted, sizes), strict=True))
+
+    def passes(values: Choice) -> bool:
+        nonlocal trials
+        trials += 1
+        hypotheses = [substitute(each, values) for each in sequent.hypotheses]
+        points = admitted_points(rest, hypotheses, _SAMPLES)
+        if rest and not len(points[rest[0]]):
+            return False
+        return not truth(substitute(sequent.goal, values), points, {})[1].any()
+
+    directions = list(islice(product((False, True), repeat=len(unknowns)), 16))
+    for shape, top, inverted in product(_shapes(given, positive), (len(_LADDER) - 13, 3, 1, 0), directions):
+        if trials > _MAX_TRIALS:
+            return
+        # A number far above what is needed hides a missing factor, so a plain number must also pass when small.
+        shapes, rungs = [shape] * len(unknowns), [top] * len(unknowns)
+        if not passes(choice(shapes, inverted, [_LADDER[top]] * len(unknowns))):
+            continue
+        for index in range(len(unknowns)):
+
+            def at_rung(rung: int, index: int = index, shapes: list[Term] = shapes, rungs: list[int] = rungs) -> bool:
+                sizes = [_LADDER[rung if place == index else each] for place, each in enumerate(rungs)]
+                return passes(choice(shapes, inverted, sizes))  # noqa: B023
+
+            rungs[index] = _least(at_rung, top)
+        for room in (1, 2, 10, 1000):
+            yield choice(shapes, inverted, [_LADDER[rung] * room for rung in rungs])
+        return
+
+
+def _least(passes: Callable[[int], bool], top: int) -> int:
+    low = 0
+    while low < top:
+        middle = (low + top) // 2
+        low, top = (low, middle) if passes(middle) else (middle + 1, top)
+    return top
+
+
+def _value(shape: Term, inverted: bool, size: int) -> Term:
+    if shape is ONE:
+        return num(Fraction(1, size) if inverted else size)
+    value = shape if size == 1 else size * shape
+    return ONE / value if inverted else value
+
+
+def _shapes(given: Sequence[Term], positive: set[Term]) -> Iterator[Term]:
+    """How a constant may grow with the given variables, the simplest first."""
+    yield ONE
+    if not given:
+        return
+    monomials = [(each, ONE / each) if each in positive else (1 + make("Abs", each),) for each in given]
+    options = [[ONE, *each, *(factor**2 for factor in each)] for each in monomials]
+    products = [[factor for factor in factors if factor is not ONE] for factors in islice(product(*options), 1, 130)]
+    yield from sorted((reduce(mul, factors) for factors in products), key=lambda shape: shape.size)
+    both_ends = reduce(mul, (reduce(add, each) for each in monomials))
+    yield from (both_ends, both_ends**2, both_ends**4, make("exp", both_ends))
+
+
+def likely_families(sequent: Sequent, unknowns: Sequence[Term], given: Sequence[Term], size: Term) -> Iterator[Choice]:
+    """Points, as functions of `size`, that seem to violate the sequent for all unknowns between 1/size and size."""
+    solved, sequent = _without_definitions(sequent, {*unknowns, *given})
+    free = [each for each in sequent.variables if each not in unknowns]
+    still = _simple_numbers(sequent)
+    options = {each: _options(each, still, None if each in given else size) for each in free}
+    tables = {each: np.array([evaluate(term, {size: _SIZES}, {})[0] for term in options[each]]) for each in free}
+
+    def passing(picks: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """`picks` has a row for each family, and in it an option for each variable."""
+        keep = np.ones(len(picks), dtype=bool)
+        for corner in islice(product((1, -1), repeat=len(unknowns)), 8):
+            points = {each: tables[each][picks[:, index]].ravel() for index, each in enumerate(free)}
+            points |= {each: np.tile(_SIZES**sign, len(picks)) for each, sign in zip(unknowns, corner, strict=True)}
+            cache: Cache = {}
+            wrong, right = truth(sequent.goal, points, cache)
+            for hypothesis in sequent.hypotheses:
+                holds, fails = truth(hypothesis, points, cache)
+                wrong, right = wrong | fails, right & holds
+            # At the larger sizes floats may overflow, and then say neither.
+            keep &= ~wrong.reshape(len(picks), -1).any(axis=1) & right.reshape(len(picks), -1)[:, :3].all(axis=1)
+        return keep
+
+    counts = [len(options[each]) for each in free]
+    picks = _draw(counts, [sum(not term.variables for term in options[each]) for each in free])
+    found = picks[passing(picks)]
+    seen: set[tuple[int, ...]] = set()
+    for pick in found[np.argsort(found.sum(axis=1), kind="stable")][:8]:
+        for row in (_simplified(pick, passing), pick):
+            if tuple(row) not in seen:
+                seen.add(tuple(row))
+                family = {each: options[each][index] for each, index in zip(free, row, strict=True)}
+                yield family | {each: substitute(value, family) for each, value in solved.items()}
+
+
+def _draw(counts: Sequence[int], still: Sequence[int]) -> NDArray[np.int64]:
+    """Families in which few variables move, and the others take the simplest numbers most often."""
+    chance = np.random.default_rng(0)
+    picks = np.zeros((_FAMILIES, len(counts)), dtype=np.int64)
+    for index, (count, fixed) in enumerate(zip(counts, still, strict=True)):
+        picks[:, index] = (chance.random(_FAMILIES) ** 2 * fixed).astype(np.int64)
+        if count > fixed:
+            moves = chance.random(_FAMILIES) < min(0.7, 1.3 / len(counts))
+            picks[moves, index] = chance.integers(fixed, count, int(moves.sum()))
+    return picks
+
+
+def _simplified(
+    pick: NDArray[np.int64], passing: Callable[[NDArray[np.int64]], NDArray[np.bool_]]
+) -> NDArray[np.int64]:
+    pick = pick.copy()
+    for index in [*range(len(pick))] * 2:
+        rows = np.tile(pick, (pick[index] + 1, 1))
+        rows[:, index] = np.arange(len(rows))
+        pick = rows[passing(rows).argmax()]
+    return pick
+
+
+def _simple_numbers(sequent: Sequent) -> list[Fraction]:
+    written = [part.value for part in subterms(*sequent.hypotheses) if part.op == "num"]
+    usual = map(Fraction, ("1", "0", "2", "1/2", "1/4", "3", "4", "-1", "1/16", "10"))
+    return list(dict.fromkeys([*usual, *written[:8]]))
+
+
+def _options(name: Term, numbers: Sequence[Fraction], size: Term | None) -> list[Term]:
+    """Numbers, then ways to move, each from the simplest."""
+    options = [num(each) for each in numbers if name.op == "real" or each.denominator == 1]
+    if size is None:
+        return options
+    for factor, power in ((2, 1), (4, 1), (16, 1), (2, 2), (4, 2), (16, 2), (4, 4), (64, 4), (4, 16), (4, 64)):
+        far = factor * size if power == 1 else (factor * size) ** power
+        if name.op == "int":
+            options += [make("ceiling", far), -make("ceiling", far), make("ceiling", make("exp", far))]
+        else:
+            ends = [far, 1 / far, make("exp", -1 / far), 1 + 1 / far, -far, -1 / far]
+            options += [*ends, make("exp", far), make("exp", -far)]
+    return options
+
+
+def _without_definitions(sequent: Sequent, kept: set[Term]) -> tuple[Mapping[Term, Term], Sequent]:
+    """With x == formula solved for x, since no guess would meet it."""
+    solved: Choice = {}
+    others = []
+    for part in (part for each in sequent.hypotheses for part in conjuncts(each)):
+        name, value = substitute(part, solved).args if part.op == "==" else (ONE, ONE)
+        if name in sequent.variables and name not in kept and not value.variables & {name, *kept}:
+            solved = {each: substitute(old, {name: value}) for each, old in solved.items()} | {name: value}
+        else:
+            others.append(part)
+    variables = tuple(each for each in sequent.variables if each not in solved)
+    return solved, Sequent(
+        variables, tuple(substitute(each, solved) for each in others), substitute(sequent.goal, solved)
+    )

@@ -1,0 +1,141 @@
+"""Mohri, "Learning with Sample-Dependent Hypothesis Sets" (slides): the applications.
+
+A name that ends in _printed holds an erratum.
+"""
+
+from sympy import Abs, E, exp, log, sqrt
+
+from checker import Int, NonNeg, O, Object, Pos, Real, assume, by, calc, erratum, have, lemma, statement
+
+from .mohri_bounds import diameter, excess, first_bound, rademacher, second, second_bound, stable, unit_loss
+from .probability import above, above_decreases
+
+# Bagging. The slides show no proof; `count` is the bound on the batches that hold one point which their bound implies.
+
+def count(k, p, m, u):
+    return k*p/m + sqrt(2*k*p*u/m)
+
+
+@lemma("Bagging, weights and batches")
+def bagging_setup(k: Int, C: Real, m: Int, p: Int):
+    assume(k >= 1, C >= 1, m >= 1, p >= 1)
+    have(k*(C/k) >= 1)  # so that some weights are admitted
+    have(1 - (1 - 1/m)**p <= p/m)  # a point is in a batch no more often with replacement than without
+
+
+@lemma("Bagging, the Rademacher term")
+def bagging_massart(m: Int, p: Int, μ: NonNeg):
+    assume(1 <= p <= m)
+    calc(2*μ*sqrt(2*log((2*m)**p)/m) <= 2*μ*sqrt(2*p*log(4*m)/m))
+
+
+@lemma("Bagging, the stability term")
+def bagging_stability(m: Int, k: Int, p: Int, C: Real, μ: NonNeg, βA: NonNeg, δ: Real):
+    assume(1 <= p <= m, k >= 1, C >= 1, 0 < δ < 1)
+    β = count(k, p, m, log(1/δ))*(C/k)*μ*βA
+    calc(1 + 2*β*m == 1 + 2*(p + sqrt(2*p*m*log(1/δ)/k))*C*μ*βA)
+
+
+@lemma("Bagging, the printed bound converges")
+def bagging_converges(m: Int, k: Int, p: Int, ε: Pos, u: NonNeg, μ: NonNeg):
+    """p = o(√m) and k = ω(p) say that these assumptions hold for every ε, once m is large. u is log(1/δ)."""
+    assume(1 <= p <= m, k >= 1, p <= ε*sqrt(m), p <= ε**2*k)
+    have((p + sqrt(2*p*m*u/k))/sqrt(m) <= ε*(1 + sqrt(2*u)))
+    have(2*μ*sqrt(2*p*log(4*m)/m) <= 2*μ*sqrt(2*ε*log(4*m))/m**(1/4))
+
+
+@lemma("Bagging, a count that holds for all m points")
+def bagging_count(m: Int, v: Pos, δ: Real):
+    """Bernstein's inequality with variance v, and the union bound, need log(2m/δ) and a linear term."""
+    assume(m >= 1, 0 < δ < 1)
+    u = log(2*m/δ)
+    s = sqrt(2*v*u) + 2*u/3
+    calc(m*exp(-s**2/(2*(v + s/3))) <= m*exp(-u) == δ/2)
+
+
+@lemma("Bagging, that count converges for k = ω(√m log m)")
+def bagging_count_converges(m: Int, k: Int, p: Int, u: Pos, ε: Real):
+    assume(m >= 1, k >= 1, 0 < ε <= 1, 1 <= p <= ε*sqrt(m), u*sqrt(m) <= ε*k)
+    calc((count(k, p, m, u) + 2*u/3)*(m/k)/sqrt(m) <= 4*ε)
+
+
+# Stochastic strongly convex optimisation
+
+@lemma("Strongly convex, stability and diameter")
+def convex_setup(μ: Pos, β: NonNeg, α: Real, d1: Real, d2: Real, D: Pos, m: Int):
+    """d1 and d2 are the changes of two of the K outputs, and D bounds their norms."""
+    assume(m >= 1, 0 <= α <= 1, Abs(d1) <= β, Abs(d2) <= β)
+    r = 1/(2*μ*D*sqrt(m))
+    have(μ*Abs(α*d1 + (1 - α)*d2) <= μ*β, μ*(2*r)*D <= 1/sqrt(m))
+
+
+def convex_bound(m, μ, β, δ):
+    return sqrt(E/m) + sqrt(E)*μ*β + 4*sqrt((1/m + 2*μ*β)*log(6/δ))
+
+
+@lemma("Strongly convex, from the average diameter")
+def convex_printed(m: Int, μ: Pos, β: NonNeg, δ: Real, average: NonNeg, Δ: Real):
+    assume(m >= 1, 0 < δ < 1, average <= 1/sqrt(m), average <= Δ)
+    calc(second(Δ, m, μ*β, δ) <= convex_bound(m, μ, β, δ) | erratum("the bound needs the diameter, not its average"))
+
+
+@lemma("Strongly convex, from the diameter")
+def convex(H: Object, m: Int, μ: Pos, β: NonNeg, δ: Real):
+    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, μ*β), diameter(H) <= 1/sqrt(m))
+    Ψ, general = excess(H, m), second(diameter(H), m, μ*β, δ)
+    calc(
+        above(Ψ, convex_bound(m, μ, β, δ))
+        <= above(Ψ, general) | by(above_decreases(Ψ, general, convex_bound(m, μ, β, δ)))
+        <= δ | by(second_bound(H, m, μ*β, δ))
+    )
+
+
+@lemma("Strongly convex, the rate for β = O(1/m)")
+def convex_rate(m: Int, μ: Pos, β: NonNeg, δ: Real, c: NonNeg):
+    assume(m >= 1, 0 < δ < 1, β <= c/m)
+    calc(convex_bound(m, μ, β, δ) <= (sqrt(E)*(1 + μ*c) + 4*sqrt((1 + 2*μ*c)*log(6/δ)))/sqrt(m))
+
+
+# Sensitive mappings
+
+@lemma("Sensitive mappings, stability")
+def mapping_stability(μ: NonNeg, γ: NonNeg, Δ: NonNeg, w1: Real, w2: Real, d1: Real, d2: Real):
+    """In the plane of w and the change d of the mapping."""
+    assume(w1**2 + w2**2 <= γ**2, d1**2 + d2**2 <= Δ**2)
+    calc(μ*Abs(w1*d1 + w2*d2) <= μ*γ*Δ)
+
+
+@lemma("Sensitive mappings, the rate")
+def mapping_rate(m: Int, μ: Pos, γ: Pos, Δ: NonNeg, c: Pos):
+    assume(m >= 1, Δ <= c/m)
+    calc(μ*γ*Δ == O(1/m), fixed=(μ, γ, c))
+
+
+@lemma("Sensitive mappings, the learning bound")
+def mapping_bound(H: Object, m: Int, μ: NonNeg, γ: NonNeg, Δ: NonNeg, δ: Real):
+    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, μ*γ*Δ))
+    statement(above(excess(H, m), 2*rademacher(H, m) + (1 + 2*μ*γ*Δ*m)*sqrt(1/(2*m)*log(1/δ))) <= δ)
+    first_bound(H, m, μ*γ*Δ, δ)
+
+
+# Distillation. f and shifted are the complex models for S and S', and h' is h + shifted - f.
+
+@lemma("Distillation, h' is in H")
+def distillation_printed(h: Real, f: Real, shifted: Real, B: Pos):
+    """H is the constant functions with values in [-B, B]."""
+    assume(Abs(h) <= B, Abs(shifted - f) <= B)
+    calc(Abs(h + (shifted - f)) <= B | erratum("H must also be closed under addition"))
+
+
+@lemma("Distillation, radius and stability")
+def distillation_stability(h: Real, f: Real, shifted: Real, γ: NonNeg, β: NonNeg, μ: NonNeg):
+    assume(Abs(h - f) <= γ, Abs(f - shifted) <= β)
+    other = h + (shifted - f)
+    have(Abs(other - shifted) <= γ, μ*Abs(h - other) <= μ*β)
+
+
+@lemma("Distillation, the learning bound")
+def distillation_bound(H: Object, m: Int, μ: NonNeg, β: NonNeg, δ: Real):
+    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, μ*β))
+    statement(above(excess(H, m), 2*rademacher(H, m) + (1 + 2*μ*β*m)*sqrt(1/(2*m)*log(1/δ))) <= δ)
+    first_bound(H, m, μ*β, δ)

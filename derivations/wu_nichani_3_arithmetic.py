@@ -1,0 +1,336 @@
+"""Wu and Nichani (2021): the calculations of section 3. A name that ends in _printed holds an erratum."""
+
+from sympy import Abs, E, Min, ceiling, exp, log, sqrt
+
+from checker import Int, Nat, NonNeg, Pos, Real, assume, by, calc, constant, erratum, have, lemma, statement
+
+
+def mix(γ, M, δ):
+    """The mean of a difference that is M with probability δ, and γ otherwise."""
+    return (1 - δ)*γ + δ*M
+
+
+# Proposition 3.1, Lemma 3.2 and Lemma 3.3
+
+@lemma("Proposition 3.1 and Lemmas 3.2, 3.3: raising a failure probability")
+def mixture_printed(γ: NonNeg, M: NonNeg, d: Real, δ: Real):
+    assume(0 <= d <= δ <= 1)
+    calc(mix(γ, M, d) <= mix(γ, M, δ) | erratum("raising a failure probability to its bound needs γ <= M"))
+
+
+@lemma("Proposition 3.1 and Lemmas 3.2, 3.3: raising a failure probability, for γ <= M")
+def mixture(γ: NonNeg, M: NonNeg, d: Real, δ: Real):
+    assume(0 <= d <= δ <= 1, γ <= M)
+    calc(mix(γ, M, d) <= mix(γ, M, δ))
+
+
+@lemma("Proposition 3.1, with the smaller of γ and L")
+def mixture_with_minimum(γ: NonNeg, L: NonNeg, d: Real, δ: Real):
+    assume(0 <= d <= δ <= 1)
+    calc(mix(Min(γ, L), L, d) <= mix(Min(γ, L), L, δ) <= mix(γ, L, δ))
+
+
+@lemma("Lemma 3.2(1), the inserted terms")
+def inserted_terms(R: Real, r: Real, Ri: Real, ri: Real):
+    """R and r are the risk and the loss at z_i; Ri and ri are the same after replacing z_i."""
+    calc((R - r) + (r - ri) + (Ri - R) == Ri - ri)
+
+
+@lemma("Lemma 3.2(1), the triangle inequality")
+def triangle(gap: Real, G: Real, u: Real, w: Real, x: Real, n: Int):
+    """G is the sum of the g_i, and u and w are the sums of the inserted terms."""
+    assume(n >= 1, n*gap == G + u + w, Abs(u) <= n*x, Abs(w) <= n*x)
+    calc(Abs(Abs(n*gap) - Abs(G)) <= Abs(u) + Abs(w) <= 2*n*x)
+
+
+@lemma("Lemma 3.2(1), dividing by n")
+def dividing_printed(gap: Real, G: Real, x: NonNeg, n: Int):
+    assume(n >= 1, Abs(Abs(n*gap) - Abs(G)) <= 2*n*x)
+    calc(Abs(Abs(gap) - Abs(G)) <= 2*x | erratum("the sum of the g_i must be divided by n too"))
+
+
+@lemma("Lemma 3.2(1), dividing by n, corrected")
+def dividing(gap: Real, G: Real, x: NonNeg, n: Int):
+    assume(n >= 1, Abs(Abs(n*gap) - Abs(G)) <= 2*n*x)
+    calc(Abs(Abs(gap) - Abs(G)/n) <= 2*x)
+
+
+@lemma("Lemma 3.2(2), the outer expectation")
+def centred_printed(u: Real, w: Real):
+    """The conditional mean of g_i takes the values u and w, each with probability 1/2."""
+    assume((u + w)/2 == 0)
+    calc(u == 0 | erratum("with the outer E, (2) does not give condition (2) of Theorem 3.5"))
+
+
+@lemma("Lemma 3.2(3), the uniform bound")
+def uniform_bound_printed(R: Real, r: Real, Rj: Real, rj: Real, L: NonNeg):
+    """g_i is R - r, and Rj - rj after replacing z_j."""
+    assume(0 <= R <= L, 0 <= r <= L, 0 <= Rj <= L, 0 <= rj <= L)
+    calc(Abs((R - r) - (Rj - rj)) <= L | erratum("g_i lies in [-L, L], so it can move by 2L"))
+
+
+@lemma("Lemma 3.2(3), the uniform bound 2L")
+def uniform_bound(R: Real, r: Real, Rj: Real, rj: Real, L: NonNeg):
+    assume(0 <= R <= L, 0 <= r <= L, 0 <= Rj <= L, 0 <= rj <= L)
+    calc(Abs((R - r) - (Rj - rj)) <= Abs(R - Rj) + Abs(r - rj) <= 2*L)
+
+
+@lemma("Lemma 3.2(3), in g_i's own variable")
+def own_variable_printed(R: Real, r: Real, ri: Real, γ: NonNeg, L: NonNeg, δ: Real):
+    """Replacing z_i leaves the risk R alone, and changes the loss from r to ri."""
+    assume(0 <= R <= L, 0 <= r <= L, 0 <= ri <= L, 0 <= δ <= 1)
+    calc(Abs((R - r) - (R - ri)) <= 2*mix(γ, L, sqrt(δ)) | erratum("the statement omits j != i, which the proof has"))
+
+
+@lemma("Lemma 3.2(3), the difference on the good event")
+def good_event_printed(d: NonNeg, γ: NonNeg, δ: Real):
+    assume(d <= γ, 0 <= δ <= 1)
+    calc(d <= sqrt(δ) | erratum("'bounded by √δ' should be 'bounded by γ', as the next sentence has it"))
+
+
+# Lemma 3.4
+
+def scale(p, l):
+    return 2*sqrt(p*2**l)
+
+
+def good(γ, M, δ, p):
+    return γ + 2*δ**(1/(8*(p-1)))*M
+
+
+@lemma("Section 3.1, the partitions")
+def partitions(k: Nat, l: Nat):
+    assume(l <= k)
+    have(2**(k-l)*2**l == 2**k, 2**(l+1) - 2**l == 2**l)
+
+
+@lemma("Lemma 3.4, on the good event")
+def on_good_event(γ: NonNeg, M: NonNeg, δ: Real, d: NonNeg, p: Real, l: Nat):
+    assume(0 <= δ <= 1, d <= sqrt(δ), p >= 2)
+    calc(scale(p, l)*(γ + 2*d**(1/(4*(p-1)))*M) <= scale(p, l)*good(γ, M, δ, p))
+
+
+@lemma("Lemma 3.4, the naive bound for a sum of signs")
+def naive_bound_printed(M: NonNeg, l: Nat):
+    """The sum of 2**l signs, times M/2, has differences of at most M, and this is its 2-norm."""
+    calc(sqrt(2**l)*M/2 <= 2*M | erratum("2M needs |g_i| <= M, which neither Lemma 3.4 nor Theorem 3.5 assumes"))
+
+
+@lemma("Lemma 3.4, averaging over R")
+def averaging_printed(γ: NonNeg, M: NonNeg, δ: Real, bad: NonNeg, p: Real, l: Nat):
+    assume(0 <= δ <= 1, bad <= sqrt(δ), p >= 2)
+    calc(
+        (1 - bad)*(scale(p, l)*good(γ, M, δ, p))**p + bad*(scale(p, l)*M)**p
+        <= scale(p, l)**p*((1 - sqrt(δ))*good(γ, M, δ, p)**p + sqrt(δ)*M**p)
+        | erratum("the good event may have probability above 1 - √δ, and its bound may exceed the bad one")
+    )
+
+
+@lemma("Lemma 3.4, averaging over R, without the factor 1 - √δ")
+def averaging(γ: NonNeg, M: NonNeg, δ: Real, bad: NonNeg, p: Real, l: Nat):
+    assume(0 <= δ <= 1, bad <= sqrt(δ), p >= 2)
+    calc(
+        (1 - bad)*(scale(p, l)*good(γ, M, δ, p))**p + bad*(scale(p, l)*M)**p
+        <= scale(p, l)**p*(good(γ, M, δ, p)**p + sqrt(δ)*M**p)
+    )
+
+
+@lemma("Lemma 3.4, the p-th root")
+def pth_root(x: NonNeg, weight: Real, γ: NonNeg, M: NonNeg, δ: Real, p: Real, l: Nat):
+    """The weight of the good event is 1 - √δ as printed, and 1 as corrected."""
+    assume(0 <= δ <= 1, p >= 2, 0 <= weight <= 1, x**p <= scale(p, l)**p*(weight*good(γ, M, δ, p)**p + sqrt(δ)*M**p))
+    calc(
+        x
+        <= (scale(p, l)**p*(weight*good(γ, M, δ, p)**p + sqrt(δ)*M**p))**(1/p)
+        <= 2*sqrt(p*2**l)*(γ + 2*δ**(1/(8*(p-1)))*M + δ**(1/(2*p))*M)
+        <= 2*sqrt(p*2**l)*(γ + 3*δ**(1/(8*(p-1)))*M)
+    )
+
+
+@lemma("Lemma 3.4, the last step")
+def last_step_printed(γ: NonNeg, M: NonNeg, δ: Real, p: Real):
+    assume(0 <= δ <= 1, p > 1)
+    calc(
+        γ + 2*δ**(1/(8*(p-1)))*M + δ**(1/(2*p))*M
+        <= γ + 3*δ**(1/(8*(p-1)))*M | erratum("no range is given for p; this needs p >= 4/3, and is used for p >= 2")
+    )
+
+
+# Theorem 3.5
+
+def delivered(γ, M, δ, p):
+    """What Lemma 3.4 gives at the parameters that Lemma 3.3 delivers."""
+    return mix(γ, M, sqrt(δ)) + 3*sqrt(δ)**(1/(8*(p-1)))*M
+
+
+@lemma("Theorem 3.5, invoking Lemma 3.4")
+def invoking_printed(γ: NonNeg, M: NonNeg, δ: Real, p: Real):
+    assume(0 <= δ <= 1, p >= 2)
+    calc(
+        delivered(γ, M, δ, p)
+        <= γ + 3*δ**(1/(8*(p-1)))*M | erratum("Lemma 3.4 is applied at (γ, δ), but Lemma 3.3 delivers √δ for δ")
+    )
+
+
+@lemma("Theorem 3.5, invoking Lemma 3.4 with any constant")
+def invoking_any_constant_printed(γ: NonNeg, M: NonNeg, δ: Real, p: Real):
+    assume(0 <= δ <= 1, p >= 2, γ <= M)
+    c = constant()
+    calc(delivered(γ, M, δ, p) <= c*(γ + 3*δ**(1/(8*(p-1)))*M) | erratum("the exponent is wrong, not a constant"))
+
+
+@lemma("Theorem 3.5, invoking Lemma 3.4, corrected")
+def invoking(γ: NonNeg, M: NonNeg, δ: Real, p: Real):
+    assume(0 <= δ <= 1, p >= 2)
+    calc(delivered(γ, M, δ, p) <= γ + 4*δ**(1/(16*(p-1)))*M)
+
+
+@lemma("Theorem 3.5, one block")
+def one_block(X: NonNeg, p: Real, l: Nat):
+    assume(p >= 2)
+    calc(
+        3*sqrt(2*p*2**l)*(1/2**l*2**l*(scale(p, l)*X)**p)**(1/p)
+        == 3*sqrt(2*p*2**l)*scale(p, l)*X
+        == 6*sqrt(2)*p*2**l*X
+    )
+
+
+def depth(n):
+    """The k for which the n functions are padded to 2**k."""
+    return ceiling(log(n, 2))
+
+
+@lemma("Theorem 3.5, padding")
+def padding(n: Int):
+    assume(n >= 1)
+    have(depth(n) >= 0, n <= 2**depth(n) <= 2*n)
+
+
+@lemma("Theorem 3.5, the sum over levels")
+def levels_printed(X: NonNeg, p: Real, n: Int):
+    assume(n >= 1, p >= 2)
+    calc(
+        depth(n)*(6*sqrt(2)*p*2**depth(n)*X)
+        <= 12*sqrt(2)*p*n*X*log(n) | erratum("after padding there are ⌈log₂ n⌉ levels")
+    )
+
+
+@lemma("Theorem 3.5, the sum over levels, if log is to base 2")
+def levels_base_2_printed(n: Int):
+    assume(n >= 1)
+    calc(depth(n)*2**depth(n) <= 2*n*log(n, 2) | erratum("reading log as log₂ does not help"))
+
+
+@lemma("Theorem 3.5, the sum over levels, corrected")
+def levels(X: NonNeg, p: Real, n: Int):
+    assume(n >= 1, p >= 2)
+    calc(depth(n)*(6*sqrt(2)*p*2**depth(n)*X) <= 12*sqrt(2)*p*n*X*depth(n) | by(padding(n)))
+
+
+# Theorem 3.7
+
+@lemma("Theorem 3.7, quoting Lemma 3.2")
+def quoting_printed(γ: NonNeg, L: NonNeg, δ1: Real):
+    assume(0 <= δ1 <= 1)
+    calc(
+        2*(1 - sqrt(δ1))*γ + 2*sqrt(δ1)*L
+        <= 2*(1 - sqrt(δ1))*γ + L*sqrt(δ1) | erratum("Lemma 3.2 gives 2L√δ₁, as the next line has it")
+    )
+
+
+def moment_printed(γ, L, δ1, p, n):
+    return 24*sqrt(2)*p*n*(γ + 3*δ1**(1/(16*(p-1)))*L)*log(n) + 4*sqrt(p*n)*L
+
+
+@lemma("Theorem 3.7, folding the constants")
+def folding(γ: NonNeg, L: NonNeg, δ1: Real, p: Real, n: Int):
+    assume(0 <= δ1 <= 1, p >= 2, n >= 1)
+    calc(
+        12*sqrt(2)*p*n*(2*(1 - sqrt(δ1))*γ + L*sqrt(δ1) + 3*sqrt(δ1)**(1/(8*(p-1)))*L)*log(n) + 4*sqrt(p*n)*L
+        <= 12*sqrt(2)*p*n*(2*γ + 2*L*sqrt(δ1) + 3*δ1**(1/(16*(p-1)))*L)*log(n) + 4*sqrt(p*n)*L
+        <= 24*sqrt(2)*p*n*(γ + 3*δ1**(1/(16*(p-1)))*L)*log(n) + 4*sqrt(p*n)*L
+    )
+
+
+def moment(γ, L, δ1, p, n):
+    return 24*sqrt(2)*p*n*(γ + 5*δ1**(1/(32*(p-1)))*L)*depth(n) + 8*sqrt(p*n)*L
+
+
+@lemma("Theorem 3.7, folding the constants, corrected")
+def folding_corrected(γ: NonNeg, L: NonNeg, δ1: Real, p: Real, n: Int):
+    assume(0 <= δ1 <= 1, p >= 2, n >= 1)
+    calc(
+        12*sqrt(2)*p*n*(2*mix(γ, L, sqrt(δ1)) + 4*sqrt(δ1)**(1/(16*(p-1)))*(2*L))*depth(n) + 4*sqrt(p*n)*(2*L)
+        <= 12*sqrt(2)*p*n*(2*γ + 2*L*sqrt(δ1) + 8*δ1**(1/(32*(p-1)))*L)*depth(n) + 8*sqrt(p*n)*L
+        <= moment(γ, L, δ1, p, n)
+    )
+
+
+@lemma("Theorem 3.7, p >= 2")
+def range_of_p_printed(δ2: Real):
+    assume(0 < δ2 < 1)
+    calc(log(E/δ2) >= 2 | erratum("Theorem 3.5 needs p >= 2, which is δ₂ <= 1/e"))
+
+
+@lemma("Theorem 3.7, p >= 2 for δ₂ <= 1/e")
+def range_of_p(δ2: Real):
+    assume(0 < δ2 <= 1/E)
+    have(2 <= log(E/δ2) <= 2*log(1/δ2), log(E/δ2) - 1 == log(1/δ2))
+
+
+def rate(c1, c2, a, γ, L, δ1, δ2, n):
+    """The first two terms of the theorem's bound. The printed a is 16."""
+    return c1*(γ + δ1**(1/(a*log(1/δ2)))*L)*log(n)*log(1/δ2) + c2*L*sqrt(log(1/δ2)/n)
+
+
+@lemma("Theorem 3.7, the tail of the sum")
+def tail_printed(γ: NonNeg, L: NonNeg, δ1: Real, δ2: Real, n: Int):
+    assume(0 <= δ1 <= 1, 0 < δ2 < 1, n >= 1)
+    c1, c2 = constant(), constant()
+    calc(
+        E*moment_printed(γ, L, δ1, log(E/δ2), n)
+        <= rate(c1, c2, 16, γ, L, δ1, δ2, n) | erratum("this bounds the sum divided by n; it cancels Lemma 3.2's slip")
+    )
+
+
+@lemma("Theorem 3.7, a constant algorithm")
+def constant_algorithm_printed(L: Pos, δ2: Real, n: Int):
+    """With a fair loss of 0 or L and odd n, the gap is surely at least L/(2n), and γ = δ₁ = 0."""
+    assume(0 < δ2 < 1, n == 3)
+    c1, c2 = constant(), constant()
+    calc(L/(2*n) <= rate(c1, c2, 16, 0, L, 0, δ2, n) | erratum("the theorem is false for δ₂ near 1"))
+
+
+@lemma("Theorem 3.7, the tail of the mean, corrected")
+def tail_of_mean(γ: NonNeg, L: NonNeg, δ1: Real, δ2: Real, n: Int):
+    assume(0 <= δ1 <= 1, 0 < δ2 <= 1/E, n >= 1)
+    λ = log(1/δ2)
+    range_of_p(δ2)
+    have(depth(n) <= 2*log(n))
+    calc(
+        E*moment(γ, L, δ1, log(E/δ2), n)/n
+        == 24*sqrt(2)*E*log(E/δ2)*(γ + 5*δ1**(1/(32*λ))*L)*depth(n) + 8*E*L*sqrt(log(E/δ2)/n)
+        <= 24*sqrt(2)*E*(2*λ)*(5*(γ + δ1**(1/(32*λ))*L))*(2*log(n)) + 8*E*L*sqrt(2*λ/n)
+        == rate(480*sqrt(2)*E, 8*sqrt(2)*E, 32, γ, L, δ1, δ2, n)
+        <= rate(1846, 31, 32, γ, L, δ1, δ2, n)
+    )
+
+
+@lemma("Theorem 3.7, the last step")
+def last_line(gap: Real, average: NonNeg, B: Real, γ: NonNeg, L: NonNeg, δ1: Real):
+    assume(0 <= δ1 <= 1, average <= B, Abs(Abs(gap) - average) <= 2*mix(γ, L, sqrt(δ1)))
+    calc(Abs(gap) <= B + 2*mix(γ, L, sqrt(δ1)) <= B + 2*γ + 2*sqrt(δ1)*L)
+
+
+@lemma("Theorem 3.7, the regime where it is effective")
+def effective_regime(δ1: NonNeg, δ2: Real, n: Int, a: Pos, b: Pos):
+    """δ₁ = exp(-Ω(n)) and δ₂ = Ω(1/poly(n)), with their constants named."""
+    assume(n >= 2, δ1 <= exp(-a*n), n**(-b) <= δ2 < 1)
+    calc(δ1**(1/(16*log(1/δ2))) <= exp(-a*n/(16*b*log(n))))
+
+
+@lemma("Theorem 3.7, the strong case fails less often")
+def strong_case(δ1: Real, δ2: Real):
+    assume(0 <= δ1 <= 1)
+    statement(1 - δ1 - δ2 >= 1 - sqrt(δ1) - δ2)
+    calc(δ1 <= sqrt(δ1))
