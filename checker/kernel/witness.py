@@ -7,6 +7,7 @@ multiple of a term that Arb can enclose. Signs come from exact arithmetic or fro
 import math
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from flint import fmpz
@@ -81,6 +82,8 @@ def _apply(op: str, *args: Term) -> Term:
         case "*" | "/":
             _need(op == "*" or _sign(y) != 0)
             (a, s), (b, t) = _split(x), _split(y)
+            if op == "/" and s is ONE and t.op == "exp":
+                return _scaled(a / b, _power(t, num(-1)))
             rest = s if t is ONE else (t if s is ONE else s * t) if op == "*" else ONE if s is t else s / t
             return _scaled(a * b if op == "*" else a / b, rest)
         case "neg" | "Abs":
@@ -169,6 +172,7 @@ def _log(x: Term) -> Term:
     return _scaled(-1, make("log", num(1 / x.value))) if x.op == "num" and x.value < 1 else make("log", x)
 
 
+@lru_cache(maxsize=4096)
 def _sign(x: Term) -> int:
     if x.op == "num":
         return (x.value > 0) - (x.value < 0)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
+from checker.search.floats import evaluate
 from checker.terms import ONE, RELATIONS, ZERO, Term, make, num, substitute, subterms, variables_of
 
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
@@ -122,14 +123,13 @@ def solve(relation: Term, variable: Term, branch: int = 1) -> tuple[Bound, ...]:
 def _isolate(side: Term, bound: Bound, variable: Term, branch: int) -> Iterator[Bound]:
     """Carry a bound on `side` inwards."""
     op, value, sign, guessed = bound.op, bound.value, bound.sign, bound.guessed
-    if sign.op == "num" and sign is not ONE:
-        if sign.value:
-            yield from _isolate(
-                side, Bound(op if sign.value > 0 else MIRRORED[op], value, ONE, guessed), variable, branch
-            )
-        return
+    if sign is not ONE and not sign.variables:
+        size = evaluate(sign, {}, {})[0][0]
+        if size == 0:
+            return
+        op, sign = (MIRRORED[op] if size < 0 else op), ONE
     if side is variable:
-        yield bound
+        yield Bound(op, value, sign, guessed)
         return
     for inner, new_op, new_value, factor, guess in _inverses(side, op, value, variable, branch):
         yield from _isolate(inner, Bound(new_op, new_value, _times(sign, factor), guessed or guess), variable, branch)
