@@ -13,6 +13,7 @@ from checker.terms import Term, num, show, substitute
 
 _SHOWN_SIZE = num(100)  # the member of a family that stands as the counterexample
 _FAMILIES = 4
+_MODEST, _HUGE = 10**4, 10**9
 _SHARE = 0.4  # of the time that is left, for one guess
 
 
@@ -59,11 +60,15 @@ def _guesses(question: Existential) -> Iterator[tuple[str, dict[Term, Term]]]:
     """Each kind in turn, as sampling cannot tell a large constant from slow growth."""
     from checker.search.constants import likely_families, likely_values
 
-    values = likely_values(question, question.unknowns, question.given, positive_variables(question))
-    families = likely_families(question, question.unknowns, question.given, family_parameter(question))
+    unknowns, given, positive = question.unknowns, question.given, positive_variables(question)
+    values = likely_values(question, unknowns, given, positive, _MODEST)
+    size = family_parameter(question)
+    yield from (("family", guess) for guess in islice(likely_families(question, unknowns, given, size, _MODEST), 3))
+    families = likely_families(question, unknowns, given, size, 3)
     for _ in range(_FAMILIES):
         yield from (("constants", guess) for guess in islice(values, 2))
         yield from (("family", guess) for guess in islice(families, 1))
+    yield from (("constants", guess) for guess in likely_values(question, unknowns, given, positive, _HUGE))
 
 
 def _tidied(value: Term) -> Term:

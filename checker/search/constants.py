@@ -3,6 +3,7 @@
 Both come from floating point, so they only propose. The caller has the kernel prove one of them.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
@@ -20,23 +21,33 @@ Choice = dict[Term, Term]
 
 _LADDER = (1, 2, 3, 4, 5, 6, 8, *(digits * 10**power for power in range(9) for digits in (10, 15, 20, 30, 50, 70)))
 _SAMPLES = 1500
-_MAX_TRIALS = 400  # of values, each on fresh samples
+_MAX_TRIALS = 200  # of values, each on fresh samples
 _SIZES = np.array([1, 1.5, 3, 10, 100, 1e4, 1e8, 1e16])  # at which a family is tried
 _FAMILIES = 6000  # drawn at random
 
 
 def likely_values(
-    sequent: Sequent, unknowns: Sequence[Term], given: Sequence[Term], positive: set[Term]
+    sequent: Sequent, unknowns: Sequence[Term], given: Sequence[Term], positive: set[Term], largest: int
 ) -> Iterator[Choice]:
-    """Values that no sampled point violates: the tightest first, then with more and more room for a prover."""
+    """Values that no sampled point violates: the tightest first, then with more and more room for a prover.
+
+    No factor is above `largest`. Samples are finite, so a huge factor can stand in for a missing variable.
+    """
     rest = [each for each in sequent.variables if each not in unknowns]
+    plain = [each for each in sequent.hypotheses if each.variables.isdisjoint(unknowns)]
+    pool = admitted_points(rest, plain, _SAMPLES)
+    limits = [each for each in sequent.hypotheses if each not in plain]
     trials = 0
 
-    def choice(shapes: Sequence[Term], inverted: Sequence[bool], sizes: Sequence[int]) -> Choice:
-        return dict(zip(unknowns, map(_value, shapes, inverted, sizes), strict=True))
+    def choice(shape: Term, inverted: Sequence[bool], rungs: Sequence[int], room: int = 1) -> Choice:
+        values = (_value(shape, each, _LADDER[rung] * room) for each, rung in zip(inverted, rungs, strict=True))
+        return dict(zip(unknowns, values, strict=True))
 
     def passes(values: Choice) -> bool:
         nonlocal trials
+        violation = substitute(make("and", *limits, make("not", sequent.goal)), values)
+        if truth(violation, pool, {})[0].any():  # much quicker than fresh samples
+            return False
         trials += 1
         hypotheses = [substitute(each, values) for each in sequent.hypotheses]
         points = admitted_points(rest, hypotheses, _SAMPLES)
@@ -45,31 +56,19 @@ def likely_values(
         return not truth(substitute(sequent.goal, values), points, {})[1].any()
 
     directions = list(islice(product((False, True), repeat=len(unknowns)), 16))
-    for shape, top, inverted in product(_shapes(given, positive), (len(_LADDER) - 13, 3, 1, 0), directions):
+    tops = (bisect_right(_LADDER, largest) - 1, 3, 1, 0)  # small ones too, for a constant that is bounded both ways
+    for shape, top, inverted in product(_shapes(given, positive), tops, directions):
         if trials > _MAX_TRIALS:
             return
-        # A number far above what is needed hides a missing factor, so a plain number must also pass when small.
-        shapes, rungs = [shape] * len(unknowns), [top] * len(unknowns)
-        if not passes(choice(shapes, inverted, [_LADDER[top]] * len(unknowns))):
-            continue
-        for index in range(len(unknowns)):
-
-            def at_rung(rung: int, index: int = index, shapes: list[Term] = shapes, rungs: list[int] = rungs) -> bool:
-                sizes = [_LADDER[rung if place == index else each] for place, each in enumerate(rungs)]
-                return passes(choice(shapes, inverted, sizes))  # noqa: B023
-
-            rungs[index] = _least(at_rung, top)
-        for room in (1, 2, 10, 1000):
-            yield choice(shapes, inverted, [_LADDER[rung] * room for rung in rungs])
-        return
-
-
-def _least(passes: Callable[[int], bool], top: int) -> int:
-    low = 0
-    while low < top:
-        middle = (low + top) // 2
-        low, top = (low, middle) if passes(middle) else (middle + 1, top)
-    return top
+        rungs = [top] * len(unknowns)
+        if passes(choice(shape, inverted, rungs)):
+            for index in range(len(unknowns)):
+                low = 0
+                while low < rungs[index]:
+                    lower = [*rungs[:index], (low + rungs[index]) // 2, *rungs[index + 1 :]]
+                    low, rungs = (low, lower) if passes(choice(shape, inverted, lower)) else (lower[index] + 1, rungs)
+            yield from (choice(shape, inverted, rungs, room) for room in (1, 2, 10, 1000))
+            return
 
 
 def _value(shape: Term, inverted: bool, size: int) -> Term:
@@ -92,13 +91,18 @@ def _shapes(given: Sequence[Term], positive: set[Term]) -> Iterator[Term]:
     yield from (both_ends, both_ends**2, both_ends**4, make("exp", both_ends))
 
 
-def likely_families(sequent: Sequent, unknowns: Sequence[Term], given: Sequence[Term], size: Term) -> Iterator[Choice]:
-    """Points, as functions of `size`, that seem to violate the sequent for all unknowns between 1/size and size."""
+def likely_families(
+    sequent: Sequent, unknowns: Sequence[Term], given: Sequence[Term], size: Term, reach: int
+) -> Iterator[Choice]:
+    """Points, as functions of `size`, that seem to violate the sequent for all unknowns between 1/size and size.
+
+    Floats must confirm them up to a size of `reach`. Further on they may overflow, and must only not disagree.
+    """
     solved, sequent = _without_definitions(sequent, {*unknowns, *given})
     free = [each for each in sequent.variables if each not in unknowns]
     still = _simple_numbers(sequent)
     options = {each: _options(each, still, None if each in given else size) for each in free}
-    tables = {each: np.array([evaluate(term, {size: _SIZES}, {})[0] for term in options[each]]) for each in free}
+    tables = {each: np.array([_at_sizes(term, size) for term in options[each]]) for each in free}
 
     def passing(picks: NDArray[np.int64]) -> NDArray[np.bool_]:
         """`picks` has a row for each family, and in it an option for each variable."""
@@ -111,8 +115,9 @@ def likely_families(sequent: Sequent, unknowns: Sequence[Term], given: Sequence[
             for hypothesis in sequent.hypotheses:
                 holds, fails = truth(hypothesis, points, cache)
                 wrong, right = wrong | fails, right & holds
-            # At the larger sizes floats may overflow, and then say neither.
-            keep &= ~wrong.reshape(len(picks), -1).any(axis=1) & right.reshape(len(picks), -1)[:, :3].all(axis=1)
+            keep &= ~wrong.reshape(len(picks), -1).any(axis=1) & right.reshape(len(picks), -1)[:, _SIZES <= reach].all(
+                axis=1
+            )
         return keep
 
     counts = [len(options[each]) for each in free]
@@ -125,6 +130,12 @@ def likely_families(sequent: Sequent, unknowns: Sequence[Term], given: Sequence[
                 seen.add(tuple(row))
                 family = {each: options[each][index] for each, index in zip(free, row, strict=True)}
                 yield family | {each: substitute(value, family) for each, value in solved.items()}
+
+
+def _at_sizes(term: Term, size: Term) -> NDArray[np.float64]:
+    """NaN where a moving point has been rounded onto its limit."""
+    values = evaluate(term, {size: _SIZES}, {})[0]
+    return np.where((values == 0) | (abs(values - 1) < 1e-13), np.nan, values) if term.variables else values
 
 
 def _draw(counts: Sequence[int], still: Sequence[int]) -> NDArray[np.int64]:

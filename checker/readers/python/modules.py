@@ -118,6 +118,8 @@ class Module:
                 self._bind(name, node, Function(node, self))
                 if node.decorator_list:
                     self.lemmas.append(Function(node, self))
+                elif not isinstance(node.body[-1], ast.Return):  # or a lemma would silently go unchecked
+                    raise self.file.error(node.body[-1], "a definition ends with `return`; a lemma needs @lemma(...)")
             case _:
                 message = "a derivation is read and not run, so it holds only imports, definitions and lemmas"
                 raise self.file.error(node, message)
