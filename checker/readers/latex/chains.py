@@ -8,7 +8,8 @@ from checker.readers.latex.clauses import CONDITION, Clause, Row, doubt, is_tag,
 from checker.readers.latex.items import NUMBER, ROUND, ROW, Item, Items, split_at
 from checker.readers.latex.symbols import lone_symbol
 
-_SEPARATE = re.compile(r"\W*(and|or|so|then|thus|hence|therefore|that is|i\.e\.)?\W*$", re.IGNORECASE)
+_REASON = re.compile(r"\s*\(|\W*(by|since|because|as|using|from)\b", re.IGNORECASE)
+_QUALIFIER = re.compile(r"\W*(where|with|on|in|at|such|s\.t|subject)\b", re.IGNORECASE)
 _MODULAR = ("\\pmod", "\\mod")
 IN_LOGIC = "the other parts of the implication or alternative that it stands in"
 BESIDE = "the condition beside it"
@@ -70,7 +71,7 @@ def chains_of(items: Items, *, is_multline: bool = False) -> list[Chain]:
             joint = _joint(main.clause, clause, is_multline) if main and clause is claims[0] else None
             if main and joint is not None:
                 thread, old = main, main.clause
-                old.items += [*joint, *clause.items]
+                old.items += [*joint, *_without_repeat(old.items[-1], clause.items)]
                 old.is_closed, old.is_aligned = clause.is_closed, old.is_aligned or clause.is_aligned
             else:
                 thread = _Thread(clause, [], may_continue=not threads)
@@ -109,8 +110,8 @@ def _sort(row: Row) -> tuple[_Asides, list[Clause]]:
                 claims[-1].items.append(
                     doubt(first, "cannot tell whether what follows the gap is a factor; add \\cdot")
                 )
-        elif claims and not _SEPARATE.match(clause.lead):
-            asides.cautions += [BESIDE] * bool(re.match(r"\W*(where|with|on|in|at|such|s\.t|subject)\b", clause.lead))
+        elif _REASON.match(clause.lead) or _QUALIFIER.match(clause.lead):
+            asides.cautions += [BESIDE] * bool(_QUALIFIER.match(clause.lead))
         elif claims and _is_range(clause.items) and not _is_range(claims[0].items) and not clause.lead:
             asides.cautions.append(BESIDE)
         else:
@@ -151,6 +152,15 @@ def _joint(above: Clause, clause: Clause, is_multline: bool) -> list[Item] | Non
             None if is_tag(clause) and first.text != "\\dots" and len(clause.items) == 1 else [] if hangs else unclear
         )
     return unclear if hangs or (not above.has_relation and not clause.is_aligned) else None
+
+
+def _without_repeat(last: Item, items: list[Item]) -> list[Item]:
+    """Some authors end a row with a sign and begin the next with it again."""
+    if last.text != items[0].text or not (last.text in known.RELATIONS or last.text in known.OPERATORS):
+        return items
+    if last.text == "-":
+        return [doubt(last, "a minus on both sides of a line break is ambiguous: one sign or two; drop one"), *items]
+    return items[1:]
 
 
 def _has_angle_brackets(items: Items) -> bool:

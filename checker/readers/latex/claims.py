@@ -74,6 +74,7 @@ def _declaring(made: Draft) -> Draft:
     meanings = [made.goal, *(fact.meaning for fact in made.scope.facts)] if made.goal else []
     parts = [part for meaning in meanings for _, part in meaning.places() if part.shape == "scalar"]
     keys = {part.quantity.key for part in parts if part.quantity and part.quantity.symbol} - {"i", "\\mathrm{i}"}
+    keys = {key for key in keys if not re.search(r"\^\{\([^)]*[A-Za-z]", key)}  # x^{(n)} may be meant as a power
     made.scope = replace(made.scope, declared=made.scope.declared | keys)
     return made
 

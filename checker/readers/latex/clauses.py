@@ -27,7 +27,7 @@ from checker.readers.latex.items import (
 )
 from checker.readers.latex.joining import word_of
 
-CONDITION = re.compile(r"\W*(for|if|when|whenever|provided|assuming|as long as)\b", re.IGNORECASE)
+CONDITION = re.compile(r"\W*(for|if(?! and only)|when|whenever|provided|assuming|as long as)\b", re.IGNORECASE)
 _CONNECTIVE = re.compile(
     r"\W*(and|or|so|then|thus|hence|where|with|by|since|because|as|using|from|for|if|when|whenever|otherwise|that|such"
     r"|subject|s\.t|i\.e|a\.[se]|w\.[hp])\b",

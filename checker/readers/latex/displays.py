@@ -9,7 +9,6 @@ from checker.readers.latex.chains import Link, chains_of
 from checker.readers.latex.directives import SCOPED, Directive, obey, read_directive
 from checker.readers.latex.drafts import Draft, draft
 from checker.readers.latex.items import LAYOUT, ROW, Item, Items, Unread
-from checker.readers.latex.lowering import NATURAL_LOG
 from checker.readers.latex.outline import Event
 from checker.readers.latex.project import Project
 from checker.readers.latex.scope import Scope
@@ -19,7 +18,6 @@ from checker.readers.latex.usage import Place
 
 _NO_STEP = known.DEFINITIONS | known.OTHER_RELATIONS
 _NOTHING_TO_MARK = "this directive is on no step's line, and no display with a step follows it"
-_BASE_UNCLEAR = "\\log is ambiguous: the text speaks of base 2; add `% stepcheck: log 2` or `% stepcheck: log e`"
 
 
 class Displays:
@@ -109,9 +107,6 @@ class Displays:
                 made.cautions.append("which expression it continues")
         if not made.scope.is_held and (prose.is_supposed(lead_in) or prose.is_denied(lead_in + after)):
             made.cautions.append("whether the text claims it or only supposes it")
-        is_unsettled = self.survey.mentions_base_two and not made.scope.is_held
-        if is_unsettled and made.goal and any(part.remark == NATURAL_LOG for _, part in made.goal.places()):
-            made.goal, made.unread = None, _BASE_UNCLEAR
 
     def _gathered(self, number: int) -> tuple[list[Item] | Unread, list[Event]]:
         """A display, with those right after it that go on with its last expression."""

@@ -66,7 +66,7 @@ def _refuse_other_algebras(goal: Meaning, context: Context) -> None:
     if goal.term.op not in ("==", "!=") or left is right or not (left.variables and right.variables):
         return
     symbols = {q.key: q.symbol for q in goal.quantities() if q.symbol and not context.is_number(q.symbol)}
-    are_sets = all(context.shows("set", symbol.stem, SECTION) for symbol in symbols.values())
+    are_sets = all(context.shows("set", symbol.family, SECTION) for symbol in symbols.values())
     if are_sets and len(symbols) == len(goal.term.variables) and (left.args or right.args):
         names = ", ".join(symbols)
         raise Unread(f"{names} may be sets; if they are numbers, add `% stepcheck: real {names}`")
@@ -96,6 +96,6 @@ def _orders(term: Term, among: set[Term]) -> set[tuple[Term, Term]]:
     for part in subterms(term):
         if part.op == "*":
             pairs |= {(a, b) for a in part.args[0].variables & among for b in part.args[1].variables & among}
-        elif part.op not in ("+", "-", "neg", "/", "==", "!="):
+        elif part.op not in ("+", "-", "neg", "/", "Abs", "==", "!="):
             pairs |= {(a, b) for a in part.variables & among for b in part.variables & among}
     return {(a, b) for a, b in pairs if a is not b}

@@ -32,6 +32,7 @@ _CONDITIONAL = re.compile(
 )
 # Commands that choose between braced branches, with their number of arguments.
 _CHOICES = {"\\ifthenelse": 3, "\\IfFileExists": 3, "\\@ifundefined": 3, "\\iftoggle": 3, "\\@ifpackageloaded": 3}
+_LOOKING_AHEAD = ("\\@ifnextchar", "\\futurelet", "\\setbox", "\\mathpalette", "\\mathchoice")
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _PACKAGES = {
     "physics": r"\DeclarePairedDelimiter\abs||\DeclarePairedDelimiter\norm\|\|\def\dd{\mathrm{d}}",
@@ -167,6 +168,8 @@ class Expander:
         self.is_global |= token.text in ("\\gdef", "\\xdef")
         if token.text in ("\\edef", "\\xdef") and any(each.text in self.macros for each in macro.body):
             macro = UNREADABLE
+        if any(each.text in _LOOKING_AHEAD for each in macro.body):
+            macro = UNREADABLE
         provided = token.text.lower().startswith("\\provide")
         if not (provided and (name in self.macros or name in KNOWN)):
             self._set(name, macro)
@@ -299,6 +302,7 @@ class Expander:
             self.stream.current, self.stream.pending = iter([token.saying(LEAVE)]), []
 
     def _input(self, token: Token) -> Token | None:
+        self.stream.accept("*")
         folder = self._plain_text(self.stream.argument()) + "/" if token.text.endswith("import") else ""
         name = self._plain_text(self.stream.until(("}",) if self.stream.accept("{") else (" ",))[:50])
         name = (folder + name).split("\\par")[0].strip('"')

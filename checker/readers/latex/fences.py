@@ -17,12 +17,13 @@ from checker.readers.latex.items import (
     Where,
     spell,
 )
-from checker.readers.latex.vocabulary import FUNCTIONS, OPERATORS, RELATIONS, words
+from checker.readers.latex.vocabulary import BINDERS, FUNCTIONS, OPERATORS, RELATIONS, words
 
 OPENERS = words(r"( [ \{ \langle \lfloor \lceil \lvert \lVert")
 CLOSERS = words(r") ] \} \rangle \rfloor \rceil \rvert \rVert")
 MAX_NESTING = 30
 _BARS = {"|": BARS, "\\|": NORM}
+_PREFIXES = OPERATORS | BINDERS | FUNCTIONS.keys()
 _Pairs = tuple[tuple[int, int], ...]
 
 
@@ -31,6 +32,8 @@ def fenced(items: Items) -> list[Item]:
     result: list[Item] = []
     opened: list[int] = []
     for item in items:
+        while item.text in (")", "]", "\\}") and opened[1:] and result[opened[-1]].text == "\\lvert":
+            opened.pop()  # it was the bar of a conditional expectation
         if item.text in CLOSERS and opened and _may_close(result[opened[-1]].text, item.text):
             start = opened.pop()
             opener, inner = result[start], result[start + 1 :]
@@ -99,10 +102,7 @@ def _pairings(items: list[Item]) -> list[_Pairs]:
         after = items[solid[position + 1]].text if position + 1 < len(solid) else "+"
         following = []
         for opened, pairs in states:
-            ends_operand = before is not None and before not in opened[-1:]
-            ends_operand &= before is not None and not (
-                items[before].text in OPERATORS or items[before].text in FUNCTIONS
-            )
+            ends_operand = before is not None and before not in opened[-1:] and _ends_operand(items, before)
             if ends_operand and opened and (items[opened[-1]].text, items[opened[-1]].word) == (bar.text, bar.word):
                 following.append((opened[:-1], (*pairs, (opened[-1], index))))
             starts_operand = after not in SCRIPTS and (after not in OPERATORS or (after == "-" and not ends_operand))
@@ -112,6 +112,12 @@ def _pairings(items: list[Item]) -> list[_Pairs]:
         if len(states) > 300 or (states and len(states[0][1]) > 300):
             return []
     return [pairs for opened, pairs in states if not opened]
+
+
+def _ends_operand(items: list[Item], index: int) -> bool:
+    while index and items[index].text in SCRIPTS:
+        index -= 1
+    return items[index].text not in _PREFIXES
 
 
 def _nested(items: list[Item], closers: dict[int, int], start: int, end: int) -> list[Item]:

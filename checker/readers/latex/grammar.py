@@ -11,7 +11,6 @@ from checker.readers.latex.items import (
     ANGLES,
     BARS,
     BLOCK,
-    CURLY,
     FENCE,
     GROUP,
     NORM,
@@ -44,8 +43,11 @@ def parse(items: Items, context: Context) -> Node:
     if not items:
         raise Unread("an expression is missing")
     texts = {item.text for item in items}
-    if texts & known.FOREIGN:
-        check_understood([item for item in items if item.text != "\\dots"])
+    restrictions = [
+        at for at, item in enumerate(items) if item.text in ("|", "\\rvert") and text_at(items, at + 1) == "_"
+    ]
+    if texts & known.FOREIGN or (len(restrictions) > 0 and "\\lvert" not in texts):
+        check_understood([item for at, item in enumerate(items) if at not in restrictions])
         return node("order" if texts == {"\\dots"} or items[-1].text == "\\dots" else "other", items)
     if texts & _LATTICE.keys():
         return _lattice(items, context)
@@ -162,6 +164,9 @@ def _scripted(cursor: Cursor, start: int, tree: Node) -> Node:
     if cursor.peek(-1) in SCRIPTS:
         raise Unread(f"{cursor.since(start)} has a double script, which is ambiguous; add brackets")
     scripts = cursor.take_scripts()
+    if "^" in scripts and tree.items and tree.items[-1].text == "\\frac" and tree.kind == "apply":
+        fraction, power = spell(tree.items), spell([scripts["^"]])
+        raise ambiguous(fraction + power, f"({fraction}){power}", "a power of its numerator", "add brackets")
     if tree.kind == "brackets":
         marks = [text for text, script in scripts.items() if script.args and spell(script.inner) == "+"]
         if marks:  # the positive part
@@ -172,7 +177,7 @@ def _scripted(cursor: Cursor, start: int, tree: Node) -> Node:
         tree = node("norm", (*tree.items, below), *tree.parts, text=spell(below.inner))
     if "_" in scripts or "'" in scripts:
         return cursor.made(tree.kind if tree.kind == "inner" and "^" not in scripts else "other", start, *tree.parts)
-    if "^" in scripts and spell(scripts["^"].inner) == "\\circ":
+    if "^" in scripts and spell(scripts["^"].inner) == "\\circ" and tree.kind == "number":
         raise Unread("degrees are not read; write the angle in radians")
     return raised(cursor, start, tree, scripts["^"]) if scripts else tree
 
@@ -222,7 +227,8 @@ def _fenced(cursor: Cursor, start: int, fence: Item) -> Node:
         return cursor.made("other", start)  # a tuple, an interval, a set or an indicator
     if fence.word not in BRACKETS:
         raise Unread(f"the brackets of {spell([fence])} do not match")
-    if (fence.word != ROUND and is_plain_argument(inner)) or (fence.word == CURLY and not inner):
+    is_positive_part = cursor.peek() in ("_", "^") and spell(cursor.items[cursor.index].inner) == "+"
+    if fence.word != ROUND and is_plain_argument(inner) and not is_positive_part:
         return cursor.made("other", start)  # [n] and {x} are sets, or whole and fractional parts
     return cursor.made("brackets", start, cursor.nested(inner))
 

@@ -116,7 +116,7 @@ def _unbraced(items: Items) -> list[Item]:
         elif len(inner) == 1:
             result.append(replace(inner[0], where=item.where, gap=item.gap))
         elif not inner:
-            result.extend([item] if scripted else [])
+            result.extend([item] if scripted and text_at(result, len(result) - 1) not in (")", "]") else [])
         elif _is_transparent(inner, text_at(items, index + 1), text_at(result, len(result) - 1)):
             result += [replace(inner[0], gap=item.gap), *inner[1:]]
         else:

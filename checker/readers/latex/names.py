@@ -5,7 +5,18 @@ import re
 from checker.readers.latex import vocabulary as known
 from checker.readers.latex.constructs import BRACKETS
 from checker.readers.latex.cursor import Cursor, ambiguous
-from checker.readers.latex.items import CURLY, FENCE, NUMBER, ROUND, SQUARE, TOUCHING, Item, Items, spell, split_at
+from checker.readers.latex.items import (
+    CURLY,
+    FENCE,
+    NUMBER,
+    ROUND,
+    SQUARE,
+    TOUCHING,
+    Item,
+    Items,
+    spell,
+    split_at,
+)
 from checker.readers.latex.symbols import Symbol, Written, is_letter, is_step_index, read_symbol
 from checker.readers.latex.tree import Node, node
 from checker.readers.latex.usage import FORMULA, has_sum, is_plain_argument, is_transpose
@@ -144,7 +155,7 @@ def _is_call(cursor: Cursor, start: int, written: Written) -> bool:
             return role != "factor" or symbol.key != "\\pi"
     if role is not None:
         return role == "function"
-    if symbol.is_word:
+    if symbol.is_word or symbol.family + spell([fence]) in context.usage.repeated:
         return True
     if (power and power != "-1" and symbol.stem not in ("f", "g", "h")) or (
         fence.word == CURLY and has_sum(fence.inner)

@@ -46,7 +46,7 @@ def opaque(tree: Node, context: Context, definitions: Mapping[str, Meaning]) -> 
     is_real = bool(facts) or spelling in context.scalars
     inside = tree.parts[0].items if tree.kind in _PREFIXES and tree.kind != "inner" and tree.parts else tree.items
     name = ("abs_" if is_abs else _PREFIXES.get(tree.kind, "")) + _words(inside)
-    quantity = Quantity(key, name if name[:1].isalpha() else "q_" + name, tree.items, facts=tuple(facts))
+    quantity = Quantity(key, name if name[:1].isalpha() and name[1:] else "q_" + name, tree.items, facts=tuple(facts))
     shape = "scalar" if is_real else _shape(tree.items, context)
     return Meaning(value, where_of(tree.items), shape=shape, quantity=quantity)
 

@@ -27,7 +27,10 @@ _INTEGER_BEFORE = re.compile(r"\b(integers?|natural numbers?)\s*$")
 _INTEGER_AFTER = re.compile(r"\s*(?:is|be|are)\s+(?:an?\s+)?(?:[\w-]+\s+)?(integers?|natural numbers?)\b")
 _SIGN = re.compile(r"\b(positive|non-?negative)\s+(?:real\s+)?(?:integers?|numbers?|reals?|constants?)\b")
 _PART_OF = re.compile(r"\b(terms?|summands?|factors?|first|second|third|former|left|sides?)\b")
-_BASE_TWO = re.compile(r"\blog\w*\b[^.]{0,80}\b(?:base[ -](?:2|two)|binary)\b|\bbinary logarithm")
+_BASE_TWO = re.compile(
+    r"(\blog(?:arithm)?s\b[^.,]{0,40}\b(?:are|be)|\\log\s+(?:is|denotes|means|stands for)|\ball log(?:arithm)?s)"
+    r"[a-z\s]{0,40}\b(?:base[\s-]+(?:2|two)|binary)\b"
+)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from checker.readers.latex.items import Item, Unread
 from checker.readers.latex.outline import Event
 from checker.readers.latex.prose import says_base_two
+from checker.readers.latex.tokens import text_of
 from checker.readers.latex.typesetting import typeset
 from checker.readers.latex.usage import Clue, Place, Usage, clues_from_prose, clues_in
 
@@ -15,7 +16,7 @@ class Survey:
     usage: Usage = field(default_factory=Usage)
     places: list[Place] = field(default_factory=list)  # of each event
     displays: dict[Event, list[Item] | Unread] = field(default_factory=dict)
-    mentions_base_two: bool = False
+    is_base_two: bool = False  # the text says that its logarithms are
 
 
 def survey(events: Sequence[Event]) -> Survey:
@@ -37,8 +38,8 @@ def survey(events: Sequence[Event]) -> Survey:
                 inline[text] = ([], set()) if isinstance(items, Unread) else (items, set(clues_in(items)))
             before, after = (_words(events, at) for at in (number - 1, number + 1))
             clues = inline[text][1].union(clues_from_prose(before, inline[text][0], after))
-        elif event.kind == "words":
-            found.mentions_base_two |= "log" in event.text and says_base_two(event.text)
+        elif event.kind == "words" and ("base" in event.text or "binary" in event.text):
+            found.is_base_two |= says_base_two(" ".join(map(_said, events[max(number - 1, 0) : number + 2])))
         for clue in clues:
             found.usage.record(clue, place)
     return found
@@ -49,6 +50,10 @@ def typeset_or_why(event: Event) -> list[Item] | Unread:
         return typeset(event.tokens)
     except Unread as error:
         return Unread(str(error))
+
+
+def _said(event: Event) -> str:
+    return text_of(event.tokens) if event.kind == "inline" else event.text
 
 
 def _words(events: Sequence[Event], at: int) -> str:

@@ -1,7 +1,9 @@
 """Names: a letter with its font, accents, subscript and labels. Whatever looks different is a different symbol."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from string import ascii_letters
 
 from checker.readers.latex.items import NUMBER, ROUND, SCRIPTS, WORD, Item, Items, spell, text_at
 from checker.readers.latex.vocabulary import ACCENTS, FONTS, LETTERS, RELATIONS
@@ -10,6 +12,7 @@ _MARKS = {
     **{"'": "prime", "\\prime": "prime", "*": "star", "\\star": "star", "+": "plus", "-": "minus"},
     **{f"\\{name}": name for name in ("dagger", "circ", "sharp", "flat", "natural", "perp", "bullet", "diamond")},
 }
+_BEFORE_POWER = ("*", "\\star", "\\prime")
 _IN_NAMES = {"+": "p", "-": "m", ",": "_", "'": "prime", "*": "star", "\\lambda": "lamda"}
 
 
@@ -36,7 +39,10 @@ class Written:
 
 
 def read_symbol(items: Items, start: int) -> Written | None:
-    if start >= len(items) or (base := _base(items[start])) is None:
+    text = text_at(items, start)
+    if text in _BARE and text_at(items, start + 1) not in SCRIPTS:
+        return Written(_BARE[text], start + 1, None)
+    if text not in _STARTERS or (base := _base(items[start])) is None:
         return None
     stem, name, accents, scripts = base
     end = start + 1
@@ -59,6 +65,8 @@ def read_symbol(items: Items, start: int) -> Written | None:
         content = script.inner if script.text == "^" else (script,)
         if script.text == "_":
             continue
+        if power is None and len(content) == 2 and content[0].text in _BEFORE_POWER and content[1].text == NUMBER:
+            power, content = replace(script, args=(content[1:],)), content[:1]  # x^{*2}
         if content and all(item.text in _MARKS for item in content):
             marks = ["'" if item.text == "\\prime" else item.text for item in content]
             key += "".join(mark if mark == "'" else f"^{{{mark}}}" for mark in marks)
@@ -84,12 +92,17 @@ def is_step_index(items: Items) -> bool:
 
 
 def is_letter(text: str) -> bool:
-    return text in LETTERS or (len(text) == 1 and text.isascii() and text.isalpha())
+    return text in _BARE
 
 
+@lru_cache(maxsize=4096)
 def identifier(latex: str) -> str:
     pieces = re.findall(r"\\[A-Za-z]+|.", re.sub(r"\\(math|text|operator)[a-z]*", "", latex))
     return re.sub(r"[^A-Za-z0-9_]", "", "".join(_IN_NAMES.get(piece, piece) for piece in pieces))[:24]
+
+
+_BARE = {text: Symbol(text, text, text, identifier(text)) for text in (*ascii_letters, *LETTERS)}
+_STARTERS = frozenset({*_BARE, *ACCENTS, *FONTS, "\\operatorname"})
 
 
 def _base(item: Item) -> tuple[str, str, list[str], list[Item]] | None:

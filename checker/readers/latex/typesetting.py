@@ -43,7 +43,7 @@ _TRANSPARENT = commands("ensuremath lefteqn mathrel mathbin mathord mathinner ma
 _BOXES = commands("boxed smash mathclap mathllap mathrlap textcolor underbrace overbrace underbracket cancel")
 _SIZE = re.compile(r"\\(left|right|[bB]igg?[lrm]?)")
 _SIDED = {"|": ("\\lvert", "\\rvert"), "\\|": ("\\lVert", "\\rVert"), "<": ("\\langle",) * 2, ">": ("\\rangle",) * 2}
-_LENGTH = re.compile(r" *-? *[0-9.]+ *(pt|mm|cm|em|ex|in|mu|bp)")
+_LENGTH = r" *-? *[0-9.]+ *(pt|mm|cm|em|ex|in|mu|bp)"
 _CONNECTIVES = words("and or if for where when whenever otherwise else so with since by as then thus hence iff on in")
 
 
@@ -121,6 +121,11 @@ class _Typesetter:
             self.index += 1
         return range(start, self.index - 1)
 
+    def skip(self, pattern: str) -> None:
+        """Pass over tokens whose first characters match."""
+        if found := re.match(pattern, "".join(text[0] for text in self.texts[self.index : self.index + 16])):
+            self.index += found.end()
+
     def written(self, indices: range) -> str:
         return "".join(self.tokens[index].text for index in indices).strip()
 
@@ -147,11 +152,12 @@ class _Typesetter:
             self.raw("[", "]")
             self.raw()
             return []
+        if text.endswith("penalty"):
+            self.skip(r" *=? *-?[0-9]+")
+            return []
         if text in ("\\hskip", "\\kern", "\\mkern", "\\mskip", ROW):
             self.accept("*") if text == ROW else None
-            ahead = "".join(each[0] for each in self.texts[self.index : self.index + 16])
-            pattern = rf" *\[({_LENGTH.pattern}|[-0-9.]*\\) *\]" if text == ROW else _LENGTH.pattern
-            self.index += len(length[0]) if (length := re.match(pattern, ahead)) else 0
+            self.skip(rf" *\[({_LENGTH}|[-0-9.]*\\) *\]" if text == ROW else _LENGTH)
             return [Item(ROW, self.here(start))] if text == ROW else []
         if text in ("\\quad", "\\qquad", "\\hfill", "\\hspace", "\\mspace"):
             self.accept("*")
@@ -165,8 +171,8 @@ class _Typesetter:
             self.raw("[", "]")
             self.raw() if text == "\\textcolor" else None
             content = self.argument()
-            if "brace" in text or "bracket" in text:
-                self.raw() if self.accept("_" if "under" in text else "^") else None
+            if "brac" in text and self.accept("_" if "under" in text else "^"):
+                self.raw() if self.peek() == "{" else self.argument()
             return [Item(GROUP, self.here(start), (content,))]
         return None
 
@@ -183,7 +189,7 @@ class _Typesetter:
             text = _SIDED[text][side or 0]
         where = self.here(start)
         if text == "." or (text == "\\{" and self.peek() in ("\\begin{array}", "\\begin{aligned}", "\\begin{matrix}")):
-            return [] if text == "." else [Item("\\cases", where)]
+            return []
         return [Item(text, where, word=size)]
 
     def command(self, text: str, start: int) -> list[Item]:
@@ -260,7 +266,7 @@ class _Typesetter:
     def environment(self, name: str, start: int) -> list[Item]:
         bare = name.rstrip("*")
         is_layout = bare in known.LAYOUTS or (bare == "array" and not self.written(range(start)))
-        is_layout &= not any(text == "\\{" for text in self.texts[max(start - 2, 0) : start])
+        is_layout &= "\\{" not in self.texts[max(start - 2, 0) : start]
         if re.match(r"\[[tbc]\]", "".join(self.texts[self.index : self.index + 3])):
             self.index += 3
         self.raw() if bare in ("array", "alignedat") else None

@@ -23,7 +23,7 @@ from checker.readers.latex.items import (
 )
 from checker.readers.latex.symbols import Written, is_letter, is_step_index, lone_symbol, read_symbol
 
-# "called" and "plain" are said of a symbol's family, "bound" of its key, "form" of a spelling, the others of its stem.
+# "called", "plain" and "set" are said of a symbol's family, "bound" of its key, "form" of a spelling, others of a stem.
 Trait = Literal["called", "plain", "bound", "form", "scalar", "vector", "complex", "set", "base"]
 Clue = tuple[Trait, str]
 FORMULA, SECTION, CHAPTER = range(3)
@@ -68,6 +68,8 @@ def clues_in(items: Items, *, arithmetic: bool = False) -> Iterator[Clue]:
             yield from _vectors(items[index + 1 : index + 2])
         elif item.text == "^" and spell(item.inner) == "T":
             yield "form", "^T"
+        elif item.text in ("\\log", "\\ln") and _begins_with_e(items[after_scripts(items, index + 1) :][:1]):
+            yield "base", "e"
         elif item.is_fence(NORM, ANGLES):
             for part in split_at(item.inner, ","):
                 yield from _vectors(part)
@@ -82,7 +84,7 @@ def clues_from_prose(before: str, items: Items, after: str) -> Iterator[Clue]:
         trait = _NOUNS[noun[1].lower()]
         for part in split_at(split_at(items, *known.RELATIONS, ":")[0], ","):
             if symbol := lone_symbol(part):
-                yield trait, symbol.family if trait == "called" else symbol.stem
+                yield trait, symbol.family if trait in ("called", "set") else symbol.stem
 
 
 def is_transpose(exponent: Items, *, certainly: bool) -> bool:
@@ -101,6 +103,13 @@ def is_plain_argument(items: Items) -> bool:
     return not items or (len(items) == 1 and items[0].text == NUMBER) or lone_symbol(items) is not None
 
 
+def _begins_with_e(argument: Items) -> bool:
+    r"""As in \log(e/\delta) and \ln\frac{2em}{d}."""
+    while argument and argument[0].args:
+        argument = argument[0].inner
+    return any(item.text == "e" and text_at(argument, at + 1) != "_" for at, item in enumerate(argument[:3]))
+
+
 def _about_symbol(items: Items, start: int, written: Written, arithmetic: bool) -> Iterator[Clue]:
     symbol, power = written.symbol, written.power
     before, after = text_at(items, start - 1), text_at(items, written.end)
@@ -117,10 +126,12 @@ def _about_symbol(items: Items, start: int, written: Written, arithmetic: bool) 
     elif after == FENCE and items[written.end].word in (ROUND, SQUARE):
         if is_plain_argument(items[written.end].inner):
             yield "called", symbol.family
+        else:
+            yield "form", symbol.family + spell(items[written.end : written.end + 1])
     elif arithmetic or power or before in _ARITHMETIC or after in _ARITHMETIC or is_letter(before) or is_letter(after):
         yield "plain", symbol.family
     if before in _SET_OPERATORS or after in _SET_OPERATORS or (before == "\\in" and not symbol.index):
-        yield "set", symbol.stem
+        yield "set", symbol.family
     if before in ("\\Re", "\\Im", "\\det", "\\succeq", "\\preceq") or after in ("\\succeq", "\\preceq", "\\succ"):
         yield "complex" if before in ("\\Re", "\\Im") else "vector", symbol.stem
     if before in ("", ",", "\\forall") and power is None:

@@ -72,6 +72,7 @@ SAME = {
         ")": "\\rparen",
         "\\to": "\\rightarrow \\longrightarrow",
         "\\top": "\\intercal",
+        "\\vec": "\\Vec",
         "\\wedge": "\\land",
         "\\vee": "\\lor",
         "\\left": "\\mleft",

@@ -10,13 +10,17 @@ from checker.readers.latex.directives import SCOPED, read_directive
 from checker.readers.latex.displays import Displays
 from checker.readers.latex.items import Unread
 from checker.readers.latex.lemmas import Library, Unit
+from checker.readers.latex.lowering import Definitions
+from checker.readers.latex.meaning import Meaning
 from checker.readers.latex.outline import Event
 from checker.readers.latex.project import Project
 from checker.readers.latex.scope import Scope, merged
 from checker.readers.latex.statements import with_ranges
 from checker.readers.latex.survey import survey
 from checker.readers.latex.tokens import Token, as_typed, text_of
+from checker.terms import num
 
+_BASE_TWO = Meaning(num(2), remark="read from the text: \\log is to base 2")
 _LONGEST_STATEMENT = 600  # events
 _REFERENCE = re.compile(r"\\(?:ref|cref|Cref|autoref)\s*\{([^{}]*)\}")
 
@@ -41,7 +45,7 @@ class Walk:
         self.survey = survey(events)
         self.library = Library(project, self.survey.usage)
         self.displays = Displays(project, self.survey, events)
-        self.scope = Scope()
+        self.scope = Scope(definitions=Definitions(log_base=_BASE_TWO if self.survey.is_base_two else None))
         self.frames: list[_Frame] = []
         self.unit: Unit | None = None
         self.finished: list[Unit] = []
