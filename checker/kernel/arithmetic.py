@@ -7,7 +7,9 @@ never used, as they give wrong answers.
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 
+import z3
 from flint import fmpz
 
 from checker.kernel.meaning import is_natural_literal
@@ -15,6 +17,7 @@ from checker.terms import Term
 
 MAX_DEGREE = 24  # a higher power is left whole
 REPLAY_EFFORT = 200_000_000  # in Z3's own units; the search never spends more on one question
+_EASY_EFFORT = 5_000
 _SPELLING = {"==": "=", "!=": "distinct", "neg": "-"}
 _refuted: set[str] = set()  # scripts that Z3 has found unsatisfiable in this process
 
@@ -76,15 +79,22 @@ def solve(script: str, effort: int = REPLAY_EFFORT, seconds: float | None = None
     """Z3's answer: "unsat", "sat" or "unknown"."""
     if script in _refuted:
         return "unsat"
-    import z3
+    # A new context costs more than an easy question. A hard one gets its own, so that earlier ones cannot sway it.
+    answer = _ask(script, _context_for_easy_questions(), _EASY_EFFORT, seconds)
+    if answer == "unknown":
+        answer = _ask(script, z3.Context(), effort, seconds)
+    if answer == "unsat":
+        _refuted.add(script)
+    return answer
 
-    context = z3.Context()  # a fresh one, so that earlier questions cannot change the answer
+
+_context_for_easy_questions = cache(z3.Context)
+
+
+def _ask(script: str, context: z3.Context, effort: int, seconds: float | None) -> str:
     solver = z3.Solver(ctx=context) if " Int)" in script else z3.Tactic("qfnra-nlsat", context).solver()
     solver.set("rlimit", effort)
     if seconds is not None:
         solver.set("timeout", max(1, int(seconds * 1000)))
     solver.from_string(script)  # raises on any error in the script
-    answer = str(solver.check())
-    if answer == "unsat":
-        _refuted.add(script)
-    return answer
+    return str(solver.check())

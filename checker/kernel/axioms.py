@@ -60,6 +60,7 @@ AXIOMS: Mapping[str, str] = {
     "power_positive": "0 < x |- 0 < x**p",
     "power_nonnegative": "0 <= x; 0 <= p |- 0 <= x**p",
     "power_of_power": "0 <= x; 0 <= p; 0 <= q |- (x**p)**q == x**(p*q)",
+    "power_of_sum": "0 <= x; 0 <= p; 0 <= q |- x**(p + q) == x**p*x**q",
     "power_of_product": "0 <= x; 0 <= y; 0 <= p |- (x*y)**p == x**p*y**p",
     "power_of_quotient": "0 <= x; 0 < y; 0 <= p |- (x/y)**p == x**p/y**p",
     "power_negated": "0 < x |- x**(-p) == 1/x**p",
@@ -72,6 +73,7 @@ AXIOMS: Mapping[str, str] = {
     "power_subadditive": "0 <= x; 0 <= y; 0 < p; p <= 1 |- (x + y)**p <= x**p + y**p",
     "power_superadditive": "0 <= x; 0 <= y; 1 <= p |- x**p + y**p <= (x + y)**p",
     "power_convex": "0 <= x; 0 <= y; 0 <= w; w <= 1; 1 <= p |- (w*x + (1 - w)*y)**p <= w*x**p + (1 - w)*y**p",
+    "exp_convex": "0 <= w; w <= 1 |- exp(w*x + (1 - w)*y) <= w*exp(x) + (1 - w)*exp(y)",
     "power_step": "0 <= n |- x**(n + 1) == x**n*x",
     "power_of_negative": "x < 0 |- x**n == (-1)**n*(-x)**n",
     "sign_alternates": "|- n == 2*floor(n/2) and (-1)**n == 1 or n == 2*floor(n/2) + 1 and (-1)**n == -1",
@@ -96,6 +98,7 @@ AXIOMS: Mapping[str, str] = {
     "atan_odd": "|- atan(-x) == -atan(x)",
     "atan_range": "|- -pi/2 < atan(x) < pi/2",
     "atan_monotone": "x <= y |- atan(x) <= atan(y)",
+    "atan_of_sum": "x*y < 1 |- atan(x) + atan(y) == atan((x + y)/(1 - x*y))",
     "atan_of_inverse": "0 < x |- atan(1/x) == pi/2 - atan(x)",
 }
 

@@ -2,8 +2,6 @@
 
 import time
 
-import z3  # noqa: F401  (loaded here so that no step's budget pays for it)
-
 from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence
 from checker.search.outcome import Decided, Undecided

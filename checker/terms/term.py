@@ -177,10 +177,12 @@ def rebuild(term: Term, args: Iterable[Term]) -> Term:
 def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Replace variables or larger parts, all at once, outermost first."""
     done = dict(replacements)
+    smallest = min((old.size for old in done), default=term.size)
 
     def visit(part: Term) -> Term:
         if part not in done:
-            done[part] = rebuild(part, [visit(arg) for arg in part.args])
+            args = tuple([visit(arg) for arg in part.args]) if part.size > smallest else part.args
+            done[part] = part if args == part.args else make(part.op, *args, name=part.name)
         return done[part]
 
     return visit(term)

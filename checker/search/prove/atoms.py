@@ -7,7 +7,9 @@ monomial, and the functions about which nothing is known.
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
+from typing import cast
 
 from flint import fmpz
 
@@ -15,11 +17,11 @@ from checker.kernel.meaning import is_integer_valued
 from checker.kernel.ring import is_atom, skeleton
 from checker.search.prove.context import Context
 from checker.search.prove.lemmas import identity, placeholder, use
-from checker.search.prove.normal import Form, carried, divisor_facts, factored, folded, map_atoms
+from checker.search.prove.normal import Form, carried, divisor_facts, factored, folded, map_atoms, root_index
 from checker.search.prove.polynomial import from_flint, product, scaled, signed_total, unscaled
 from checker.search.prove.proof import DeadEnd, Proof, chained, congruent, flipped, reflexive, rewritten, step
 from checker.search.prove.units import in_common_units
-from checker.terms import ONE, PI, ZERO, Term, at_most, equal, less, make, num, rebuild, unequal
+from checker.terms import ONE, PI, ZERO, Term, at_most, equal, less, make, num, rebuild, subterms, unequal
 
 _MOST_SUMMANDS = 16  # of an exponent that is split up
 _LARGEST_FACTORED = 10**12
@@ -62,17 +64,35 @@ def _normal_form(context: Context, term: Term) -> Form:
     expanded, known = carried(known, term, lambda part: _expanded(context, part) if is_atom(part) else None)
     nonzero = divisor_facts(context, expanded.right, known)
     united, nonzero = carried(nonzero, expanded.right, in_common_units(context, expanded.right))
-    return factored(context, chained(expanded, united), nonzero)
+    form = factored(context, chained(expanded, united), nonzero)
+    present = {atom for poly, _ in form.factors for atom in poly.atoms}
+    if form.term is not term and any(root_index(atom) and atom.args[0] in present for atom in present):
+        again = normal_form(context, form.term)  # lowering a power of one root has brought in the base of another
+        return replace(again, equation=chained(form.equation, again.equation)) if again else form
+    return form
 
 
 def _expanded(context: Context, atom: Term) -> Proof:
-    def compute() -> Proof:
+    def compute() -> Proof | None:
+        inherited = context.inherited("atoms", atom)
+        if inherited and is_final(inherited.right):
+            return cast(Proof, inherited)
         try:
             return _EXPANSIONS.get(atom.op, _expand_other)(context, atom)
         except DeadEnd:
             return reflexive(atom)
 
-    return context.once("atoms", atom, compute, reflexive(atom)) if atom.args else reflexive(atom)
+    return (atom.args and context.once("atoms", atom, compute, None)) or reflexive(atom)
+
+
+def is_final(term: Term) -> bool:
+    """Whether more facts could not take a normal term any further apart."""
+    for part in subterms(term):
+        if part.op in ("Abs", "Min", "Max", "binomial", "floor") or (part.op == "**" and part.args[1].op != "num"):
+            return False
+        if part.op in ("log", "**") and is_atom(part) and part.args[0].op in ("*", "/", "**", "neg"):
+            return False
+    return True
 
 
 def _first_fit(context: Context, term: Term, *rows: str) -> Proof | None:
@@ -213,9 +233,13 @@ def _expand_power(context: Context, atom: Term) -> Proof:
             return _then_expanded(context, equation)
         if base is not num(-1) and (equation := _first_fit(context, atom, "power_of_negative")):
             return _then_expanded(context, equation)
+        if equation := _first_fit(context, atom, "power_of_product", "power_of_quotient", "power_of_power"):
+            return _then_expanded(context, equation)
     if exponent.op != "num" or exponent.value.denominator == 1:
         normal = _with_normal_arguments(context, atom)
         vanishing = _first_fit(context, normal.right, "power_of_zero", "power_of_one")
+        if not vanishing and exponent.op != "num" and normal.right.args[0].op in ("*", "/", "**"):
+            return chained(normal, _expanded(context, normal.right))
         return chained(normal, vanishing) if vanishing else normal
     if exponent.value < 0:
         size = num(-exponent.value)
@@ -233,6 +257,8 @@ def _split_root(context: Context, root: Term) -> Proof:
         return _then_expanded(context, equation)
     if equation := _first_fit(context, root, "power_of_product", "power_of_quotient"):
         return _then(equation, lambda part: _split_root(context, part))
+    if base.op == "**" and base.args[1].op != "num" and (equation := _first_fit(context, root, "power_of_power")):
+        return _then_expanded(context, equation)
     if base.op != "**" or base.args[1].op != "num" or base.args[1].value < 0:
         return reflexive(root)
     inner, power = base.args

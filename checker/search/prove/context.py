@@ -69,6 +69,13 @@ class Context:
             table[key] = compute()
         return table[key]
 
+    def inherited(self, name: str, key: Any) -> Any:
+        """What the nearest earlier context has worked out, if any has."""
+        context = self.parent
+        while context and key not in context.memo(name):
+            context = context.parent
+        return context.memo(name)[key] if context else None
+
     def known(self, formula: Term) -> Proof | None:
         context: Context | None = self
         while context:

@@ -12,13 +12,14 @@ import math
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
+from checker.search.prove.complexity import complexity, difficulty
 from checker.search.prove.context import Context
 from checker.search.prove.proof import DeadEnd, Goal, Proof
-from checker.terms import VARIABLE_OPS, Term, subterms
+from checker.terms import Term
 
 Move = tuple[float, Callable[[], Proof]]  # a cost, and how to build the proof; building may raise DeadEnd
 Tactic = Callable[[Context, Term], Iterable[Move]]
@@ -27,7 +28,7 @@ Tactic = Callable[[Context, Term], Iterable[Move]]
 class Option(NamedTuple):
     cost: float
     tactic: Tactic
-    # The tactic only restates the goal, so its result counts as no more complex, however long it looks.
+    # The tactic only restates the goal, so its result counts as little harder, however long it looks.
     restates: bool = False
 
 
@@ -35,36 +36,13 @@ Plan = Callable[[Context, Term], Iterable[Option]]
 
 _COST_OF_A_MOVE = 0.3
 _COST_OF_A_RESTATEMENT = 0.05
-_WEIGHTS = {
-    "exp": 0.5,
-    "log": 0.5,
-    "sin": 0.5,
-    "cos": 0.5,
-    "atan": 0.5,
-    "floor": 0.6,
-    "factorial": 0.6,
-    "binomial": 0.6,
-}
-
-
-@lru_cache(maxsize=20_000)
-def complexity(formula: Term) -> float:
-    total = 0.7 * math.log2(formula.size)
-    for part in subterms(formula):
-        if part.op in VARIABLE_OPS:
-            total += 0.9
-        elif part.op == "**" and part.variables:
-            total += 0.8 if part.args[1].op != "num" else 0.3 if part.args[1].value.denominator > 1 else 0
-        elif part.variables:
-            total += _WEIGHTS.get(part.op, 0)
-    return total
+_MOST_FOR_A_RESTATEMENT = 0.3
 
 
 @dataclass(eq=False)
 class _Node:
     goal: Goal
     priority: float
-    complexity: float
     proof: Proof | None = None
     waiting: list[_Attempt] = field(default_factory=list)
 
@@ -74,7 +52,7 @@ class _Attempt:
     node: _Node
     proof: Proof
     priority: float
-    ceiling: float  # on the complexity that its goals count as
+    ceiling: float  # on the difficulty that its goals count as
     filled: int = 0
 
 
@@ -85,7 +63,7 @@ class Engine:
         self._queue: list[tuple[float, int, _Node, Callable[[], None]]] = []
         self._dormant: dict[_Node, list[Callable[[], None]]] = {}  # of goals that no move waits for now
         self._order = count()
-        self._root = self._nodes[root] = _Node(root, 0, complexity(root.formula))
+        self._root = self._nodes[root] = _Node(root, 0)
         self._later(0, self._root, partial(self._open, self._root))
 
     def run(self, steps: float, pause: float) -> Proof | None:
@@ -141,8 +119,12 @@ class Engine:
             return
         assert proof.conclusion is node.goal.formula, build
         if node.goal not in proof.holes:
-            base = priority + (_COST_OF_A_RESTATEMENT if restates else _COST_OF_A_MOVE) - node.complexity
-            self._advance(_Attempt(node, proof, base, node.complexity if restates else math.inf))
+            own = difficulty(*node.goal)
+            base = priority + (_COST_OF_A_RESTATEMENT if restates else _COST_OF_A_MOVE) - own
+            attempt = _Attempt(node, proof, base, own + _MOST_FOR_A_RESTATEMENT if restates else math.inf)
+            # Weighing the new goals takes their normal forms, so a move that makes the goal longer waits.
+            growth = max((complexity(each.formula) for each in proof.holes), default=0) - complexity(node.goal.formula)
+            self._later(priority + (0 if restates else min(0.5, growth / 4)), node, partial(self._advance, attempt))
 
     def _advance(self, attempt: _Attempt) -> None:
         """Turn to the first hole that is not filled."""
@@ -153,10 +135,10 @@ class Engine:
             self._close(attempt.node, attempt.proof)
             return
         goal = holes[attempt.filled]
-        hardest = min(attempt.ceiling, max(complexity(each.formula) for each in holes[attempt.filled :]))
+        hardest = min(attempt.ceiling, max(difficulty(*each) for each in holes[attempt.filled :]))
         priority = attempt.priority + hardest
         if goal not in self._nodes:
-            node = self._nodes[goal] = _Node(goal, priority, min(hardest, complexity(goal.formula)))
+            node = self._nodes[goal] = _Node(goal, priority)
             self._later(priority - 1, node, partial(self._open, node))
         node = self._nodes[goal]
         node.waiting.append(attempt)

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from checker.kernel.meaning import CORE_RELATIONS
-from checker.search.prove.atoms import form_of
+from checker.kernel.meaning import CORE_RELATIONS, is_integer_valued, is_whole
+from checker.search.prove.atoms import form_of, is_final
 from checker.search.prove.context import Context
-from checker.search.prove.inverses import Sides, inversions
+from checker.search.prove.inverses import Sides, forwards, inversions
 from checker.search.prove.lemmas import gap_of, to_gap, use, weakened
 from checker.search.prove.normal import Form
 from checker.search.prove.polynomial import NOTHING, Poly, product, scaled
 from checker.search.prove.proof import DeadEnd, Proof, chained, rewritten, step
 from checker.search.prove.ranges import Ranges, propagated, ranges
-from checker.terms import ONE, VARIABLE_OPS, ZERO, Term, equal, less, make
+from checker.terms import ONE, VARIABLE_OPS, ZERO, Term, at_most, equal, less, make
 
 
 @dataclass(frozen=True)
@@ -41,16 +41,34 @@ def normal_facts(context: Context, about: frozenset[Term]) -> list[Fact]:
 
 def _normalised(context: Context, proof: Proof) -> list[Fact]:
     formula = proof.conclusion
-    if context.parent and formula in context.parent.facts and formula.size <= 3:
-        return _normalised(context.parent, proof)
 
     def compute() -> list[Fact]:
+        if context.parent and formula in context.parent.facts:
+            inherited = _normalised(context.parent, proof)
+            if inherited and inherited[0].poly and is_final(inherited[0].proof.conclusion):
+                return inherited
         try:
-            return _reduced(context, to_gap(proof))
+            return _reduced(context, to_gap(proof)) + _with_integer_gap(context, proof)
         except DeadEnd:
             return []
 
     return context.once("facts", formula, compute, [])
+
+
+def _with_integer_gap(context: Context, proof: Proof) -> list[Fact]:
+    """a + 1 <= b from a < b, for integers that are not so by their form alone, such as 2**k."""
+    sides = proof.conclusion.args
+    if (
+        proof.conclusion.op != "<"
+        or all(map(is_integer_valued, sides))
+        or any(x.op == "real" for x in proof.conclusion.variables)
+    ):
+        return []
+    whole = [context.show(is_whole(side)) for side in sides]
+    if not (whole[0] and whole[1]):
+        return []
+    gap = use("integer_gap", rewritten(less(whole[0].left, whole[1].left), proof, whole[0], whole[1]))
+    return _reduced(context, to_gap(rewritten(at_most(sides[0] + 1, sides[1]), gap, whole[0], whole[1])))
 
 
 def _reduced(context: Context, proof: Proof) -> list[Fact]:
@@ -103,7 +121,7 @@ def _inverted(context: Context, fact: Fact, depth: int) -> list[Fact]:
 
 def _forwards(context: Context, proof: Proof, sides: Sides) -> Proof:
     op = proof.conclusion.op
-    return sides.forwards(context, sides.from_polynomial(op, proof))
+    return forwards(sides.function, sides.from_polynomial(op, proof), context.require)
 
 
 def bounds(context: Context, subject: Term) -> list[Bound]:
@@ -166,7 +184,9 @@ def solved_ranges(context: Context, about: Term) -> Ranges:
     names = tuple(x for x in context.variables if x in about.variables)
 
     def compute() -> Ranges:
-        return propagated([bound.proof for x in names for bound in bounds(context, x)], ranges(context))
+        found = [bound.proof for x in names for bound in bounds(context, x)]
+        signs = [context.show(less(ZERO, x)) for x in names if (x, False) not in ranges(context)]
+        return propagated([*found, *filter(None, signs)], ranges(context))
 
     return context.once("solved ranges", names, compute, {})
 

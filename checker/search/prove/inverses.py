@@ -9,25 +9,25 @@ from checker.search.prove.context import Context
 from checker.search.prove.lemmas import Settle, use, use_with
 from checker.search.prove.normal import root_index
 from checker.search.prove.polynomial import Poly, product, scaled, signed_total
-from checker.search.prove.proof import Proof, congruent, rewritten, step
-from checker.terms import ONE, ZERO, Term, equal, less, make
+from checker.search.prove.proof import Proof, assumed, congruent, rewritten, step
+from checker.terms import ONE, ZERO, Term, equal, less, make, num
 
 _LARGEST_WEIGHT = 60  # of a logarithm that is merged with others
+Function = str | Term  # "log", "exp", or the exponent of a power
 
 
 @dataclass(frozen=True)
 class Sides:
-    """The polynomial is scale*(large - small) for a positive scale; `function` is "log", "exp" or "**"."""
+    """The polynomial is scale*(large - small) for a positive scale."""
 
     poly: Poly
     small: Term
     large: Term
-    function: str
-    power: int = 1
+    function: Function
     scale: Proof | None = None  # that the scale is positive; None if it is 1
 
-    def image(self, side: Term) -> Term:
-        return side**self.power if self.function == "**" else make(self.function, side)
+    def backwards(self, op: str, settle: Settle) -> Proof:
+        return self.to_polynomial(backwards(self.function, make(op, self.small, self.large), settle))
 
     def _equation(self) -> Proof:
         gap = self.large - self.small
@@ -49,39 +49,40 @@ class Sides:
         spread = use(f"a {op} b; 0 < c |- 0 {op} c*(b - a)", proof, self._positive_scale())
         return rewritten(make(op, ZERO, self.poly.term), spread, self._equation())
 
-    def forwards(self, context: Context, proof: Proof) -> Proof:
-        """From a relation between the sides, the same one between their images."""
-        return self._raised(proof, context.require)
 
-    def _raised(self, proof: Proof, settle: Settle) -> Proof:
-        left, right = self.image(proof.left), self.image(proof.right)
-        if proof.conclusion.op == "==":
-            if self.function == "log":
-                settle(less(ZERO, proof.left))  # or the logarithms could not be split
-            return congruent(left, right, proof)
-        name = "power" if self.function == "**" else self.function
-        row = f"{name}_{'increasing' if proof.conclusion.op == '<' else 'monotone'}"
-        return use_with(row, proof, int(name != "exp"), settle, left, right)
+def _image(function: Function, side: Term) -> Term:
+    return make(function, side) if isinstance(function, str) else side**function
 
-    def backwards(self, op: str, settle: Settle) -> Proof:
-        """0 op poly, from the same relation between the images: were it otherwise, they would be the other way."""
-        if op == "==":
-            images = settle(equal(self.image(self.small), self.image(self.large)))
-            below = self._reflected(use("a == b |- a <= b", images), self.small, self.large, settle)
-            above = self._reflected(use("a == b |- b <= a", images), self.large, self.small, settle)
-            return self.to_polynomial(use("a <= b; b <= a |- a == b", below, above))
-        images = settle(make(op, self.image(self.small), self.image(self.large)))
-        return self.to_polynomial(self._reflected(images, self.small, self.large, settle))
 
-    def _reflected(self, images: Proof, small: Term, large: Term, settle: Settle) -> Proof:
-        op = images.conclusion.op
-        other = "<=" if op == "<" else "<"
-        wanted, opposite = make(op, small, large), make(other, large, small)
-        clash = use(
-            f"a {op} b; b {other} a |- x {op} y", images, self._raised(step("assume", opposite), settle), goal=wanted
-        )
-        either = use(f"|- a {op} b or b {other} a", a=small, b=large)
-        return step("cases", wanted, either, step("assume", wanted), clash)
+def forwards(function: Function, proof: Proof, settle: Settle) -> Proof:
+    """From a relation between two sides, the same one between their images."""
+    left, right = _image(function, proof.left), _image(function, proof.right)
+    if proof.conclusion.op == "==":
+        if function == "log":
+            settle(less(ZERO, proof.left))  # or the logarithms could not be split
+        return congruent(left, right, proof)
+    name = function if isinstance(function, str) else "power"
+    row = f"{name}_{'increasing' if proof.conclusion.op == '<' else 'monotone'}"
+    return use_with(row, proof, int(name != "exp"), settle, left, right)
+
+
+def backwards(function: Function, relation: Term, settle: Settle) -> Proof:
+    """A relation, from the same one between the images: were it otherwise, they would be the other way round."""
+    small, large = relation.args
+    images = settle(make(relation.op, _image(function, small), _image(function, large)))
+    if relation.op != "==":
+        return _reflected(function, images, small, large, settle)
+    below = _reflected(function, use("a == b |- a <= b", images), small, large, settle)
+    above = _reflected(function, use("a == b |- b <= a", images), large, small, settle)
+    return use("a <= b; b <= a |- a == b", below, above)
+
+
+def _reflected(function: Function, images: Proof, small: Term, large: Term, settle: Settle) -> Proof:
+    op = images.conclusion.op
+    other = "<=" if op == "<" else "<"
+    wanted, opposite = make(op, small, large), forwards(function, assumed(make(other, large, small)), settle)
+    clash = use(f"a {op} b; b {other} a |- x {op} y", images, opposite, goal=wanted)
+    return step("cases", wanted, use(f"|- a {op} b or b {other} a", a=small, b=large), assumed(wanted), clash)
 
 
 def is_exponential(atom: Term) -> bool:
@@ -108,11 +109,16 @@ def _candidates(context: Context, poly: Poly) -> Iterator[Sides]:
     negative, positive = poly.sides
     exponentials = [atom for atom in poly.atoms if is_exponential(atom)]
     roots = [atom for atom in poly.atoms if atom.variables and 0 < root_index(atom) <= 12 and atom.args[0].args]
+    if (
+        any(atom.op in ("log", "sin", "cos", "atan") and atom.variables for atom in poly.atoms)
+        and len(poly.monomials) > 2
+    ):
+        roots = []  # squaring would square these too
     if ZERO not in poly.sides:
         if exponentials or (len(poly.monomials) == 2 and poly.degree > 8):
             yield Sides(poly, negative, positive, "log")
         if roots:
-            yield Sides(poly, negative, positive, "**", lcm(*map(root_index, roots)))
+            yield Sides(poly, negative, positive, num(lcm(*map(root_index, roots))))
     plain_roots = [atom for atom in poly.atoms if 0 < root_index(atom) <= 12 and atom.variables and atom not in roots]
     for atom in [*exponentials[:4], *roots[:4], *(plain_roots if len(poly.monomials) == 2 else ())]:
         parts = poly.coefficients(atom)
@@ -122,7 +128,7 @@ def _candidates(context: Context, poly: Poly) -> Iterator[Sides]:
             yield (
                 Sides(poly, small, large, "log")
                 if atom in exponentials
-                else Sides(poly, small, large, "**", root_index(atom))
+                else Sides(poly, small, large, num(root_index(atom)))
             )
     for weight, logs, rest in log_groups(poly):
         sign = context.sign(weight.term)

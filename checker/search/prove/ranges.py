@@ -1,8 +1,9 @@
 """Numeric ranges of the variables, and proofs by interval arithmetic on them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from itertools import product
 
 from checker.kernel.enclosure import Box, box_of, halves, middle, settles
 from checker.kernel.interval import Interval, enclose, exact, interval_of
@@ -16,6 +17,7 @@ from checker.terms import VARIABLE_OPS, Term, at_most, num, subterms, variables_
 Ranges = Mapping[tuple[Term, bool], Proof]  # by term and whether the bound is upper; the other side is a literal
 _PRECISIONS = (64, 256, 1024, 8192)
 _DEEPEST = 70  # halvings; a piece that needs more holds a point where the inequality is tight
+_FAR = Fraction(2) ** 200
 _LARGEST = Fraction(2) ** 1000
 
 
@@ -99,6 +101,8 @@ def subdivided(context: Context, inequality: Term, known: Ranges, pieces: int) -
     axes, plan, precision = list(whole), [], 64
     gap = inequality.args[1] - inequality.args[0]
     smooth = not any(part.op in ("floor", "Min", "Max") for part in subterms(gap))
+    if not all(settles(inequality, edge, precision, centred=False) for edge in _edges(whole)):
+        raise DeadEnd
     pending = [(whole, 0)]
     while pending:
         box, depth = pending.pop()
@@ -114,6 +118,15 @@ def subdivided(context: Context, inequality: Term, known: Ranges, pieces: int) -
             plan.append(chr(ord("a") + axis))
             pending += [(half, depth + 1) for half in halves(box, axes[axis])[::-1]]
     return step("enclosure", inequality, *bounds, detail=f"{precision} {''.join(plan)}")
+
+
+def _edges(box: Box) -> Iterator[Box]:
+    """Corners and far tails, where no subdivision helps if evaluation fails."""
+    ends = [
+        [(low, low) if low is not None else (None, -_FAR), (high, high) if high is not None else (_FAR, None)]
+        for low, high in box.values()
+    ]
+    return (dict(zip(box, corner, strict=True)) for corner in product(*ends))
 
 
 def _hopeless(inequality: Term, box: Box, precision: int) -> bool:

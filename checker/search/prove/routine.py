@@ -8,12 +8,12 @@ from checker.search.prove.atoms import form_of
 from checker.search.prove.context import Context
 from checker.search.prove.facts import normal_facts, sign_from_facts
 from checker.search.prove.inverses import inversions
-from checker.search.prove.lemmas import Settle, from_gap, gap_of, use, weakened
+from checker.search.prove.lemmas import Settle, from_gap, gap_of, transitive, use, weakened
 from checker.search.prove.polynomial import Poly
 from checker.search.prove.proof import DeadEnd, Proof, flipped, rewritten, step
 from checker.search.prove.ranges import evaluated, ranges
-from checker.search.prove.solver import SLIGHT, by_arithmetic
-from checker.terms import ONE, ZERO, Term, equal, less, make, unequal
+from checker.search.prove.solver import SLIGHT, by_arithmetic, in_facts, is_algebraic
+from checker.terms import ONE, VARIABLE_OPS, ZERO, Term, equal, less, make, unequal
 
 _DEEPEST = 14  # normal forms needed for one another
 _NONZERO = {"*": ["a != 0; b != 0 |- a*b != 0"], "/": ["a != 0; b != 0 |- a/b != 0"], "neg": ["a != 0 |- -a != 0"]}
@@ -130,6 +130,8 @@ def _ordered(context: Context, formula: Term) -> Proof:
             return sign_by_structure(formula, context.require)
     elif right is ZERO and left.op == "neg":
         return use(f"0 {op} a |- -a {op} 0", settle=context.require, goal=formula)
+    if proof := _through_a_bound(context, formula):
+        return proof
     nesting = context.memo("nesting")
     if len(nesting) > _DEEPEST:
         raise DeadEnd
@@ -138,6 +140,18 @@ def _ordered(context: Context, formula: Term) -> Proof:
         return from_gap(formula, _by_normal_form(context, make(op, ZERO, gap_of(formula))))
     finally:
         del nesting[formula]
+
+
+def _through_a_bound(context: Context, formula: Term) -> Proof | None:
+    """Compare a variable with a literal by way of a fact that compares it with something else."""
+    below = formula.args[0].op == "num"
+    literal, x = formula.args if below else formula.args[::-1]
+    for fact, proof in context.facts.items() if literal.op == "num" and x.op in VARIABLE_OPS else ():
+        if fact.op in ("<", "<=") and fact.args[below] is x and (other := fact.args[not below]).op != "num":
+            op = "<=" if fact.op == "<" else formula.op
+            if link := context.show(make(op, *((literal, other) if below else (other, literal)))):
+                return weakened(transitive(link, proof) if below else transitive(proof, link), formula.op)
+    return None
 
 
 def sign_by_structure(formula: Term, settle: Settle) -> Proof:
@@ -173,4 +187,6 @@ def _by_normal_form(context: Context, formula: Term) -> Proof:
         for sides in inversions(context, poly):
             with suppress(DeadEnd):
                 return sides.backwards(op, context.require)
-    return by_arithmetic(context, formula, SLIGHT)
+    if is_algebraic(poly) or (poly.degree <= 2 and len(poly.monomials) <= 3 and in_facts(context, poly)):
+        return by_arithmetic(context, formula, SLIGHT)
+    raise DeadEnd

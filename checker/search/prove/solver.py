@@ -13,6 +13,7 @@ from checker.search.prove.context import Context
 from checker.search.prove.facts import implied_facts, normal_facts
 from checker.search.prove.lemmas import CASE_AXIOMS, defining_cases, use
 from checker.search.prove.normal import common_unit, root_equation, root_index
+from checker.search.prove.polynomial import Poly
 from checker.search.prove.proof import DeadEnd, Proof, step
 from checker.search.prove.ranges import literal_bound, ranges
 from checker.search.prove.units import in_unit, member
@@ -126,6 +127,31 @@ def _premises(context: Context, formula: Term, effort: Effort, wide: bool) -> li
 
 def _tame(atom: Term) -> bool:
     return atom.op in VARIABLE_OPS or atom.op in CASE_AXIOMS or not atom.variables or root_index(atom) == 2
+
+
+def is_algebraic(poly: Poly) -> bool:
+    """Whether Z3 can be told all that there is to know about the atoms."""
+    parts = [part for part in subterms(*poly.atoms) if part.variables]
+    return not any(
+        part.op in ("exp", "log", "sin", "cos", "atan", "factorial", "binomial")
+        or (part.op == "**" and part.args[1].op != "num")
+        for part in parts
+    )
+
+
+def in_facts(context: Context, poly: Poly) -> bool:
+    """Whether each atom that is a function of variables has them to itself, or is in some fact."""
+    for atom in poly.atoms:
+        shared = any(other is not atom and other.variables & atom.variables for other in poly.atoms)
+        if (
+            not _tame(atom)
+            and shared
+            and not any(
+                f.poly and atom in f.poly.atoms and len(f.poly.atoms) > 1 for f in normal_facts(context, atom.variables)
+            )
+        ):
+            return False
+    return True
 
 
 def _atom_facts(context: Context, atom: Term, rich: bool) -> list[Proof]:

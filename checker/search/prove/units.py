@@ -3,8 +3,9 @@
 from contextlib import suppress
 from fractions import Fraction
 
-from checker.kernel.meaning import is_natural_literal
+from checker.kernel.meaning import is_integer_valued, is_natural_literal
 from checker.kernel.ring import is_atom, quotients, skeleton
+from checker.kernel.verdict import Rejected
 from checker.search.prove.context import Context
 from checker.search.prove.lemmas import identity, placeholder, use
 from checker.search.prove.normal import Rewriter, common_unit, folded, map_atoms, mapped, root_equation
@@ -34,11 +35,13 @@ def member(term: Term) -> tuple[Family, Fraction] | None:
 def in_common_units(context: Context, term: Term) -> Rewriter:
     families: dict[Family, list[Fraction]] = {}
     factorials: list[Term] = []
+    powers: list[Term] = []
 
     def note(part: Term) -> Proof | None:
         if found := member(part):
             families.setdefault(found[0], []).append(found[1])
             return reflexive(part)
+        powers.extend([part] if part.op == "**" and part.args[1].op != "num" else [])
         factorials.extend([part] if part.op == "factorial" else [])
         return None
 
@@ -55,6 +58,8 @@ def in_common_units(context: Context, term: Term) -> Rewriter:
             return in_unit(context, part, units[found[0]])
         if ("**", part) in units and is_atom(part) and 1 < 1 / units["**", part] <= _HIGHEST_MULTIPLE["**"]:
             return flipped(root_equation(context, part ** units["**", part]))
+        if part in powers:
+            return _lowered_power(context, part, powers)
         with suppress(DeadEnd):
             return _lowered_factorial(context, part, factorials) if part.op == "factorial" else None
         return None
@@ -106,15 +111,45 @@ def _count_in(wave: Term, unit: Fraction) -> int:
     return int(unscaled(wave.args[0])[0] / unit)
 
 
+def _literal(term: Term) -> Fraction | None:
+    """The value of a rational function that is a constant other than 0."""
+    parts = skeleton(term)
+    try:
+        found = quotients(parts, list(filter(is_atom, parts)))[term]
+    except Rejected:
+        return None
+    if not (found.top.is_constant() and found.bottom.is_constant()) or found.top.is_zero():
+        return None
+    value = found.top.leading_coefficient() / found.bottom.leading_coefficient()
+    return Fraction(int(value.p), int(value.q))
+
+
+def _lowered_power(context: Context, term: Term, others: list[Term]) -> Proof | None:
+    """For a base that may be 0: b**(k*p + j) as (b**p)**k*b**j, where b**p is the lowest such among the others."""
+    base, exponent = term.args
+    options = []
+    for other in others:
+        low = other.args[1]
+        if other.args[0] is base and other is not term:
+            for times in range(1, _HIGHEST_MULTIPLE["wave"] + 1):
+                rest = _literal(exponent - times * low + 1)
+                if rest is not None and rest.denominator == 1 and 1 <= rest <= _MOST_FACTORS and times + rest > 2:
+                    options.append((times, int(rest) - 1, low))
+    for times, extra, low in sorted(options, key=lambda option: option[:2], reverse=True)[:1]:
+        with suppress(DeadEnd):
+            split = use("power_of_sum", settle=context.require, x=base, p=low * times, q=extra)
+            raised = use("power_of_power", settle=context.require, x=base, p=low, q=times)
+            same = context.require(equal(exponent, low * times + extra))
+            return rewritten(equal(term, raised.left * base**extra), split, raised, same)
+    return None
+
+
 def _lowered_factorial(context: Context, term: Term, others: list[Term]) -> Proof | None:
     """n! as n*(n - 1)*...*m!, for the least m among the others that differs from n by a literal."""
     n, lowest, distance = term.args[0], term.args[0], 0
     for m in [other.args[0] for other in others] + [ZERO]:
-        parts = skeleton(difference := n - m)
-        if not any(part.op == "/" for part in parts):
-            top = quotients(parts, list(filter(is_atom, parts)))[difference].top
-            if top.is_constant() and not top.is_zero() and distance < top.leading_coefficient() <= _MOST_FACTORS:
-                lowest, distance = m, int(top.leading_coefficient())
+        if is_integer_valued(n - m) and distance < (apart := _literal(n - m) or 0) <= _MOST_FACTORS:
+            lowest, distance = m, int(apart)
     if not distance:
         return None
     equation = use("factorial_zero") if lowest is ZERO else reflexive(make("factorial", lowest))

@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from checker.search.prove.atoms import form_of
+from checker.search.prove.complexity import complexity
 from checker.search.prove.context import Context
-from checker.search.prove.engine import Move, complexity
-from checker.search.prove.inverses import Sides, inversions
+from checker.search.prove.engine import Move
+from checker.search.prove.inverses import Sides, backwards, inversions
 from checker.search.prove.lemmas import from_gap, gap_of, identity, placeholder, use
 from checker.search.prove.normal import Form
 from checker.search.prove.polynomial import Poly, product, scaled, signed_total, summands, total
@@ -57,7 +58,9 @@ def _vanishing(context: Context, formula: Term, form: Form, poly: Poly) -> Proof
 def _signs_of_factors(context: Context, formula: Term, form: Form) -> Proof:
     op = formula.op
     mixed = [(poly.term, power) for poly, power in form.factors if power % 2 and not context.sign(poly.term)]
-    if form.constant < 0 and not mixed and form.factors:  # then the goal holds only if the largest factor is 0
+    if form.constant < 0 and not form.factors:
+        raise DeadEnd
+    if form.constant < 0 and not mixed:  # then the goal holds only if the largest factor is 0
         poly, power = max(form.factors, key=lambda pair: (pair[1] > 0, pair[0].term.size))
         mixed = [(poly.term, power)]
     steady = [(poly.term, power) for poly, power in form.factors if (poly.term, power) not in mixed]
@@ -92,6 +95,22 @@ def invert(context: Context, formula: Term) -> Iterator[Move]:
     if poly := polynomial_of(context, formula):
         for index, sides in enumerate(inversions(context, poly)):
             yield 0.3 * index + (len(poly.monomials) > 3) * 0.5, partial(build, sides)
+
+
+def raise_sides(context: Context, formula: Term) -> Iterator[Move]:
+    """Raise both sides to the power that undoes a root, or that a fact has of one side."""
+    exponents = [
+        side.args[1]
+        for fact in context.facts
+        if fact.op in ("<", "<=", "==")
+        for side in fact.args
+        if side.op == "**" and side.args[0] in formula.args
+    ]
+    for side in formula.args:
+        if side.op == "**" and side.args[1].op == "/" and side.args[1].args[0] is ONE:
+            exponents.append(side.args[1].args[1])
+    for exponent in dict.fromkeys(exponents):
+        yield 0, partial(backwards, exponent, formula, context.need)
 
 
 def sum_of(context: Context, formula: Term, parts: Sequence[Term]) -> Proof:

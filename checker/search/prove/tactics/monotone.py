@@ -150,16 +150,16 @@ def use_estimates(context: Context, formula: Term) -> Iterator[Move]:
     functions = [part for part in _parts(formula) if _is_function(part)]
     for part in functions[:16]:
         for row, side in _ROWS.get(part.op, ()) if part.variables else ():
-            yield 0, partial(by_row, part, row, side)
+            yield 0 if part.op == "**" else 0.7, partial(by_row, part, row, side)
         for cost, claim in _claims(part) if part.variables else ():
-            yield cost, partial(by_claim, part, claim)
+            yield 0.8 + cost, partial(by_claim, part, claim)
         if len(functions) > 1 or part.variables:
-            yield from ((1.0, partial(by_range, part, upper)) for upper in (False, True))
+            yield from ((1.8, partial(by_range, part, upper)) for upper in (False, True))
         for other in functions[:16]:
             alike = {part.op, other.op} <= {"exp", "**"} or part.op == other.op
             if other is not part and alike and part.variables & other.variables:
-                yield 0.3, partial(by_claim, part, at_most(part, other))
-                yield 0.5, partial(by_claim, part, at_most(other, part))
+                yield 1.0, partial(by_claim, part, at_most(part, other))
+                yield 1.2, partial(by_claim, part, at_most(other, part))
 
 
 def _is_function(part: Term) -> bool:

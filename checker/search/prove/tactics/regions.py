@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from checker.kernel.meaning import is_integer_valued
 from checker.search.floats import Array, evaluate
 from checker.search.prove.context import Context
 from checker.search.prove.engine import Move
@@ -19,6 +20,7 @@ from checker.search.prove.tactics.substitution import inverted
 from checker.terms import ZERO, Term, at_most, less, num, substitute, subterms, variables_of
 
 _MOST_PEELED = 40
+_FEW = 6  # small values, where bounds that hold for real numbers are often too weak
 
 
 def subdivide(pieces: int, context: Context, formula: Term) -> Iterator[Move]:
@@ -71,7 +73,7 @@ def cut(context: Context, formula: Term) -> Iterator[Move]:
         yield 0.5, partial(split_on, context, formula, at_most(ZERO, x))
     elif np.isinf(high - low):
         yield (
-            0.5,
+            0,
             partial(inverted, context, formula, x) if low > 0 or high < 0 else partial(_open_tail, context, formula, x),
         )
     stretches = list(zip([low, *turns], [*turns, high], strict=True))
@@ -110,9 +112,27 @@ def integers(context: Context, formula: Term) -> Iterator[Move]:
         if peeled < _MOST_PEELED:
             urgent = high - low < _MOST_PEELED or _fails_between_integers(context, formula, n, low)
             yield 0 if urgent else 2, partial(by_cases, context, formula, use("a <= b |- a < b or a == b", lower))
+        if (
+            high - low >= _MOST_PEELED
+            and low < _FEW
+            and any(part.op in ("log", "exp", "floor", "**") and n in part.variables for part in parts)
+        ):
+            yield 0.8, partial(split_on, context, formula, at_most(n, int(low) + _FEW))
         if any(n in each.variables for each in counted):
             has_product = any(part.op in ("factorial", "binomial") for part in parts)
             yield 0 if has_product else 2, partial(_by_induction, context, formula, n, lower)
+
+
+def integer_slack(context: Context, formula: Term) -> Iterator[Move]:
+    """Between integers, a <= b follows from a < b + 1."""
+
+    def build() -> Proof:
+        left, right = formula.args
+        below = use("integer_gap", context.need(less(left, right + 1)))
+        return use("a + 1 <= b + 1 |- a <= b", below)
+
+    if formula.op == "<=" and all(map(is_integer_valued, formula.args)):
+        yield 0, build
 
 
 def _fails_between_integers(context: Context, formula: Term, n: Term, low: float) -> bool:

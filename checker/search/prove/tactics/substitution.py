@@ -9,8 +9,9 @@ import numpy as np
 from checker.kernel.meaning import defined, is_natural_literal
 from checker.search.floats import evaluate
 from checker.search.prove.atoms import form_of, normal_form
+from checker.search.prove.complexity import complexity
 from checker.search.prove.context import Context, Points
-from checker.search.prove.engine import Move, complexity
+from checker.search.prove.engine import Move
 from checker.search.prove.facts import Fact, bounds, implied_facts, linear_parts, quotient, solved_ranges
 from checker.search.prove.lemmas import use
 from checker.search.prove.normal import root_index
