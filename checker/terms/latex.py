@@ -87,8 +87,13 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
     def power(base: Term, exponent: Term) -> str:
         below = "e" if base is E and "e" not in spellings.values() else within(base, _ATOM)
         above = within(exponent, _SUM)
-        if "^" in below or (exponent.variables and re.search(r"_\{?[a-z]", below) and not below.endswith(")")):
-            below = _bracketed(below)  # a letter above an indexed name could be a second index
+        is_word = exponent.op in VARIABLE_OPS and base.op in VARIABLE_OPS and above.startswith(("\\math", "\\text"))
+        if (
+            is_word
+            or "^" in below
+            or (exponent.variables and re.search(r"_\{?[a-z]", below) and not below.endswith(")"))
+        ):
+            below = _bracketed(below)  # a word above a name could be a label, and a letter a second index
         return f"{below}^{{{above}}}"
 
     return write(term)[0]

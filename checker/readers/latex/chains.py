@@ -10,6 +10,7 @@ from checker.readers.latex.symbols import lone_symbol
 
 _REASON = re.compile(r"\s*\(|\W*(by|since|because|as|using|from)\b", re.IGNORECASE)
 _QUALIFIER = re.compile(r"\W*(where|with|on|in|at|such|s\.t|subject)\b", re.IGNORECASE)
+_RESTRICTION = re.compile(r"\b(large|small|enough|even|odd|prime|otherwise|probability|w\.\s?h?\.?p|a\.e)\b")
 _MODULAR = ("\\pmod", "\\mod")
 IN_LOGIC = "the other parts of the implication or alternative that it stands in"
 BESIDE = "the condition beside it"
@@ -90,7 +91,7 @@ def _sort(row: Row) -> tuple[_Asides, list[Clause]]:
     for remark in row.remarks:
         if CONDITION.match(remark.word):
             asides.conditions += remark.args
-            asides.cautions += [BESIDE] * bool(re.search(r"\b(large|small|enough|even|odd|prime)\b", remark.word))
+        asides.cautions += [BESIDE] * bool(_RESTRICTION.search(remark.word))
     claims: list[Clause] = []
     for clause in row.clauses:
         first = clause.items[0]

@@ -98,19 +98,21 @@ def _prefix(cursor: Cursor, kind: Kind) -> Node:
     start = cursor.index
     cursor.take()
     cursor.take_scripts()
-    at_end = not cursor.at_factor()
-    return cursor.made(kind, start, _body(cursor, cursor.index if at_end else end_of_term(cursor.items, cursor.index)))
+    end = end_of_term(cursor.items, cursor.index) if cursor.at_factor() else cursor.index
+    if kind == "expectation" and cursor.peek(-1) == "_" and cursor.at_factor():
+        end = end_of_body(cursor.items, cursor.index, cursor.items[start : cursor.index])
+    return cursor.made(kind, start, _body(cursor, end))
 
 
 def _operator(cursor: Cursor, kind: Kind) -> Node:
     r"""An operator ends at its bracket, unless what follows could be inside it, as in \mathbb{E}(X - \mu)^2."""
     start = cursor.index
     cursor.take()
-    cursor.take_scripts()
-    if kind == "indicator" and not cursor.at_fence(*BRACKETS):
-        return cursor.made(
-            kind if cursor.peek(-1) == "_" and text_at(cursor.items[cursor.index - 1].inner, 1) else "other", start
-        )
+    scripts = cursor.take_scripts()
+    if kind == "indicator" and not cursor.at_fence(*BRACKETS):  # with a size below it, it is an identity matrix
+        below = scripts["_"].inner if scripts.keys() == {"_"} else ()
+        is_event = any(item.text in known.RELATIONS or item.is_fence(CURLY) for item in below)
+        return cursor.made(kind if is_event else "other", start)
     if cursor.at_fence(*BRACKETS):
         fence = cursor.take()
         is_closed = kind in ("probability", "indicator") or not (cursor.at_factor() and cursor.peek() != "\\frac")

@@ -56,6 +56,8 @@ def end_of_body(items: Items, start: int, operator: Items) -> int:
     """A body is one product, and any later ones that use the bound variable or hold the differential."""
     bound = _bound_by(operator)
     end = position = end_of_term(items, start)
+    if len(operator) == 1:  # \sum a_i runs over i
+        bound = {letter for item in items[start:end] if item.text == "_" for letter in _letters(item.inner)}
     wants_differential = operator[0].text in known.INTEGRALS and not _differentials(items[start:end])
     bound |= _differentials(items[start:end]) if operator[0].text in known.INTEGRALS else set()
     while position < len(items):

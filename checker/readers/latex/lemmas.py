@@ -1,5 +1,6 @@
 """The drafts of a statement and its proof, or of a stretch of text, to a lemma."""
 
+import re
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -66,14 +67,12 @@ class Library:
             self.results[unit.label] = result
         if steps:
             numbered = tuple(replace(step, id=f"{name}/{number}") for number, step in enumerate(steps, 1))
-            self.lemmas[name] = Lemma(name, unit.title, unit.location, numbered, tuple(uses))
+            title = f"{unit.title} {name}" if unit.title.lower() == unit.fallback and unit.label else unit.title
+            self.lemmas[name] = Lemma(name, title, unit.location, numbered, tuple(uses))
 
     def _name(self, unit: Unit) -> str:
-        labels = [unit.label, *(label for draft in unit.drafts for label in draft.link.labels)]
-        wanted = unit.label or (unit.fallback if unit.title != unit.fallback and unit.fallback != "text" else "")
-        wanted = "".join(
-            c if c.isalnum() or c in ":.-_" else "_" for c in wanted or next(filter(None, labels), unit.fallback)
-        )
+        labels = [label for draft in unit.drafts for label in draft.link.labels if unit.fallback == "text"]
+        wanted = re.sub(r"[^\w:.-]", "_", unit.label or next(iter(labels), unit.fallback))
         wanted = name = wanted.replace("::", ":")
         while name in self.counts:
             self.counts[wanted] += 1

@@ -10,6 +10,7 @@ from checker.readers.latex.items import (
     FENCE,
     NUMBER,
     ROUND,
+    SPACED,
     SQUARE,
     TOUCHING,
     Item,
@@ -157,9 +158,8 @@ def _is_call(cursor: Cursor, start: int, written: Written) -> bool:
         return role == "function"
     if symbol.is_word or symbol.family + spell([fence]) in context.usage.repeated:
         return True
-    if (power and power != "-1" and symbol.stem not in ("f", "g", "h")) or (
-        fence.word == CURLY and has_sum(fence.inner)
-    ):
+    is_set_apart = fence.gap == SPACED or (fence.word == CURLY and has_sum(fence.inner))
+    if (is_set_apart or power not in ("", "-1")) and symbol.stem not in ("f", "g", "h"):
         return False
     head, argument = cursor.since(start), spell(fence.inner)
     advice = f"write {head} \\cdot ({argument}), or add `% stepcheck: real {head}` or `% stepcheck: function {head}`"

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from checker.readers.latex.outline import Event
+from checker.readers.latex.tokens import text_of
 
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\bresp)(?<!\bcf)\.(?=\s|$)|\n\s*\n|•")
+_TITLE = re.compile(r"\A\s*(?:\[([^\]]{1,200})\]|\((.{1,200}?)\)\.)")
 _INTRODUCES = re.compile(r"\b(let|suppose|assume|fix|given|consider|if|when|whenever|for|where|provided)\b")
 _SUPPOSES = re.compile(r"\W*(let|suppose|assume|fix)\b")
 _CONCLUDES = re.compile(r"\b(then|we have|one has|it holds|it follows|we get|we obtain|holds|satisfies|implies)\b")
@@ -43,7 +45,7 @@ class Hypothesis:
 def hypotheses_of(statement: Sequence[Event]) -> list[Hypothesis]:
     """The formulas that a statement supposes. One that may be a conclusion, or holds in one case only, is left out."""
     formulas = [event for event in statement if event.kind in ("inline", "display")]
-    text = "".join(_as_text(event) for event in statement).lower()
+    text = _TITLE.sub(lambda title: title[0] + ". ", "".join(map(_as_text, statement)).lower())
     has_cases = len(re.findall(r"\b(if|when|whenever|for)\b", text)) > 1 and len(_CONCLUDES.findall(text)) > 1
     has_cases |= "•" in text or len(re.findall(r"\b(if|when|whenever)\b", text)) > 1
     found, number, has_concluded = [], 0, False
@@ -69,6 +71,13 @@ def hypotheses_of(statement: Sequence[Event]) -> list[Hypothesis]:
             has_concluded |= event.kind == "display" and not is_usable and not re.search(r"^\W*(for|where)\b", after)
         has_concluded |= "•" in sentence or (bool(_CONCLUDES.search(sentence)) and not is_supposition)
     return found
+
+
+def title_of(statement: Sequence[Event]) -> str:
+    """What stands in square brackets at its start."""
+    said = (f"${text_of(each.tokens)}$" if each.kind == "inline" else _as_text(each) for each in statement[:9])
+    title = _TITLE.match("".join(said))
+    return " ".join((title[1] or "").split()) if title else ""
 
 
 def _as_text(event: Event) -> str:

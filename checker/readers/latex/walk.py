@@ -14,6 +14,7 @@ from checker.readers.latex.lowering import Definitions
 from checker.readers.latex.meaning import Meaning
 from checker.readers.latex.outline import Event
 from checker.readers.latex.project import Project
+from checker.readers.latex.prose import title_of
 from checker.readers.latex.scope import Scope, merged
 from checker.readers.latex.statements import with_ranges
 from checker.readers.latex.survey import survey
@@ -140,7 +141,13 @@ class Walk:
     def begin_statement(self, number: int, name: str, title: str, body: Sequence[Event]) -> None:
         event = self.events[number]
         if not self.is_in_lemma():
-            self.start(Unit(title, title.lower(), self.project.span(as_typed(event.token))))
+            self.start(
+                Unit(
+                    f"{title} ({own})" if (own := title_of(body)) else title,
+                    title.lower(),
+                    self.project.span(as_typed(event.token)),
+                )
+            )
         self.frames.append(_Frame(name, self.scope, "statement"))
         self.scope, supposed = with_ranges(self.scope, body, self.survey.usage, self.survey.places[number])
         self.supposed |= {each for each in supposed if not each.directives}
