@@ -317,8 +317,8 @@ def tail_of_mean(γ: NonNeg, L: NonNeg, δ1: Real, δ2: Real, n: Int):
 
 
 @lemma("Theorem 3.7, the last step")
-def last_line(gap: Real, average: NonNeg, B: Real, γ: NonNeg, L: NonNeg, δ1: Real):
-    assume(0 <= δ1 <= 1, average <= B, Abs(Abs(gap) - average) <= 2*mix(γ, L, sqrt(δ1)))
+def last_line(gap: Real, average: NonNeg, by_markov: Real, B: Real, γ: NonNeg, L: NonNeg, δ1: Real):
+    assume(0 <= δ1 <= 1, average <= by_markov <= B, Abs(Abs(gap) - average) <= 2*mix(γ, L, sqrt(δ1)))
     calc(Abs(gap) <= B + 2*mix(γ, L, sqrt(δ1)) <= B + 2*γ + 2*sqrt(δ1)*L)
 
 

@@ -33,10 +33,6 @@ from .wu_nichani_3_stability import (
 )
 
 
-def bound(c1, c2, a, γ, L, δ1, δ2, n):
-    return rate(c1, c2, a, γ, L, δ1, δ2, n) + 2*γ + 2*sqrt(δ1)*L
-
-
 @lemma("Theorem 3.7, the moment bound")
 def moment_bound_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, p: Real):
     assume(n >= 1, p >= 2, 0 <= δ1 <= 1, setting(A, n, L), weakly_stable(A, γ, δ1))
@@ -80,14 +76,15 @@ def two_events(A: Object, γ: NonNeg, δ1: NonNeg, δ2: Real, B: NonNeg, t: Real
 def theorem_3_7_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
     assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 < 1, setting(A, n, L), weakly_stable(A, γ, δ1))
     c1, c2, p = arithmetic.tail_printed.c1, arithmetic.tail_printed.c2, log(E/δ2)
-    t, B = bound(c1, c2, 16, γ, L, δ1, δ2, n), moment_printed(γ, L, δ1, p, n)
+    main, B = rate(c1, c2, 16, γ, L, δ1, δ2, n), moment_printed(γ, L, δ1, p, n)
+    t = main + 2*γ + 2*sqrt(δ1)*L
     statement(tail(gap(A), t) <= sqrt(δ1) + δ2)
     arithmetic.range_of_p_printed(δ2)
     have(all(
         Abs(at(gap(A), S)) <= t | by(
             lemma_3_2_1_printed(A, n, L, γ, δ1, S),
             arithmetic.tail_printed(γ, L, δ1, δ2, n),
-            arithmetic.last_line(at(gap(A), S), Abs(sum_at(A, S)), rate(c1, c2, 16, γ, L, δ1, δ2, n), γ, L, δ1),
+            arithmetic.last_line(at(gap(A), S), Abs(sum_at(A, S)), E*B, main, γ, L, δ1),
         )
         for S in reals() if share(A, γ, S) <= sqrt(δ1) if Abs(sum_at(A, S)) <= E*B
     ))
@@ -98,13 +95,14 @@ def theorem_3_7_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2
 def within_range(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
     assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
     p = log(E/δ2)
-    t, B = bound(1846, 31, 32, γ, L, δ1, δ2, n), moment(γ, L, δ1, p, n)
+    main, B = rate(1846, 31, 32, γ, L, δ1, δ2, n), moment(γ, L, δ1, p, n)
+    t = main + 2*γ + 2*sqrt(δ1)*L
     arithmetic.range_of_p(δ2)
     have(all(
         Abs(at(gap(A), S)) <= t | by(
             lemma_3_2_1(A, n, L, γ, δ1, S),
             arithmetic.tail_of_mean(γ, L, δ1, δ2, n),
-            arithmetic.last_line(at(gap(A), S), Abs(sum_at(A, S))/n, rate(1846, 31, 32, γ, L, δ1, δ2, n), γ, L, δ1),
+            arithmetic.last_line(at(gap(A), S), Abs(sum_at(A, S))/n, E*B/n, main, γ, L, δ1),
         )
         for S in reals() if share(A, γ, S) <= sqrt(δ1) if Abs(sum_at(A, S)) <= E*B
     ))
@@ -118,7 +116,7 @@ def theorem_3_7(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
     λ = log(1/δ2)
     t = 1846*(γ + δ1**(1/(32*λ))*L)*log(n)*λ + 31*L*sqrt(λ/n) + 2*γ + 2*sqrt(δ1)*L
     statement(tail(gap(A), t) <= sqrt(δ1) + δ2)
-    smaller = bound(1846, 31, 32, Min(γ, L), L, δ1, δ2, n)
+    smaller = rate(1846, 31, 32, Min(γ, L), L, δ1, δ2, n) + 2*Min(γ, L) + 2*sqrt(δ1)*L
     stable_within_range(A, n, L, γ, δ1)
     calc(
         tail(gap(A), t)

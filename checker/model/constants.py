@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any
 
 from checker.model.facts import has_value, is_integer, is_total, is_whole
-from checker.model.linear import plain_truth
+from checker.model.identity import plain_truth
 from checker.model.selection import negated, oriented
 from checker.terms import (
     ONE,

@@ -13,7 +13,6 @@ from itertools import combinations, count
 
 from checker.model.facts import (
     INTEGER_KINDS,
-    OPAQUE_OPS,
     Opaque,
     always_evaluated,
     has_value,
@@ -21,7 +20,7 @@ from checker.model.facts import (
     numbers_in,
     range_of,
 )
-from checker.model.linear import combination, difference, is_evident
+from checker.model.identity import difference, identity, is_evident
 from checker.terms import (
     CONNECTIVES,
     FUNCTIONS,
@@ -55,13 +54,6 @@ class Flat:
 
 def atoms_of(*terms: Term) -> list[Term]:
     return [part for part in subterms(*terms) if part.op in ("call", "predicate")]
-
-
-def identity(term: Term) -> Hashable:
-    """Terms with one identity are equal wherever both have a value."""
-    if term.op in OPAQUE_OPS:
-        return term.name, tuple(map(identity, term.args))
-    return frozenset(combination(term).items())
 
 
 def arguments_of(atom: Term) -> list[Term]:

@@ -7,7 +7,7 @@ from checker.model.constants import Existential
 from checker.model.document import Step
 from checker.model.facts import Fact, Opaque, Written, always_evaluated, has_value, is_total, numbers_in, range_of
 from checker.model.flatten import Flat, arguments_of, atoms_of, flatten
-from checker.model.linear import is_evident
+from checker.model.identity import is_evident
 from checker.model.selection import oriented, select
 from checker.model.source import Span
 from checker.terms import Path, Term, all_of, conjuncts, make, show, substitute, subterms, variable

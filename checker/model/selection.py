@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
 from checker.model.facts import Fact, Opaque, is_integer, is_scalar, is_total
-from checker.model.flatten import atoms_of, equations, identity
-from checker.model.linear import plain_truth
+from checker.model.flatten import atoms_of, equations
+from checker.model.identity import identity, plain_truth
 from checker.terms import RELATIONS, VARIABLE_OPS, Term, any_of, conjuncts, make
 
 MAX_INSTANCES = 12  # of one quantified fact in one step

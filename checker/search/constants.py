@@ -67,6 +67,8 @@ def likely_values(
                 while low < rungs[index]:
                     lower = [*rungs[:index], (low + rungs[index]) // 2, *rungs[index + 1 :]]
                     low, rungs = (low, lower) if passes(choice(shape, inverted, lower)) else (lower[index] + 1, rungs)
+                if rungs[index] and index < len(unknowns) - 1:  # at its tightest it would force the others up
+                    rungs[index] = min(rungs[index] + 1, top)
             yield from (choice(shape, inverted, rungs, room) for room in (1, 2, 10, 1000))
             return
 
@@ -115,7 +117,7 @@ def likely_families(
             for hypothesis in sequent.hypotheses:
                 holds, fails = truth(hypothesis, points, cache)
                 wrong, right = wrong | fails, right & holds
-            keep &= ~wrong.reshape(len(picks), -1).any(axis=1) & right.reshape(len(picks), -1)[:, _SIZES <= reach].all(
+            keep &= ~wrong.reshape(len(picks), -1).any(axis=1) & right.reshape(len(picks), -1)[:, reach >= _SIZES].all(
                 axis=1
             )
         return keep
