@@ -30,9 +30,10 @@ class Option(NamedTuple):
     tactic: Tactic
     # The tactic only restates the goal, so its result counts as little harder, however long it looks.
     restates: bool = False
+    keeps_form: bool = False  # what it leaves of a goal as the author wrote it is still in that form
 
 
-Plan = Callable[[Context, Term], Iterable[Option]]
+Plan = Callable[[Context, Term, bool], Iterable[Option]]
 
 _COST_OF_A_MOVE = 0.3
 _COST_OF_A_RESTATEMENT = 0.05
@@ -43,6 +44,7 @@ _MOST_FOR_A_RESTATEMENT = 0.3
 class _Node:
     goal: Goal
     priority: float
+    as_written: bool
     proof: Proof | None = None
     waiting: list[_Attempt] = field(default_factory=list)
 
@@ -53,6 +55,7 @@ class _Attempt:
     proof: Proof
     priority: float
     ceiling: float  # on the difficulty that its goals count as
+    as_written: bool
     filled: int = 0
 
 
@@ -63,7 +66,7 @@ class Engine:
         self._queue: list[tuple[float, int, _Node, Callable[[], None]]] = []
         self._dormant: dict[_Node, list[Callable[[], None]]] = {}  # of goals that no move waits for now
         self._order = count()
-        self._root = self._nodes[root] = _Node(root, 0)
+        self._root = self._nodes[root] = _Node(root, 0, as_written=True)
         self._later(0, self._root, partial(self._open, self._root))
 
     def run(self, steps: float, pause: float) -> Proof | None:
@@ -101,27 +104,33 @@ class Engine:
         if proof := context.show(formula):
             self._close(node, proof)
             return
-        for option in self._plan(context, formula):
+        for option in self._plan(context, formula, node.as_written):
             self._later(node.priority + option.cost, node, partial(self._propose, node, option))
 
     def _propose(self, node: _Node, option: Option) -> None:
         try:
             for cost, build in option.tactic(*node.goal):
                 priority = node.priority + option.cost + cost
-                self._later(priority, node, partial(self._build, node, build, priority, option.restates))
+                self._later(priority, node, partial(self._build, node, build, priority, option))
         except DeadEnd:
             return
 
-    def _build(self, node: _Node, build: Callable[[], Proof], priority: float, restates: bool) -> None:
+    def _build(self, node: _Node, build: Callable[[], Proof], priority: float, option: Option) -> None:
         try:
             proof = build()
         except DeadEnd:
             return
         assert proof.conclusion is node.goal.formula, build
         if node.goal not in proof.holes:
-            own = difficulty(*node.goal)
+            own, restates = difficulty(*node.goal), option.restates
             base = priority + (_COST_OF_A_RESTATEMENT if restates else _COST_OF_A_MOVE) - own
-            attempt = _Attempt(node, proof, base, own + _MOST_FOR_A_RESTATEMENT if restates else math.inf)
+            attempt = _Attempt(
+                node,
+                proof,
+                base,
+                own + _MOST_FOR_A_RESTATEMENT if restates else math.inf,
+                node.as_written and option.keeps_form,
+            )
             # Weighing the new goals takes their normal forms, so a move that makes the goal longer waits.
             growth = max((complexity(each.formula) for each in proof.holes), default=0) - complexity(node.goal.formula)
             self._later(priority + (0 if restates else min(0.5, growth / 4)), node, partial(self._advance, attempt))
@@ -138,7 +147,7 @@ class Engine:
         hardest = min(attempt.ceiling, max(difficulty(*each) for each in holes[attempt.filled :]))
         priority = attempt.priority + hardest
         if goal not in self._nodes:
-            node = self._nodes[goal] = _Node(goal, priority)
+            node = self._nodes[goal] = _Node(goal, priority, attempt.as_written)
             self._later(priority - 1, node, partial(self._open, node))
         node = self._nodes[goal]
         node.waiting.append(attempt)

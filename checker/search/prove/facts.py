@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from checker.kernel.meaning import CORE_RELATIONS, is_integer_valued, is_whole
+from checker.kernel.meaning import CORE_RELATIONS, core, is_integer_valued, is_whole
 from checker.search.prove.atoms import form_of, is_final
 from checker.search.prove.context import Context
 from checker.search.prove.inverses import Sides, forwards, inversions
@@ -31,6 +31,7 @@ class Bound:
     limit: Term
     upper: bool
     proof: Proof
+    stated: bool = False  # a fact has the subject, or a power of it, alone on one side
 
 
 def normal_facts(context: Context, about: frozenset[Term]) -> list[Fact]:
@@ -86,10 +87,10 @@ def _reduced(context: Context, proof: Proof) -> list[Fact]:
     if poly and rest[0][1] < 0:  # the sign of 1/p is that of p
         positive, rest = [*positive, (poly, -2)], [(poly, 1)]
     poly = -poly if poly and form.constant < 0 else poly
-    core = poly.term if poly else product((each.term, power) for each, power in rest)
-    core = -core if not poly and form.constant < 0 else core
+    left = poly.term if poly else product((each.term, power) for each, power in rest)
+    left = -left if not poly and form.constant < 0 else left
     scale = scaled(abs(form.constant), product((each.term, power) for each, power in positive))
-    split = rewritten(make(op, ZERO, scale * core), proof, chained(form.equation, form.rearranged(scale * core)))
+    split = rewritten(make(op, ZERO, scale * left), proof, chained(form.equation, form.rearranged(scale * left)))
     facts = [Fact(use(f"0 {op} a*b; 0 < a |- 0 {op} b", split, settle=context.require), poly)]
     if op in ("<", "!=") and not poly:
         facts += [_nonzero_factor(each, facts[0].proof, form) for each, _ in rest]
@@ -146,11 +147,25 @@ def _bounds(context: Context, subject: Term) -> Iterator[Bound]:
             limit = formula.args[upper]
             if subject.op not in VARIABLE_OPS or subject not in limit.variables:
                 direct.update(_normalised(context, proof))
-                yield Bound(limit, upper, proof)
+                yield Bound(limit, upper, proof, stated=True)
+        for upper in (False, True) if formula.op == "<=" else ():
+            power, other = formula.args if upper else formula.args[::-1]
+            if power.op == "**" and power.args[0] is subject and not subject.variables & other.variables:
+                with suppress(DeadEnd):
+                    yield _by_root(context, proof, power, upper)
     for fact in implied_facts(context, subject.variables):
         if fact.poly and fact not in direct and fact.proof.conclusion.op in ("<", "<=") and subject in fact.poly.atoms:
             with suppress(DeadEnd):
                 yield _solved(context, fact.proof, fact.poly, subject)
+
+
+def _by_root(context: Context, proof: Proof, power: Term, upper: bool) -> Bound:
+    """From a bound on x**p, one on x."""
+    x, inverse = power.args[0], core(ONE / power.args[1])
+    roots = forwards(inverse, proof, context.require)
+    limit = roots.right if upper else roots.left
+    wanted = at_most(x, limit) if upper else at_most(limit, x)
+    return Bound(limit, upper, rewritten(wanted, roots, context.require(equal(power**inverse, x))), stated=True)
 
 
 def linear_parts(poly: Poly, subject: Term) -> tuple[Poly, Poly]:

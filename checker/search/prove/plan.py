@@ -7,75 +7,101 @@ from checker.search.prove.atoms import normal_form
 from checker.search.prove.context import Context
 from checker.search.prove.engine import Option
 from checker.search.prove.lemmas import gap_of
+from checker.search.prove.polynomial import Poly
 from checker.search.prove.solver import GREAT, MODEST, in_facts, is_algebraic
-from checker.search.prove.tactics import algebra, calculus, logic, monotone, regions, substitution
+from checker.search.prove.tactics import algebra, calculus, estimates, logic, monotone, orderings, regions, substitution
 from checker.terms import FALSE, Term
 
 _MODEST, _GREAT = partial(algebra.arithmetic, MODEST), partial(algebra.arithmetic, GREAT)
-_FOR_INEQUALITIES = (
+# For inequalities in the author's own form. What these leave still has that form.
+_AS_WRITTEN = (
+    Option(0.2, estimates.powers_of_sums, keeps_form=True),
+    Option(0.3, monotone.eliminate, restates=True, keeps_form=True),
+    Option(0.5, algebra.raise_sides, restates=True, keeps_form=True),
+    Option(0.6, partial(regions.subdivide, 200)),
+    Option(0.7, algebra.partition, keeps_form=True),
+    Option(0.9, monotone.use_bounds, keeps_form=True),
+    Option(1.3, estimates.standard_bounds, keeps_form=True),
+    Option(1.3, substitution.generalise, keeps_form=True),
+    Option(1.4, calculus.monotone),
+    Option(1.5, regions.integer_slack, keeps_form=True),
+    Option(1.8, calculus.concave),
+    Option(2.0, regions.induction, keeps_form=True),
+    Option(2.2, logic.contrapose, keeps_form=True),
+    Option(2.5, partial(regions.subdivide, 3_000)),
+)
+_IN_NORMAL_FORM = (
+    Option(0.0, partial(regions.subdivide, 200)),
     Option(0.1, algebra.by_coefficients),
-    Option(0.3, partial(regions.subdivide, 80)),
+    Option(0.3, monotone.eliminate, restates=True),
+    Option(0.3, regions.small_integers, restates=True),
+    Option(0.4, calculus.monotone),
+    Option(0.5, orderings.shift),
     Option(0.5, algebra.partition),
     Option(0.6, monotone.use_bounds),
-    Option(0.9, monotone.subtract_facts),
-    Option(1.0, calculus.monotone),
+    Option(0.6, regions.cut, restates=True),
+    Option(0.7, monotone.subtract_facts),
+    Option(0.8, regions.integer_slack),
+    Option(0.9, calculus.concave),
+    Option(1.0, estimates.standard_bounds),
+    Option(1.0, substitution.change_variable),
     Option(1.1, substitution.generalise),
-    Option(0.4, monotone.use_estimates),
-    Option(1.3, calculus.concave),
-    Option(1.4, substitution.change_variable),
-    Option(1.2, regions.cut),
-    Option(1.6, regions.integers),
-    Option(1.0, regions.integer_slack),
-    Option(2.0, partial(regions.subdivide, 1000)),
-    Option(2.2, logic.contrapose),
-    Option(2.5, regions.thresholds),
-    Option(6.0, partial(regions.subdivide, 10_000)),
+    Option(1.6, regions.induction),
+    Option(2.0, partial(regions.subdivide, 3_000)),
+    Option(2.2, regions.thresholds),
+    Option(2.5, logic.contrapose),
 )
 
 
-def plan(context: Context, formula: Term) -> Iterator[Option]:
+def plan(context: Context, formula: Term, as_written: bool) -> Iterator[Option]:
     if formula.op == "and":
-        yield Option(0, logic.in_turn, restates=True)
+        yield Option(0, logic.in_turn, restates=True, keeps_form=True)
         return
     delay = 0.0
     if substitution.definitions(context):
-        yield Option(0, substitution.unfold, restates=True)
+        yield Option(0, substitution.unfold, restates=True, keeps_form=True)
         delay = 3
     if not context.sampled and formula is not FALSE:  # with no sample point to prune by, a search would be blind
         yield Option(delay, logic.absurd)
         delay += 2
-    yield from _delayed(delay, *_by_kind(context, formula))
+    for option in _by_kind(context, formula, as_written):
+        yield option._replace(cost=option.cost + delay)
 
 
-def _delayed(delay: float, *options: Option) -> Iterator[Option]:
-    return (option._replace(cost=option.cost + delay) for option in options)
-
-
-def _by_kind(context: Context, formula: Term) -> Iterator[Option]:
-    yield Option(0.6, substitution.solve_equations, restates=True)
-    yield Option(1.5, logic.known_alternatives)
+def _by_kind(context: Context, formula: Term, as_written: bool) -> Iterator[Option]:
+    form = normal_form(context, gap_of(formula)) if formula.op in ("<", "<=", "==") else None
+    poly = algebra.polynomial_of(context, formula) if form else None
+    passing = form is not None and poly is None and form.term is not gap_of(formula)  # on the way to its normal form
+    if as_written or not passing:
+        yield Option(0.6, substitution.solve_equations, restates=True, keeps_form=True)
+        yield Option(1.5, logic.known_alternatives, keeps_form=True)
     if formula.op in ("or", "!="):
-        yield from (Option(0.1, _MODEST), Option(4, _GREAT))
-        yield Option(0, logic.apart if formula.op == "!=" else logic.either if formula.args else logic.contrapose)
+        tactic = logic.apart if formula.op == "!=" else logic.either if formula.args else logic.contrapose
+        yield from (Option(0, tactic, keeps_form=True), Option(0.1, _MODEST), Option(4, _GREAT))
         return
-    form = normal_form(context, gap_of(formula))
-    poly = algebra.polynomial_of(context, formula)
-    normal = poly is not None
-    written = not normal and form is not None and form.term is not gap_of(formula)
     doubtful = bool(substitution.doubtful_bases(context, formula))
-    yield Option(0.5 * doubtful, algebra.normalise, restates=True)
-    yield Option(0.6 if written else 1.2, substitution.edges, restates=True)
-    yield Option(0.9, logic.pieces, restates=True)
-    yield Option(1.2 if doubtful else 0.1, algebra.invert)
-    if written:
-        yield Option(3, _MODEST)
-    elif poly and not is_algebraic(poly):
-        yield Option(0.6 if in_facts(context, poly) else 2, _MODEST)
+    yield Option(0.3 * (doubtful and as_written), algebra.normalise, restates=True)
+    if passing and not as_written:
+        return
+    yield Option(1.2 if passing else 0.7, substitution.edges, restates=True, keeps_form=True)
+    if not poly:
+        yield Option(0.1, algebra.cancel, keeps_form=True)
+        yield Option(0.6, monotone.congruence, keeps_form=True)
+    if passing:
+        yield from (Option(3, _MODEST), Option(1.5, logic.pieces, restates=True, keeps_form=True))
     else:
-        yield from (Option(0.2, _MODEST), Option(3.5, _GREAT))
-    if not normal:
-        yield from (Option(0.1, algebra.cancel), Option(0.6, monotone.congruence), Option(0.7, algebra.raise_sides))
+        yield Option(0.4, logic.pieces, restates=True)
+        yield Option(1.2 if doubtful else 0.1, algebra.invert)
+        yield from _arithmetic(context, poly)
     if formula.op == "==":
-        yield from (Option(2, logic.both_ways), Option(3, regions.integers))
+        yield from [] if passing else [Option(2, logic.both_ways), Option(2, regions.small_integers)]
+        yield Option(3, regions.induction)
     else:
-        yield from _delayed(0.3 if doubtful else 0.7 if written else 0, *_FOR_INEQUALITIES)
+        yield from _AS_WRITTEN if passing else _IN_NORMAL_FORM
+        yield from [Option(0.3, estimates.powers_of_sums)] if doubtful and not passing else []
+
+
+def _arithmetic(context: Context, poly: Poly | None) -> list[Option]:
+    if poly and not is_algebraic(poly):
+        return [Option(0.6 if in_facts(context, poly) else 2.5, _MODEST)]
+    return [Option(0.2, _MODEST), Option(3, _GREAT)]

@@ -13,7 +13,7 @@ from checker.search.prove.inverses import Sides, backwards, inversions
 from checker.search.prove.lemmas import from_gap, gap_of, identity, placeholder, use
 from checker.search.prove.normal import Form
 from checker.search.prove.polynomial import Poly, product, scaled, signed_total, summands, total
-from checker.search.prove.proof import DeadEnd, Proof, chained, rewritten, step
+from checker.search.prove.proof import DeadEnd, Proof, chained, reflexive, rewritten, step
 from checker.search.prove.routine import sign_by_structure
 from checker.search.prove.solver import Effort, by_arithmetic
 from checker.search.prove.tactics.logic import split_on
@@ -94,23 +94,33 @@ def invert(context: Context, formula: Term) -> Iterator[Move]:
 
     if poly := polynomial_of(context, formula):
         for index, sides in enumerate(inversions(context, poly)):
-            yield 0.3 * index + (len(poly.monomials) > 3) * 0.5, partial(build, sides)
+            only_logs = all(atom.op == "log" for atom in poly.atoms)
+            cost = 1.2 if sides.function == "exp" and not only_logs else 0.4 * (len(poly.monomials) > 3)
+            yield 0.2 * index + cost, partial(build, sides)
 
 
 def raise_sides(context: Context, formula: Term) -> Iterator[Move]:
-    """Raise both sides to the power that undoes a root, or that a fact has of one side."""
-    exponents = [
-        side.args[1]
-        for fact in context.facts
-        if fact.op in ("<", "<=", "==")
-        for side in fact.args
-        if side.op == "**" and side.args[0] in formula.args
-    ]
+    """Raise both sides to the power that undoes a root."""
+
+    def merged(need: Term) -> Proof:
+        if need.op != formula.op or [side.args[:1] for side in need.args] != [(side,) for side in formula.args]:
+            return context.need(need)
+        equations = [_power_of_power(context, side) for side in need.args]
+        return rewritten(need, context.need(make(need.op, *(each.right for each in equations))), *equations)
+
     for side in formula.args:
         if side.op == "**" and side.args[1].op == "/" and side.args[1].args[0] is ONE:
-            exponents.append(side.args[1].args[1])
-    for exponent in dict.fromkeys(exponents):
-        yield 0, partial(backwards, exponent, formula, context.need)
+            yield 0, partial(backwards, side.args[1].args[1], formula, merged)
+
+
+def _power_of_power(context: Context, term: Term) -> Proof:
+    if term.args[0].op != "**":
+        return reflexive(term)
+    equation = use("power_of_power", settle=context.require, left=term)
+    base, exponent = equation.right.args
+    form = form_of(context, exponent)
+    equation = rewritten(equal(term, base**form.term), equation, form.equation)
+    return chained(equation, use("|- a**1 == a", a=base)) if form.term is ONE else equation
 
 
 def sum_of(context: Context, formula: Term, parts: Sequence[Term]) -> Proof:

@@ -98,10 +98,12 @@ def _functions(context: Context, formula: Term, x: Term) -> Iterator[tuple[float
     divisors: dict[Term, None] = {}
     for atom in poly.atoms if poly else ():
         assert poly
-        if atom.op in ("log", "atan") and x in atom.variables:
+        beside_exp = atom is x and any(other.op == "exp" and x in other.variables for other in poly.atoms)
+        if beside_exp or (atom.op in ("log", "atan") and x in atom.variables):
             parts = poly.coefficients(atom)
             weight = parts[max(parts)]
-            if x in weight.term.variables and (sign := context.sign(weight.term)):
+            useful = not beside_exp or (max(parts) == 1 and len(weight.monomials) > 1)
+            if useful and x in weight.term.variables and (sign := context.sign(weight.term)):
                 divisors[(weight if sign > 0 else -weight).term] = None
     yield from ((0.3 * index, divisor) for index, divisor in enumerate(list(divisors)[:2]))
     yield 0.6 * bool(divisors), None
@@ -175,7 +177,7 @@ def monotone(context: Context, formula: Term) -> Iterator[Move]:
                     ):
                         tight = context.vanishes(substitute(function, {x: anchor})).mean() > 0.9
                         yield (
-                            cost + (0 if tight else 0.8) + 0.5 * len(taken),
+                            cost + (0 if tight else 0.7) + 0.5 * len(taken),
                             partial(build, function, divisor, x, anchor),
                         )
                         taken.append(anchor)

@@ -26,7 +26,14 @@ def excluded_middle(condition: Term) -> Proof:
 def split_on(context: Context, formula: Term, condition: Term) -> Proof:
     if context.known(condition) or context.known(negation(condition)):
         raise DeadEnd
+    for side in (condition, negation(condition)):
+        if context.sampled and context.plausible(side):  # the other case seems empty, and is best shown to be
+            return knowing(context, formula, side)
     return by_cases(context, formula, excluded_middle(condition))
+
+
+def knowing(context: Context, formula: Term, lemma: Term) -> Proof:
+    return applied(context.assuming(lemma).need(formula), {}, context.need(lemma))
 
 
 def in_turn(context: Context, formula: Term) -> Iterator[Move]:

@@ -4,19 +4,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from checker.kernel.meaning import is_natural_literal
 from checker.search.prove.context import Context
 from checker.search.prove.engine import Move
-from checker.search.prove.facts import bounds, implied_facts, solved_ranges
+from checker.search.prove.facts import Bound, bounds, implied_facts
 from checker.search.prove.inverses import log_groups, merged_argument
 from checker.search.prove.lemmas import from_gap, gap_of, transitive, use, use_with, weakened
 from checker.search.prove.polynomial import Poly, product, total
 from checker.search.prove.proof import DeadEnd, Proof, rewritten, step
-from checker.search.prove.ranges import literal_bound
 from checker.search.prove.tactics.algebra import polynomial_of
 from checker.terms import (
-    ONE,
-    VARIABLE_OPS,
     ZERO,
     Term,
     at_most,
@@ -26,6 +22,7 @@ from checker.terms import (
     make,
     rebuild,
     subterms,
+    variables_of,
 )
 
 # By operator and argument: the rows for where it rises with that argument, and for where it falls.
@@ -116,88 +113,36 @@ def replaced(context: Context, formula: Term, part: Term, bound: Proof) -> Proof
     return from_gap(formula, proof)
 
 
-def _parts(formula: Term) -> list[Term]:
+def parts_of(formula: Term) -> list[Term]:
     return [part for part in subterms(formula) if part.op != "num" and not is_condition(part)]
+
+
+def eliminate(context: Context, formula: Term) -> Iterator[Move]:
+    """Put for a variable the one bound that the facts give on the side that matters, which loses nothing."""
+
+    def build(x: Term, bound: Bound) -> Proof:
+        proof = replaced(context, formula, x, bound.proof)
+        if x in proof.holes[0].formula.variables if proof.holes else False:
+            raise DeadEnd
+        return proof
+
+    for x in variables_of(formula):
+        for upper in (False, True):
+            found = [each for each in bounds(context, x) if each.upper == upper and each.limit.variables]
+            # x <= f(y) also bounds y by x. It is meant for x, where x stands alone or more simply.
+            stated = [each for each in found if each.stated]
+            if len(stated) == 1:
+                yield 0.5 * (stated[0].limit.size == 1), partial(build, x, stated[0])
 
 
 def use_bounds(context: Context, formula: Term) -> Iterator[Move]:
     """Bounds that the facts give."""
     sides = {side for fact in context.facts if fact.op in ("<", "<=") for side in fact.args}
-    for part in _parts(formula):
+    for part in parts_of(formula):
         if part.variables and (part in sides or part.op not in ("+", "-", "*", "/", "neg")):
             for bound in bounds(context, part):
                 cost = (0.6 if bound.limit.op == "num" else 0) + (0.5 if bound.limit is ZERO else 0)
                 yield cost, partial(replaced, context, formula, part, bound.proof)
-
-
-def use_estimates(context: Context, formula: Term) -> Iterator[Move]:
-    """Standard bounds on functions, the order between similar atoms, and numeric ranges."""
-
-    def by_row(part: Term, row: str, side: str) -> Proof:
-        bound = (
-            use(row, settle=context.need, left=part) if side == "left" else use(row, settle=context.need, right=part)
-        )
-        return replaced(context, formula, part, bound)
-
-    def by_claim(part: Term, claim: Term) -> Proof:
-        return replaced(context, formula, part, context.need(claim))
-
-    def by_range(part: Term, upper: bool) -> Proof:
-        if bound := literal_bound(part, upper, solved_ranges(context, part), 12 if not part.variables else 6):
-            return replaced(context, formula, part, bound)
-        raise DeadEnd
-
-    functions = [part for part in _parts(formula) if _is_function(part)]
-    for part in functions[:16]:
-        for row, side in _ROWS.get(part.op, ()) if part.variables else ():
-            yield 0 if part.op == "**" else 0.7, partial(by_row, part, row, side)
-        for cost, claim in _claims(part) if part.variables else ():
-            yield 0.8 + cost, partial(by_claim, part, claim)
-        if len(functions) > 1 or part.variables:
-            yield from ((1.8, partial(by_range, part, upper)) for upper in (False, True))
-        for other in functions[:16]:
-            alike = {part.op, other.op} <= {"exp", "**"} or part.op == other.op
-            if other is not part and alike and part.variables & other.variables:
-                yield 1.0, partial(by_claim, part, at_most(part, other))
-                yield 1.2, partial(by_claim, part, at_most(other, part))
-
-
-def _is_function(part: Term) -> bool:
-    if part.op == "**":
-        return not is_natural_literal(part.args[1])
-    return part.op not in ("+", "-", "*", "/", "neg", *VARIABLE_OPS)
-
-
-_ROWS = {
-    "**": [("power_subadditive", "left"), ("power_superadditive", "right"), ("power_convex", "left")],
-    "exp": [("exp_tangent", "right")],
-    "log": [("log_tangent", "left")],
-    "binomial": [("binomial_upper", "left"), ("binomial_lower", "right"), ("binomial_total", "left")],
-    **{f: [(f"|- {f}(a, b) <= {x}", "left") for x in "ab"] for f in ("Min",)},
-    **{f: [(f"|- {x} <= {f}(a, b)", "right") for x in "ab"] for f in ("Max",)},
-    "Abs": [(f"|- Abs(a {op} b) <= Abs(a) + Abs(b)", "left") for op in "+-"],
-}
-
-
-def _claims(part: Term) -> Iterator[tuple[float, Term]]:
-    """Bounds that often hold. Each is a goal of its own if it is used."""
-    x = part.args[0]
-    match part.op:
-        case "floor":
-            yield from ((0, at_most(part, x)), (0, at_most(x - 1, part)))
-        case "exp":
-            yield from ((1, at_most(part, 1 + x + x**2)), (1.5, at_most(1 + x + x**2 / 2, part)))
-            yield 1.5, at_most(part, 1 / (1 - x))
-        case "log":
-            yield from ((0.5, at_most(1 - 1 / x, part)), (1.5, at_most(part, x / make("exp", ONE))))
-        case "sin" | "atan":
-            yield from ((0.5, at_most(part, x)), (1, at_most(x - x**3 / (6 if part.op == "sin" else 3), part)))
-        case "cos":
-            yield 1, at_most(1 - x**2 / 2, part)
-        case "**" if part.args[1].op != "num":
-            yield from ((0.7, at_most(part, ONE)), (0.7, at_most(part, x)), (0.7, at_most(x, part)))
-        case "factorial":
-            yield from ((1, at_most(part, x**x)), (1, at_most((x / make("exp", ONE)) ** x, part)))
 
 
 def congruence(context: Context, formula: Term) -> Iterator[Move]:

@@ -62,7 +62,7 @@ def cut(context: Context, formula: Term) -> Iterator[Move]:
         return
     (x,) = formula.variables
     low, high = _ends(context, x)
-    if not low < high:
+    if not low < high or (x.op == "int" and high - low <= _FEW):
         return
     grid = _grid(low, high)
     slope, error = evaluate(slope_of(gap_of(formula), x), {x: grid}, {})
@@ -70,15 +70,15 @@ def cut(context: Context, formula: Term) -> Iterator[Move]:
     grid, rising = grid[sure], slope[sure] > 0
     turns = grid[1:][rising[1:] != rising[:-1]].tolist()
     if low < 0 < high:
-        yield 0.5, partial(split_on, context, formula, at_most(ZERO, x))
+        yield 0.7, partial(split_on, context, formula, at_most(ZERO, x))
     elif np.isinf(high - low):
         yield (
-            0,
+            0 if not turns and rising.size and rising[0] == (low < 0) else 1.2,
             partial(inverted, context, formula, x) if low > 0 or high < 0 else partial(_open_tail, context, formula, x),
         )
     stretches = list(zip([low, *turns], [*turns, high], strict=True))
     for index, ends in enumerate(dict.fromkeys([stretches[0], stretches[-1], *stretches[1:4]])):
-        cost = 0.2 * index + (1.5 if not turns else 0)
+        cost = 0.3 * index + (2 if not turns else 0)
         yield cost, partial(split_on, context, formula, at_most(x, num(_simplest(*ends))))
 
 
@@ -99,28 +99,34 @@ def thresholds(context: Context, formula: Term) -> Iterator[Move]:
             yield 0, partial(split_on, context, formula, at_most(ZERO, x))
 
 
-def integers(context: Context, formula: Term) -> Iterator[Move]:
-    """Split off an integer's least value, or use induction from there."""
-    parts = subterms(formula)
-    counted = [part.args[-1] for part in parts if part.op in ("**", "exp", "factorial", "binomial", "floor")]
-    for n in (x for x in variables_of(formula) if x.op == "int"):
-        lower = solved_ranges(context, n).get((n, False))
-        if not lower or lower.conclusion.op != "<=" or lower.left.value.denominator != 1:
-            continue
+def _least_values(context: Context, formula: Term) -> Iterator[tuple[Term, Proof]]:
+    for n in variables_of(formula):
+        lower = solved_ranges(context, n).get((n, False)) if n.op == "int" else None
+        if lower and lower.conclusion.op == "<=" and lower.left.value.denominator == 1:
+            yield n, lower
+
+
+def small_integers(context: Context, formula: Term) -> Iterator[Move]:
+    """Split off an integer's least value, or its first few."""
+    for n, lower in _least_values(context, formula):
         low, high = _ends(context, n)
-        peeled = sum(fact.op == "<" and fact.args[1] is n for fact in context.facts)
-        if peeled < _MOST_PEELED:
-            urgent = high - low < _MOST_PEELED or _fails_between_integers(context, formula, n, low)
-            yield 0 if urgent else 2, partial(by_cases, context, formula, use("a <= b |- a < b or a == b", lower))
-        if (
-            high - low >= _MOST_PEELED
-            and low < _FEW
-            and any(part.op in ("log", "exp", "floor", "**") and n in part.variables for part in parts)
-        ):
-            yield 0.8, partial(split_on, context, formula, at_most(n, int(low) + _FEW))
-        if any(n in each.variables for each in counted):
-            has_product = any(part.op in ("factorial", "binomial") for part in parts)
-            yield 0 if has_product else 2, partial(_by_induction, context, formula, n, lower)
+        inside = any(part.op in ("log", "exp", "floor", "**") and n in part.variables for part in subterms(formula))
+        few, fails = high - low < _MOST_PEELED, _fails_between_integers(context, formula, n, low)
+        cost = 0 if fails or high - low <= _FEW else 0.8 if few else 2.5
+        yield cost, partial(by_cases, context, formula, use("a <= b |- a < b or a == b", lower))
+        if inside and not few and low < _FEW and len(formula.variables) <= 2:
+            yield 1.2, partial(split_on, context, formula, at_most(n, int(low) + _FEW))
+
+
+def induction(context: Context, formula: Term) -> Iterator[Move]:
+    parts = subterms(formula)
+    products = [part for part in parts if part.op in ("factorial", "binomial")]
+    exponents = [part.args[-1] for part in parts if part.op in ("**", "exp")]
+    for n, lower in _least_values(context, formula):
+        if any(n in part.variables for part in products):
+            yield -1.5, partial(_by_induction, context, formula, n, lower)
+        elif any(n in each.variables for each in exponents):
+            yield 0.7, partial(_by_induction, context, formula, n, lower)
 
 
 def integer_slack(context: Context, formula: Term) -> Iterator[Move]:
@@ -128,15 +134,15 @@ def integer_slack(context: Context, formula: Term) -> Iterator[Move]:
 
     def build() -> Proof:
         left, right = formula.args
-        below = use("integer_gap", context.need(less(left, right + 1)))
-        return use("a + 1 <= b + 1 |- a <= b", below)
+        return use("a + 1 <= b + 1 |- a <= b", use("integer_gap", context.need(less(left, right + 1))))
 
-    if formula.op == "<=" and all(map(is_integer_valued, formula.args)):
+    has_floor = any(part.op == "floor" for part in subterms(formula))
+    if formula.op == "<=" and has_floor and all(map(is_integer_valued, formula.args)):
         yield 0, build
 
 
 def _fails_between_integers(context: Context, formula: Term, n: Term, low: float) -> bool:
-    for offset in (0.3, 0.7, 1.5, 2.5, 4.5) if len(formula.variables) == 1 else ():
+    for offset in (0.3, 0.7, 1.3, 1.7, 2.5, 3.5, 4.5) if len(formula.variables) == 1 else ():
         value, error = evaluate(gap_of(formula), {n: np.array([low + offset])}, {})
         if (value < -error).any():
             return True

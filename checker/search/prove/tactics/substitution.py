@@ -18,7 +18,7 @@ from checker.search.prove.normal import root_index
 from checker.search.prove.polynomial import Poly, from_flint
 from checker.search.prove.proof import DeadEnd, Proof, applied, assumed, flipped, rewritten, step
 from checker.search.prove.ranges import literal_bound
-from checker.search.prove.tactics.logic import by_cases, split_on
+from checker.search.prove.tactics.logic import by_cases, knowing, split_on
 from checker.terms import (
     ONE,
     VARIABLE_OPS,
@@ -125,8 +125,7 @@ def off_zero(context: Context, formula: Term, term: Term) -> Proof:
                 if there.any() and (there.all() or bound.limit.op == "num"):
                     return by_cases(context, formula, use("a <= b |- a < b or a == b", bound.proof))
     if not context.vanishes(term).any() and context.sampled:
-        positive = less(ZERO, term)
-        return applied(context.assuming(positive).need(formula), {}, context.need(positive))
+        return knowing(context, formula, less(ZERO, term))
     return by_cases(context, formula, use("a <= b |- a < b or a == b", context.need(at_most(ZERO, term))))
 
 

@@ -1,0 +1,120 @@
+"""Standard bounds on functions: tangents, Taylor polynomials, convexity and subadditivity."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import product as pairs
+
+from checker.kernel.meaning import is_natural_literal
+from checker.search.prove.atoms import form_of
+from checker.search.prove.context import Context
+from checker.search.prove.engine import Move
+from checker.search.prove.facts import solved_ranges
+from checker.search.prove.lemmas import use
+from checker.search.prove.polynomial import product, scaled
+from checker.search.prove.proof import DeadEnd, Proof, rewritten
+from checker.search.prove.ranges import literal_bound
+from checker.search.prove.tactics.monotone import parts_of, replaced
+from checker.terms import ONE, VARIABLE_OPS, Term, at_most, equal, make
+
+_MOST_FUNCTIONS = 16
+# Rows with the function on their left bound it from above, and the others from below.
+_ROWS = {
+    "exp": [("exp_tangent", False)],
+    "log": [("log_tangent", True)],
+    "**": [("bernoulli_convex", False), ("bernoulli_concave", True)],
+    "binomial": [("binomial_upper", True), ("binomial_lower", False), ("binomial_total", True)],
+    "Min": [(f"|- Min(a, b) <= {x}", True) for x in "ab"],
+    "Max": [(f"|- {x} <= Max(a, b)", False) for x in "ab"],
+    "Abs": [(f"|- Abs(a {op} b) <= Abs(a) + Abs(b)", True) for op in "+-"],
+}
+
+
+def _by_row(context: Context, formula: Term, part: Term, row: str, upper: bool) -> Proof:
+    bound = use(row, settle=context.need, left=part if upper else None, right=None if upper else part)
+    return replaced(context, formula, part, bound)
+
+
+def powers_of_sums(context: Context, formula: Term) -> Iterator[Move]:
+    for part in parts_of(formula):
+        if part.op == "**" and part.args[0].op == "+" and part.variables and not is_natural_literal(part.args[1]):
+            cost = 0.6 * (part.args[1].op == "num")
+            yield cost, partial(_by_row, context, formula, part, "power_subadditive", True)
+            yield cost, partial(_by_row, context, formula, part, "power_superadditive", False)
+            yield from ((cost, partial(_by_convexity, context, formula, part, upper)) for upper in (True, False))
+
+
+def _by_convexity(context: Context, formula: Term, power: Term, upper: bool) -> Proof:
+    """Jensen's inequality, where the two summands have factors that add up to 1."""
+    for (w, x), (other, y) in pairs(*(list(_weighted(context, each)) for each in power.args[0].args)):
+        if context.vanishes(w + other - 1).all():
+            bound = use(
+                "power_convex" if upper else "power_concave", settle=context.need, w=w, x=x, y=y, p=power.args[1]
+            )
+            same = context.require(equal(power.args[0], (bound.left if upper else bound.right).args[0]))
+            wanted = at_most(power, bound.right) if upper else at_most(bound.left, power)
+            return replaced(context, formula, power, rewritten(wanted, bound, same))
+    raise DeadEnd
+
+
+def _weighted(context: Context, term: Term) -> Iterator[tuple[Term, Term]]:
+    """Ways to write a term as a weight times the rest."""
+    if term.op == "*":
+        yield from ((term.args[0], term.args[1]), (term.args[1], term.args[0]))
+    form = form_of(context, term)
+    for poly, power in form.factors:
+        if power == 1:
+            yield (
+                poly.term,
+                scaled(form.constant, product((each.term, k) for each, k in form.factors if each is not poly)),
+            )
+
+
+def standard_bounds(context: Context, formula: Term) -> Iterator[Move]:
+    """Also the order between similar atoms, and numeric ranges."""
+
+    def by_claim(part: Term, claim: Term) -> Proof:
+        return replaced(context, formula, part, context.need(claim))
+
+    def by_range(part: Term, upper: bool) -> Proof:
+        if bound := literal_bound(part, upper, solved_ranges(context, part), 6 if part.variables else 12):
+            return replaced(context, formula, part, bound)
+        raise DeadEnd
+
+    functions = [part for part in parts_of(formula) if _is_function(part)][:_MOST_FUNCTIONS]
+    for part in functions:
+        if part.variables:
+            yield from ((0, partial(_by_row, context, formula, part, *row)) for row in _ROWS.get(part.op, ()))
+            yield from ((cost, partial(by_claim, part, claim)) for cost, claim in _claims(part))
+        yield from ((0.9 if part.variables else 1.8, partial(by_range, part, upper)) for upper in (False, True))
+        for other in functions:
+            alike = {part.op, other.op} <= {"exp", "**"} or part.op == other.op
+            if other is not part and alike and part.variables & other.variables:
+                yield 0.2, partial(by_claim, part, at_most(part, other))
+                yield 0.4, partial(by_claim, part, at_most(other, part))
+
+
+def _is_function(part: Term) -> bool:
+    if part.op == "**":
+        return not is_natural_literal(part.args[1])
+    return part.op not in ("+", "-", "*", "/", "neg", *VARIABLE_OPS)
+
+
+def _claims(part: Term) -> Iterator[tuple[float, Term]]:
+    """Bounds that often hold. Each is a goal of its own if it is used."""
+    x = part.args[0]
+    match part.op:
+        case "floor":
+            yield from ((0, at_most(part, x)), (0, at_most(x - 1, part)))
+        case "exp":
+            yield from ((1, at_most(part, 1 + x + x**2)), (1.5, at_most(1 + x + x**2 / 2, part)))
+            yield 1.5, at_most(part, 1 / (1 - x))
+        case "log":
+            yield from ((0.5, at_most(1 - 1 / x, part)), (1.5, at_most(part, x / make("exp", ONE))))
+        case "sin" | "atan":
+            yield from ((0.5, at_most(part, x)), (1, at_most(x - x**3 / (6 if part.op == "sin" else 3), part)))
+        case "cos":
+            yield 1, at_most(1 - x**2 / 2, part)
+        case "**" if part.args[1].op != "num":
+            yield from ((0.7, at_most(part, ONE)), (0.7, at_most(part, x)), (0.7, at_most(x, part)))
+        case "factorial":
+            yield from ((1, at_most(part, x**x)), (1, at_most((x / make("exp", ONE)) ** x, part)))
