@@ -36,7 +36,9 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
         if op in RELATIONS:
             return f"{within(args[0], _SUM)} {_RELATIONS[op]} {within(args[1], _SUM)}", _RELATION
         if op in _FENCES:
-            return _joined(_FENCES[op][0] + within(args[0], _SUM), _FENCES[op][1]), _ATOM
+            inner = within(args[0], _SUM)
+            inner = _bracketed(inner) if op == args[0].op == "Abs" else inner  # two bars are a norm
+            return _FENCES[op][0] + inner + _FENCES[op][1], _ATOM
         match op:
             case "num" if part.value < 0:
                 return "-" + write(num(-part.value))[0], _SIGN
@@ -87,7 +89,7 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
     def power(base: Term, exponent: Term) -> str:
         below = "e" if base is E and "e" not in spellings.values() else within(base, _ATOM)
         above = within(exponent, _SUM)
-        is_word = exponent.op in VARIABLE_OPS and base.op in VARIABLE_OPS and above.startswith(("\\math", "\\text"))
+        is_word = exponent.op in VARIABLE_OPS and not base.args and above.startswith(("\\math", "\\text"))
         if (
             is_word
             or "^" in below
@@ -101,10 +103,6 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
 
 def _bracketed(text: str) -> str:
     return rf"\left({text}\right)" if r"\frac" in text else f"({text})"
-
-
-def _joined(left: str, right: str) -> str:
-    return left + " " * bool(re.search(r"\\[A-Za-z]+$", left) and right[0].isalpha()) + right
 
 
 def _product(left: str, right: str) -> str:

@@ -11,6 +11,7 @@ from checker.readers.latex.symbols import lone_symbol
 _REASON = re.compile(r"\s*\(|\W*(by|since|because|as|using|from)\b", re.IGNORECASE)
 _QUALIFIER = re.compile(r"\W*(where|with|on|in|at|such|s\.t|subject)\b", re.IGNORECASE)
 _RESTRICTION = re.compile(r"\b(large|small|enough|even|odd|prime|otherwise|probability|w\.\s?h?\.?p|a\.e)\b")
+_EXPLANATION = re.compile(r"\b(?:so|since|because|by|then|hence|thus|we|as(?! long))\b")
 _MODULAR = ("\\pmod", "\\mod")
 IN_LOGIC = "the other parts of the implication or alternative that it stands in"
 BESIDE = "the condition beside it"
@@ -90,7 +91,7 @@ def _sort(row: Row) -> tuple[_Asides, list[Clause]]:
     asides = _Asides([name for remark in row.remarks for name in remark.references], row.labels)
     for remark in row.remarks:
         if CONDITION.match(remark.word):
-            asides.conditions += remark.args
+            asides.conditions += remark.args[: _EXPLANATION.split(remark.word)[0].count("$")]
         asides.cautions += [BESIDE] * bool(_RESTRICTION.search(remark.word))
     claims: list[Clause] = []
     for clause in row.clauses:

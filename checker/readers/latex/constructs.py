@@ -4,7 +4,7 @@ import re
 
 from checker.readers.latex import vocabulary as known
 from checker.readers.latex.cursor import Cursor
-from checker.readers.latex.extents import check_understood, end_of_body, end_of_term, is_differential
+from checker.readers.latex.extents import binder_in, check_understood, end_of_body, end_of_term, is_differential
 from checker.readers.latex.items import (
     CURLY,
     FENCE,
@@ -28,14 +28,13 @@ _NAMED: tuple[tuple[re.Pattern[str], Kind], ...] = (
     (re.compile(r"\\Pr|\\(mathbb|operatorname)\{P\}|\\(mathrm|operatorname)\{Prob\}"), "probability"),
     (re.compile(r"\\mathbb\{[1I]\}"), "indicator"),
 )
-_NAMED_BEFORE_BRACKETS: dict[str, Kind] = {"\\mathbf{E}": "expectation", "\\mathbf{1}": "indicator"}
 _MAX_PREFIXES = 20  # in one body: each costs a level of recursion
 
 
 def construct(cursor: Cursor) -> Node | None:
     """The construct that starts here, if one does."""
     item = cursor.items[cursor.index]
-    if item.text in known.BINDERS:
+    if binder_in(item):
         return _extremum(cursor) or _binder(cursor)
     if item.text in known.DERIVATIVES or (item.text == "\\frac" and _is_derivative(item, cursor)):
         return _prefix(cursor, "derivative")
@@ -50,10 +49,13 @@ def construct(cursor: Cursor) -> Node | None:
         if pattern.fullmatch(name):
             return _operator(cursor, kind)
     following = text_at(cursor.items, after)
-    if following == FENCE and name in _NAMED_BEFORE_BRACKETS:
-        return _operator(cursor, _NAMED_BEFORE_BRACKETS[name])
+    has_operand = bool(following) and following not in known.OPERATORS
+    if has_operand and name == "\\mathbf{E}":
+        return _operator(cursor, "expectation")
+    if following == FENCE and name == "\\mathbf{1}":
+        return _operator(cursor, "indicator")
     is_operator = item.text == "\\operatorname" or word_of([item]) in known.OPERATOR_WORDS
-    if is_operator and following and following not in known.OPERATORS and not is_differential(item):
+    if is_operator and has_operand and not is_differential(item):
         return _binder(cursor) if word_of([item]).startswith("arg") else _operator(cursor, "other")
     return None
 

@@ -33,7 +33,8 @@ class Context:
         """What a symbol is in `s(a + b)`. Taking it for a function loses proofs but invents none, so that wins ties."""
         if symbol.key in self.functions or self.is_number(symbol):
             return "function" if symbol.key in self.functions else "factor"
-        reach = CHAPTER if symbol.stem in _FUNCTION_LETTERS else SECTION
+        reach = FORMULA if self.shows("number", symbol.key, FORMULA) else SECTION
+        reach = CHAPTER if symbol.stem in _FUNCTION_LETTERS else reach
         if self.shows("plain", symbol.family, FORMULA) and not self.shows("called", symbol.family, reach):
             return "factor"
         if self.shows("called", symbol.family) or (

@@ -11,6 +11,7 @@ from checker.readers.latex.items import (
     Item,
     Items,
     Unread,
+    after_scripts,
     lists_in,
     spell,
     split_at,
@@ -44,6 +45,14 @@ def check_understood(items: Items) -> None:
             raise refusal(item)
 
 
+def binder_in(item: Item) -> str:
+    r"""The \sum or \int that this item is, perhaps under an accent as an upper integral is, if any."""
+    wraps = item.text in known.ACCENTS or item.text in known.FONTS or item.text in (GROUP, "\\operatorname")
+    if wraps and item.inner and after_scripts(item.inner, 1) == len(item.inner):
+        return binder_in(item.inner[0])
+    return item.text if item.text in known.BINDERS else ""
+
+
 def end_of_term(items: Items, start: int) -> int:
     """Where the product that starts here ends. It may begin with a sign."""
     index = start + (text_at(items, start) in known.SIGNS)
@@ -54,19 +63,20 @@ def end_of_term(items: Items, start: int) -> int:
 
 def end_of_body(items: Items, start: int, operator: Items) -> int:
     """A body is one product, and any later ones that use the bound variable or hold the differential."""
-    bound = _bound_by(operator)
+    is_integral = binder_in(operator[0]) in known.INTEGRALS
+    bound = set() if is_integral else _bound_by(operator)
     end = position = end_of_term(items, start)
-    if len(operator) == 1:  # \sum a_i runs over i
+    if len(operator) == 1 and not is_integral:  # \sum a_i runs over i
         bound = {letter for item in items[start:end] if item.text == "_" for letter in _letters(item.inner)}
-    wants_differential = operator[0].text in known.INTEGRALS and not _differentials(items[start:end])
-    bound |= _differentials(items[start:end]) if operator[0].text in known.INTEGRALS else set()
+    wants_differential = is_integral and not _differentials(items[start:end])
+    bound |= _differentials(items[start:end]) if is_integral else set()
     while position < len(items):
         following = end_of_term(items, position)
         term = items[position:following]
-        has_own = any(item.text in known.INTEGRALS for item in term)
+        has_own = any(binder_in(item) in known.INTEGRALS for item in term)
         if wants_differential and not has_own and _differentials(term):
             end, wants_differential = following, False
-        elif operator[0].text not in known.INTEGRALS or _starts_with_differential(items, start):
+        elif not is_integral or _starts_with_differential(items, start):
             end = following if bound & _free_in(term) else end
         position = following
     return end

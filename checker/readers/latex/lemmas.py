@@ -30,7 +30,7 @@ class Unit:
     location: Span
     label: str = ""
     drafts: list[Draft] = field(default_factory=list)
-    problems: list[Step] = field(default_factory=list)  # what could not even be split into links
+    problems: list[tuple[int, Step]] = field(default_factory=list)  # what has no links, after so many drafts
 
 
 @dataclass
@@ -48,17 +48,24 @@ class Library:
             return
         name = self._name(unit)
         chains = [list(links) for _, links in groupby(unit.drafts, lambda draft: draft.chain)]
-        steps = list(unit.problems)
+        steps: list[Step] = []
+        problems, seen = unit.problems[::-1], 0
         uses: dict[str, None] = {}
+        stated: set[Span] = set()
         for chain in chains:
+            while problems and problems[-1][0] <= seen:
+                steps.append(problems.pop()[1])
+            seen += len(chain)
             shown = _shown_by_proof(chain[0], chains) if len(chain) == 1 and chain[0].in_statement else None
             for number, draft in enumerate(chain, 1):
                 if not draft.mark("skip") and not (shown and _restates(draft, shown)):
                     made, used = self._steps(draft, shown)
                     steps += [*made[:-1], replace(made[-1], description=f"step {number} of {len(chain)}")]
+                    stated |= {step.location for step in made if draft.in_statement}
                     uses |= {self.lemmas[each].key: None for each in used if each in self.lemmas}
                 if not draft.in_statement or draft.mark("cite"):
                     self._register(chain, number, name)
+        steps += [step for _, step in reversed(problems)]
         statement = [chain for chain in chains if chain[0].in_statement]
         for chain in statement:
             for number in range(1, len(chain) + 1):
@@ -66,7 +73,10 @@ class Library:
         if unit.label and (result := result_of(statement, name)):
             self.results[unit.label] = result
         if steps:
-            numbered = tuple(replace(step, id=f"{name}/{number}") for number, step in enumerate(steps, 1))
+            # The statement's steps are numbered last: an edit can make one needless, and must not renumber the proof.
+            order = sorted(range(len(steps)), key=lambda at: steps[at].location in stated)
+            ids = {at: f"{name}/{number}" for number, at in enumerate(order, 1)}
+            numbered = tuple(replace(step, id=ids[at]) for at, step in enumerate(steps))
             title = f"{unit.title} {name}" if unit.title.lower() == unit.fallback and unit.label else unit.title
             self.lemmas[name] = Lemma(name, title, unit.location, numbered, tuple(uses))
 

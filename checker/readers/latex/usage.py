@@ -23,8 +23,9 @@ from checker.readers.latex.items import (
 )
 from checker.readers.latex.symbols import Written, is_letter, is_step_index, lone_symbol, read_symbol
 
-# "called", "plain" and "set" are said of a symbol's family, "bound" of its key, "form" of a spelling, others of a stem.
-Trait = Literal["called", "plain", "bound", "form", "scalar", "vector", "complex", "set", "base"]
+# "called", "plain" and "set" are said of a symbol's family, "bound" and "number" of its key, "form" of a spelling,
+# and the others of a stem.
+Trait = Literal["called", "plain", "bound", "number", "form", "scalar", "vector", "complex", "set", "base"]
 Clue = tuple[Trait, str]
 FORMULA, SECTION, CHAPTER = range(3)
 Place = tuple[int, int, int]  # the numbers of a formula, its section and its chapter
@@ -113,6 +114,7 @@ def _begins_with_e(argument: Items) -> bool:
 def _about_symbol(items: Items, start: int, written: Written, arithmetic: bool) -> Iterator[Clue]:
     symbol, power = written.symbol, written.power
     before, after = text_at(items, start - 1), text_at(items, written.end)
+    is_number = arithmetic and after != FENCE and written.end - start == len(items) == 1
     if symbol.stem == COMPLEX_NUMBERS:
         yield "complex", COMPLEX_NUMBERS
     if power and symbol.key == "e":
@@ -121,6 +123,8 @@ def _about_symbol(items: Items, start: int, written: Written, arithmetic: bool) 
             yield "complex", "i"
     if power and symbol.index and is_step_index(power.inner):
         yield "form", symbol.family + "^"
+    if is_number or (power and any(item.text in ("/", "\\frac") for item in power.inner)):
+        yield "number", symbol.key
     if symbol.key == "\\Delta" and is_letter(after):
         yield "form", symbol.key + after
     elif after == FENCE and items[written.end].word in (ROUND, SQUARE):

@@ -122,7 +122,8 @@ class Walk:
         where = self.project.span(as_typed(event.token))
         is_held = self.scope.is_held or bool(event.directives)
         step = Step("", "formula", where, None, syntax="latex", unread=reason, surveyed=not is_held)
-        self.current(event).problems.append(step)
+        unit = self.current(event)
+        unit.problems.append((len(unit.drafts), step))
 
     def begin(self, number: int, event: Event) -> None:
         name = event.text.rstrip("*")
