@@ -20,6 +20,12 @@ lint: $(VENV)/.lints
 	$(BIN)/mypy checker
 	$(BIN)/lint-imports
 
+bench: $(VENV)/.peers
+	$(BIN)/python benchmarks/claims.py $(CLAIMS) $(if $(PEERS),--peers $(PEERS)) $(ARGS)
+
+mutants: $(VENV)/.runs
+	$(BIN)/python benchmarks/mutants.py $(or $(CLAIMS),derivations) $(ARGS)
+
 loop: $(VENV)/.runs
 	$(BIN)/python benchmarks/loop.py $(ARGS)
 
@@ -32,6 +38,7 @@ $(BIN)/python:
 
 $(VENV)/.tests: EXTRAS = [test]
 $(VENV)/.lints: EXTRAS = [test,lint]
-$(VENV)/.runs $(VENV)/.tests $(VENV)/.lints: pyproject.toml | $(BIN)/python
+$(VENV)/.peers: EXTRAS = [bench]
+$(VENV)/.runs $(VENV)/.tests $(VENV)/.lints $(VENV)/.peers: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(EXTRAS)'
 	@touch $@ $(VENV)/.runs

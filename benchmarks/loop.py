@@ -4,6 +4,7 @@ python benchmarks/loop.py [--runs 3] [--derivations derivations]
 """
 
 import argparse
+import itertools
 import os
 import platform
 import shutil
@@ -17,7 +18,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 COMMAND = [sys.executable, "-m", "checker"]
-HEADER = "from sympy import log, sqrt\nfrom checker import NonNeg, Real, assume, calc, lemma\n"
+HEADER = "from sympy import sqrt\nfrom checker import NonNeg, Real, assume, calc, lemma\n"
 # Two steps. The constants differ from copy to copy, so that no step can reuse another's certificate.
 LEMMA = """
 @lemma("Lemma {k}")
@@ -45,11 +46,15 @@ def generated(folder: Path, lemmas: int) -> str:
     return name
 
 
-def watch_delays(folder: Path, edits: int) -> list[float]:
-    """From saving a one-line edit, which breaks a step and mends it in turn, to the line of totals."""
-    file = folder / generated(folder, 1)
-    text = file.read_text(encoding="utf-8")
-    command = [*COMMAND, "watch", "--quiet", "--timeout", "60", "derivations", file.name]
+def watch_delays(folder: Path) -> list[float]:
+    """From saving a one-line edit to the line of totals. A step is broken, then mended, in each derivation file."""
+    texts = {
+        file: f"{file.read_text(encoding='utf-8')}\n{HEADER}{LEMMA.format(k=k)}"
+        for k, file in enumerate(sorted(folder.glob("derivations/**/*.py")), 2)
+    }
+    for file, text in texts.items():
+        file.write_text(text, encoding="utf-8")
+    command = [*COMMAND, "watch", "--quiet", "--timeout", "60"]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True, encoding="utf-8") as process:
 
         def wait_for(words: str) -> None:
@@ -59,13 +64,12 @@ def watch_delays(folder: Path, edits: int) -> list[float]:
 
         try:
             delays = []
-            for edit in range(edits):
+            for (file, text), (constant, refuted) in itertools.product(texts.items(), [("1", 1), ("3", 0)]):
                 wait_for("watching")
                 time.sleep(1)
-                constant = 3 + edit if edit % 2 else f"1/{2 + edit}"
                 start = time.perf_counter()
-                file.write_text(text.replace("+ 2*sqrt", f"+ {constant}*sqrt"), encoding="utf-8")
-                wait_for(f"proved, {1 - edit % 2} refuted")
+                file.write_text(f"+ {constant}*sqrt".join(text.rsplit("+ 2*sqrt", 1)), encoding="utf-8")
+                wait_for(f"proved, {refuted} refuted")
                 delays.append(time.perf_counter() - start)
             return delays
         finally:
@@ -95,14 +99,14 @@ def main() -> None:
             lambda: verify(folder, "--jobs", "2", afresh=True),
             lambda: verify(folder, "--jobs", "2", afresh=False),
         )
-        delays = watch_delays(folder, 2 * arguments.runs)
+        delays = watch_delays(folder)
         few, many = medians(*(lambda n=n: verify(folder, generated(folder, n), afresh=True) for n in (50, 500)))
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     rows = [
         ("`verify` from certificates, against from none", ratio(replayed, two), "at most 0.25"),
         ("1 job, against 2", ratio(one, two), "at least 1.6"),
         ("1,000 steps, against 100", ratio(many, few), "at most 12"),
-        ("`watch`, from a save to its verdict", f"{statistics.median(delays):.2f} s", "at most 1 s"),
+        ("`watch`, save to verdict", f"{statistics.median(delays):.2f} s, at worst {max(delays):.2f} s", "at most 1 s"),
     ]
     for row in [("what", "measured", "aim"), ("---",) * 3, *rows]:
         print(f"| {' | '.join(row)} |")

@@ -148,11 +148,11 @@ def verify(
 
     Raises InputError for input that cannot be checked.
     """
-    files = [os.fspath(path) for path in _listed(paths)] or None
+    files = [os.fspath(path) for path in _listed(paths)]
     folder = None if proofs is None else os.fspath(proofs)
-    given = {"paths": files, "proofs": folder, "timeout": timeout, "jobs": jobs, "repair": repair, "strict": strict}
+    given = {"proofs": folder, "timeout": timeout, "jobs": jobs, "repair": repair, "strict": strict}
     with _session(overruled(load_settings(), **given)) as session:
-        selection = session.read()
+        selection = session.read(files)
         return Report(_sound(session.advise(selection, session.check(selection))))
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from checker.cli.output import emit, emit_error, emit_run, progress_bar
 from checker.model.result import Exit, gravest
 from checker.model.source import InputError
-from checker.report.data import invalid_data, step_data
+from checker.report.data import invalid_data, run_data, step_data
 from checker.report.explanation import explanation_lines
-from checker.report.terminal import warning_line
+from checker.report.terminal import slack_lines, warning_line
+from checker.run.advising import fault_warning
 from checker.run.batch import check_rows
-from checker.run.reading import read_paths
 from checker.run.session import Session, read_claim_set
 from checker.run.settings import Settings, load_settings, overruled
 from checker.run.workers import Workers
@@ -41,16 +41,18 @@ def _settings(arguments: Namespace) -> Settings:
     if arguments.command == "batch":
         settings = replace(settings, repair=False)
     given = {name: getattr(arguments, name, None) for name in ("timeout", "jobs", "proofs", "repair", "strict")}
-    return overruled(settings, paths=getattr(arguments, "paths", None) or None, **given)
+    return overruled(settings, **given)
 
 
 def _verify(session: Session, arguments: Namespace) -> Exit:
     with progress_bar(not arguments.quiet) as progress:
         search = arguments.command != "replay"
         session.warm(search=search)
-        selection = session.read()
+        selection = session.read(arguments.paths)
         run = session.check(selection, search=search, progress=progress)
-        run = session.advise(selection, run, progress=progress) if search else run
+        # Errata are known to fail, so their repairs are sought only where they will be shown.
+        shown = arguments.format in ("json", "html") or arguments.verbose
+        run = session.advise(selection, run, errata=shown, progress=progress) if search else run
         run = session.illustrate(run, progress=progress) if arguments.format == "html" else run
     emit_run(run, arguments)
     return run.exit
@@ -78,6 +80,8 @@ def _batch(session: Session, arguments: Namespace) -> Exit:
             codes.add(result.exit if result else Exit.BAD_INPUT)
             if result and result.verdict == "error":
                 print(f"internal error on line {row.line}:\n{result.reason}", file=sys.stderr)
+            if result and result.repair_fault:
+                emit([warning_line(f"line {row.line}: {fault_warning(result)}")], sys.stderr)
     if not codes:
         raise InputError(f"nothing to check in {arguments.file}")
     return gravest(codes)
@@ -91,16 +95,35 @@ def _watch(session: Session, arguments: Namespace) -> Exit:
 
 def _explain(session: Session, arguments: Namespace) -> Exit:
     """`FILE::lemma/3` picks a step."""
-    picks = [re.fullmatch(r"(.*::(.*))/(\d+)", path) or path for path in session.settings.paths]
+    picks = [re.fullmatch(r"(.*::(.*))/(\d+)", path) or path for path in arguments.paths]
     paths = [pick if isinstance(pick, str) else pick[1] for pick in picks]
     steps = {f"{pick[2]}/{pick[3]}" for pick in picks if not isinstance(pick, str)}
     with progress_bar() as progress:
-        selection = read_paths(paths) if steps else session.read()
+        selection = session.read(paths)
         if missing := sorted(steps - {step.id for lemma in selection.lemmas for step in lemma.steps}):
             raise InputError(f"there is no step {missing[0]}")
         run = session.check(selection, progress=progress)
+        run = session.advise(selection, run, progress=progress) if selection.picked else run
     emit(map(warning_line, run.warnings), sys.stderr)
-    emit(explanation_lines(run, selection.asked, any("::" in path for path in paths), steps))
+    emit(explanation_lines(run, selection.asked, bool(selection.picked), steps))
+    return run.exit
+
+
+def _fix(session: Session, arguments: Namespace) -> Exit:
+    from checker.cli.fixing import fix
+
+    return fix(session, arguments)
+
+
+def _tighten(session: Session, arguments: Namespace) -> Exit:
+    with progress_bar() as progress:
+        selection = session.read(arguments.paths)
+        run = session.tighten(selection, session.check(selection, progress=progress), progress=progress)
+    emit(map(warning_line, run.warnings), sys.stderr)
+    if arguments.format == "json":
+        print(json.dumps(run_data(run), indent=1))
+    else:
+        emit(slack_lines(run))
     return run.exit
 
 
@@ -111,4 +134,6 @@ _COMMANDS = {
     "batch": _batch,
     "watch": _watch,
     "explain": _explain,
+    "fix": _fix,
+    "tighten": _tighten,
 }

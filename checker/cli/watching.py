@@ -17,7 +17,7 @@ from checker.report import words
 from checker.report.excerpt import place
 from checker.report.terminal import line, totals_line
 from checker.run import jobs
-from checker.run.reading import SUFFIXES, files_under
+from checker.run.reading import SUFFIXES, files_under, holds_derivation, spelling, without_lemma
 from checker.run.session import Session
 from checker.run.workers import Workers
 
@@ -29,18 +29,21 @@ class _Edited(Exception):
 
 
 def watch(session: Session, arguments: Namespace) -> Exit:
-    paths = [path if os.path.exists(path) else path.partition("::")[0] for path in session.settings.paths]
+    given = arguments.paths or session.settings.paths
+    paths = [without_lemma(path) for path in given]
     if not all(map(os.path.exists, paths)):
-        session.read()  # says which is missing
+        session.read(arguments.paths)  # says which is missing
     sources: set[str] = set()
     with Workers(session.settings.jobs) as advisers:  # apart, so that a verdict never waits behind a repair
         session = replace(session, advisers=advisers)
         session.workers.warm(jobs.FOR_SEARCH, 2)
+        stamps: Stamps = {}
         try:
             while True:
-                stamps = _stamps(paths, sources)
+                earlier, stamps = stamps, _stamps(paths, sources)
+                saved = [file for file in stamps if earlier and stamps[file] and stamps[file] != earlier.get(file)]
                 try:
-                    _check_once(session, arguments, paths, sources, stamps)
+                    _check_once(session, arguments, paths, sources, stamps, saved)
                     _wait(paths, sources, stamps, for_any_file=False)
                 except InputError as error:
                     _start_afresh()
@@ -53,9 +56,9 @@ def watch(session: Session, arguments: Namespace) -> Exit:
             return Exit.AS_DECLARED
 
 
-def _check_once(session: Session, arguments: Namespace, paths: list[str], sources: set[str], stamps: Stamps) -> None:
-    selection = session.read()
-    _include(sources, selection.document.sources, stamps)
+def _check_once(
+    session: Session, arguments: Namespace, paths: list[str], sources: set[str], stamps: Stamps, saved: list[str]
+) -> None:
     looked = time.monotonic()
 
     def progress(doing: str, done: int, total: int) -> None:
@@ -66,21 +69,31 @@ def _check_once(session: Session, arguments: Namespace, paths: list[str], source
                 raise _Edited
             looked = time.monotonic()
 
+    # Reading many files takes a while, so the saved ones go first.
+    first = [file for file in saved if file.endswith(".py") and holds_derivation(file)]
+    if first and len(sources) > len(first) and paths == list(arguments.paths or session.settings.paths):
+        with progress_bar(not arguments.quiet) as show:
+            run = session.check(session.read(first), progress=progress, save=False)
+        _announce(run, f"that was {', '.join(first)}; checking the rest")
+    selection = session.read(arguments.paths)
+    _include(sources, selection.document.sources, stamps)
     with progress_bar(not arguments.quiet) as show:
         run = session.check(selection, progress=progress)
-    if session.settings.repair and any(result.wants_advice for _, result in run.results()):
-        _announce(run)
+    if session.settings.repair and any(
+        result.witness is not None and not result.is_erratum for _, result in run.results()
+    ):
+        _announce(run, "looking for repairs")
         with progress_bar(not arguments.quiet) as show:
-            run = session.advise(selection, run, progress=progress)
+            run = session.advise(selection, run, errata=arguments.verbose, progress=progress)
     _start_afresh()
     emit_run(run, arguments)
 
 
-def _announce(run: Run) -> None:
+def _announce(run: Run, next_up: str) -> None:
     _start_afresh()
     failures = [(lemma, result) for lemma, result in run.results() if result.exit != Exit.AS_DECLARED]
     emit(line(f"{place(it.step.location)}: ", (words.headline(lemma, it), "bold red")) for lemma, it in failures)
-    emit([totals_line(run), line(("looking for repairs", "dim"))])
+    emit([totals_line(run), line((next_up, "dim"))])
 
 
 def _start_afresh() -> None:
@@ -115,7 +128,7 @@ def _stamps(paths: list[str], sources: set[str]) -> Stamps:
     files = set(sources)
     for path in paths:
         try:
-            files.update(files_under(path) if os.path.isdir(path) else [path])
+            files.update(map(spelling, files_under(path) if os.path.isdir(path) else [path]))
         except InputError:  # reading will report it
             files.add(path)
     return {file: _stamp(file) for file in files}

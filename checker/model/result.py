@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Any, Literal, get_args
 
 from checker.model.document import Lemma, Step
+from checker.model.repair import Diagnosis, Repair, Slack
 from checker.model.source import Source
 from checker.terms import Sequent, Term
 
@@ -52,6 +53,25 @@ class Plot:
 
 
 @dataclass(frozen=True)
+class Consequence:
+    """A step that a repair elsewhere would break, and what it would need in turn. Places are in the unedited text."""
+
+    lemma: Lemma
+    step: Step
+    verdict: Verdict
+    repair: Repair | None
+
+
+@dataclass(frozen=True)
+class Sequel:
+    """What came of making a step's first repair, and reading and checking the text again."""
+
+    settles_lemma: bool  # all its steps are then proved or cited
+    changes_conclusion: bool
+    consequences: tuple[Consequence, ...]
+
+
+@dataclass(frozen=True)
 class StepResult:
     step: Step
     verdict: Verdict
@@ -64,7 +84,16 @@ class StepResult:
     uncertified: bool = False  # a certificate was required, and is missing or bad
     before: Sequent | None = None  # the step as it was when it was last proved, if an edit has broken it
     strict: bool = False  # held to account even if only surveyed
+    # What follows is added after the verdict, on request.
+    diagnosis: Diagnosis | None = None
+    repair_fault: str | None = None  # the traceback of a search for repairs
+    sequel: Sequel | None = None
+    slack: tuple[Slack, ...] = ()
     plot: Plot | None = None
+
+    @property
+    def repairs(self) -> tuple[Repair, ...]:
+        return self.diagnosis.repairs if self.diagnosis else ()
 
     @property
     def witness(self) -> Mapping[Term, Term] | None:
@@ -79,11 +108,6 @@ class StepResult:
     def counts(self) -> bool:
         """Whether the step has a say in the exit code."""
         return not self.step.surveyed or self.strict or self.before is not None or self.verdict == "refuted"
-
-    @property
-    def wants_advice(self) -> bool:
-        """Whether to look for repairs. An erratum is known to fail, so it costs no search on every run."""
-        return self.witness is not None and self.step.erratum is None
 
     @property
     def exit(self) -> Exit:

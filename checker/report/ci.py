@@ -7,6 +7,7 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from checker.model.document import Lemma
+from checker.model.repair import Repair
 from checker.model.result import Exit, Run, StepResult
 from checker.model.source import InputError, Source, Span, span_of
 from checker.report import words
@@ -74,7 +75,14 @@ def _sarif_result(lemma: Lemma, result: StepResult, sources: Mapping[str, Source
         "level": words.level_of(result),
         "message": _sarif_message("\n".join(map(printable, words.message(lemma, result, sources)))),
         "locations": [{"physicalLocation": place, "logicalLocations": [{"name": lemma.name}]}],
+        "fixes": [_sarif_fix(repair, repair.span, sources) for repair in result.repairs if repair.span],
     }
+
+
+def _sarif_fix(repair: Repair, span: Span, sources: Mapping[str, Source]) -> dict[str, Any]:
+    replacement = {"deletedRegion": _region(span, sources), "insertedContent": {"text": repair.new}}
+    change = {"artifactLocation": _artifact(span), "replacements": [replacement]}
+    return {"description": _sarif_message(printable(repair.advice)), "artifactChanges": [change]}
 
 
 def _sarif_message(text: str) -> dict[str, str]:

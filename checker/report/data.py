@@ -6,7 +6,8 @@ from typing import Any
 
 from checker.model.constants import Existential, instance
 from checker.model.problem import problem_of, text_within
-from checker.model.result import VERDICTS, Exit, LemmaResult, Run, StepResult
+from checker.model.repair import Repair, Slack
+from checker.model.result import VERDICTS, Consequence, Exit, LemmaResult, Run, StepResult
 from checker.model.source import InputError, Source, Span
 from checker.terms import Sequent, Term
 
@@ -54,11 +55,13 @@ def step_data(result: StepResult, sources: Mapping[str, Source]) -> dict[str, An
         "location": _location(step.location),
         "problem": sequent and _problem(sequent, result, sources),
         "witness": sequent and _point(sequent, result.witness),
-        "repairs": [],
+        "repairs": [_repair(each) for each in result.repairs],
         "description": step.description,
     }
     if sequent and result.verdict == "proved":
         data["admitted"] = _point(sequent, result.point)
+    if result.sequel:
+        data["repairs"][0]["downstream"] = [_consequence(each) for each in result.sequel.consequences]
     if result.sides:
         data["sides"] = [side and {"value": side.text, "exact": side.exact} for side in result.sides]
     optional = {
@@ -66,7 +69,8 @@ def step_data(result: StepResult, sources: Mapping[str, Source]) -> dict[str, An
         "surveyed": step.surveyed,
         "replayed": result.replayed,
         "notation": dict(step.notation),
-        "notes": list(step.notes),
+        "notes": [*step.notes, *(result.diagnosis.notes if result.diagnosis else ())],
+        "slack": [_slack(each) for each in result.slack],
         "before": result.before and problem_of(result.before),
     }
     return data | {key: value for key, value in optional.items() if value}
@@ -83,6 +87,26 @@ def invalid_data(error: InputError) -> dict[str, Any]:
         "witness": None,
         "repairs": [],
     }
+
+
+def _repair(repair: Repair) -> dict[str, Any]:
+    rest = {"new": repair.new, "problem": problem_of(repair.sequent), "advice": repair.advice, "sharp": repair.sharp}
+    return {"kind": repair.kind, **_extent(repair.span), **rest}
+
+
+def _slack(slack: Slack) -> dict[str, Any]:
+    rest = {"old": slack.old, "new": slack.new, "problem": problem_of(slack.sequent), "sharp": slack.sharp}
+    return {"kind": slack.kind, **_extent(slack.span), **rest}
+
+
+def _extent(span: Span | None) -> dict[str, Any]:
+    return {"start": span.start, "end": span.end, "location": _location(span)} if span else {}
+
+
+def _consequence(consequence: Consequence) -> dict[str, Any]:
+    step, repair = consequence.step, consequence.repair
+    where = {"id": step.id, "lemma": consequence.lemma.key, "location": _location(step.location)}
+    return {**where, "verdict": consequence.verdict, "repair": repair and _repair(repair)}
 
 
 def _problem(sequent: Sequent, result: StepResult, sources: Mapping[str, Source]) -> dict[str, Any]:

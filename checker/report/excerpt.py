@@ -41,6 +41,12 @@ def lines_of(source: Source, spans: Iterable[Span]) -> list[int]:
     return sorted(numbers)
 
 
+def rewritten(source: Source, span: Span, new: str) -> tuple[Source, Span]:
+    """The source after an edit, and the place of the new text in it."""
+    after = Source(source.file, source.text[: span.start] + new + source.text[span.end :])
+    return after, Span(span.file, span.start, span.start + len(new), span.line, span.column)
+
+
 def excerpt(
     source: Source, mark: Span, label: str = "", around: Iterable[Span] = (), style: str = "red"
 ) -> Iterator[Text]:

@@ -180,6 +180,11 @@ def _details(lemma: Lemma, result: StepResult, sources: Mapping[str, Source], co
         parts.append(f"<p>{text(words.sides_text(result, by_line=False))}</p>")
     further = [each for each in step.sequent.hypotheses if each not in common] if step.sequent else []
     parts += _aside("Given", [math(typeset(each, step.notation)) for each in further])
+    for repair in result.repairs:
+        where = f" <small>{text(place(repair.span))}</small>" if repair.span else ""
+        parts.append(f"<p><b>help:</b> {text(words.advice(result, repair))}{where}</p>")
+        if repair.span and repair is result.repairs[0]:
+            parts.append(f'<div class="scroll">{math(typeset(repair.sequent.goal, step.notation))}</div>')
     parts += (f"<p><b>{label}:</b> {text(note)}</p>" for label, note in words.remarks(lemma, result, sources))
     plot = plot_svg(result.plot, show(result.plot.variable, step.notation)) if result.plot else ""
     return f'<div class="details {_kind(result)}"><div>{"".join(parts)}</div>{plot}</div>'

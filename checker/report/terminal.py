@@ -6,10 +6,11 @@ from itertools import groupby
 from rich.text import Text
 
 from checker.model.document import Lemma
+from checker.model.repair import Repair
 from checker.model.result import Exit, LemmaResult, Run, StepResult
 from checker.model.source import InputError, Source
 from checker.report import words
-from checker.report.excerpt import excerpt, place, printable
+from checker.report.excerpt import excerpt, place, printable, rewritten
 from checker.terms import show as show_term
 
 SURVEY_LINES = 25  # surveyed steps listed without -v
@@ -63,17 +64,46 @@ def diagnostic(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) 
     )
     if not words.is_claim(lemma):
         yield line(("  --> ", "blue"), place(step.location))
-    if source := sources.get(step.location.file):
-        sides = [span for side in (0, 1) if (span := step.spans.get((side,)))]
-        yield from excerpt(source, step.location, "", sides, _LEVELS[level])
+    sides = [step.location, *(span for side in (0, 1) if (span := step.spans.get((side,))))]
+    cause = result.repairs[0].span if result.repairs else None
+    mark = cause if cause and cause.file == step.location.file else step.location
+    yield from excerpt(sources[mark.file], mark, "likely cause" * (mark is cause), sides, _LEVELS[level])
     for index, text in enumerate(words.counterexample(result)):
         yield line(f"    {text}") if index else line((f"  {text}", "bold"))
+    for repair in result.repairs[:1]:
+        yield from _repair_lines(result, repair, sources, marked=repair.span is not mark)
     for label, text in words.remarks(lemma, result, sources):
         yield _remark(label, text)
+    for repair in result.repairs[1:]:
+        yield from _repair_lines(result, repair, sources, marked=True)
     if result.verdict == "error":
         yield from (line("    ", text) for text in result.reason.splitlines())
     if not words.is_claim(lemma):
         yield _remark("rerun", words.rerun(lemma))
+
+
+def _repair_lines(result: StepResult, repair: Repair, sources: Mapping[str, Source], marked: bool) -> Iterator[Text]:
+    yield _remark("help", words.advice(result, repair))
+    if repair.span is None:
+        yield line("    ", (words.to_paste(repair, result.step), "green"))
+        return
+    if repair.span.file != result.step.location.file:
+        yield line(("  --> ", "blue"), place(repair.span))
+    lines = list(excerpt(*rewritten(sources[repair.span.file], repair.span, repair.new), style="green"))
+    yield from lines if marked else lines[:1]
+
+
+def slack_lines(run: Run) -> Iterator[Text]:
+    found = [(lemma, result, slack) for lemma, result in run.results() for slack in result.slack]
+    for lemma, result, slack in found:
+        yield line(("slack", "bold cyan"), (f": {lemma.title}: {result.step.description}", "bold"))
+        yield line(("  --> ", "blue"), place(slack.span))
+        label = f"{slack.old} can be {slack.new}{', which is sharp' * slack.sharp}"
+        yield from excerpt(run.sources[slack.span.file], slack.span, label, style="cyan")
+        yield Text()
+    note = "; each is proved on its own, and a neighbouring step may need the slack" * bool(found)
+    yield line((f"{words.counted(len(found), 'number')} could be tighter", "bold"), note)
+    yield totals_line(run)
 
 
 def error_lines(error: InputError) -> Iterator[Text]:
@@ -154,15 +184,23 @@ def reading_lines(result: StepResult, margin: str) -> Iterator[Text]:
     yield from (line(margin, (f"{label:<9}", "dim"), text) for label, text in rows)
 
 
+def _interest(result: StepResult) -> int:
+    return 0 if result.repairs else 2 if result.verdict == "unsupported" else 1
+
+
 def _survey_lines(run: Run, limit: int | None) -> Iterator[Text]:
     results = [each for _, each in run.results() if not each.counts and each.verdict not in ("proved", "error")]
     if not results:
         return
-    chosen = {id(each) for each in sorted(results, key=lambda each: each.verdict != "cited")[:limit]}
+    chosen = {id(each) for each in sorted(results, key=_interest)[:limit]}
+    chosen |= {id(each) for each in results if each.verdict == "cited"}
     yield line(("surveyed", "bold"), " (outside any `% stepcheck:` directive, so these do not fail the run)")
     for result in results:
         if id(result) in chosen:
-            yield line(f"  {place(result.step.location)}: ", (result.verdict, colour(result)), f": {result.reason}")
+            yield line(
+                f"  {place(result.step.location)}: ", (result.verdict, colour(result)), f": {words.survey_text(result)}"
+            )
+            yield from (line("    ", (words.to_paste(each, result.step), "green")) for each in result.repairs[:1])
     if len(results) > len(chosen):
         yield line((f"  and {len(results) - len(chosen):,} more; -v lists them all", "dim"))
     yield Text()

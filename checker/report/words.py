@@ -6,8 +6,10 @@ from collections.abc import Mapping
 
 from checker.model.document import Lemma, Step
 from checker.model.problem import text_within
-from checker.model.result import VERDICTS, Exit, LemmaResult, Run, StepResult, Value
-from checker.model.source import Source
+from checker.model.repair import Repair
+from checker.model.result import VERDICTS, Consequence, Exit, LemmaResult, Run, StepResult, Value
+from checker.model.source import Source, Span
+from checker.report.excerpt import place, quoted
 from checker.terms import Term, show
 
 _OUTCOMES = {
@@ -97,8 +99,49 @@ def counterexample(result: StepResult) -> list[str]:
     return ["counterexample (exact; all assumptions hold)", *lines]
 
 
+def advice(result: StepResult, repair: Repair) -> str:
+    """One of the step's repairs, with what is known to come of it."""
+    first = repair is result.repairs[0]
+    text = ("" if first else "or ") + repair.advice
+    if first and result.sequel and result.sequel.settles_lemma:
+        return f"{text}; every step here is then proved"
+    if repair.breaks and not (first and result.sequel):
+        return f"{text}; this step is then proved, but {', '.join(repair.breaks)} is not"
+    return f"{text}; this step is then proved" if first else text
+
+
+def to_paste(repair: Repair, step: Step) -> str:
+    """How to state a missing assumption."""
+    if step.location.file.startswith("<"):
+        return f"--assume {shlex.quote(repair.new)}"
+    return f"% stepcheck: assume {repair.new}" if step.syntax == "latex" else f"assume({repair.new})"
+
+
+def change_text(span: Span, new: str, sources: Mapping[str, Source]) -> str:
+    old = quoted(sources[span.file], span)
+    return f"{old} becomes {new}" if old and new else f"{new} is inserted" if new else f"{old} goes"
+
+
+def consequence_text(consequence: Consequence, sources: Mapping[str, Source]) -> str:
+    step, repair = consequence.step, consequence.repair
+    text = f"{consequence.lemma.title}: {step.description} {_OUTCOMES[consequence.verdict]}"
+    if repair and repair.span:
+        return f"{text}, until {change_text(repair.span, repair.new, sources)} at {place(repair.span)}"
+    return f"{text} at {place(step.location)}" + (f", unless {repair.new}" if repair else "")
+
+
+def survey_text(result: StepResult) -> str:
+    """One short line on a step that was only surveyed."""
+    if result.repairs:
+        return f"holds if {result.repairs[0].new}"
+    if result.verdict != "unsupported":
+        return result.reason
+    things = [thing if len(thing) <= 40 else f"{thing[:39]}…" for thing in result.step.unstated]
+    return f"rests on facts about {', '.join(things[:4])}{', …' * (len(things) > 4)}"
+
+
 def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> list[tuple[str, str]]:
-    """Labelled lines of help and notes, other than repairs."""
+    """Labelled lines of help and notes, other than the repairs themselves."""
     step, code = result.step, code_of(result)
     lines = []
     if result.verdict in ("unknown", "unread", "unsupported", "cited") or result.reason.startswith("no constants"):
@@ -107,15 +150,21 @@ def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> 
         lines.append(("note", "no point meets " + ", ".join(written(each, step) for each in step.sequent.hypotheses)))
     if step.erratum:
         lines.append(("erratum", step.erratum))
-    if result.before and step.sequent:
-        lines.append(("note", "this step had a certificate before an edit"))
+    lines += [("note", note) for note in (result.diagnosis.notes if result.diagnosis else ())]
+    if result.before and step.surveyed and not result.strict:
+        lines.append(("note", "it had a certificate before an edit; if the edit is right, add `% stepcheck: skip`"))
+    elif result.before and not result.diagnosis:
+        lines.append(("note", f"it had a certificate before an edit, as {show(result.before.goal, step.notation)}"))
+    if result.sequel:
+        lines += [("note", "this edit changes the lemma's conclusion")] * result.sequel.changes_conclusion
+        lines += [("then", consequence_text(each, sources)) for each in result.sequel.consequences]
     lines += [("note", note) for note in step.notes]
-    advice = {
+    hint = {
         "stale-erratum": "if the step is now right, remove the erratum",
         "uncertified": "run `stepcheck verify` to search for one",
         "unknown": "split it into smaller steps, state a missing fact, or raise --timeout",
     }.get(code)
-    return lines + ([("help", advice)] if advice else [])
+    return lines + ([("help", hint)] if hint else [])
 
 
 def rerun(lemma: Lemma) -> str:
@@ -126,6 +175,11 @@ def message(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> 
     """All that there is to say about a step, for formats that show the source themselves."""
     found = counterexample(result)
     lines = [headline(lemma, result), *([f"{found[0]}: {'; '.join(found[1:])}"] if found else [])]
+    for repair in result.repairs:
+        where = (
+            f"line {repair.span.line}, column {repair.span.column}" if repair.span else to_paste(repair, result.step)
+        )
+        lines.append(f"help: {advice(result, repair)} ({where})")
     lines += [f"{label}: {text}" for label, text in remarks(lemma, result, sources)]
     return lines + (result.reason.splitlines() if result.verdict == "error" else [])
 

@@ -1,21 +1,78 @@
 """What is added once the verdicts stand. It runs as jobs of its own, so it can neither change nor lose one."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 
-from checker.model.result import Run, StepResult
+from checker.model.document import Step
+from checker.model.repair import Case, Diagnosis, Slack, neighbours_of
+from checker.model.result import FAILING, Run, StepResult
+from checker.model.source import Source
 from checker.run import jobs
 from checker.run.engine import Progress, as_they_finish
+from checker.run.settings import Settings
 from checker.run.status import with_status
-from checker.run.workers import Workers
+from checker.run.workers import InternalError, Workers
 
-PLOT_SECONDS = 5.0
+REPAIR_SECONDS, HINT_SECONDS, SLACK_SECONDS, PLOT_SECONDS = 4.0, 0.5, 4.0, 4.0
+MOST_HINTS = 100  # surveyed steps of one run, the shortest first, for which a missing assumption is sought
 
 
-def amended(run: Run, changes: Mapping[int, StepResult]) -> Run:
-    """The run with new results in place of those whose `id` is given."""
-    checked = ((each.lemma, tuple(changes.get(id(step), step) for step in each.steps)) for each in run.lemmas)
-    return replace(run, lemmas=with_status(checked))
+def case_of(result: StepResult, others: Iterable[tuple[Step, bool]], sources: Mapping[str, Source]) -> Case:
+    step = result.step
+    neighbours = neighbours_of(step, (other for other in others if other[0].location.file == step.location.file))
+    steps = (step, *(neighbour.step for neighbour in neighbours))
+    files = {span.file for each in steps for span in (each.location, *each.spans.values())}
+    return Case(step, {file: sources[file] for file in files}, neighbours, result.witness, result.before)
+
+
+def diagnosed(result: StepResult, case: Case, workers: Workers, settings: Settings) -> StepResult:
+    """Blocks, so it is for a task of `workers`."""
+    hint = not result.counts
+    seconds = min(settings.timeout, HINT_SECONDS if hint else REPAIR_SECONDS)
+    try:
+        answer = workers.call(jobs.diagnose, case, seconds, hint, seconds=seconds, imports=jobs.FOR_REPAIR)
+    except InternalError as error:
+        return replace(result, repair_fault=str(error))
+    return replace(result, diagnosis=answer.items[-1] if answer.items else Diagnosis())
+
+
+def with_repairs(run: Run, workers: Workers, settings: Settings, progress: Progress, *, errata: bool) -> Run:
+    failing = [each for _, each in run.results() if each.witness is not None and (errata or not each.is_erratum)]
+    sizes = {id(each): each.step.sequent.goal.size for each in failing if each.step.sequent}
+    # In `a <= b`, the only assumption that could help is the step itself.
+    surveyed = sorted(
+        (each for each in failing if not each.counts and sizes[id(each)] > 3), key=lambda it: sizes[id(it)]
+    )
+    chosen = [each for each in failing if each.counts] + surveyed[:MOST_HINTS]
+    others = _steps_of(run)
+
+    def repaired(result: StepResult) -> StepResult:
+        return diagnosed(result, case_of(result, others, run.sources), workers, settings)
+
+    run = _each_amended(run, chosen, repaired, workers, "repairing", progress)
+    faults = [fault_warning(each) for _, each in run.results() if each.repair_fault]
+    return replace(run, warnings=(*run.warnings, *faults))
+
+
+def fault_warning(result: StepResult) -> str:
+    cause = "; ".join(line.strip() for line in (result.repair_fault or "").strip().splitlines()[-4:])
+    return f"{result.step.id}: the verdict stands, but the search for repairs made stepcheck fail: {cause}"
+
+
+def with_slack(run: Run, keys: Collection[str], workers: Workers, settings: Settings, progress: Progress) -> Run:
+    others, seconds = _steps_of(run), min(settings.timeout, SLACK_SECONDS)
+
+    def tightened(result: StepResult) -> StepResult:
+        case = case_of(result, others, run.sources)
+        found: tuple[Slack, ...] = workers.call(
+            jobs.slack, case, seconds, seconds=seconds, imports=jobs.FOR_REPAIR
+        ).items
+        return replace(result, slack=found)
+
+    proved = [
+        each for lemma, each in run.results() if lemma.key in keys and each.verdict == "proved" and each.step.spans
+    ]
+    return _each_amended(run, proved, tightened, workers, "tightening", progress)
 
 
 def with_plots(run: Run, workers: Workers, progress: Progress) -> Run:
@@ -24,5 +81,27 @@ def with_plots(run: Run, workers: Workers, progress: Progress) -> Run:
         answer = workers.call(jobs.plot, *arguments, seconds=PLOT_SECONDS, imports=jobs.FOR_PLOTS)
         return replace(result, plot=next(iter(answer.items), None))
 
-    futures = {workers.submit(plotted, each): id(each) for _, each in run.results() if each.witness and each.counts}
-    return amended(run, {futures[future]: future.result() for future in as_they_finish(futures, "plotting", progress)})
+    failing = [each for _, each in run.results() if each.witness and each.counts]
+    return _each_amended(run, failing, plotted, workers, "plotting", progress)
+
+
+def amended(run: Run, changes: Mapping[int, StepResult]) -> Run:
+    """The run with new results in place of those whose `id` is given."""
+    checked = ((each.lemma, tuple(changes.get(id(step), step) for step in each.steps)) for each in run.lemmas)
+    return replace(run, lemmas=with_status(checked))
+
+
+def _steps_of(run: Run) -> list[tuple[Step, bool]]:
+    return [(result.step, result.verdict in FAILING) for _, result in run.results()]
+
+
+def _each_amended(
+    run: Run,
+    results: Iterable[StepResult],
+    change: Callable[[StepResult], StepResult],
+    workers: Workers,
+    doing: str,
+    progress: Progress,
+) -> Run:
+    futures = {workers.submit(change, result): id(result) for result in results}
+    return amended(run, {futures[future]: future.result() for future in as_they_finish(futures, doing, progress)})

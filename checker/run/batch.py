@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from checker.model.result import StepResult
 from checker.model.source import InputError
 from checker.readers.claims import Row
+from checker.run.advising import case_of, diagnosed
 from checker.run.deciding import decide, result_of
 from checker.run.settings import Settings
 from checker.run.workers import Workers
@@ -31,4 +32,7 @@ def _check_row(row: Row, workers: Workers, settings: Settings) -> StepResult | N
         return None
     step = row.content.lemmas[0].steps[0]
     assert step.sequent
-    return result_of(step, decide(workers, step.sequent, None, settings.timeout, search=True))
+    result = result_of(step, decide(workers, step.sequent, None, settings.timeout, search=True))
+    if settings.repair and result.witness is not None:
+        return diagnosed(result, case_of(result, (), row.content.sources), workers, settings)
+    return result

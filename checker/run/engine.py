@@ -68,7 +68,7 @@ def check_selection(
     memory: Memory | None = None,
     progress: Progress = quietly,
 ) -> Run:
-    """The verdicts, without repairs. With `search` off, stored certificates alone are used, and none is written."""
+    """The verdicts, without repairs. With `search` off, stored certificates alone are used."""
     start = time.perf_counter()
     tasks = _submit(selection, workers, settings, store, search, {} if memory is None else memory)
     waiting: dict[Future[Decision], list[Lemma]] = {}
@@ -82,7 +82,7 @@ def check_selection(
 
     def finish(lemma: Lemma) -> None:
         results[lemma.key] = tuple(_result(task, settings, search) for task in tasks[lemma.key])
-        if store and search:
+        if store and store.writable:
             store.save(lemma, _entries(tasks[lemma.key], results[lemma.key]))
 
     for lemma in selection.lemmas:
@@ -93,7 +93,7 @@ def check_selection(
             left[lemma.key] -= 1
             if not left[lemma.key]:
                 finish(lemma)
-    if store and search:
+    if store:
         store.prune(selection.document.lemmas, selection.whole_files, selection.folders)
     decided = [(task, task.future.result()) for each in tasks.values() for task in each if task.future]
     if memory is not None:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from checker.kernel.verdict import Evidence, Judgement, Rejected
 from checker.model.constants import Existential
+from checker.model.repair import Case, Diagnosis, Slack
 from checker.model.result import Plot, Value
 from checker.terms import Sequent, Term
 
 FOR_REPLAY = ("checker.kernel.judge",)
 FOR_SEARCH = (*FOR_REPLAY, "checker.search.decide")
+FOR_REPAIR = ("checker.repair",)
 FOR_PLOTS = ("checker.run.plots",)
 
 
@@ -53,6 +55,18 @@ def search(sequent: Sequent, seconds: float) -> Iterator[Finding]:
         yield Finding(None, reason=outcome.reason)
     else:
         yield from _found(sequent, outcome.judgement, outcome.evidence)
+
+
+def diagnose(case: Case, seconds: float, assumptions_only: bool) -> Iterator[Diagnosis]:
+    from checker import repair
+
+    return repair.diagnose(case, seconds, assumptions_only=assumptions_only)
+
+
+def slack(case: Case, seconds: float) -> Iterator[Slack]:
+    from checker import repair
+
+    return repair.slack(case, seconds)
 
 
 def plot(sequent: Sequent, point: Mapping[Term, Term]) -> Iterator[Plot]:

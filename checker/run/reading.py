@@ -4,7 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from checker.model.document import Document, Lemma
@@ -25,7 +25,8 @@ class Selection:
     asked: frozenset[str] = frozenset()  # keys of those asked for
     whole_files: frozenset[str] = frozenset()  # all of whose lemmas are among them
     folders: tuple[str, ...] = ()
-    roots: Mapping[str, str] = field(default_factory=dict)  # for each source, a file whose reading reaches it
+    picked: frozenset[str] = frozenset()  # keys of those asked for by name
+    paths: tuple[str, ...] = ()  # as given, but without the names of lemmas
 
 
 def everything_in(document: Document) -> Selection:
@@ -54,23 +55,28 @@ def read_paths(
             picked.append(name)
     lemmas: dict[str, Lemma] = {}
     sources: dict[str, Source] = {}
-    roots: dict[str, str] = {}
+    by_name: set[str] = set()
     asked: set[str] = set()
     whole: set[str] = set()
     for file, document, own in _documents(list(files), overrides):
         lemmas |= {lemma.key: lemma for lemma in document.lemmas if lemma.key not in lemmas}
         sources |= document.sources
-        roots |= {name: file for name in document.sources if name not in roots or name == file}
         if (names := files[file]) is None:
             asked |= {lemma.key for lemma in own}
             whole |= {file, *(lemma.location.file for lemma in own)}
         else:
-            asked |= {_pick(own, name, file).key for name in names}
+            by_name |= {_pick(own, name, file).key for name in names}
+    asked |= by_name
     document = Document(tuple(lemmas.values()), sources)
     chosen = _with_dependencies(document, asked)
     if not may_be_empty and not any(lemma.steps for lemma in chosen):
         raise InputError(f"nothing to check in {', '.join(paths)}: found no @lemma and no displayed relation")
-    return Selection(document, chosen, frozenset(asked), frozenset(whole), tuple(folders), roots)
+    plain = tuple(without_lemma(path) for path in paths)
+    return Selection(document, chosen, frozenset(asked), frozenset(whole), tuple(folders), frozenset(by_name), plain)
+
+
+def without_lemma(path: str) -> str:
+    return path if os.path.exists(path) else path.partition("::")[0]
 
 
 def narrowed(selection: Selection, keys: Collection[str]) -> Selection:

@@ -1,9 +1,11 @@
 """Workers and settings together: what the command line, the Python API and the pytest plugin all drive."""
 
+import contextlib
 import os
 import sys
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass, field
+import time
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from checker.model.document import Document
@@ -11,8 +13,9 @@ from checker.model.result import Run
 from checker.model.source import InputError
 from checker.readers.claims import Row, read_claim, read_rows
 from checker.run import jobs
-from checker.run.advising import with_plots
+from checker.run.advising import with_plots, with_repairs, with_slack
 from checker.run.engine import Memory, Progress, check_selection, quietly
+from checker.run.following import Trial, Workshop, with_sequels, worth_following
 from checker.run.reading import Selection, everything_in, read_paths
 from checker.run.settings import Settings
 from checker.run.store import Store
@@ -31,31 +34,58 @@ class Session:
         cold = search and not os.path.isdir(self.settings.proofs)
         self.workers.warm(jobs.FOR_SEARCH if cold else jobs.FOR_REPLAY, 1)
 
-    def read(self) -> Selection:
-        paths = self.settings.paths
+    def read(self, paths: Sequence[str] = (), overrides: Mapping[str, str] | None = None) -> Selection:
+        paths = paths or self.settings.paths
         if paths is Settings.paths and not os.path.exists(paths[0]):
             raise InputError("there is no derivations/ folder here\nname a file to check, or run `stepcheck init`")
-        return read_paths(paths)
+        return read_paths(paths, overrides)
 
-    def check(self, selection: Selection, *, search: bool = True, progress: Progress = quietly) -> Run:
+    def check(
+        self, selection: Selection, *, search: bool = True, save: bool = True, progress: Progress = quietly
+    ) -> Run:
         """The verdicts, from and into the certificate store."""
         folder = Path(self.settings.proofs)
         if os.path.exists(folder) and not os.path.isdir(folder):
             raise InputError(f"cannot keep certificates in {folder}: it is not a folder")
-        store = Store(folder, self.settings.root)
+        store = Store(folder, self.settings.root, writable=search and save)
         return check_selection(
             selection, self.workers, self.settings, store, search=search, memory=self.memory, progress=progress
         )
 
-    def advise(self, selection: Selection, run: Run, *, progress: Progress = quietly) -> Run:
-        return run
+    def advise(self, selection: Selection, run: Run, *, errata: bool = True, progress: Progress = quietly) -> Run:
+        """Adds repairs, if they are wanted, and follows them; an erratum's only if its lemma was picked."""
+        if not self.settings.repair:
+            return run
+        start = time.perf_counter()
+        run = with_repairs(run, self.advisers or self.workers, self.settings, progress, errata=errata)
+        if chosen := worth_following(run, selection.picked):
+            run = with_sequels(run, chosen, *self.workshop(selection, run, progress))
+        return replace(run, seconds=run.seconds + time.perf_counter() - start)
+
+    def workshop(self, selection: Selection, run: Run, progress: Progress = quietly) -> tuple[Trial, Workshop]:
+        """If the selection is part of the project, repairs are tried on all of it: users may be anywhere."""
+        paths, document = list(selection.paths), selection.document
+        project = [os.path.abspath(path) for path in self.settings.paths if os.path.exists(path)]
+        given = [os.path.abspath(path) for path in paths]
+        if given != project and all(any(Path(path).is_relative_to(part) for part in project) for path in given):
+            with contextlib.suppress(InputError):  # a fault in a file that was not asked for
+                wider = self.read([*project, *paths]).document
+                if all(wider.sources.get(file) == source for file, source in document.sources.items()):
+                    paths, document = [*project, *paths], wider
+        workers = self.advisers or self.workers
+        shop = Workshop(lambda texts: self.read(paths, texts).document, workers, self.settings, self.memory, progress)
+        return shop.start(run, document), shop
+
+    def tighten(self, selection: Selection, run: Run, *, progress: Progress = quietly) -> Run:
+        return with_slack(run, selection.asked, self.workers, self.settings, progress)
 
     def illustrate(self, run: Run, *, progress: Progress = quietly) -> Run:
         return with_plots(run, self.workers, progress)
 
     def check_document(self, document: Document) -> Run:
-        """A claim's verdicts. Nothing is stored."""
-        return check_selection(everything_in(document), self.workers, self.settings)
+        """A claim's verdicts and repairs. Nothing is stored."""
+        run = check_selection(everything_in(document), self.workers, self.settings)
+        return with_repairs(run, self.workers, self.settings, quietly, errata=True) if self.settings.repair else run
 
     def check_text(self, claim: str, assume: Sequence[str], integers: Sequence[str], *, latex: bool = False) -> Run:
         integers = [name.strip() for names in integers for name in ([names] if latex else names.split(","))]

@@ -25,14 +25,14 @@ Entry = Mapping[str, Any]
 
 
 class Store:
-    def __init__(self, folder: Path, root: Path) -> None:
+    def __init__(self, folder: Path, root: Path, *, writable: bool = True) -> None:
         """`root` is the project's folder: sources are named from there, so a clone finds the same files."""
         self.folder, self.root = folder, Path(os.path.abspath(root))
         self.warnings: list[str] = []
         self._files: dict[Path, dict[str, Any]] = {}
         self._faults: dict[Path, str] = {}
         self._newer: set[Path] = set()
-        self._failed = False
+        self.writable = writable
         for parent, folders, names in os.walk(folder):
             folders.sort()
             for name in sorted(name for name in names if name.endswith(".json")):
@@ -61,7 +61,7 @@ class Store:
 
     def save(self, lemma: Lemma, steps: Mapping[str, Entry]) -> None:
         path = self.path_of(lemma)
-        if path in self._newer or self._failed:
+        if path in self._newer or not self.writable:
             return
         source = self._source(lemma.location.file)
         file = {"format": FORMAT, "version": VERSION, "source": source, "lemma": lemma.name, "steps": steps}
@@ -75,13 +75,13 @@ class Store:
                     path.unlink()
                 write_atomically(path, data)
         except OSError as error:
-            self._failed = True
+            self.writable = False
             problem = f"could not save certificates in {self.folder.as_posix()}: {error.strerror or error}"
             self.warnings.append(f"{problem}; the results stand, and the next run will search again")
 
     def prune(self, lemmas: Collection[Lemma], files: Collection[str], folders: Collection[str]) -> None:
         """Remove what belongs to no lemma of `files`, which were checked whole, or to a file gone from `folders`."""
-        if self._failed:
+        if not self.writable:
             return
         kept, whole = {self.path_of(lemma) for lemma in lemmas}, {self._source(file) for file in files}
         ours = Path(os.path.abspath(self.folder)).is_relative_to(self.root)  # or else other projects may share it

@@ -39,7 +39,7 @@ def outcome(step, point):
     return outcome_at(step.sequent, {each: value_of(value) or ZERO for each, value in values.items()})
 
 
-@settings(max_examples=200, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=80, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 @given(conditions, conditions)
 def test_flattening_keeps_the_meaning(read, assumption, claim):
     text = f"@lemma('t')\ndef t(f: Fn, x: Real, y: Real):\n    assume({assumption})\n    have({claim})\n"

@@ -68,6 +68,12 @@ def test_places_count_characters_in_the_file_as_saved(tmp_path, encoding, newlin
     assert text_at(source, step.signs[(1,)]) == "*"
 
 
+def test_a_link_after_a_marker_is_placed_at_its_own_sign(read):
+    document = read(body("calc(x <= (x + 1) | cite('a < b') | by() < (x + 2) | erratum('no'))"))
+    (source,) = document.sources.values()
+    assert [text_at(source, step.location) for step in document.lemmas[0].steps] == ["<=", "<"]
+
+
 def test_opaque_calls_keep_the_author_s_spelling(read):
     step = read("@lemma('t')\ndef t(ϵ: Real, m: Fn):\n    calc(m(ϵ - 1) <= ϵ)").lemmas[0].steps[0]
     assert sorted(step.notation.values()) == ["m(ϵ - 1)", "ϵ"]

@@ -74,6 +74,20 @@ def stepcheck(folder, workers, monkeypatch, capsys):
 
 
 @pytest.fixture
+def replace_job(workers, monkeypatch):
+    """Gives the real worker another job in place of one, to make it overrun, raise or die."""
+    call = workers.call
+
+    def replace(original, *other):
+        def swapped(job, *arguments, **options):
+            return call(*other, **options) if job is original else call(job, *arguments, **options)
+
+        monkeypatch.setattr(workers, "call", swapped)
+
+    return replace
+
+
+@pytest.fixture
 def start(folder):
     """The command as a process of its own."""
     with contextlib.ExitStack() as stack:

@@ -146,25 +146,15 @@ def test_a_tower_of_powers_does_not_hang(stepcheck):
     assert stepcheck("check", "9**9**9**9 > x", "--timeout", "1", "--no-repair").code in (1, 3)
 
 
-def searching_by(monkeypatch, workers, job, *arguments):
-    """Gives the real worker another job in place of each search."""
-    call = workers.call
-
-    def swapped(asked, *given, **options):
-        return call(job, *arguments, **options) if asked is jobs.search else call(asked, *given, **options)
-
-    monkeypatch.setattr(workers, "call", swapped)
-
-
-def test_a_search_that_overruns_is_unknown(stepcheck, workers, monkeypatch):
-    searching_by(monkeypatch, workers, time.sleep, 1000)
+def test_a_search_that_overruns_is_unknown(stepcheck, replace_job):
+    replace_job(jobs.search, time.sleep, 1000)
     outcome = stepcheck("check", "x**2 >= 0", "--timeout", "0.1")
     assert outcome.code == 3
     assert "stopped at the time limit of 0.1 s" in outcome.out
 
 
-def test_a_fault_in_the_search_is_never_unknown(stepcheck, batch, workers, monkeypatch):
-    searching_by(monkeypatch, workers, divmod, 1, 0)
+def test_a_fault_in_the_search_is_never_unknown(stepcheck, batch, replace_job):
+    replace_job(jobs.search, divmod, 1, 0)
     outcome = stepcheck("check", "x**2 >= 0")
     assert outcome.code == 4
     assert "ZeroDivisionError" in outcome.out

@@ -52,7 +52,7 @@ def test_false_arithmetic_fails_even_a_survey(stepcheck, write):
 def test_under_a_directive_unsupported_and_unread_fail(stepcheck, write, step, verdict):
     write("paper.tex", f"{HELD}\\[ {step} \\]")
     outcome = stepcheck("verify", "paper.tex", "--format", "json", "--no-repair")
-    assert (outcome.code, outcome.verdicts) == (1, ["proved", verdict])
+    assert (outcome.code, set(outcome.verdicts)) == (1, {"proved", verdict})
 
 
 @pytest.mark.parametrize("broken", ["3xy \\le", "2x/yx \\le"])

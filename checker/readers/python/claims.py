@@ -237,7 +237,11 @@ class Claims:
                 sides.append(self.expressions.number(each, names))
             if regime.uses > before and isinstance(node.ops[max(index - 1, 0)], ast.Eq | ast.NotEq):
                 raise names.error(each, "`f == O(g)` must be a whole claim; in a chain or a formula, write <= or >=")
-        return [(link(op, nodes[i : i + 2], sides[i : i + 2], names), markers[i + 1]) for i, op in enumerate(node.ops)]
+        lefts = [node.left, *node.comparators]  # with their markers, which stand before the next sign
+        return [
+            (link(op, (lefts[i], nodes[i + 1]), sides[i : i + 2], names), markers[i + 1])
+            for i, op in enumerate(node.ops)
+        ]
 
     @contextmanager
     def _orders(self, regime: Regime, names: Names, node: ast.expr) -> Iterator[None]:

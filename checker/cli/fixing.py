@@ -1,0 +1,94 @@
+"""`stepcheck fix`: the diff goes to standard output, ready for `git apply`, and all else to standard error."""
+
+import difflib
+import os
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from checker.cli.output import emit, is_terminal, progress_bar
+from checker.model.editing import edited
+from checker.model.result import Exit
+from checker.model.source import InputError, Source
+from checker.readers.files import read_source
+from checker.report import words
+from checker.report.excerpt import place
+from checker.report.terminal import line, totals_line, warning_line
+from checker.run.following import fixes
+from checker.run.session import Session
+from checker.run.writing import write_atomically
+
+_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def fix(session: Session, arguments: Namespace) -> Exit:
+    with progress_bar() as progress:
+        selection = session.read(arguments.paths)
+        run = session.check(selection, progress=progress)
+        origin, shop = session.workshop(selection, run, progress)
+        trial, made = fixes(origin, shop)
+    emit(map(warning_line, run.warnings), sys.stderr)
+    sources = origin.document.sources
+    texts = edited(sources, trial.edits)
+    for file in sorted(texts):
+        _print_diff(sources[file], texts[file])
+    for at, repair in made:
+        step = trial.results[at].step if at in trial.results else None
+        if repair and repair.span:
+            said = line(f"{place(repair.span)}: ", (words.change_text(repair.span, repair.new, sources), "green"))
+        elif step and at in trial.failing():
+            why = f"needs an assumption, which is for you to add: {words.to_paste(repair, step)}" if repair else ""
+            said = line(f"{place(step.location)}: ", (f"{step.id} {why or 'has no proved repair'}", "yellow"))
+        else:
+            continue
+        emit([said], sys.stderr)
+    count = words.counted(len(trial.edits), "edit")
+    if not texts:
+        emit([line("nothing to change"), totals_line(run)], sys.stderr)
+    elif not arguments.write:
+        emit([line(f"{count}; apply with `stepcheck fix --write`")], sys.stderr)
+    else:
+        write_edits(sources, texts)
+        run = session.check(session.read(arguments.paths))
+        emit([line(f"made {count}"), totals_line(run)], sys.stderr)
+    return run.exit
+
+
+def write_edits(sources: Mapping[str, Source], texts: Mapping[str, str]) -> None:
+    """Every file is looked over before any is written."""
+    contents = {file: _encoded(sources[file], text) for file, text in texts.items()}
+    for file in contents:
+        if read_source(file).text != sources[file].text:
+            raise InputError(f"{file} has changed since it was read, so nothing was written; run this again")
+        if not os.access(file, os.W_OK):
+            raise InputError(f"{file} is read-only, so nothing was written")
+    for file, content in contents.items():
+        try:
+            write_atomically(Path(file), content)
+        except OSError as error:
+            raise InputError(f"cannot write {file}, which is unchanged: {error.strerror or error}") from None
+
+
+def _encoded(source: Source, text: str) -> bytes:
+    try:
+        return text.encode(source.encoding)
+    except UnicodeEncodeError:
+        raise InputError(f"the repair cannot be written in {source.encoding}; save {source.file} as UTF-8") from None
+
+
+def _print_diff(source: Source, text: str) -> None:
+    lines = list(_diff(source, text))
+    if is_terminal(sys.stdout):
+        emit(line((each.rstrip("\r\n"), _COLOURS.get(each[0], ""))) for each in lines)
+        return
+    sys.stdout.flush()
+    sys.stdout.buffer.write(os.fsencode("".join(lines[:2])) + _encoded(source, "".join(lines[2:])))
+    sys.stdout.buffer.flush()
+
+
+def _diff(source: Source, text: str) -> Iterator[str]:
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", each) for each in (source.text, text))
+    for each in difflib.unified_diff(old, new, f"a/{source.file}", f"b/{source.file}"):
+        yield each if each.endswith("\n") else f"{each}\n\\ No newline at end of file\n"

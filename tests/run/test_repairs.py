@@ -1,0 +1,142 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from checker.cli.fixing import write_edits
+from checker.model.editing import Edit, before_edits, edited
+from checker.model.source import InputError, Source, span_of
+from checker.readers.files import read_source
+from checker.run import jobs
+
+STATED = """\
+from checker import NonNeg, by, calc, cite, lemma, opaque
+
+f = opaque("f")
+
+
+@lemma("Lemma 1")
+def first(a: NonNeg):
+    cite("elsewhere", f(a) <= a + a + a)
+    calc(f(a) <= 2*a)
+"""
+USER = """\
+from checker import NonNeg, by, calc, lemma
+
+from first import f, first
+
+
+@lemma("Lemma 2")
+def second(b: NonNeg):
+    calc(5*f(b) <= 10*b | by(first(b)))
+"""
+
+
+def test_a_failure_points_at_its_likely_cause(stepcheck, chain, edit):
+    assert stepcheck("verify").code == 0
+    edit(chain, "2*sqrt(δ*b)", "1*sqrt(δ*b)")
+    lines = stepcheck("verify", "-q").out.splitlines()
+    assert lines[3:5] == ["12 |   <= sqrt(a) + 1*sqrt(δ*b)", "   |                ^ likely cause"]
+    assert lines[8].startswith("  help: change this 1 to 2")
+    assert lines[9] == "12 |   <= sqrt(a) + 2*sqrt(δ*b)"
+    assert "  note: this edit changes the lemma's conclusion" in lines
+
+
+def test_each_repair_in_json_is_a_proved_edit_of_the_claim(stepcheck, write):
+    claim = "3*x*y  <=  x**2+y**2"
+    write("set.jsonl", json.dumps({"id": "a", "real": ["x", "y"], "claim": claim}))
+    assert stepcheck("batch", "set.jsonl").data["repairs"] == []
+    result = stepcheck("batch", "set.jsonl", "--repair").data
+    assert (result["verdict"], result["problem"]["claim"]) == ("refuted", claim)
+    assert 1 <= len(result["repairs"]) <= 3
+    for repair in result["repairs"]:
+        if repair["kind"] == "assumption":
+            assert stepcheck("check", claim, "--assume", repair["new"]).code == 0
+        else:
+            assert stepcheck("check", claim[: repair["start"]] + repair["new"] + claim[repair["end"] :]).code == 0
+
+
+@pytest.mark.parametrize("job", [(divmod, 1, 0), (map, eval, ["__import__('os').abort()"])])
+def test_a_fault_in_the_repairs_neither_changes_nor_loses_the_verdict(stepcheck, replace_job, job):
+    replace_job(jobs.diagnose, *job)
+    outcome = stepcheck("check", "x <= 0", "--format", "json")
+    assert (outcome.code, outcome.verdicts) == (1, ["refuted"])
+    assert ("ZeroDivisionError" in outcome.err) == (job[0] is divmod)
+
+
+def test_a_repair_is_followed_into_the_files_that_use_its_lemma(stepcheck, write):
+    write("derivations/first.py", STATED)
+    write("derivations/user.py", USER)
+    step = stepcheck("verify", "derivations/first.py", "--format", "json").data["steps"][-1]
+    (later,) = step["repairs"][0]["downstream"]
+    assert (step["repairs"][0]["new"], later["lemma"]) == ("3", "derivations/user.py::second")
+    assert later["repair"]["location"]["file"] == "derivations/user.py"
+    assert "then: Lemma 2: step 1 of 1" in stepcheck("verify", "-q").out
+    assert stepcheck("fix", "--write").code == 0
+    assert Path("derivations/first.py").read_text() == STATED.replace("2*a", "3*a")
+
+
+@pytest.mark.parametrize(("encoding", "mark", "end"), [("utf-8", "\ufeff", "\r\n"), ("latin-1", "", "\n")])
+def test_fix_changes_no_other_byte(stepcheck, folder, encoding, mark, end):
+    lines = [f"{mark}Hölder  ", r"% stepcheck: assume a \ge 0, b \ge 0", r"\[ (a+b)^2 \le 2 (a^2 + b^2) \]  % é"]
+    right, paper = end.join(lines).encode(encoding), folder / "paper.tex"
+    paper.write_bytes(right)
+    paper.chmod(0o640)
+    assert stepcheck("verify", "paper.tex").code == 0
+    paper.write_bytes(right.replace(b"le 2", b"le 1"))
+    assert stepcheck("fix", "paper.tex", "--write").code == 0
+    assert (paper.read_bytes(), paper.stat().st_mode & 0o777) == (right, 0o640)
+
+
+def test_fix_alone_only_shows_the_diff(stepcheck, chain, edit):
+    edit(chain, "2*sqrt(δ*b)", "1*sqrt(δ*b)")
+    before = chain.read_bytes()
+    outcome = stepcheck("fix")
+    assert (outcome.code, chain.read_bytes()) == (1, before)
+    assert outcome.out.startswith("--- a/derivations/chain.py\n+++ b/derivations/chain.py\n")
+    assert "\n-        <= sqrt(a) + 1*sqrt(δ*b)\n+        <= sqrt(a) + 2*sqrt(δ*b)\n" in outcome.out
+
+
+def test_fix_never_adds_an_assumption(stepcheck, write):
+    text = "% stepcheck: real x\n\\[ \\sqrt{x} \\ge 0 \\]\n"
+    paper = write("paper.tex", text)
+    outcome = stepcheck("fix", paper, "--write")
+    assert (outcome.code, paper.read_text()) == (1, text)
+    assert "% stepcheck: assume" in outcome.err
+
+
+def test_fix_refuses_if_a_file_changed_meanwhile(write):
+    sources = {name: read_source(write(name, "old")) for name in ("a.tex", "b.tex")}
+    write("b.tex", "the author's")
+    with pytest.raises(InputError, match="has changed"):
+        write_edits(sources, dict.fromkeys(sources, "new"))
+    assert [Path(name).read_text() for name in sources] == ["old", "the author's"]
+
+
+def test_a_surveyed_step_says_what_it_needs_and_the_directive_works(stepcheck, write):
+    paper = write("paper.tex", "\\[ \\eta^2 \\le \\eta^2 + 2\\gamma \\]\n")
+    lines = stepcheck("verify", paper).out.splitlines()
+    assert "unsupported: holds if" in lines[1]
+    write("paper.tex", f"{lines[2].strip()}\n{paper.read_text()}")
+    assert stepcheck("verify", paper, "--format", "json").verdicts == ["proved"]
+
+
+def test_tighten_finds_slack(stepcheck, chain, edit):
+    edit(chain, "2*sqrt(δ*b)", "3*sqrt(δ*b)")
+    outcome = stepcheck("tighten", f"{chain}::root_of_sum")
+    assert outcome.code == 0
+    assert "^ 3 can be 2" in outcome.out
+
+
+@settings(derandomize=True, max_examples=60)
+@given(st.lists(st.integers(0, 26), min_size=6, max_size=6, unique=True), st.permutations([0, 2, 4]), st.text("012"))
+def test_a_place_in_edited_text_maps_back(cuts, order, new):
+    source = Source("a", "abcdefghijklmnopqrstuvwxyz")
+    first, second, kept = (span_of(source, *sorted(cuts)[at : at + 2]) for at in order)
+    edits = [Edit(first, new), Edit(second, "#")]
+    after = Source("a", edited({"a": source}, edits)["a"])
+    start = after.text.index(source.text[kept.start : kept.end])
+    assert before_edits(span_of(after, start, start + kept.end - kept.start), {"a": source}, edits) == kept
+    assert before_edits(span_of(after, after.text.index("#"), len(after.text)), {"a": source}, edits) is None
