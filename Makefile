@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: verify replay watch report test lint bench mutants loop clean
+.PHONY: verify replay watch report test lint audit soak bench mutants loop clean
 
 verify replay watch: $(VENV)/.runs
 	$(BIN)/stepcheck $@ $(ARGS)
@@ -19,6 +19,12 @@ lint: $(VENV)/.lints
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy checker
 	$(BIN)/lint-imports
+
+audit: $(VENV)/.audits
+	$(BIN)/python -m checker.audit $(ARGS)
+
+soak: $(VENV)/.tests
+	$(BIN)/python benchmarks/soak.py $(ARGS)
 
 bench: $(VENV)/.peers
 	$(BIN)/python benchmarks/claims.py $(CLAIMS) $(if $(PEERS),--peers $(PEERS)) $(ARGS)
@@ -38,7 +44,8 @@ $(BIN)/python:
 
 $(VENV)/.tests: EXTRAS = [test]
 $(VENV)/.lints: EXTRAS = [test,lint]
+$(VENV)/.audits: EXTRAS = [audit]
 $(VENV)/.peers: EXTRAS = [bench]
-$(VENV)/.runs $(VENV)/.tests $(VENV)/.lints $(VENV)/.peers: pyproject.toml | $(BIN)/python
+$(VENV)/.runs $(VENV)/.tests $(VENV)/.lints $(VENV)/.audits $(VENV)/.peers: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(EXTRAS)'
 	@touch $@ $(VENV)/.runs
