@@ -7,7 +7,21 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from checker.terms.term import FUNCTIONS, PI, RELATIONS, E, Path, Term, is_condition, make, num, variable
+from checker.terms.structures import SIGNATURES, IllSorted, is_random, sort_of
+from checker.terms.term import (
+    BINDERS,
+    FUNCTIONS,
+    OUTCOME,
+    PI,
+    RELATIONS,
+    E,
+    Path,
+    Term,
+    is_condition,
+    make,
+    num,
+    variable,
+)
 
 MAX_DEPTH = 200  # of a term; a sum of n terms is n deep
 MAX_BRACKETS = 60
@@ -21,6 +35,8 @@ _SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "·": "*", "×"
 _ALIASES = {"abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling", "ln": "log", "arctan": "atan"}
 _ADVICE = {"^": "write ** for a power", "=": "write == for equality", "!": "write factorial(n)"}
 _WORDS = ("and", "or", "not")
+_AVERAGES = {"E": "Mean", "P": "Prob"}
+_STRUCTURES = {*SIGNATURES, *BINDERS, *_AVERAGES, "independent", "surely"} - {"independent_family"}
 
 
 class ParseError(ValueError):
@@ -52,7 +68,10 @@ class Parsed:
 
 
 def parse(text: str, declared: Mapping[str, Term] | None = None, *, closed: bool = False) -> Term:
-    """A number or a condition. Names that are not declared are real variables, or errors if `closed`."""
+    """A number or a condition. Names that are not declared are real variables, or errors if `closed`.
+
+    A function, random variable or vector is declared by its `structures.symbol`.
+    """
     return parse_with_places(text, declared, closed=closed).term
 
 
@@ -61,6 +80,11 @@ def parse_with_places(text: str, declared: Mapping[str, Term] | None = None, *, 
     parsed = parser.disjunction()
     if parser.peek():
         raise parser.unexpected("an operator")
+    for _, part in reversed(list(parsed.places())) if parser.structured else ():  # the innermost fault first
+        try:
+            sort_of(part.term)
+        except IllSorted as error:
+            raise ParseError(str(error), part.start, part.end) from None
     return parsed
 
 
@@ -77,6 +101,7 @@ class _Parser:
         self.tokens = list(_TOKEN.finditer(text))
         self.length, self.declared, self.closed = len(text), declared, closed
         self.index = self.nesting = 0
+        self.structured = False
 
     def peek(self) -> str:
         token = self.tokens[self.index][0] if self.index < len(self.tokens) else ""
@@ -164,6 +189,10 @@ class _Parser:
         if kind is None or self.peek() in _WORDS:
             raise self.unexpected("a number, a name or '('")
         token, place = self.take()
+        if token in _AVERAGES and self.peek() == "[":
+            self.take()
+            inner = self.nested(self.disjunction)
+            return self.structure(make(_AVERAGES[token], inner.term), [inner], place, self.close("]"))
         if kind == "name" and self.peek() == "(":
             return self.call(token, place)
         try:
@@ -172,13 +201,14 @@ class _Parser:
             raise ParseError(str(error), *place) from None
         return Parsed(term, *place, place)
 
-    def close(self) -> int:
-        if self.peek() != ")":
-            raise self.unexpected("an operator" if self.peek() else "')'")
+    def close(self, bracket: str = ")") -> int:
+        if self.peek() != bracket:
+            raise self.unexpected("an operator" if self.peek() else repr(bracket))
         return self.take()[1][1]
 
     def named(self, name: str) -> Term:
         if name in self.declared:
+            self.structured |= self.declared[name].op not in ("real", "int")
             return self.declared[name]
         if name in ("pi", "π", "E"):
             return E if name == "E" else PI
@@ -190,20 +220,76 @@ class _Parser:
 
     def call(self, name: str, place: tuple[int, int]) -> Parsed:
         op = _ALIASES.get(name, name)
+        if name in self.declared and self.declared[name].op in ("call", "vector", "vector_call"):
+            head, (parts, end) = self.declared[name], self.arguments()
+            op = "call" if head.op == "call" else "vector_call"
+            return self.structure(
+                make(op, *(each.term for each in parts), *head.args, name=head.name), parts, place, end
+            )
         if name in self.declared:
             raise ParseError(f"{name!r} is a variable, not a function; write {name}*(...) for a product", *place)
+        if name in _STRUCTURES:
+            return self.structure_call(name, place)
         if op not in FUNCTIONS:
             close = difflib.get_close_matches(name, FUNCTIONS, 1)
             advice = f"did you mean {close[0]}?" if close else f"write {name}*(...) for a product"
             raise ParseError(f"unknown function {name!r}; {advice}", *place)
+        parts, end = self.arguments()
+        if not FUNCTIONS[op][0] <= len(parts) <= FUNCTIONS[op][1]:
+            raise ParseError(f"{name} does not take {len(parts)} argument{'s' * (len(parts) != 1)}", place[0], end)
+        return _node(op, parts, place, end)
+
+    def arguments(self) -> tuple[list[Parsed], int]:
         parts: list[Parsed] = []
         while not parts or self.peek() == ",":
             self.take()
             parts.append(self.nested(self.disjunction))
-        end = self.close()
-        if not FUNCTIONS[op][0] <= len(parts) <= FUNCTIONS[op][1]:
-            raise ParseError(f"{name} does not take {len(parts)} argument{'s' * (len(parts) != 1)}", place[0], end)
-        return _node(op, parts, place, end)
+        return parts, self.close()
+
+    def structure(self, term: Term, parts: list[Parsed], sign: tuple[int, int], end: int) -> Parsed:
+        self.structured = True
+        return _within_limits(Parsed(term, sign[0], end, (sign[0], end), tuple(parts), sign))
+
+    def structure_call(self, name: str, place: tuple[int, int]) -> Parsed:
+        bound = self.bound_ahead()
+        if bound and (name in BINDERS or name == "independent"):
+            parts, end = self.binder_arguments(bound)
+            op = name if name in BINDERS else "independent_family"
+            return self.structure(make(op, *(part.term for part in parts)), parts, place, end)
+        if name in BINDERS:
+            raise ParseError(f"write {name}(..., (i, low, high))", *place)
+        parts, end = self.arguments()
+        args = [part.term for part in parts]
+        if name in _AVERAGES and not is_random(args[0]):
+            raise ParseError(f"nothing here is declared random; write {name}*(...) for a product", place[0], end)
+        if name == "surely":
+            return self.structure(make("forall", args[0], OUTCOME, *args[1:]), parts, place, end)
+        return self.structure(make(_AVERAGES.get(name, name), *args), parts, place, end)
+
+    def bound_ahead(self) -> Term | None:
+        """The variable of a call that goes on `body, (i, low, high))` or `body, (x, real))`."""
+        depth = 0
+        for index in range(self.index, len(self.tokens)):
+            depth += (self.tokens[index][0] in "([") - (self.tokens[index][0] in ")]")
+            if depth == 0:
+                break
+            match [token[0] for token in self.tokens[index : index + 6]] if depth == 1 else None:
+                case [",", "(", name, ",", kind, after] if name.isidentifier() and name not in _WORDS:
+                    return make(kind if kind in ("real", "vector") and after == ")" else "int", name=name)
+        return None
+
+    def binder_arguments(self, bound: Term) -> tuple[list[Parsed], int]:
+        outside, self.declared = self.declared, {**self.declared, bound.name: bound}
+        self.take()
+        body = self.nested(self.disjunction)
+        self.declared = outside
+        self.close(",")
+        self.close("(")
+        place = self.take()[1]
+        if [token[0] for token in self.tokens[self.index + 1 : self.index + 3]] == [bound.op, ")"]:
+            self.index += 3
+            return [body, Parsed(bound, *place, place)], self.close()
+        return [body, Parsed(bound, *place, place), *self.arguments()[0]], self.close()
 
 
 def _node(op: str, parts: list[Parsed], sign: tuple[int, int] | None = None, end: int = 0) -> Parsed:
@@ -214,6 +300,10 @@ def _node(op: str, parts: list[Parsed], sign: tuple[int, int] | None = None, end
             raise ParseError(message, part.start, part.end)
     start, end = min(parts[0].outer[0], (sign or parts[0].outer)[0]), max(parts[-1].outer[1], end)
     term = make(op, *(part.term for part in parts))
-    if term.depth > MAX_DEPTH or term.size > MAX_SIZE:
-        raise ParseError(f"more than {MAX_DEPTH} operations deep or {MAX_SIZE:,} long", start, end)
-    return Parsed(term, start, end, (start, end), tuple(parts), sign)
+    return _within_limits(Parsed(term, start, end, (start, end), tuple(parts), sign))
+
+
+def _within_limits(parsed: Parsed) -> Parsed:
+    if parsed.term.depth > MAX_DEPTH or parsed.term.size > MAX_SIZE:
+        raise ParseError(f"more than {MAX_DEPTH} operations deep or {MAX_SIZE:,} long", parsed.start, parsed.end)
+    return parsed

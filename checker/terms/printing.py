@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from checker.terms.term import RELATIONS, VARIABLE_OPS, Term, variables_of
+from checker.terms.term import BINDERS, OUTCOME, RELATIONS, VARIABLE_OPS, Term, fresh, make, substitute, subterms
 
 _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
 
@@ -11,7 +11,7 @@ _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
 def show(term: Term, names: Mapping[str, str] | None = None) -> str:
     """The term in claim syntax. `names` gives other spellings for variables, for display only."""
     names = names or {}
-    shadowed = {part.name for part in variables_of(term)}
+    shadowed = {part.name for part in subterms(term)}
 
     def within(part: Term, level: int) -> str:
         text, own = write(part)
@@ -21,6 +21,8 @@ def show(term: Term, names: Mapping[str, str] | None = None) -> str:
         op, args = part.op, part.args
         if op in VARIABLE_OPS:
             return names.get(part.name, spelling(part.name)), _ATOM
+        if op in BINDERS:
+            return binder(part), _ATOM
         if op in RELATIONS:
             return f"{within(args[0], _SUM)} {op} {within(args[1], _SUM)}", _RELATION
         match op:
@@ -51,8 +53,25 @@ def show(term: Term, names: Mapping[str, str] | None = None) -> str:
             case "chain":
                 rest = "".join(f" {link.op} {within(link.args[1], _SUM)}" for link in args)
                 return within(args[0].args[0], _SUM) + rest, _RELATION
+            case "Mean" | "Prob":
+                return f"{'E' if op == 'Mean' else 'P'}[{within(args[0], _OR)}]", _ATOM
+        args = tuple(arg for arg in args if arg is not OUTCOME)
         head = names.get(part.name, spelling(part.name)) or op
         return f"{head}({', '.join(within(arg, _OR) for arg in args)})" if args else head, _ATOM
+
+    def binder(part: Term) -> str:
+        body, bound, *limits = part.args
+        if bound is OUTCOME:
+            return f"surely({within(body, _OR)})"
+        # The bound variable must not read as anything else in the body.
+        others = [each for each in subterms(body) if each in part.variables or each.op.endswith("call")]
+        taken = [make("real", name=spelling(each.name)) for each in others]
+        wishes = [spelling(bound.name), *("ijkl" if bound.op == "int" else "xyz")]
+        unused = [name for name in wishes if name.isidentifier() and make("real", name=name) not in taken]
+        shown = fresh(make(bound.op, name=(*unused, "i")[0]), taken)
+        scope = [within(limit, _OR) for limit in limits] or [bound.op]
+        head = part.op.removesuffix("_family")
+        return f"{head}({within(substitute(body, {bound: shown}), _OR)}, ({write(shown)[0]}, {', '.join(scope)}))"
 
     return write(term)[0]
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import count
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -21,6 +22,14 @@ FUNCTIONS: Mapping[str, tuple[int, int]] = {
     "Min": (1, 64),
     "Max": (1, 64),
 }
+# These take (body, variable, low, high), and bind the variable in the body. "forall" may leave out the range.
+BINDERS = frozenset({"Sum", "Product", "Maximum", "Minimum", "forall", "exists", "independent_family"})
+# These speak of all outcomes at once, so they are not random themselves.
+OUTCOME_BINDERS = frozenset({"Mean", "Prob", "Var", "Cov", "Lp", "independent", "independent_family"})
+_BINDING = BINDERS | OUTCOME_BINDERS
+_SYMBOLS = VARIABLE_OPS | {"vector", "outcome"}
+_SCOPED = _BINDING | _SYMBOLS
+_CONDITIONS = RELATIONS | CONNECTIVES | {"predicate", "forall", "exists", "independent", "independent_family"}
 
 Path = tuple[int, ...]  # argument positions from the root of a term down to one of its parts
 _NO_VALUE = Fraction(0)
@@ -32,7 +41,8 @@ class Term:
 
     `op` is "num" (with `value`), "real" or "int" (a variable, with `name`), "pi", "E", one of
     `+ - * / **` (two arguments), "neg", or a key of FUNCTIONS, RELATIONS or CONNECTIVES. Terms made of
-    these alone are *scalar*. Readers also build "call", "predicate" and "object" (opaque, with `name`).
+    these alone are *scalar*. Readers also build "call", "predicate" and "object" (opaque, with `name`), and the
+    sums, expectations and vectors of `structures`. `variables` holds the free ones only.
 
     Hashes differ between runs: sort a set of terms before its order can reach a result.
     """
@@ -100,9 +110,19 @@ def make(op: str, *args: Term, name: str = "") -> Term:
             size += arg.size
             depth = max(depth, arg.depth)
         term = _interned[key] = Term(op, args, name, _NO_VALUE, variables, size, depth + 1)
-        if op in VARIABLE_OPS:
-            object.__setattr__(term, "variables", frozenset({term}))
+        if op in _SCOPED:
+            object.__setattr__(term, "variables", _free_variables(term))
     return term
+
+
+def _free_variables(term: Term) -> frozenset[Term]:
+    if term.op in _SYMBOLS:
+        return frozenset({term})
+    free = term.variables
+    if term.op in BINDERS:
+        body, bound, *limits = term.args
+        free = (body.variables - {bound}).union(*(limit.variables for limit in limits))
+    return free - {OUTCOME} if term.op in OUTCOME_BINDERS else free
 
 
 def _unpickle(op: str, args: tuple[Term, ...], name: str) -> Term:
@@ -128,6 +148,7 @@ def variable(name: str, *, integer: bool = False) -> Term:
 ZERO, ONE = num(0), num(1)
 PI, E = make("pi"), make("E")
 TRUE, FALSE = make("and"), make("or")
+OUTCOME = make("outcome")  # a random variable is a call with this as its last argument
 
 
 def less(left: Operand, right: Operand) -> Term:
@@ -167,7 +188,7 @@ def conjuncts(condition: Term) -> tuple[Term, ...]:
 
 
 def is_condition(term: Term) -> bool:
-    return term.op in RELATIONS or term.op in CONNECTIVES or term.op == "predicate"
+    return term.op in _CONDITIONS
 
 
 def rebuild(term: Term, args: Iterable[Term]) -> Term:
@@ -175,17 +196,60 @@ def rebuild(term: Term, args: Iterable[Term]) -> Term:
 
 
 def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
-    """Replace variables or larger parts, all at once, outermost first."""
+    """Replace variables or larger parts, all at once, outermost first. Bound variables are renamed out of the way.
+
+    Raises Captured if a random term would take the place of a fixed one within an expectation.
+    """
     done = dict(replacements)
     smallest = min((old.size for old in done), default=term.size)
 
     def visit(part: Term) -> Term:
         if part not in done:
+            if part.op in _BINDING:
+                done[part] = _substitute_within(part, replacements)
+                return done[part]
             args = tuple([visit(arg) for arg in part.args]) if part.size > smallest else part.args
             done[part] = part if args == part.args else make(part.op, *args, name=part.name)
         return done[part]
 
     return visit(term)
+
+
+class Captured(ValueError):
+    """What is true of each fixed c, such as E[c*X] == c*E[X], says nothing of a random one."""
+
+
+def binds_outcome(term: Term) -> bool:
+    return term.op in OUTCOME_BINDERS or (term.op == "forall" and term.args[1] is OUTCOME)
+
+
+def _substitute_within(binder: Term, replacements: Mapping[Term, Term]) -> Term:
+    parts = set(subterms(*binder.args)) - {OUTCOME}
+    present = {old: new for old, new in replacements.items() if old in parts}
+    present = {old: new for old, new in present.items() if old.variables - {OUTCOME} <= binder.variables}
+    for old, new in present.items() if binds_outcome(binder) else ():
+        if OUTCOME in new.variables - old.variables:
+            raise Captured(f"{old} is not random, so {new} cannot stand for it in {binder}")
+    if binder.op in BINDERS and binder.args[1] is not OUTCOME:
+        taken = [each for pair in present.items() for term in pair for each in term.variables]
+        body, bound, *limits = apart(binder, taken).args
+        return make(binder.op, substitute(body, present), bound, *(substitute(each, present) for each in limits))
+    return rebuild(binder, [substitute(arg, present) for arg in binder.args])
+
+
+def apart(binder: Term, taken: Collection[Term]) -> Term:
+    """The same sum or quantifier, over a variable that is none of these."""
+    body, bound, *limits = binder.args
+    if bound not in taken:
+        return binder
+    other = fresh(bound, [*taken, *binder.variables])
+    return make(binder.op, substitute(body, {bound: other}), other, *limits)
+
+
+def fresh(like: Term, taken: Iterable[Term]) -> Term:
+    """A variable of the same kind, whose name none of these has."""
+    names = {each.name for each in taken}
+    return make(like.op, name=next(name for n in count() if (name := like.name + "_" * n) not in names))
 
 
 def subterms(*terms: Term) -> list[Term]:
@@ -204,8 +268,9 @@ def subterms(*terms: Term) -> list[Term]:
 
 
 def variables_of(*terms: Term) -> tuple[Term, ...]:
-    """The variables in order of first appearance, which renaming does not change."""
-    return tuple(part for part in subterms(*terms) if part.op in VARIABLE_OPS)
+    """The free real and integer variables in order of first appearance, which renaming does not change."""
+    free = frozenset().union(*(term.variables for term in terms))
+    return tuple(part for part in subterms(*terms) if part.op in VARIABLE_OPS and part in free)
 
 
 def positions(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
