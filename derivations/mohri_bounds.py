@@ -35,7 +35,7 @@ stable = predicate("stable")  # stable(H, β)
 sensitive = predicate("sensitive")  # sensitive(X, m, c): each of m independent variables moves X by at most c
 
 excess = opaque("excess", Object)  # excess(H, m) = Ψ(S, S), the largest R(h) - R_S(h) over H_S
-ghost = opaque("ghost", Object)  # ghost(H, m, n): the largest R_T(h) - R_S(h), for the worst supersample U
+ghost = opaque("ghost", Object)  # (H, m, n, ε): the largest R_T(h) - R_S(h), for the U where it most often passes ε/2
 transductive = opaque("transductive", NonNeg)  # (H, m, n): the largest transductive Rademacher complexity
 rademacher = opaque("rademacher", NonNeg)  # (H, m)
 average_diameter = opaque("average_diameter", NonNeg)
@@ -99,7 +99,7 @@ def symmetrization_example_printed(m: Int, ε: Pos, risk: Real):
 def symmetrization(H: Object, m: Int, n: Int, ε: Pos):
     assume(m >= 1, n >= 1, n*ε**2 >= 2, unit_loss(H))
     have(1/(4*n)/(ε/2)**2 <= 1/2)
-    cite("the symmetrization lemma (Gat 2001)", above(excess(H, m), ε) <= 2*above(ghost(H, m, n), ε/2))
+    cite("the symmetrization lemma (Gat 2001)", above(excess(H, m), ε) <= 2*above(ghost(H, m, n, ε), ε/2))
 
 
 @lemma("General bound, its ε is large enough")
@@ -122,8 +122,8 @@ def general_inversion(m: Int, n: Int, δ: Real):
 @lemma("General learning bound, for a loss in [0, 1] and δ < 1")
 def general_bound(H: Object, m: Int, n: Int, δ: Real):
     assume(m >= 1, n >= 1, 0 < δ < 1, unit_loss(H))
-    Φ, t = ghost(H, m, n), deviation(m, n, δ)/2
     ε = 2*transductive(H, m, n) + deviation(m, n, δ) + 2*last_term(m, n)
+    Φ, t = ghost(H, m, n, ε), deviation(m, n, δ)/2
     cite("the expectation in terms of Rademacher complexity", mean(Φ) <= transductive(H, m, n) + last_term(m, n))
     calc(
         above(excess(H, m), ε)
@@ -281,15 +281,22 @@ def third_bound(H: Object, m: Int, β: NonNeg, δ: Real):
     cite("the stability bound of Feldman and Vondrak", above(excess(H, m), bound) <= δ)
 
 
+@lemma("The least of three bounds")
+def least_of_three(X: Object, a: Real, b: Real, c: Real, δ: Real):
+    """None of the three is random, so the least is one of them and no union bound is needed."""
+    assume(above(X, a) <= δ, above(X, b) <= δ, above(X, c) <= δ)
+    calc(above(X, Min(a, b, c)) <= δ)
+
+
 @lemma("Three bounds, their minimum")
 def three_bounds(H: Object, m: Int, β: NonNeg, δ: Real):
-    """None of the three is random, so the least is one of them and no union bound is needed."""
     assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, β))
-    least = Min(first(H, m, β, δ), second(diameter(H), m, β, δ), feldman_vondrak(3*β + max_diameter(H), m, δ))
-    statement(above(excess(H, m), least) <= δ)
+    a, b, c = first(H, m, β, δ), second(diameter(H), m, β, δ), feldman_vondrak(3*β + max_diameter(H), m, δ)
+    statement(above(excess(H, m), Min(a, b, c)) <= δ)
     first_bound(H, m, β, δ)
     second_bound(H, m, β, δ)
     third_bound(H, m, β, δ)
+    least_of_three(excess(H, m), a, b, c, δ)
 
 
 @lemma("The McDiarmid term vanishes for β = O(1/m)")

@@ -135,10 +135,10 @@ def recursion(f: Object, B: NonNeg, n: Real, q: Real):
 
 
 @lemma("Lemma 2.7, the induction")
-def positive_part(f: Object, b: Fn[NonNeg], n: Real, q: Int):
+def positive_part(f: Object, b: Fn, n: Real, q: Int):
     assume(n >= 1, q >= 2)
     variance = assume(all(vplus(f, r) <= n*b(2*r)**2 for r in reals(1)))
-    increasing = assume(all(b(j) <= b(k) for j in reals(1) for k in reals(j)))
+    increasing = assume(all(0 <= b(j) <= b(k) for j in reals(1) for k in reals(j)))
     B, A = b(2*(q-1)), b(2*(q-2))
     second = calc(m(f, 2)**2 <= n*b(2)**2 | by(efron_stein(f), variance(1)))
     claim = m(f, q) <= 2*B*sqrt(q*n)
@@ -152,10 +152,10 @@ def positive_part(f: Object, b: Fn[NonNeg], n: Real, q: Int):
 
 
 @lemma("Lemma 2.7, the sharper induction, for real q")
-def sharper_positive_part(f: Object, b: Fn[NonNeg], n: Real, q: Real):
+def sharper_positive_part(f: Object, b: Fn, n: Real, q: Real):
     assume(n >= 1, q >= 2)
     variance = assume(all(vplus(f, r) <= n*b(2*r)**2 for r in reals(1)))
-    increasing = assume(all(b(j) <= b(k) for j in reals(1) for k in reals(j)))
+    increasing = assume(all(0 <= b(j) <= b(k) for j in reals(1) for k in reals(j)))
     B, A = b(2*(q-1)), b(2*(q-2))
     second = calc(m(f, 2)**2 <= n*b(2)**2 | by(efron_stein(f), variance(1)))
     recursion(f, B, n, q) | by(variance(q-1))
@@ -167,11 +167,11 @@ def sharper_positive_part(f: Object, b: Fn[NonNeg], n: Real, q: Real):
 
 
 @lemma("Lemma 2.7, the moment in terms of b")
-def moment_printed(f: Object, b: Fn[NonNeg], n: Real, q: Real):
+def moment_printed(f: Object, b: Fn, n: Real, q: Real):
     assume(n >= 1, q > 1)
     assume(all(vplus(f, r) <= n*b(2*r)**2 for r in reals(1)))
     assume(all(vplus(negative(f), r) <= n*b(2*r)**2 for r in reals(1)))
-    assume(all(b(j) <= b(k) for j in reals(1) for k in reals(j)))
+    assume(all(0 <= b(j) <= b(k) for j in reals(1) for k in reals(j)))
     arithmetic.range_of_q_printed(q)
     positive_part(f, b, n, q)
     positive_part(negative(f), b, n, q)
@@ -180,11 +180,11 @@ def moment_printed(f: Object, b: Fn[NonNeg], n: Real, q: Real):
 
 
 @lemma("Lemma 2.7, the moment in terms of b, corrected")
-def moment(f: Object, b: Fn[NonNeg], n: Real, q: Real):
+def moment(f: Object, b: Fn, n: Real, q: Real):
     assume(n >= 1, q >= 2)
     assume(all(vplus(f, r) <= n*b(2*r)**2 for r in reals(1)))
     assume(all(vplus(negative(f), r) <= n*b(2*r)**2 for r in reals(1)))
-    assume(all(b(j) <= b(k) for j in reals(1) for k in reals(j)))
+    assume(all(0 <= b(j) <= b(k) for j in reals(1) for k in reals(j)))
     sharper_positive_part(f, b, n, q)
     sharper_positive_part(negative(f), b, n, q)
     norm_from_parts(f, q)
@@ -219,7 +219,7 @@ def lemma_2_7_strong_printed(f: Object, n: Real, M: NonNeg, γ: NonNeg, δ: Real
     have(all(
         vplus(negative(f), r) <= n*B(2*r)**2 | by(strong_variance_printed(negative(f), n, M, γ, δ, r)) for r in reals(1)
     ))
-    have(all(B(j) <= B(k) | by(arithmetic.b_increases(γ, M, δ, j, k)) for j in reals(1) for k in reals(j)))
+    have(all(0 <= B(j) <= B(k) | by(arithmetic.b_increases(γ, M, δ, j, k)) for j in reals(1) for k in reals(j)))
     moment_printed(f, B, n, q)
     arithmetic.b_bound_printed(γ, M, δ, q)
     arithmetic.larger_b(norm(centred(f), q), B(2*(q-1)), γ + δ**(1/(2*(q-1)))*M, n, q)
@@ -234,7 +234,7 @@ def lemma_2_7_strong(f: Object, n: Real, M: NonNeg, γ: NonNeg, δ: Real, q: Rea
     strong_symmetry(f, n, M, γ, δ)
     have(all(vplus(f, r) <= n*B(2*r)**2 | by(strong_variance(f, n, M, γ, δ, r)) for r in reals(1)))
     have(all(vplus(negative(f), r) <= n*B(2*r)**2 | by(strong_variance(negative(f), n, M, γ, δ, r)) for r in reals(1)))
-    have(all(B(j) <= B(k) | by(arithmetic.b_increases(γ, M, δ, j, k)) for j in reals(1) for k in reals(j)))
+    have(all(0 <= B(j) <= B(k) | by(arithmetic.b_increases(γ, M, δ, j, k)) for j in reals(1) for k in reals(j)))
     moment(f, B, n, q)
     arithmetic.b_bound(γ, M, δ, q)
     arithmetic.larger_b(norm(centred(f), q), B(2*(q-1)), γ + δ**(1/(2*(q-1)))*M, n, q)
@@ -278,7 +278,7 @@ def lemma_2_7_weak_printed(f: Object, n: Real, M: NonNeg, γ: NonNeg, δ: Real, 
     have(all(
         vplus(negative(f), r) <= n*B(2*r)**2 | by(weak_variance_printed(negative(f), n, M, γ, δ, r)) for r in reals(1)
     ))
-    have(all(B(j) <= B(k) | by(b_prime_increases(γ, M, δ, j, k)) for j in reals(1) for k in reals(j)))
+    have(all(0 <= B(j) <= B(k) | by(b_prime_increases(γ, M, δ, j, k)) for j in reals(1) for k in reals(j)))
     moment_printed(f, B, n, q)
     arithmetic.b_prime_bound(γ, M, δ, q) | by(arithmetic.range_of_q_printed(q))
     arithmetic.larger_b(norm(centred(f), q), B(2*(q-1)), γ + 2*δ**(1/(4*(q-1)))*M, n, q)
@@ -293,7 +293,7 @@ def lemma_2_7_weak(f: Object, n: Real, M: NonNeg, γ: NonNeg, δ: Real, q: Real)
     weak_symmetry(f, n, M, γ, δ)
     have(all(vplus(f, r) <= n*B(2*r)**2 | by(weak_variance(f, n, M, γ, δ, r)) for r in reals(1)))
     have(all(vplus(negative(f), r) <= n*B(2*r)**2 | by(weak_variance(negative(f), n, M, γ, δ, r)) for r in reals(1)))
-    have(all(B(j) <= B(k) | by(b_prime_increases(γ, M, δ, j, k)) for j in reals(1) for k in reals(j)))
+    have(all(0 <= B(j) <= B(k) | by(b_prime_increases(γ, M, δ, j, k)) for j in reals(1) for k in reals(j)))
     moment(f, B, n, q)
     arithmetic.b_prime_bound(γ, M, δ, q)
     arithmetic.larger_b(norm(centred(f), q), B(2*(q-1)), γ + 2*δ**(1/(4*(q-1)))*M, n, q)

@@ -275,7 +275,21 @@ def range_of_p_printed(δ2: Real):
 @lemma("Theorem 3.7, p >= 2 for δ₂ <= 1/e")
 def range_of_p(δ2: Real):
     assume(0 < δ2 <= 1/E)
-    have(2 <= log(E/δ2) <= 2*log(1/δ2), log(E/δ2) - 1 == log(1/δ2))
+    calc(log(E/δ2) >= 2)
+
+
+@lemma("Theorem 3.7, from log(e/δ₂) to log(1/δ₂)")
+def absorbing_printed(δ2: Real):
+    assume(0 < δ2 < 1)
+    c = constant()
+    calc(log(E/δ2) <= c*log(1/δ2) | erratum("no constant absorbs the e if δ₂ may tend to 1"))
+
+
+@lemma("Theorem 3.7, from log(e/δ₂) to log(1/δ₂), for δ₂ <= 1/e")
+def absorbing(δ2: Real):
+    assume(0 < δ2 <= 1/E)
+    calc(log(E/δ2) - 1 == log(1/δ2))
+    calc(log(E/δ2) <= 2*log(1/δ2))
 
 
 def rate(c1, c2, a, γ, L, δ1, δ2, n):
@@ -305,7 +319,7 @@ def constant_algorithm_printed(L: Pos, δ2: Real, n: Int):
 def tail_of_mean(γ: NonNeg, L: NonNeg, δ1: Real, δ2: Real, n: Int):
     assume(0 <= δ1 <= 1, 0 < δ2 <= 1/E, n >= 1)
     λ = log(1/δ2)
-    range_of_p(δ2)
+    absorbing(δ2)
     have(depth(n) <= 2*log(n))
     calc(
         E*moment(γ, L, δ1, log(E/δ2), n)/n
@@ -317,8 +331,9 @@ def tail_of_mean(γ: NonNeg, L: NonNeg, δ1: Real, δ2: Real, n: Int):
 
 
 @lemma("Theorem 3.7, the last step")
-def last_line(gap: Real, average: NonNeg, by_markov: Real, B: Real, γ: NonNeg, L: NonNeg, δ1: Real):
-    assume(0 <= δ1 <= 1, average <= by_markov <= B, Abs(Abs(gap) - average) <= 2*mix(γ, L, sqrt(δ1)))
+def last_line(gap: Real, G: Real, n: Pos, by_markov: Real, B: Real, γ: NonNeg, L: NonNeg, δ1: Real):
+    """G is the sum of the g_i. As printed it is not divided, so n is 1."""
+    assume(0 <= δ1 <= 1, Abs(G) <= by_markov, by_markov/n <= B, Abs(Abs(gap) - Abs(G)/n) <= 2*mix(γ, L, sqrt(δ1)))
     calc(Abs(gap) <= B + 2*mix(γ, L, sqrt(δ1)) <= B + 2*γ + 2*sqrt(δ1)*L)
 
 

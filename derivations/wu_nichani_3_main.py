@@ -10,7 +10,7 @@ from checker import Int, NonNeg, Object, Real, assume, by, calc, constant, have,
 from . import wu_nichani_3_arithmetic as arithmetic
 from .probability import at, norm, tail, tail_decreases, union_bound
 from .wu_nichani_2_moments import lemma_2_6
-from .wu_nichani_3_arithmetic import mix, moment, moment_printed, rate
+from .wu_nichani_3_arithmetic import depth, mix, moment, moment_printed, rate
 from .wu_nichani_3_levels import theorem_3_5, theorem_3_5_printed, weaker_differences
 from .wu_nichani_3_stability import (
     biases,
@@ -84,7 +84,7 @@ def theorem_3_7_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2
         Abs(at(gap(A), S)) <= t | by(
             lemma_3_2_1_printed(A, n, L, γ, δ1, S),
             arithmetic.tail_printed(γ, L, δ1, δ2, n),
-            arithmetic.last_line(at(gap(A), S), Abs(sum_at(A, S)), E*B, main, γ, L, δ1),
+            arithmetic.last_line(at(gap(A), S), sum_at(A, S), 1, E*B, main, γ, L, δ1),
         )
         for S in reals() if share(A, γ, S) <= sqrt(δ1) if Abs(sum_at(A, S)) <= E*B
     ))
@@ -102,7 +102,7 @@ def within_range(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real)
         Abs(at(gap(A), S)) <= t | by(
             lemma_3_2_1(A, n, L, γ, δ1, S),
             arithmetic.tail_of_mean(γ, L, δ1, δ2, n),
-            arithmetic.last_line(at(gap(A), S), Abs(sum_at(A, S))/n, E*B/n, main, γ, L, δ1),
+            arithmetic.last_line(at(gap(A), S), sum_at(A, S), n, E*B, main, γ, L, δ1),
         )
         for S in reals() if share(A, γ, S) <= sqrt(δ1) if Abs(sum_at(A, S)) <= E*B
     ))
@@ -133,7 +133,11 @@ def theorem_3_7_strong(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2:
 
 @lemma("Theorem 3.7, corrected: there are absolute constants")
 def constants_exist(γ: NonNeg, L: NonNeg, δ1: Real, δ2: Real, n: Int):
-    """The checker finds these itself."""
+    """The two terms of `tail_of_mean`. The checker finds the constants itself."""
     assume(0 <= δ1 <= 1, 0 < δ2 <= 1/E, n >= 1)
     c1, c2 = constant(), constant()
-    calc(E*moment(γ, L, δ1, log(E/δ2), n)/n <= rate(c1, c2, 32, γ, L, δ1, δ2, n))
+    λ, p = log(1/δ2), log(E/δ2)
+    arithmetic.absorbing(δ2)
+    have(depth(n) <= 2*log(n))
+    calc(24*sqrt(2)*E*p*(γ + 5*δ1**(1/(32*λ))*L)*depth(n) <= c1*(γ + δ1**(1/(32*λ))*L)*log(n)*λ)
+    calc(8*E*L*sqrt(p/n) <= c2*L*sqrt(λ/n))

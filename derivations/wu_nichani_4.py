@@ -49,7 +49,8 @@ def stability(n):
 @lemma("Section 4.1, the rate")
 def rate_printed(n: Real):
     assume(n >= 3)
-    calc(stability(n) <= O(log(n)/n) | erratum("it is O(√(log n/n)), as the next sentence has it"), large=n)
+    calc(stability(n) == 4*sqrt(log(n)/n))
+    calc(4*sqrt(log(n)/n) <= O(log(n)/n) | erratum("it is O(√(log n/n)), as the next sentence has it"), large=n)
 
 
 @lemma("Section 4.1, the rate, corrected")

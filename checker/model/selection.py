@@ -18,6 +18,8 @@ def select(goal: Term, known: Sequence[Fact], named: Sequence[Fact], opaques: Ma
     plain = [fact.body for fact in known if fact.is_plain]
     scalar = [each for each in plain if is_scalar(each)]
     chosen = [fact.body for fact in named if fact.is_plain]
+    if oriented(goal) in map(oriented, (*plain, *chosen)):  # more facts would only slow the search
+        return list(dict.fromkeys([*scalar, goal]))
     chosen += _related(goal, chosen, [each for each in plain if not is_scalar(each)])
     settled = {oriented(part) for each in (*scalar, *chosen) for part in conjuncts(each)}
     for fact in named:
