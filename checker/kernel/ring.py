@@ -26,7 +26,7 @@ def is_atom(term: Term) -> bool:
     base, exponent = term.args
     if exponent.op != "num" or exponent.value.denominator != 1:
         return True
-    return abs(exponent.value) > (10_000 if is_atom(base) else MAX_EXPANDED_POWER)
+    return abs(exponent.value) > (10_000 if base.op == "num" or is_atom(base) else MAX_EXPANDED_POWER)
 
 
 def skeleton(*terms: Term) -> list[Term]:

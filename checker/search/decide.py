@@ -33,5 +33,5 @@ def decide(sequent: Sequent, seconds: float) -> Decided | Undecided:
             return found
         lines = search.run()
     if not lines:
-        return Undecided(f"{search.why_not()}; {found}")
+        return Undecided(f"{search.why_not()}; {found.reason}")
     return decided({"proof": lines} if admitted is None else {"proof": lines, "admitted": dict(admitted)})

@@ -59,10 +59,12 @@ def either(context: Context, formula: Term) -> Iterator[Move]:
         return step("logic", formula, context.need(part))
 
     def otherwise(part: Term) -> Proof:
-        rest = context.assuming(negation(part)).need(any_of(each for each in formula.args if each is not part))
-        return step(
-            "cases", formula, excluded_middle(part), *(step("logic", formula, p) for p in (assumed(part), rest))
-        )
+        others = [each for each in formula.args if each is not part]
+        rest = context.assuming(negation(part)).need(any_of(others))
+        if len(others) > 1:
+            rest = step("cases", formula, rest, *(step("logic", formula, assumed(each)) for each in others))
+        branches = (step("logic", formula, proof) for proof in (assumed(part), rest))
+        return step("cases", formula, excluded_middle(part), *branches)
 
     for part in formula.args:
         yield 0, partial(directly, part)
