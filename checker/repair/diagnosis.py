@@ -1,0 +1,114 @@
+"""The likeliest candidates are proved first, and each improvement is reported at once in case time runs out."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from checker.model.repair import Case, Diagnosis
+from checker.repair.candidates import Candidate, Workbench
+from checker.repair.earlier import history_note
+from checker.repair.growth import growth_note
+from checker.repair.proving import FIRST_STEPS, MORE_STEPS, Prover, explicit
+from checker.repair.tightening import is_sharp
+from checker.terms import is_structured
+
+_SHOWN = 3
+_WORTH_SHOWING = 6.0  # the most by which a repair may cost more than the best
+_CONVINCING = 4.5  # with a proved repair that costs less, no pair of edits is sought
+_MOST_UNSETTLED = 8
+_SHARE = 0.92  # of the time; the rest lets the last answer arrive
+
+
+def diagnose(case: Case, seconds: float, *, assumptions_only: bool = False) -> Iterator[Diagnosis]:
+    """Ever better diagnoses of a step that has a counterexample. The last one counts."""
+    if case.step.sequent is None or is_structured(case.step.sequent):
+        return
+    bench = Workbench(case, Prover(time.monotonic() + seconds * _SHARE))
+    search = _Search(bench, 1 if assumptions_only else _SHOWN)
+    if assumptions_only:
+        yield from search.first_pass(bench.assumptions())
+        if not search.proved:
+            yield from search.first_pass(bench.sign_assumptions())
+        return
+    search.growth = growth_note(bench.samples, case.witness, bench.writer)
+    yield search.diagnosis()
+    yield from search.first_pass([*bench.single_edits(), *bench.assumptions()])
+    if not any(each.cost < _CONVINCING for each in search.proved + search.unsettled):
+        yield from search.first_pass([*bench.double_edits(), *bench.sign_assumptions()])
+    yield from search.second_pass()
+    yield from search.sharpness()
+
+
+class _Search:
+    def __init__(self, bench: Workbench, wanted: int) -> None:
+        self.bench, self.prover, self.wanted = bench, bench.prover, wanted
+        self.proved: list[Candidate] = []  # the best at each place, the likeliest first
+        self.unsettled: list[Candidate] = []
+        self.growth: str | None = None
+
+    def diagnosis(self) -> Diagnosis:
+        bench, repairs = self.bench, tuple(each.repair for each in self.proved)
+        notes = [history_note(bench.case.before, bench.sequent, bench.writer)] if bench.case.before else []
+        if self.growth and not (self.proved and self.proved[0].turn and repairs[0].kind != "exponent"):
+            notes.append(self.growth)
+        return Diagnosis(repairs, tuple(notes))
+
+    def first_pass(self, candidates: Iterable[Candidate]) -> Iterator[Diagnosis]:
+        queue = sorted(candidates, key=lambda each: each.cost)
+        seen, retuned, room = set(), set(), len(self.unsettled) + _MOST_UNSETTLED
+        while queue and self.prover.left() and len(self.unsettled) < room:
+            candidate = queue.pop(0)
+            sequent = explicit(candidate.repair.sequent, self.bench.constants)
+            if (sequent, candidate.place) in seen or not self._would_be_shown(candidate):
+                continue
+            seen.add((sequent, candidate.place))
+            known = len(self.prover.witnesses)
+            if self.prover.refutes(sequent):
+                if candidate.turn and len(self.prover.witnesses) > known and candidate.place not in retuned:
+                    retuned.add(candidate.place)  # the samples missed where it is hardest
+                    self.bench.samples.add(self.prover.witnesses[-1])
+                    queue = sorted([*queue, *self.bench.turns(candidate.turn[0])], key=lambda each: each.cost)
+            elif sum(each.place == candidate.place for each in self.unsettled) < 2:
+                if self.prover.proves(sequent, FIRST_STEPS):
+                    yield from self._accept(candidate)
+                else:
+                    self.unsettled.append(candidate)
+
+    def second_pass(self) -> Iterator[Diagnosis]:
+        """More effort for those that would come first."""
+        for candidate in sorted(self.unsettled, key=lambda each: each.cost)[:_SHOWN]:
+            sequent = explicit(candidate.repair.sequent, self.bench.constants)
+            leads = not self.proved or candidate.cost < self.proved[0].cost
+            if leads and self.prover.left() and self.prover.proves(sequent, MORE_STEPS):
+                yield from self._accept(candidate)
+
+    def sharpness(self) -> Iterator[Diagnosis]:
+        for index, each in enumerate(self.proved):
+            if each.turn and each.turn[1].at_edge and not self.bench.constants and each.repair.sequent.goal.op != "==":
+                dial, value = each.turn
+                if is_sharp(self.bench.editor, dial, value, self.prover, thorough=index == 0):
+                    repair = replace(each.repair, sharp=True, advice=f"{each.repair.advice}, which is sharp")
+                    self.proved[index] = replace(each, repair=repair)
+                    yield self.diagnosis()
+
+    def _would_be_shown(self, candidate: Candidate) -> bool:
+        better = [each for each in self.proved if each.cost <= candidate.cost]
+        if len(better) >= self.wanted or any(_are_alternatives(candidate, each) for each in better):
+            return False
+        return not better or candidate.cost <= better[0].cost + _WORTH_SHOWING
+
+    def _accept(self, candidate: Candidate) -> Iterator[Diagnosis]:
+        sequent = explicit(candidate.repair.sequent, self.bench.constants)
+        if sequent.hypotheses != self.bench.samples.sequent.hypotheses and not self.prover.admits(sequent):
+            return
+        everything, self.proved = sorted([*self.proved, candidate], key=lambda each: each.cost), []
+        for each in everything:
+            if self._would_be_shown(each):
+                self.proved.append(each)
+        yield self.diagnosis()
+
+
+def _are_alternatives(one: Candidate, other: Candidate) -> bool:
+    first, second = one.repair, other.repair
+    both_assume = first.span is None and second.span is None
+    return both_assume or one.place == other.place or first.span == second.span or first.sequent == second.sequent

@@ -1,0 +1,73 @@
+"""What has changed since a step was last proved."""
+
+from collections.abc import Iterator
+
+from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Sites, part_at, rational
+from checker.repair.writing import Writer
+from checker.terms import RELATIONS, Path, Sequent, Term, conjuncts, make, substitute
+
+_COST = -6.0  # below that of any guess
+_MOST_DIFFERENCES = 3
+
+
+def reverts(before: Sequent, now: Sequent, sites: Sites) -> Iterator[Change]:
+    """Changes that undo one difference, or all of them."""
+    if not before.goal.variables <= set(now.variables):
+        return
+    changes = [_undoing(path, before.goal, sites) for path in _differences(before.goal, now.goal)]
+    found = [each for each in changes if each]
+    if len(changes) <= _MOST_DIFFERENCES:
+        yield from found
+        if len({edit.site for each in found for edit in each.edits}) > 1:
+            yield Change(found[0].kind, tuple(edit for each in found for edit in each.edits), _COST + 2)
+
+
+def lost_assumptions(before: Sequent, now: Sequent) -> list[Term]:
+    return [each for each in _only_in(before, now) if each.variables <= set(now.variables)]
+
+
+def history_note(before: Sequent, now: Sequent, writer: Writer) -> str:
+    paths = list(_differences(before.goal, now.goal))
+    said = []
+    for path in paths:
+        old, new = part_at(before.goal, path), part_at(now.goal, path)
+        said.append(
+            f"{old.op} for {new.op}" if old.args == new.args != () else f"{writer.term(old)} for {writer.term(new)}"
+        )
+    changes = [f"with {', '.join(dict.fromkeys(said))}"] if paths else []
+    if len(set(said)) > _MOST_DIFFERENCES:
+        changes = [f"as {writer.term(before.goal)}"]
+    if lost := _only_in(before, now):
+        changes.append(f"assuming {', '.join(map(writer.term, lost[:_MOST_DIFFERENCES]))}")
+    return f"before an edit it was proved{', ' * bool(changes)}{' and '.join(changes)}"
+
+
+def _only_in(before: Sequent, now: Sequent) -> list[Term]:
+    kept = {part for each in now.hypotheses for part in conjuncts(each)}
+    return [part for each in before.hypotheses for part in conjuncts(each) if part not in kept]
+
+
+def _differences(old: Term, new: Term, path: Path = ()) -> Iterator[Path]:
+    if old is new or (rational(old) is not None and rational(old) == rational(new)):
+        return
+    if old.op == new.op and len(old.args) == len(new.args) > 0 and old not in new.args and new not in old.args:
+        for index, pair in enumerate(zip(old.args, new.args, strict=True)):
+            yield from _differences(*pair, (*path, index))
+    else:
+        yield path
+
+
+def _undoing(path: Path, before: Term, sites: Sites) -> Change | None:
+    site, old = sites.get(path), part_at(before, path)
+    if site is None:
+        return None
+    if old.args and old.args == site.term.args and len(old.args) <= 2:
+        template = make(old.op, *(FIRST, SECOND)[: len(old.args)])
+        return Change("relation" if old.op in RELATIONS else "sign", (Edit(site, template),), _COST)
+    kept = dict(zip(site.term.args, (FIRST, SECOND), strict=False)) if old in site.term.args and site.parts else {}
+    template = substitute(old, {**kept, site.term: OLD} if site.term.variables else kept)
+    if not site.own and template.variables - {OLD, FIRST, SECOND}:
+        return None
+    powered = site.in_exponent or {old.op, site.term.op} & {"**", "sqrt"}
+    kind = "exponent" if powered else "factor" if old.variables else "constant"
+    return Change("sign" if old is -site.term or site.term is -old else kind, (Edit(site, template),), _COST)  # type: ignore[arg-type]

@@ -1,0 +1,77 @@
+"""Tells a wrong order of growth from a wrong constant, by following the ratio of the sides far along one variable."""
+
+import math
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+import numpy as np
+
+from checker.repair.samples import Samples
+from checker.repair.writing import Writer
+from checker.search.floats import Array, Cache, evaluate, truth
+from checker.search.refute.candidates import simplest_first
+from checker.terms import Sequent, Term, num
+
+_SCALES = [10.0 ** (np.array([4, 6, 8, 10]) * reach) for reach in (30, 10, 3, 1)]  # the farthest that floats allow
+_STARTS = 6
+
+
+def growth_note(samples: Samples, witness: Mapping[Term, Term] | None, writer: Writer) -> str | None:
+    sequent = samples.sequent
+    if sequent.goal.op not in ("<", "<=", ">", ">=") or not sequent.variables:
+        return None
+    ratio = "left/right" if sequent.goal.op[0] == "<" else "right/left"
+    for start in _starts(samples, witness or {}):
+        for x in (each for each in sequent.variables if each in sequent.goal.variables):
+            for way in (1,) if x.op == "int" else (1, -1):
+                if law := _law(sequent, start, x, way):
+                    name = writer.term(x)
+                    others = [each for each in sequent.variables if each is not x and each in sequent.goal.variables]
+                    fixed = ", ".join(f"{writer.term(each)} = {_short(start[each])}" for each in others)
+                    limit = f"as {name} → {'∞' if way > 0 else 0}{f', at {fixed}' * bool(fixed)}"
+                    return f"no constant factor can fix this: {ratio} grows like {_said(name, way, *law)} {limit}"
+    return None
+
+
+def _starts(samples: Samples, witness: Mapping[Term, Term]) -> Iterator[dict[Term, float]]:
+    if all(x in witness for x in samples.points):
+        yield {x: float(evaluate(witness[x], {}, {})[0][0]) for x in samples.points}
+    for index in simplest_first(samples.points, samples.failed)[:_STARTS]:
+        yield {x: float(values[index]) for x, values in samples.points.items()}
+
+
+def _law(sequent: Sequent, start: Mapping[Term, float], x: Term, way: int) -> tuple[Fraction, Fraction] | None:
+    """The powers of t and of log t in the ratio, where x is t or 1/t, if three points give them and a fourth agrees."""
+    small, large = sequent.goal.args[:: 1 if sequent.goal.op[0] == "<" else -1]
+    for scales in _SCALES:
+        points: dict[Term, Array] = {each: np.full(len(scales), value) for each, value in start.items()}
+        points[x] = scales**way
+        cache: Cache = {}
+        (top, top_error), (bottom, bottom_error) = (evaluate(side, points, cache) for side in (small, large))
+        accurate = ((top_error < 1e-6 * top) & (bottom_error < 1e-6 * bottom)).all()
+        if not accurate or not all(truth(each, points, cache)[0].all() for each in sequent.hypotheses):
+            continue
+        logs, heights = np.log(scales), np.log(top) - np.log(bottom)
+        basis = np.array([logs, np.log(logs), np.ones(len(logs))]).T
+        fitted = np.linalg.solve(basis[1:], heights[1:])
+        power, log_power = Fraction(fitted[0]).limit_denominator(128), Fraction(round(2 * fitted[1]), 2)
+        rest = heights - float(power) * logs - float(log_power) * np.log(logs)
+        if np.ptp(rest) < 0.02 and (power, log_power) > (0, 0):
+            return power, log_power
+        return None
+    return None
+
+
+def _said(name: str, way: int, power: Fraction, log_power: Fraction) -> str:
+    factors = ((name, way * power), (f"log({name if way > 0 else f'1/{name}'})", log_power))
+    return "·".join(base + _exponent(exponent) for base, exponent in factors if exponent)
+
+
+def _exponent(value: Fraction) -> str:
+    plain = value > 0 and value.denominator == 1
+    return "" if value == 1 else f"^{value}" if plain else f"^({value})".replace("-", "−")
+
+
+def _short(value: float) -> str:
+    fraction = Fraction(value).limit_denominator(1000) if math.isfinite(value) else None
+    return repr(num(fraction)) if fraction is not None and float(fraction) == value else f"{value:.4g}"

@@ -1,0 +1,152 @@
+"""Changes to numbers: another value for one that is written, or a coefficient that is not."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+from checker.model.repair import Kind
+from checker.repair.samples import Samples
+from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site, Sites, rational
+from checker.repair.values import VALUE, Value, intricacy, values_for
+from checker.search.refute.numbers import multiple, negated
+from checker.terms import ONE, RELATIONS, ZERO, Term, is_condition, make, num
+
+_LARGEST = 10**15  # beyond it, floats cannot tell neighbouring integers apart
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A number that could be turned."""
+
+    kind: Kind
+    site: Site
+    template: Term  # in VALUE
+    old: Fraction
+    cost: float
+    edits: Callable[[Term], tuple[tuple[Edit, ...], float] | None]  # for a value, with the cost of its awkwardness
+
+    @property
+    def is_written(self) -> bool:
+        return self.template is VALUE
+
+
+def dials_of(sites: Sites) -> Iterator[Dial]:
+    for site in sites.values():
+        kind: Kind = "exponent" if site.in_exponent else "constant"
+        old = rational(site.term)
+        if old is not None:
+            if 1 / _LARGEST < abs(old) < _LARGEST or not old:
+                yield Dial(kind, site, VALUE, old, _suspicion(site, old), partial(_written, site, sites))
+        elif is_product(site):
+            kind = "exponent" if site.in_exponent else "factor"
+            cost = 1.7 + 1.3 * _has_coefficient(site.term) + 0.5 * (site.term.op in ("+", "-"))
+            yield Dial(kind, site, VALUE * OLD, Fraction(1), cost, partial(_scaled, site))
+
+
+def is_product(site: Site) -> bool:
+    """Whether it is a whole product, a denominator or a sum that is not part of another: where a factor could go."""
+    op, index = site.role
+    if is_condition(site.term) or site.term.op == "neg" or op == "*" or (op, index) == ("/", 0):
+        return False
+    return not (site.term.op in ("+", "-") and op in ("+", "-") and index == 0) and (op, index) != ("/", 1)
+
+
+def turned(dial: Dial, goal: Term, samples: Samples) -> list[tuple[Change, Value]]:
+    """The changes to one number that pass on the samples, the likeliest first. The goal has VALUE for it."""
+    found = []
+    for value in values_for(goal, dial.old, samples):
+        if value.term is not num(dial.old) and (written := dial.edits(value.term)):
+            cost = dial.cost + written[1] + _cost(dial, value)
+            found.append((Change(dial.kind, written[0], cost), value))
+    return sorted(found, key=lambda each: each[0].cost)
+
+
+def _suspicion(site: Site, old: Fraction) -> float:
+    """The cost of blaming this number."""
+    op, index = site.role
+    if old == 1 and (op == "*" or (op, index) in (("/", 1), ("**", 1))):  # nobody writes it so on purpose
+        return -0.5
+    if (op, index) == ("log", 1) or (old == 1 and (op, index) == ("/", 0)):
+        return 1.5
+    return 2.5 if not old else 1.0 if old == 1 else 0.6
+
+
+def _cost(dial: Dial, value: Value) -> float:
+    old, new = float(dial.old), abs(value.size)
+    slip = new in (2 * old, old / 2, old + 1, old - 1)
+    distance = abs(math.log(new / old)) if new and old else 1.0
+    harder = intricacy(value.term) - intricacy(num(dial.old))
+    return (
+        (0 if slip else 0.5 + 0.3 * distance)
+        + harder * (1.2 if harder > 0 else 0.5)
+        + min(value.past_edge, 2)
+        - 0.8 * value.at_edge
+    )
+
+
+def _written(site: Site, sites: Sites, value: Term) -> tuple[tuple[Edit, ...], float] | None:
+    (op, index), holder = site.role, sites.get(site.path[:-1])
+    holder = holder if holder and holder.parts else None
+    if _is_negative(value):
+        return _negative(site, sites, _absolute(value))
+    if value is ZERO:
+        if holder and (op == "+" or (op, index) == ("-", 1)):
+            return (Edit(holder, SECOND if index == 0 else FIRST),), 1.5
+        return ((Edit(site, value),), 1.5) if op in RELATIONS else None
+    if value is ONE and holder and (op == "*" or (op, index) in (("/", 1), ("**", 1))):
+        return (Edit(holder, SECOND if index == 0 else FIRST),), 0.3
+    whole = value.op == "num" and value.value.denominator == 1
+    in_fraction = bool(site.above) and rational(site.above[-1]) is not None
+    if in_fraction and (not whole and site.term.value.denominator == 1):
+        return None  # the fraction is a dial of its own
+    if site.term.op == "/" and value.op == "num" and not whole:
+        top, bottom = (each.value for each in site.term.args)
+        if (top / value.value).denominator == 1 or (bottom * value.value).denominator == 1:
+            return (Edit(site, value),), 0.2
+    if value.op == "num" and not whole and site.term.op == "num" and site.term.value.denominator == 1:
+        if holder and (op, index) == ("/", 1):
+            return (Edit(holder, multiple(1 / value.value, FIRST)),), 0.8
+        return (Edit(site, value),), 0.4 if op in ("*", *RELATIONS) or (op, index) == ("**", 1) else 1.2
+    return (Edit(site, value),), 0.0
+
+
+def _negative(site: Site, sites: Sites, size: Term) -> tuple[tuple[Edit, ...], float] | None:
+    """The sign goes to the sum that the number's product is part of."""
+    if size is num(rational(site.term) or 0):  # a sign alone is an edit of its own
+        return None
+    path = site.path
+    while path and site.above[len(path) - 1].op in ("*", "/"):
+        path = path[:-1]
+    holder, written = sites.get(path[:-1]), _written(site, sites, size)
+    if holder and written and holder.term.op in ("+", "-") and path[-1] == 1:
+        flipped = make("+" if holder.term.op == "-" else "-", FIRST, SECOND)
+        return (Edit(holder, flipped), *written[0]), written[1] + 2.0
+    if written and len(written[0]) == 1 and (edit := written[0][0]).site.path == path:
+        return (Edit(edit.site, negated(edit.template)),), min(written[1], 0.3) + 2.0
+    return None
+
+
+def _scaled(site: Site, value: Term) -> tuple[tuple[Edit, ...], float] | None:
+    if value is ZERO or _is_negative(value):
+        return None
+    if value.op != "num":
+        return (Edit(site, value * OLD),), 0.0
+    if site.term.op == "/" and site.term.args[0] is ONE:
+        return None if value.value.denominator == 1 else ((Edit(site, multiple(value.value, OLD)),), 0.0)
+    return (Edit(site, multiple(value.value, OLD)),), 0.0
+
+
+def _has_coefficient(term: Term) -> bool:
+    if term.op in ("*", "/"):
+        return any(_has_coefficient(arg) for arg in term.args)
+    return term.op == "num" and term is not ONE
+
+
+def _is_negative(value: Term) -> bool:
+    return value.op == "neg" or value.value < 0
+
+
+def _absolute(value: Term) -> Term:
+    return value.args[0] if value.op == "neg" else negated(value)

@@ -1,0 +1,114 @@
+"""Admitted points in floating point, on which candidates are screened before any is put to the prover."""
+
+from collections.abc import Iterator, Mapping
+from functools import reduce
+
+import numpy as np
+
+from checker.search.floats import Array, Cache, Mask, Points, approximate, evaluate, truth
+from checker.search.refute.candidates import ways_to_fail
+from checker.search.sampling import admitted_points
+from checker.terms import RELATIONS, Sequent, Term, subterms
+
+TOLERANCE = 1e-11  # of a margin, at the points that are kept for `margin`
+_PER_GROUP = 32  # of the few points: failing, tight and ordinary
+
+
+class Samples:
+    """All points serve `failing`, which allows for rounding. `accurate` and its subset `few` serve `margin`."""
+
+    def __init__(self, sequent: Sequent, count: int = 1000, *, failing: bool = True) -> None:
+        self.sequent = sequent
+        variables, hypotheses = sequent.variables, sequent.hypotheses
+        self.typical: Points = admitted_points(variables, hypotheses, count)
+        self.points = self.typical
+        for way in ways_to_fail(sequent.goal)[: 2 * failing]:
+            if way and way[0].op != "!=":
+                self.points = joined(self.points, admitted_points(variables, (*hypotheses, *way), count // 8, seed=1))
+        self._sort()
+
+    def add(self, witness: Mapping[Term, Term]) -> None:
+        """An exact point, if floats can hold it."""
+        point = {x: evaluate(witness[x], {}, {})[0] for x in self.sequent.variables if x in witness}
+        if point and len(point) == len(self.sequent.variables) and all(np.isfinite(v[0]) for v in point.values()):
+            cache: Cache = {}
+            underflow = any(v[0] == 0 and repr(witness[x]) != "0" for x, v in point.items())
+            if not underflow and not any(truth(each, point, cache)[1][0] for each in self.sequent.hypotheses):
+                self.points = joined(self.points, point)
+                self._sort()
+
+    def failing(self, goal: Term) -> Mask:
+        """Where the goal is surely false, or surely has no value."""
+        return fails_at(goal, self.points, dict(self._cache))
+
+    def may_hold(self, goal: Term) -> bool:
+        """A first, fast look."""
+        with np.errstate(all="ignore"):
+            found = margin(goal, self.few, dict(self._few_cache))
+        return not (found < -TOLERANCE).any()
+
+    def _sort(self) -> None:
+        goal = self.sequent.goal
+        self._cache: Cache = {}
+        self.failed = fails_at(goal, self.points, self._cache)
+        with np.errstate(all="ignore"):
+            margins = np.broadcast_to(margin(goal, self.points, {}), self.failed.shape)
+            accurate = np.ones(len(margins), dtype=bool)
+            for relation in (part for part in subterms(goal) if part.op in RELATIONS):
+                error = sum(evaluate(side, self.points, self._cache)[1] for side in relation.args)
+                size = sum(abs(evaluate(part, self.points, self._cache)[0]) for part in summands(relation))
+                accurate &= (error <= size * TOLERANCE / 8) & ((size > 1e-200) | (error == 0))
+            self.accurate = only(self.points, accurate)
+            order = np.flatnonzero(accurate)[np.argsort(margins[accurate], kind="stable")]
+            bad, good = order[self.failed[order]], order[~self.failed[order]]
+            chosen = np.concatenate([_spread(bad), _spread(good[: len(good) // 4]), _spread(good)])
+            self.few = only(self.points, chosen)
+            self._few_cache: Cache = {}
+            margin(goal, self.few, self._few_cache)
+        self.is_blind = not self.failed.any()  # only exact arithmetic sees the failure
+
+
+def _spread(indices: np.ndarray) -> np.ndarray:
+    return indices[np.linspace(0, len(indices) - 1, min(_PER_GROUP, len(indices))).astype(int)]
+
+
+def joined(points: Points, more: Points) -> dict[Term, Array]:
+    return {x: np.concatenate([values, more[x]]) for x, values in points.items()}
+
+
+def only(points: Points, which: np.ndarray) -> dict[Term, Array]:
+    return {x: values[which] for x, values in points.items()}
+
+
+def fails_at(goal: Term, points: Points, cache: Cache) -> Mask:
+    holds, fails = truth(goal, points, cache)
+    if (holds | fails).all() or any(part.op in ("or", "and") for part in subterms(goal)):
+        return fails
+    for part in subterms(goal):
+        if part.op in ("/", "sqrt", "log", "**", "factorial", "binomial"):
+            (first, error), (last, last_error) = (evaluate(part.args[at], points, cache) for at in (0, -1))
+            outside = (last == 0) & (last_error == 0) if part.op == "/" else first <= -error
+            fails = fails | (outside & np.isnan(evaluate(part, points, cache)[0]) & np.isfinite(first + last))
+    return fails
+
+
+def margin(goal: Term, points: Points, cache: Cache) -> Array:
+    """From -1 to 1, how safely the goal holds, against the size of its terms. Needs `np.errstate`."""
+    if goal.op == "not":
+        return -margin(goal.args[0], points, cache)
+    if goal.op not in RELATIONS:
+        parts = [margin(part, points, cache) for part in goal.args] or [np.ones(1)]
+        found: Array = reduce(np.fmax if goal.op == "or" else np.minimum, parts)
+        return found
+    left, right = (approximate(side, points, cache) for side in goal.args)
+    size = sum(abs(approximate(part, points, cache)) for part in summands(goal))
+    gap: Array = np.atleast_1d((right - left) / (size + 1e-300))
+    return {"<": gap, ">": -gap, "=": -abs(gap), "!": abs(gap)}[goal.op[0]]
+
+
+def summands(term: Term) -> Iterator[Term]:
+    if term.op in ("+", "-", "neg") or term.op in RELATIONS:
+        for arg in term.args:
+            yield from summands(arg)
+    else:
+        yield term

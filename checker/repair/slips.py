@@ -1,0 +1,148 @@
+"""Changes that undo a slip other than a wrong number: of a sign, a relation, a factor, a power or a name."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from checker.model.repair import Kind
+from checker.repair.numbers import is_product
+from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site, Sites, rational
+from checker.repair.writing import Writer
+from checker.terms import ONE, RELATIONS, E, Term, is_condition, make, num, subterms
+
+NEAR = 48  # characters between two edits of one change
+
+_RELATIONS = {
+    "<": {"<=": 0.0, ">": 2.2, ">=": 2.6},
+    "<=": {">=": 2.0},
+    ">": {">=": 0.0, "<": 2.2, "<=": 2.6},
+    ">=": {"<=": 2.0},
+    "==": {"<=": 2.4, ">=": 2.4},
+}
+_OPERATORS = {"+": {"-": 1.0, "*": 4.0}, "-": {"+": 1.0, "*": 4.0}, "*": {"/": 3.0, "+": 4.5}, "/": {"*": 3.0}}
+_PAIRS = (("Min", "Max"), ("floor", "ceiling"), ("sin", "cos"), ("sinh", "cosh"))
+_CONFUSED = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
+_MOST_VARIABLES = 10
+
+
+def slips(sites: Sites, variables: Sequence[Term], context: Sequence[Term], writer: Writer) -> Iterator[Change]:
+    """`variables` may be written into the step, and `context` is what stands around it."""
+    variables = variables[:_MOST_VARIABLES]
+    logs = [part for part in subterms(*context) if part.op == "log" and part.variables and part.size <= 5]
+    logs = [*dict.fromkeys([*logs[:3], *(make("log", x) for x in variables if x.op == "int")])]
+    factors = [(x, 3.0) for x in variables] + [(each, 3.8) for each in logs if each.variables <= set(variables)]
+    factors += [(make("sqrt", x), 4.6) for x in variables]
+    for site in sites.values():
+        yield from operators(site)
+        if not is_condition(site.term):
+            yield from _signs(site)
+            yield from _powers(site)
+            yield from _terms(site)
+            yield from _names(site, variables) if site.own else ()
+            yield from _factors(site, factors if site.own else (), writer)
+    yield from _transpositions(sites)
+
+
+def operators(site: Site) -> Iterator[Change]:
+    op, holes = site.term.op, (FIRST, SECOND)[: len(site.term.args)]
+    for new, cost in {**_RELATIONS, **_OPERATORS}.get(op, {}).items():
+        if rational(site.term) is None and not (new == "*" and ONE in site.term.args):
+            kind: Kind = "relation" if op in RELATIONS else "sign" if {op, new} == {"+", "-"} else "factor"
+            yield _one(kind, site, make(new, *holes), cost)
+    if op in _CONFUSED and len(site.term.args) <= 2:
+        yield _one("factor", site, make(_CONFUSED[op], *holes), 2.5)
+
+
+def _one(kind: Kind, site: Site, template: Term, cost: float, advice: str = "") -> Change:
+    kind = "exponent" if site.in_exponent and kind in ("factor", "constant") else kind
+    return Change(kind, (Edit(site, template),), cost, advice)
+
+
+def _signs(site: Site) -> Iterator[Change]:
+    op, index = site.role
+    if site.term.op == "neg":
+        yield _one("sign", site, FIRST, 1.3)
+    elif is_product(site) and op != "neg" and not (op in ("+", "-") and index) and site.term is not num(0):
+        leftmost = site.term
+        while leftmost.op in ("*", "/"):
+            leftmost = leftmost.args[0]
+        if leftmost.op != "neg":
+            yield _one("sign", site, -OLD, 1.8 + (site.term.op in ("+", "-")))
+    if site.term.op == "-":
+        yield _one("sign", site, SECOND - FIRST, 2.6)
+    if site.term.variables and is_product(site) and site.term.op != "Abs" and op != "Abs":
+        yield _one("sign", site, make("Abs", OLD), 4.5, "take the absolute value of this")
+
+
+def _powers(site: Site) -> Iterator[Change]:
+    term, (op, index) = site.term, site.role
+    if term.op == "sqrt":
+        yield _one("exponent", site, FIRST, 2.2, "remove this square root")
+    if term.op == "/" and ONE not in term.args:
+        yield _one("factor", site, SECOND / FIRST, 3.5)
+    if term.op == "**" and not term.args[1].variables and rational(term.args[1]) is None:
+        yield _one("exponent", site, FIRST, 3.0)
+    if (op, index) == ("**", 0) or term.op in ("neg", "sqrt") or term in (ONE, num(0)) or op == "sqrt":
+        return
+    if term.op == "**" and rational(term.args[1]) is not None:
+        return
+    partial = (term.op in ("*", "/") and op in ("*", "/") and not index) or (term.op in "+-" and op in ("+", "-"))
+    extra = 1.2 * partial + 0.8 * (not term.variables)
+    yield _one("exponent", site, make("sqrt", OLD), 2.6 + extra, "take the square root of this")
+    yield _one("exponent", site, OLD**2, 2.3 + extra + 0.8 * (term.op in ("*", "/")), "square this")
+    if not term.args and term.variables:
+        yield from (_one("exponent", site, OLD**power, 3.8) for power in (3, 4))
+
+
+def _terms(site: Site) -> Iterator[Change]:
+    """A term that was lost, or that should not be there."""
+    term, (op, index) = site.term, site.role
+    if term.op in ("+", "-") and term.args[1].op != "num":
+        yield _one("constant", site, FIRST, 5.0)
+    if term.op == "+" and term.args[0].op != "num":
+        yield _one("constant", site, SECOND, 5.0)
+    if op in ("+", "-", "neg") or not term.variables or (term.op in ("+", "-") and num(1) in term.args):
+        return
+    if term.op in ("*", "/") and (op == "*" or (op, index) == ("/", 0)):
+        return
+    cost = 2.6 if (op, index) == ("**", 1) else 3.6 if op in RELATIONS or not term.args else 4.2
+    yield _one("constant", site, ONE - FIRST if term.op == "neg" and op in RELATIONS else OLD + 1, cost)
+    yield _one("constant", site, OLD - 1, cost)
+    if op != "**" or not index:
+        yield _one("constant", site, 1 - OLD, cost + 1.2)
+
+
+def _names(site: Site, variables: Sequence[Term]) -> Iterator[Change]:
+    if site.term in variables or (site.term.variables and not site.term.args):
+        yield from (_one("factor", site, other, 3.6) for other in variables if other is not site.term)
+
+
+def _factors(site: Site, factors: Sequence[tuple[Term, float]], writer: Writer) -> Iterator[Change]:
+    term = site.term
+    if term.op in ("*", "/"):
+        if term.args[1].op != "num":
+            yield _one("factor", site, FIRST, 3.2 + 0.1 * min(term.args[1].size, 12))
+        if term.op == "*" and rational(term.args[0]) is None:
+            yield _one("factor", site, SECOND, 3.2 + 0.1 * min(term.args[0].size, 12))
+    if term is E:
+        yield from (_one("constant", site, num(whole), 3.5) for whole in (2, 3))
+    if not is_product(site) or term is num(0):
+        return
+    extra = 0.5 * (term.op in ("+", "-"))
+    for factor, cost in factors:
+        name = writer.term(factor)
+        times = factor if term is ONE else OLD * factor if _leads_with_number(term) or factor.args else factor * OLD
+        yield _one("factor", site, times, cost + extra + (term is ONE), f"multiply this by {name}" * (term is not ONE))
+        yield _one("factor", site, OLD / factor, cost + extra + 0.1, f"divide this by {name}")
+
+
+def _leads_with_number(term: Term) -> bool:
+    return _leads_with_number(term.args[0]) if term.op in ("*", "/") else term.op == "num"
+
+
+def _transpositions(sites: Sites) -> Iterator[Change]:
+    """Two names that have changed places."""
+    names = [site for site in sites.values() if site.own and site.term.variables and not site.term.args]
+    for one, other in combinations(names[:60], 2):
+        close = one.path[:1] == other.path[:1] and abs(one.span.start - other.span.start) <= NEAR // 2
+        if close and one.term is not other.term:
+            yield Change("factor", (Edit(one, other.term), Edit(other, one.term)), 4.0)

@@ -1,0 +1,78 @@
+"""How far the numbers of a proved step can go."""
+
+import time
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from checker.model.constants import Existential
+from checker.model.repair import Case, Slack
+from checker.repair.numbers import Dial, dials_of
+from checker.repair.proving import MORE_STEPS, Prover
+from checker.repair.samples import Samples, margin
+from checker.repair.sites import Change, Edit, Editor, rational, sites_of
+from checker.repair.values import VALUE, Value, intricacy, values_for
+from checker.repair.writing import Writer
+from checker.terms import Term, is_structured, num, substitute
+
+_HAIR = Fraction(1, 10**6)
+_TRIED = 3  # values for one number
+_WORTH_SAYING = 0.02  # the least relative change
+
+
+def slack(case: Case, seconds: float) -> Iterator[Slack]:
+    """For each coefficient and exponent of the bound that is not the best, a better value that is proved."""
+    sequent = case.step.sequent
+    if sequent is None or isinstance(sequent, Existential) or is_structured(sequent) or sequent.goal.op[0] not in "<>":
+        return
+    prover, samples = Prover(time.monotonic() + 0.92 * seconds), Samples(sequent, failing=False)
+    editor, writer = Editor(case.step), Writer(case.step, case.sources)
+    for dial in dials_of(sites_of(case.step)):
+        if not _is_adjustable(dial) or not prover.left():
+            continue
+        for value in _tighter(dial, editor, samples)[:_TRIED]:
+            change = Change(dial.kind, (Edit(dial.site, value.term),), 0.0)
+            tighter, written = editor.edited(change.edits), writer.replacement(change)
+            if written and not prover.refutes(tighter) and prover.proves(tighter, MORE_STEPS // 4):
+                sharp = value.at_edge and is_sharp(editor, dial, value, prover, thorough=True, onwards=True)
+                yield Slack(dial.kind, written[0], writer.typed(written[0]), written[1], tighter, sharp)
+                break
+
+
+def is_sharp(
+    editor: Editor, dial: Dial, value: Value, prover: Prover, *, thorough: bool, onwards: bool = False
+) -> bool:
+    """Whether the kernel refutes the step with the value a millionth nearer to the old one, or farther from it."""
+    larger = (abs(value.size) < abs(dial.old)) != onwards
+    if value.size * dial.old <= 0:
+        return False
+    moved = value.term * num(1 + (_HAIR if larger else -_HAIR))
+    sequent = editor.edited((Edit(dial.site, substitute(dial.template, {VALUE: moved})),))
+    return prover.refutes(sequent) or (thorough and prover.left() > 0 and prover.refutes(sequent, thorough=True))
+
+
+def _is_adjustable(dial: Dial) -> bool:
+    """The left side is what is being bounded, and the 1 of `1 - x` or `1/x` is no estimate."""
+    site = dial.site
+    in_fraction = bool(site.above) and rational(site.above[-1]) is not None
+    structural = dial.old in (0, 1) or site.role == ("log", 1) or in_fraction
+    return dial.is_written and site.path[0] == 1 and site.own and not structural
+
+
+def _tighter(dial: Dial, editor: Editor, samples: Samples) -> list[Value]:
+    """The best first, unless a simpler one is nearly as good."""
+    goal = editor.goal((Edit(dial.site, VALUE),))
+
+    def margins(value: Term) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            return np.nan_to_num(margin(substitute(goal, {VALUE: value}), samples.few, {}))
+
+    now, old = margins(num(dial.old)), float(dial.old)
+    found = []
+    for value in values_for(goal, dial.old, samples, signed=False):
+        if value.size > 0 and abs(value.size - old) > _WORTH_SAYING * old and value.past_edge < 0.7:
+            gain = now - margins(value.term)
+            if gain.min(initial=0) > -1e-9 and gain.max(initial=0) > 1e-9:
+                found.append(value)
+    return sorted(found, key=lambda each: 6 * each.past_edge + intricacy(each.term) - 1.5 * each.at_edge)
