@@ -1,0 +1,76 @@
+"""`python -m checker.audit`, which `make audit` runs."""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from checker.audit.certificates import audit_store
+from checker.audit.coq import audit_axioms
+from checker.audit.findings import Findings, Missing
+from checker.kernel.axioms import AXIOMS
+from checker.run.workers import Workers, usable_cores
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """0 if all is confirmed, 1 for a fault, 2 if a part could not run."""
+    options = _parser().parse_args(arguments)
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))  # deep terms are pickled for the workers
+    statuses = set()
+    for name, part in (("axioms", _axioms), ("leaves", _leaves)):
+        try:
+            for findings in part(options) if options.only in (None, name) else ():
+                _print(findings)
+                statuses.add(1 if findings.faults else 0)
+        except (Missing, OSError) as error:
+            print(f"error: {_printable(str(error))}", file=sys.stderr, flush=True)
+            statuses.add(2)
+    print("audit failed" if 1 in statuses else "audit incomplete" if 2 in statuses else "audit passed")
+    return 1 if 1 in statuses else max(statuses)
+
+
+def _axioms(options: argparse.Namespace) -> Iterator[Findings]:
+    with tempfile.TemporaryDirectory() as work:
+        yield audit_axioms(AXIOMS, options.coq, Path(work), options.export)
+
+
+def _leaves(options: argparse.Namespace) -> Iterator[Findings]:
+    with Workers(options.jobs) as workers:
+        yield from audit_store(options.proofs, workers, options.timeout, options.export)
+
+
+def _print(findings: Findings) -> None:
+    print(f"{'FAILED' if findings.faults else 'ok':6} {findings.confirmed:,} of {findings.total:,} {findings.subject}")
+    for label, notes in (("fault", findings.faults), ("not confirmed", findings.undecided)):
+        for note in notes:
+            print(f"  {label}: {_printable(note)}".replace("\n", "\n    "))
+    sys.stdout.flush()
+
+
+def _printable(text: str) -> str:
+    return "".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    def positive(text: str) -> int:
+        if not 0 < int(text) < 1_000_000:
+            raise ValueError
+        return int(text)
+
+    parser = argparse.ArgumentParser(
+        "python -m checker.audit",
+        description="Proves the axiom table in Coq, and re-checks stored certificates with cvc5 and mpmath.",
+    )
+    add = parser.add_argument
+    add("--only", choices=("axioms", "leaves"), help="run one half of the audit")
+    add("--proofs", type=Path, default=Path("proofs"), metavar="DIR", help="the certificates (default: proofs)")
+    add("--coq", type=Path, default=Path("proofs/coq"), metavar="DIR", help="the Coq proofs (default: proofs/coq)")
+    add("--export", type=Path, metavar="DIR", help="also write the Coq statements and each leaf's SMT-LIB 2 here")
+    add("--timeout", type=positive, default=6, metavar="SECONDS", help="for each leaf (default: 6)")
+    add("--jobs", type=positive, default=usable_cores(), metavar="N", help="worker processes (default: all cores)")
+    return parser
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,90 @@
+(* The rows on sine, cosine and arctangent. *)
+
+Require Import Stepcheck.Basics.
+
+Theorem sin_zero : Table.sin_zero.
+Proof. row. apply sin_0. Qed.
+
+Theorem cos_zero : Table.cos_zero.
+Proof. row. apply cos_0. Qed.
+
+Theorem sin_half_pi : Table.sin_half_pi.
+Proof. row. apply sin_PI2. Qed.
+
+Theorem cos_half_pi : Table.cos_half_pi.
+Proof. row. apply cos_PI2. Qed.
+
+Theorem sin_odd : Table.sin_odd.
+Proof. row. apply sin_neg. Qed.
+
+Theorem cos_even : Table.cos_even.
+Proof. row. apply cos_neg. Qed.
+
+Theorem sin_of_sum : Table.sin_of_sum.
+Proof. row. apply sin_plus. Qed.
+
+Theorem cos_of_sum : Table.cos_of_sum.
+Proof. row. apply cos_plus. Qed.
+
+Theorem sin_period : Table.sin_period.
+Proof. row. apply sin_eq_0_1. now exists n. Qed.
+
+Theorem cos_period : Table.cos_period.
+Proof.
+  row. rewrite power_integer by lra.
+  assert (forall k, cos (IZR (k + 1) * PI) = - cos (IZR k * PI) /\ powerRZ (-1) (k + 1) = - powerRZ (-1) k) as S.
+  { intros. rewrite <- neg_cos, plus_IZR, powerRZ_add by lra. split; [f_equal | simpl]; ring. }
+  induction n using Z.peano_ind.
+  - now rewrite Rmult_0_l, cos_0.
+  - destruct (S n). unfold Z.succ. lra.
+  - destruct (S (Z.pred n)). replace (Z.pred n + 1)%Z with n in * by lia. lra.
+Qed.
+
+Theorem pythagoras : Table.pythagoras.
+Proof. row. rewrite <- (sin2_cos2 x). unfold Rsqr. ring. Qed.
+
+Theorem sin_positive : Table.sin_positive.
+Proof. row. now apply sin_gt_0. Qed.
+
+Theorem sin_nonnegative : Table.sin_nonnegative.
+Proof. row. now apply sin_ge_0. Qed.
+
+Theorem cos_positive : Table.cos_positive.
+Proof. row. apply cos_gt_0; lra. Qed.
+
+Theorem cos_nonnegative : Table.cos_nonnegative.
+Proof. row. apply cos_ge_0; lra. Qed.
+
+Theorem atan_zero : Table.atan_zero.
+Proof. row. apply atan_0. Qed.
+
+Theorem atan_one : Table.atan_one.
+Proof. row. apply atan_1. Qed.
+
+Theorem atan_odd : Table.atan_odd.
+Proof. row. apply atan_opp. Qed.
+
+Theorem atan_range : Table.atan_range.
+Proof. row. apply atan_bound. Qed.
+
+Theorem atan_monotone : Table.atan_monotone.
+Proof. row. assert (x < y \/ x = y) as [? | ->] by lra; [left; now apply atan_increasing | lra]. Qed.
+
+(* The cosine of the sum is positive, so the sum is still within the range of the arctangent. *)
+Theorem atan_of_sum : Table.atan_of_sum.
+Proof.
+  row. pose proof (atan_bound x). pose proof (atan_bound y).
+  pose proof (tan_atan x) as X. pose proof (tan_atan y) as Y.
+  generalize dependent (atan x). generalize dependent (atan y). intros b ? Y a ? X.
+  assert (0 < cos a /\ 0 < cos b) as [] by (split; apply cos_gt_0; lra).
+  assert (0 < cos (a + b)).
+  { replace (cos (a + b)) with (cos a * cos b * (1 - x * y)); [positive |].
+    rewrite cos_plus, <- X, <- Y. unfold tan. field. lra. }
+  assert (a + b < PI / 2) by (apply Rnot_le_lt; intro; pose proof (cos_le_0 (a + b)); lra).
+  assert (- (a + b) < PI / 2)
+    by (apply Rnot_le_lt; intro; pose proof (cos_le_0 (- (a + b))); pose proof (cos_neg (a + b)); lra).
+  subst x y. rewrite <- tan_plus, atan_tan; lra.
+Qed.
+
+Theorem atan_of_inverse : Table.atan_of_inverse.
+Proof. row. rewrite <- atan_inv by easy. f_equal. lra. Qed.
