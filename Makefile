@@ -48,4 +48,5 @@ $(VENV)/.audits: EXTRAS = [audit]
 $(VENV)/.peers: EXTRAS = [bench]
 $(VENV)/.runs $(VENV)/.tests $(VENV)/.lints $(VENV)/.audits $(VENV)/.peers: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(EXTRAS)'
+	@$(BIN)/python -m compileall -q checker  # or each start compiles it anew where PYTHONDONTWRITEBYTECODE is set
 	@touch $@ $(VENV)/.runs

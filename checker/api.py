@@ -10,7 +10,7 @@ from typing import Any
 from checker.model.document import Lemma
 from checker.model.result import Exit, Run, StepResult, gravest
 from checker.model.source import InputError
-from checker.readers.claims import read_claim
+from checker.readers.claims import Kinds
 from checker.report import terminal, words
 from checker.report.data import run_data, step_data
 from checker.run.session import Session
@@ -37,6 +37,8 @@ class Result:
         self.location: dict[str, Any] = data["location"]
         self.problem: dict[str, Any] | None = data["problem"]
         self.witness: dict[str, str] | None = data["witness"]
+        self.statement: dict[str, Any] | None = data.get("statement")
+        self.model: dict[str, str] | None = data.get("model")
         self.repairs: list[dict[str, Any]] = data["repairs"]
 
     @property
@@ -62,8 +64,9 @@ class Result:
         return self.verdict == "proved"
 
     def __repr__(self) -> str:
-        point = f" at {words.point_text(self._result)}" if self.witness else ""
-        return f"<{self.verdict}{point}: {self.problem['claim'] if self.problem else self.reason}>"
+        point = f" at {words.point_text(self._result)}" if self.witness or self.model else ""
+        problem = self.problem or self.statement
+        return f"<{self.verdict}{point}: {problem['claim'] if problem else self.reason}>"
 
     def __str__(self) -> str:
         return "\n".join(line.plain for line in terminal.diagnostic(self._lemma, self._result, self._run.sources))
@@ -109,6 +112,9 @@ def check(
     assume: Any = (),
     *,
     integers: Any = (),
+    functions: Any = (),
+    randoms: Any = (),
+    vectors: Any = (),
     latex: bool = False,
     timeout: float | None = None,
     repair: bool = True,
@@ -116,21 +122,21 @@ def check(
     """Check one relation, given as a SymPy object, as claim text or, with `latex`, as LaTeX.
 
     Variables are real unless they are among `integers` or are SymPy symbols with `integer=True`.
+    In claim text, `functions`, `randoms` and `vectors` name the symbols of those kinds.
     Raises InputError for input that cannot be checked.
     """
-    assume, integers = _listed(assume), [str(name) for name in _listed(integers)]
+    assume = _listed(assume)
+    kinds = Kinds(*([str(name) for name in _listed(names)] for names in (integers, functions, randoms, vectors)))
     is_text = all(isinstance(each, str) for each in (relation, *assume))
-    if latex and not is_text:
-        raise InputError("with latex=True, the relation and each assumption must be text")
+    if (latex or kinds != Kinds(kinds.integers, [], [], [])) and not is_text:
+        raise InputError("with latex, functions, randoms or vectors, the relation and each assumption must be text")
     with _session(overruled(Settings(), timeout=timeout, repair=repair)) as session:
-        if latex:
-            run = session.check_text(relation, assume, integers, latex=True)
-        elif is_text:
-            run = session.check_document(read_claim(relation, assume, integers, split=False))
+        if is_text:
+            run = session.check_text(relation, assume, kinds, latex=latex, split=False)
         else:
             from checker.readers.live import read_live
 
-            run = session.check_document(read_live(relation, assume, integers))
+            run = session.check_document(read_live(relation, assume, kinds.integers))
     worst = gravest(result.exit for _, result in _sound(run).results())
     return next(Result(run, lemma, result) for lemma, result in run.results() if result.exit == worst)
 

@@ -1,6 +1,7 @@
 """The `stepcheck` command."""
 
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -9,6 +10,7 @@ from collections.abc import Sequence
 
 from checker.cli.arguments import build_parser
 from checker.model.result import Exit
+from checker.run.worker import RARE_COLLECTIONS
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
@@ -18,6 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a terminal that lacks δ is no reason to fail
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 5_000))
+    gc.set_threshold(*RARE_COLLECTIONS)
     parser = build_parser()
     try:
         arguments = parser.parse_args(argv)

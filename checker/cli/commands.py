@@ -1,6 +1,5 @@
 """What each command does."""
 
-import contextlib
 import json
 import re
 import sys
@@ -11,9 +10,10 @@ from pathlib import Path
 from checker.cli.output import emit, emit_error, emit_run, progress_bar
 from checker.model.result import Exit, gravest
 from checker.model.source import InputError
+from checker.readers.claims import Kinds
 from checker.report.data import invalid_data, run_data, step_data
 from checker.report.explanation import explanation_lines
-from checker.report.terminal import slack_lines, warning_line
+from checker.report.terminal import slack_lines, warning_line, warning_lines
 from checker.run.advising import fault_warning
 from checker.run.batch import check_rows
 from checker.run.session import Session, read_claim_set
@@ -60,7 +60,8 @@ def _verify(session: Session, arguments: Namespace) -> Exit:
 
 def _check(session: Session, arguments: Namespace) -> Exit:
     with progress_bar(not arguments.quiet):
-        run = session.check_text(arguments.claim, arguments.assume, arguments.int, latex=arguments.latex)
+        kinds = Kinds(arguments.int, arguments.function, arguments.random, arguments.vector)
+        run = session.check_text(arguments.claim, arguments.assume, kinds, latex=arguments.latex)
         run = session.illustrate(run) if arguments.format == "html" else run
     emit_run(run, arguments)
     return run.exit
@@ -68,20 +69,19 @@ def _check(session: Session, arguments: Namespace) -> Exit:
 
 def _batch(session: Session, arguments: Namespace) -> Exit:
     codes = set()
-    with contextlib.closing(read_claim_set(arguments.file)) as rows:
-        for row, result in check_rows(rows, session.workers, session.settings):
-            if isinstance(row.content, InputError):
-                data = invalid_data(row.content)
-            else:
-                assert result
-                data = step_data(result, row.content.sources)
-            location = {"file": arguments.file, "line": row.line, "column": 1}
-            print(json.dumps({"id": row.id} | data | {"id": row.id, "location": location}), flush=True)
-            codes.add(result.exit if result else Exit.BAD_INPUT)
-            if result and result.verdict == "error":
-                print(f"internal error on line {row.line}:\n{result.reason}", file=sys.stderr)
-            if result and result.repair_fault:
-                emit([warning_line(f"line {row.line}: {fault_warning(result)}")], sys.stderr)
+    for row, result in check_rows(read_claim_set(arguments.file), session.workers, session.settings):
+        if isinstance(row.content, InputError):
+            data = invalid_data(row.content)
+        else:
+            assert result
+            data = step_data(result, row.content.sources)
+        location = {"file": arguments.file, "line": row.line, "column": 1}
+        print(json.dumps({"id": row.id} | data | {"id": row.id, "location": location}), flush=True)
+        codes.add(result.exit if result else Exit.BAD_INPUT)
+        if result and result.verdict == "error":
+            print(f"internal error on line {row.line}:\n{result.reason}", file=sys.stderr)
+        if result and result.repair_fault:
+            emit([warning_line(f"line {row.line}: {fault_warning(result)}")], sys.stderr)
     if not codes:
         raise InputError(f"nothing to check in {arguments.file}")
     return gravest(codes)
@@ -101,10 +101,16 @@ def _explain(session: Session, arguments: Namespace) -> Exit:
     with progress_bar() as progress:
         selection = session.read(paths)
         if missing := sorted(steps - {step.id for lemma in selection.lemmas for step in lemma.steps}):
-            raise InputError(f"there is no step {missing[0]}")
+            raise InputError(f"there is no step {missing[0]}\nleave out the number to see every step of the lemma")
         run = session.check(selection, progress=progress)
-        run = session.advise(selection, run, progress=progress) if selection.picked else run
-    emit(map(warning_line, run.warnings), sys.stderr)
+        if selection.picked:
+            run = session.advise(selection, run, progress=progress)
+            run = session.explain(
+                run,
+                lambda lemma, it: lemma.key in selection.asked and (not steps or it.step.id in steps),
+                progress=progress,
+            )
+    emit(warning_lines(run.warnings), sys.stderr)
     emit(explanation_lines(run, selection.asked, bool(selection.picked), steps))
     return run.exit
 
@@ -119,7 +125,7 @@ def _tighten(session: Session, arguments: Namespace) -> Exit:
     with progress_bar() as progress:
         selection = session.read(arguments.paths)
         run = session.tighten(selection, session.check(selection, progress=progress), progress=progress)
-    emit(map(warning_line, run.warnings), sys.stderr)
+    emit(warning_lines(run.warnings), sys.stderr)
     if arguments.format == "json":
         print(json.dumps(run_data(run), indent=1))
     else:

@@ -35,7 +35,7 @@ def emit(lines: Iterable[Text], stream: TextIO | None = None) -> None:
 
 
 def emit_run(run: Run, arguments: Namespace) -> None:
-    emit(map(terminal.warning_line, run.warnings), sys.stderr)
+    emit(terminal.warning_lines(run.warnings), sys.stderr)
     text = terminal.run_lines(run, arguments.verbose - arguments.quiet, arguments.show)
     if file := getattr(arguments, "output", None):
         content = _formatted(run, arguments.format) or "".join(f"{line.plain}\n" for line in text)

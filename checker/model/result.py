@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Literal, get_args
 
+from checker.model.argument import Move
 from checker.model.document import Lemma, Step
 from checker.model.repair import Diagnosis, Repair, Slack
 from checker.model.source import Source
-from checker.terms import Sequent, Term
+from checker.terms import Sequent, Term, assumptions_of, is_structured
 
 # "error" is a fault of this program, and says nothing about the step.
 Verdict = Literal["proved", "cited", "refuted", "undefined", "vacuous", "unsupported", "unread", "unknown", "error"]
@@ -90,6 +91,7 @@ class StepResult:
     sequel: Sequel | None = None
     slack: tuple[Slack, ...] = ()
     plot: Plot | None = None
+    outline: tuple[Move, ...] = ()
 
     @property
     def repairs(self) -> tuple[Repair, ...]:
@@ -98,6 +100,19 @@ class StepResult:
     @property
     def witness(self) -> Mapping[Term, Term] | None:
         return self.point if self.verdict in FAILING else None
+
+    @property
+    def values(self) -> list[tuple[Term, Term]]:
+        """The point, in order. A model of sums or random variables has names of its own, such as a(1) and X(ω1)."""
+        sequent, point = self.step.sequent, self.point or {}
+        if sequent is None or is_structured(sequent):
+            return list(point.items())
+        return [(each, point[each]) for each in sequent.variables if each in point]
+
+    @property
+    def granted(self) -> tuple[str, ...]:
+        """What its proof takes for granted, besides the hypotheses."""
+        return assumptions_of(self.step.sequent) if self.step.sequent and self.verdict == "proved" else ()
 
     @property
     def is_erratum(self) -> bool:
@@ -130,6 +145,11 @@ class LemmaResult:
     blockers: tuple[StepResult, ...]  # steps that are neither proved nor cited, and declared errata
 
     @property
+    def granted(self) -> tuple[str, ...]:
+        """What the proofs of its own steps take for granted."""
+        return tuple(dict.fromkeys(each for step in self.steps for each in step.granted))
+
+    @property
     def status(self) -> Status:
         return "not_established" if self.blockers else "proved_given_citations" if self.citations else "proved"
 
@@ -145,6 +165,13 @@ class Run:
 
     def results(self) -> Iterator[tuple[Lemma, StepResult]]:
         return ((each.lemma, result) for each in self.lemmas for result in each.steps)
+
+    def by_file(self) -> dict[str, list[LemmaResult]]:
+        """In the order in which they are written."""
+        files: dict[str, list[LemmaResult]] = {}
+        for each in sorted(self.lemmas, key=lambda each: each.lemma.location.start):
+            files.setdefault(each.lemma.location.file, []).append(each)
+        return dict(sorted(files.items()))
 
     @property
     def counts(self) -> Counter[Verdict]:

@@ -6,12 +6,33 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from checker.model.document import Document, Lemma, Step
+from checker.model.problem import declared_symbols
 from checker.model.source import InputError, Source, span_of
-from checker.terms import Parsed, ParseError, Sequent, Term, is_condition, parse_with_places, variable, variables_of
+from checker.terms import (
+    VARIABLE_OPS,
+    Parsed,
+    ParseError,
+    Sequent,
+    Term,
+    is_condition,
+    parse_with_places,
+    variable,
+    variables_of,
+)
 
 CLAIM = "<claim>"  # the name of a claim's source
 MAX_CHARACTERS = 1_000_000  # of a claim, or of a line of a claim set
 MAX_ASSUMPTIONS = 1_000
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """The names in a claim that are not plain real numbers."""
+
+    integers: Sequence[str] = ()
+    functions: Sequence[str] = ()
+    randoms: Sequence[str] = ()
+    vectors: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -29,24 +50,28 @@ def read_claim(
     integers: Sequence[str] = (),
     reals: Sequence[str] = (),
     *,
+    symbols: Mapping[str, Term] | None = None,
     closed: bool = False,
     split: bool = True,
 ) -> Document:
     """One lemma, with a step for each link of a chain if `split`. If `closed`, every name must be declared."""
     if len(assume) > MAX_ASSUMPTIONS:
         raise InputError(f"more than {MAX_ASSUMPTIONS:,} assumptions")
-    declared = declare(reals, integers)
+    scalars = declare(reals, integers)
+    if both := sorted(scalars.keys() & (symbols or {})):
+        raise InputError(f"{both[0]!r} is declared both a plain number and a function, vector or random variable")
+    declared = scalars | dict(symbols or {})
     source = Source(CLAIM, claim)
     hypotheses = tuple(
         parse_condition(Source(f"<assumption {number}>", text), declared, closed).term
         for number, text in enumerate(assume, 1)
     )
     goal = parse_condition(source, declared, closed)
-    used = variables_of(goal.term, *hypotheses)
+    used = tuple(each for each in variables_of(goal.term, *hypotheses) if each.op in VARIABLE_OPS)
     if not closed:
         check_used(integers, used)
         _check_direction(goal, source)
-    variables = tuple(declared.values()) if closed else used
+    variables = tuple(scalars.values()) if closed else used
     links = goal.parts if split and goal.term.op == "chain" else (goal,)
     steps = tuple(
         claim_step(source, link, Sequent(variables, hypotheses, link.term), number, len(links))
@@ -56,12 +81,21 @@ def read_claim(
 
 
 def declare(reals: Sequence[str], integers: Sequence[str]) -> dict[str, Term]:
-    for name in (*reals, *integers):
-        if not name.isidentifier() or name in ("and", "or", "not"):
-            raise InputError(f"{name!r} is not a variable's name")
+    _check_names(*reals, *integers)
     if both := sorted(set(reals) & set(integers)):
         raise InputError(f"{both[0]!r} is declared both real and integer")
     return {name: variable(name) for name in reals} | {name: variable(name, integer=True) for name in integers}
+
+
+def declare_symbols(functions: Sequence[str], randoms: Sequence[str], vectors: Sequence[str]) -> dict[str, Term]:
+    _check_names(*functions, *randoms, *vectors)
+    return declared_symbols(functions, randoms, vectors)
+
+
+def _check_names(*names: str) -> None:
+    for name in names:
+        if not name.isidentifier() or name in ("and", "or", "not"):
+            raise InputError(f"{name!r} is not a variable's name")
 
 
 def check_used(integers: Sequence[str], used: Sequence[Term]) -> None:
@@ -136,7 +170,8 @@ def _read_row(line: bytes, number: int) -> Row:
         if not isinstance(row.get("claim"), str):
             raise InputError('"claim" must be given, as a string')
         assume, integers, reals = (_strings(row, key) for key in ("assume", "int", "real"))
-        document = read_claim(row["claim"], assume, integers, reals, closed="real" in row, split=False)
+        symbols = declare_symbols(*(_strings(row, key) for key in ("function", "random", "vector")))
+        document = read_claim(row["claim"], assume, integers, reals, symbols=symbols, closed="real" in row, split=False)
     except InputError as error:
         return Row(name, number, error)
     return Row(name, number, document)

@@ -176,4 +176,6 @@ def to_sympy(term: Term) -> Any:
             return sympy.And(*args, evaluate=False)
     if term.op in RELATIONS:
         return sympy.Rel(*args, term.op, evaluate=False)
+    if term.op not in (*_CONNECTIVES, *FUNCTIONS):
+        raise InputError("only a scalar step has a SymPy form; see the result's `statement`")
     return (_CONNECTIVES.get(term.op) or getattr(sympy, term.op))(*args, evaluate=False)

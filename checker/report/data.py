@@ -9,7 +9,7 @@ from checker.model.problem import problem_of, text_within
 from checker.model.repair import Repair, Slack
 from checker.model.result import VERDICTS, Consequence, Exit, LemmaResult, Run, StepResult
 from checker.model.source import InputError, Source, Span
-from checker.terms import Sequent, Term
+from checker.terms import Sequent, is_structured
 
 VERSION = 1
 
@@ -46,6 +46,9 @@ def step_data(result: StepResult, sources: Mapping[str, Source]) -> dict[str, An
     step, sequent = result.step, result.step.sequent
     if isinstance(sequent, Existential) and result.verdict == "proved" and result.evidence:
         sequent = instance(sequent, result.evidence)  # with the constants' values put in
+    problem = sequent and _problem(sequent, result, sources)
+    witness = _point(sequent, result) if sequent and result.witness is not None else None
+    structured = sequent is not None and is_structured(sequent)  # `problem` promises the scalar syntax
     data: dict[str, Any] = {
         "id": step.id,
         "verdict": result.verdict,
@@ -53,18 +56,21 @@ def step_data(result: StepResult, sources: Mapping[str, Source]) -> dict[str, An
         "reason": result.reason,
         "seconds": round(result.seconds, 3),
         "location": _location(step.location),
-        "problem": sequent and _problem(sequent, result, sources),
-        "witness": sequent and _point(sequent, result.witness),
+        "problem": None if structured else problem,
+        "witness": None if structured else witness,
         "repairs": [_repair(each) for each in result.repairs],
         "description": step.description,
     }
     if sequent and result.verdict == "proved":
-        data["admitted"] = _point(sequent, result.point)
+        data["admitted"] = None if result.point is None else _point(sequent, result)
     if result.sequel:
         data["repairs"][0]["downstream"] = [_consequence(each) for each in result.sequel.consequences]
     if result.sides:
         data["sides"] = [side and {"value": side.text, "exact": side.exact} for side in result.sides]
     optional = {
+        "statement": structured and problem,
+        "model": structured and witness,
+        "assumes": list(result.granted),
         "erratum": step.erratum,
         "surveyed": step.surveyed,
         "replayed": result.replayed,
@@ -120,10 +126,9 @@ def _problem(sequent: Sequent, result: StepResult, sources: Mapping[str, Source]
     return problem
 
 
-def _point(sequent: Sequent, point: Mapping[Term, Term] | None) -> dict[str, str] | None:
-    if point is None:
-        return None
-    return {each.name: text_within(sequent, point[each]) for each in sequent.variables if each in point}
+def _point(sequent: Sequent, result: StepResult) -> dict[str, str]:
+    own = is_structured(sequent)
+    return {name.name: text_within(sequent, value) for name, value in result.values if own or name in sequent.variables}
 
 
 def _location(span: Span) -> dict[str, Any]:
@@ -143,6 +148,7 @@ def _lemma_data(result: LemmaResult) -> dict[str, Any]:
         "status": result.status,
         "steps": [step.id for step in lemma.steps],
         "uses": list(lemma.uses),
+        "assumes": list(result.granted),
         "citations": [{**mention(each), "source": each.reason} for each in result.citations],
         "blocked_by": [{**mention(each), "verdict": each.verdict} for each in result.blockers],
     }

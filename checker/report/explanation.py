@@ -10,6 +10,7 @@ from checker.model.result import LemmaResult, Run, StepResult
 from checker.model.source import Source
 from checker.report import words
 from checker.report.excerpt import place
+from checker.report.proof_words import describe
 from checker.report.terminal import colour, diagnostic, line, reading_lines
 
 
@@ -17,7 +18,7 @@ def explanation_lines(run: Run, asked: Collection[str], detailed: bool, step_ids
     """The tree of each lemma asked for; if `detailed`, also its steps, or just those of `step_ids`."""
     by_key = {each.lemma.key: each for each in run.lemmas}
     seen: set[str] = set()
-    for each in run.lemmas:
+    for each in (each for lemmas in run.by_file().values() for each in lemmas):
         if each.lemma.key in asked:
             yield from _tree(each, by_key, "", "", set() if detailed else seen)
             for result in each.steps if detailed else ():
@@ -46,7 +47,9 @@ def _tree(
             continue
         step = child.step
         note = f": {step.erratum}" if step.erratum else ""
-        said = f"cites {child.reason}" if child.verdict == "cited" else f"{step.description} {words.fault_text(child)}"
+        said = (
+            f"cites {child.reason}" if child.verdict == "cited" else f"{words.name_of(step)} {words.fault_text(child)}"
+        )
         yield line(rest + branch, (said, colour(child)), note, (f"  line {step.location.line}", "dim"))
 
 
@@ -57,14 +60,13 @@ def _step_lines(lemma: Lemma, result: StepResult, sources: Mapping[str, Source])
     step = result.step
     yield line(
         (result.verdict, f"bold {colour(result)}"),
-        f": {step.id}, {step.description}",
+        f": {step.id}, {words.name_of(step)}",
         (f"  {place(step.location)}", "dim"),
     )
     yield from reading_lines(result, "  ") if step.sequent else ()
     if result.verdict == "cited" or isinstance(step.sequent, Existential):
         yield line((f"  {'source' if result.verdict == 'cited' else 'it':<9}", "dim"), result.reason)
-    if result.evidence:
-        from checker.report.proof_words import describe
-
+    yield from (line((f"  {'assumes':<9}", "dim"), each) for each in result.granted)
+    if result.outline and step.sequent:
         yield line(("  proof", "dim"))
-        yield from (line("    ", text) for text in describe(result.evidence.get("evidence", result.evidence)["proof"]))
+        yield from (line("    ", text) for text in describe(result.outline, step.sequent))

@@ -172,9 +172,7 @@ def _details(lemma: Lemma, result: StepResult, sources: Mapping[str, Source], co
     parts = [f"<p><b>{text(words.headline(lemma, result))}</b> <small>{text(place(step.location))}</small></p>"]
     if found := words.counterexample(result):
         if step.sequent and result.witness:
-            values = (
-                make("==", each, result.witness[each]) for each in step.sequent.variables if each in result.witness
-            )
+            values = (make("==", name, value) for name, value in result.values)
             point = ", ".join(math(typeset(each, step.notation)) for each in values)
             parts.append(f"<p>{text(found[0].capitalize())}: {point}</p>")
         parts.append(f"<p>{text(words.sides_text(result, by_line=False))}</p>")

@@ -6,11 +6,16 @@ from collections.abc import Mapping
 from html import escape
 
 from checker.report.excerpt import printable
-from checker.terms import RELATIONS, VARIABLE_OPS, ZERO, Term, show
+from checker.terms import BINDERS, OUTCOME, RELATIONS, VARIABLE_OPS, ZERO, Term, show
+from checker.terms.printing import spelling
 
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "<": "&lt;", ">": "&gt;", "-": "−", "+": "+"}
 _LOGIC, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(6)
-_FENCES = {"Abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉"}
+_FENCES = {"Abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉", "norm": "‖‖"}
+_AVERAGES = {"Mean": "𝔼", "Prob": "ℙ", "Ind": "𝟙"}
+_BINDERS = {"Sum": ("∑", _SUM), "Product": ("∏", _SUM), "Maximum": ("max", _SUM), "Minimum": ("min", _SUM)}
+_BINDERS |= {"forall": ("for all", _LOGIC), "exists": ("for some", _LOGIC)}
+_BINDERS |= {"independent_family": ("independent for", _LOGIC)}
 _FUNCTIONS = {"Min": "min", "Max": "max", "atan": "arctan"}
 _COMMANDS = {"ell": "ℓ", "|": "‖", "lVert": "‖", "rVert": "‖", "langle": "⟨", "rangle": "⟩", "sum": "∑", "int": "∫"}
 _COMMANDS |= {"nabla": "∇", "infty": "∞", "cdot": "·", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "in": "∈"}
@@ -42,6 +47,10 @@ def typeset(term: Term, notation: Mapping[str, str]) -> str:
             return f"<mtext>{escape(printable(predicate))}</mtext>", _LOGIC
         if op in RELATIONS:
             return f"{within(args[0], _SUM)}<mo>{SIGNS[op]}</mo>{within(args[1], _SUM)}", _LOGIC
+        if op in BINDERS:
+            return binder(part)
+        if op in _AVERAGES:
+            return f'<mi mathvariant="normal">{_AVERAGES[op]}</mi>{_fenced(write(args[0])[0], "[]")}', _POWER
         if op in _FENCES:
             return _fenced(write(args[0])[0], _FENCES[op]), _ATOM
         match op:
@@ -52,7 +61,7 @@ def typeset(term: Term, notation: Mapping[str, str]) -> str:
             case "pi" | "E":
                 return f'<mi mathvariant="normal">{"π" if op == "pi" else "e"}</mi>', _ATOM
             case "+" | "-":
-                return f"{within(args[0], _SUM)}<mo>{SIGNS[op]}</mo>{within(args[1], _PRODUCT)}", _SUM
+                return f"{within(args[0], _SUM)}<mo>{SIGNS[op]}</mo>{operand(args[1])}", _SUM
             case "neg":
                 return f"<mo>−</mo>{within(args[0], _PRODUCT)}", _SUM
             case "*":
@@ -72,6 +81,10 @@ def typeset(term: Term, notation: Mapping[str, str]) -> str:
                 return _fenced(
                     f'<mfrac linethickness="0">{"".join(within(arg, _LOGIC) for arg in args)}</mfrac>'
                 ), _ATOM
+            case "inner":
+                return _fenced("<mo>,</mo>".join(within(arg, _LOGIC) for arg in args), "⟨⟩"), _ATOM
+            case "Lp":
+                return f"<msub>{_fenced(write(args[0])[0], '‖‖')}{within(args[1], _LOGIC)}</msub>", _ATOM
             case "chain":
                 rest = "".join(f"<mo>{SIGNS[link.op]}</mo>{within(link.args[1], _SUM)}" for link in args)
                 return within(args[0].args[0], _SUM) + rest, _LOGIC
@@ -82,8 +95,29 @@ def typeset(term: Term, notation: Mapping[str, str]) -> str:
                 return f"<mtext>&#160;{op}&#160;</mtext>".join(parts) or f"<mtext>{op == 'and'}</mtext>", _LOGIC
             case "log" if args[1:]:
                 return f"<msub><mi>log</mi>{within(args[1], _LOGIC)}</msub>{_fenced(write(args[0])[0])}", _POWER
-        head = _name(part.name)[0] if part.name else f"<mi>{_FUNCTIONS.get(op, op)}</mi>"
-        return head + _fenced("<mo>,</mo>".join(within(arg, _LOGIC) for arg in args)), _POWER
+        head = _name(notation.get(part.name) or spelling(part.name))[0] if part.name else ""
+        inside = "<mo>,</mo>".join(within(arg, _LOGIC) for arg in args if arg is not OUTCOME)
+        head = head or f"<mi>{_FUNCTIONS.get(op, op)}</mi>"
+        return (head + _fenced(inside), _POWER) if inside else (head, _ATOM)
+
+    def binder(part: Term) -> tuple[str, int]:
+        body, bound, *limits = part.args
+        if bound is OUTCOME:
+            return f"{within(body, _LOGIC)}<mtext>&#160;surely</mtext>", _LOGIC
+        index, (sign, level) = within(bound, _LOGIC), _BINDERS[part.op]
+        low, high = (within(each, _LOGIC) for each in limits) if limits else ("", "")
+        if level == _LOGIC:
+            scope = f"{low}<mo>≤</mo>{index}<mo>≤</mo>{high}" if limits else index
+            return (
+                f"{within(body, _SUM if body.op in BINDERS else _LOGIC)}<mtext>&#160;{sign}&#160;</mtext>{scope}",
+                level,
+            )
+        operator = f"<munderover><mo>{sign}</mo><mrow>{index}<mo>=</mo>{low}</mrow>{high}</munderover>"
+        return operator + within(body, _PRODUCT), level
+
+    def operand(part: Term) -> str:
+        """A sum sign reaches to the next plus or minus, so it needs no brackets after one."""
+        return within(part, _SUM if part.op in BINDERS else _PRODUCT)
 
     def exponent(part: Term) -> str:
         """A stacked fraction would be too small to read up there."""

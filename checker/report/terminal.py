@@ -1,11 +1,11 @@
 """Results for a person at a terminal. Every function gives lines; the command line prints them."""
 
-from collections.abc import Iterator, Mapping
-from itertools import groupby
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
 
 from checker.model.document import Lemma
+from checker.model.problem import problem_of
 from checker.model.repair import Repair
 from checker.model.result import Exit, LemmaResult, Run, StepResult
 from checker.model.source import InputError, Source
@@ -14,6 +14,7 @@ from checker.report.excerpt import excerpt, place, printable, rewritten
 from checker.terms import show as show_term
 
 SURVEY_LINES = 25  # surveyed steps listed without -v
+WARNING_LINES = 10
 _LEVELS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _EXITS = {Exit.AS_DECLARED: "green", Exit.UNKNOWN: "yellow"}
 
@@ -34,8 +35,10 @@ def run_lines(run: Run, verbosity: int = 0, show: bool = False) -> Iterator[Text
     listed = [each for each in run.lemmas if show or verbosity > 0 or any(step.counts for step in each.steps)]
     if show or verbosity >= 0:
         owners = {id(result): lemma for lemma, result in run.results()}
-        for file, lemmas in groupby(listed, lambda each: each.lemma.location.file):
-            yield from [] if file.startswith("<") else [line((file, "bold"))]
+        keys = {each.lemma.key for each in listed}
+        for file, lemmas in run.by_file().items():
+            lemmas = [each for each in lemmas if each.lemma.key in keys]
+            yield from [line((file, "bold"))] if lemmas and not file.startswith("<") else []
             for each in lemmas:
                 yield from _lemma_lines(each, owners, verbosity > 0, show)
         yield from [Text()] if listed and (len(listed[0].steps) > 1 or not words.is_claim(listed[0].lemma)) else []
@@ -120,6 +123,13 @@ def warning_line(text: str) -> Text:
     return line(("warning", "bold yellow"), f": {text}")
 
 
+def warning_lines(texts: Sequence[str]) -> Iterator[Text]:
+    """One cause, such as a folder of damaged files, can give hundreds."""
+    yield from map(warning_line, texts[:WARNING_LINES])
+    if more := len(texts[WARNING_LINES:]):
+        yield warning_line(f"and {more:,} more, which --format json lists")
+
+
 def _remark(label: str, text: str) -> Text:
     return line((f"  {label}", "bold green" if label == "help" else "bold"), f": {text}")
 
@@ -141,10 +151,11 @@ def _lemma_lines(result: LemmaResult, owners: Mapping[int, Lemma], every_step: b
     for step in result.steps:
         if every_step or show or (step.verdict != "proved" and step.counts) or step.step.erratum is not None:
             yield from _step_lines(step, show)
+    yield from (line((f"    {'assumes':<13}  ", "cyan"), each) for each in result.granted)
     inherited = [step for step in result.blockers if owners[id(step)] is not lemma]
     for step in inherited if every_step else inherited[:1]:
         more = f" (and {len(inherited) - 1} more)" if len(inherited) > 1 and not every_step else ""
-        cause = f"{owners[id(step)].title}: {step.step.description} {words.fault_text(step)}{more}"
+        cause = f"{owners[id(step)].title}: {words.name_of(step.step)} {words.fault_text(step)}{more}"
         yield line((f"    {'rests on':<13}  ", "yellow"), cause)
 
 
@@ -154,6 +165,7 @@ def _claim_lines(result: StepResult, show: bool) -> Iterator[Text]:
     yield line((result.verdict, f"bold {colour(result)}"), f": {goal}")
     if result.verdict == "proved" and result.point is None:
         yield _remark("note", "no point that meets the assumptions was found, so they may contradict each other")
+    yield from (_remark("assumes", each) for each in result.granted)
     yield from reading_lines(result, "  ") if show else ()
 
 
@@ -161,7 +173,7 @@ def _step_lines(result: StepResult, show: bool) -> Iterator[Text]:
     step, margin = result.step, " " * 19
     declared = result.is_erratum
     detail = result.reason if result.verdict == "cited" else step.erratum if declared else ""
-    text = f"line {step.location.line}: {detail or step.description}"
+    text = f"line {step.location.line}: {detail or words.name_of(step)}"
     yield line((f"    {'erratum' if declared else words.code_of(result):<13}  ", colour(result)), text)
     if declared:
         at = f"{result.verdict} at {words.point_text(result)}" if result.witness else result.verdict
@@ -178,6 +190,8 @@ def reading_lines(result: StepResult, margin: str) -> Iterator[Text]:
     rows = [("read as", show_term(sequent.goal)), *(("assuming", show_term(each)) for each in sequent.hypotheses)]
     if integers := [each.name for each in sequent.variables if each.op == "int"]:
         rows.append(("integer", ", ".join(integers)))
+    problem = problem_of(sequent)
+    rows += [(kind, ", ".join(problem[kind])) for kind in ("function", "random", "vector") if kind in problem]
     spelt = [(each.name, step.notation.get(each.name, each.name)) for each in sequent.variables]
     rows += [("where", f"{name} is {text}") for name, text in spelt if text.lstrip("\\") != name]
     rows += [("note", note) for note in step.notes]

@@ -30,6 +30,15 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width * 2 // 3].rstrip()} … {text[-width // 3 :].lstrip()}"
+
+
+def name_of(step: Step) -> str:
+    """A premise with its arguments put in can fill a screen."""
+    return shortened(step.description, 110)
+
+
 def is_claim(lemma: Lemma) -> bool:
     return lemma.location.file.startswith("<")
 
@@ -52,7 +61,7 @@ def headline(lemma: Lemma, result: StepResult) -> str:
     }.get(code_of(result), _OUTCOMES[result.verdict])
     if result.is_erratum:
         outcome += ", as declared"
-    return f"{'' if is_claim(lemma) else lemma.title + ': '}{result.step.description} {outcome}"
+    return f"{'' if is_claim(lemma) else lemma.title + ': '}{name_of(result.step)} {outcome}"
 
 
 def written(term: Term, step: Step) -> str:
@@ -65,11 +74,12 @@ def written(term: Term, step: Step) -> str:
 
 
 def point_text(result: StepResult) -> str:
-    step, point = result.step, result.point or {}
+    step = result.step
     if step.sequent is None:
         return ""
-    shown = (each for each in step.sequent.variables if each in point)
-    return ", ".join(f"{show(each, step.notation)} = {text_within(step.sequent, point[each])}" for each in shown)
+    return ", ".join(
+        f"{show(name, step.notation)} = {text_within(step.sequent, value)}" for name, value in result.values
+    )
 
 
 def sides_text(result: StepResult, *, by_line: bool = True) -> str:
@@ -124,7 +134,7 @@ def change_text(span: Span, new: str, sources: Mapping[str, Source]) -> str:
 
 def consequence_text(consequence: Consequence, sources: Mapping[str, Source]) -> str:
     step, repair = consequence.step, consequence.repair
-    text = f"{consequence.lemma.title}: {step.description} {_OUTCOMES[consequence.verdict]}"
+    text = f"{consequence.lemma.title}: {name_of(step)} {_OUTCOMES[consequence.verdict]}"
     if repair and repair.span:
         return f"{text}, until {change_text(repair.span, repair.new, sources)} at {place(repair.span)}"
     return f"{text} at {place(step.location)}" + (f", unless {repair.new}" if repair else "")

@@ -1,6 +1,7 @@
 """A claim set, checked in parallel and reported in order. Nothing is stored."""
 
-from collections import deque
+import queue
+import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 
@@ -17,14 +18,22 @@ _AHEAD = 1000  # rows in flight, so that one slow row does not idle the other wo
 
 def check_rows(rows: Iterable[Row], workers: Workers, settings: Settings) -> Iterator[tuple[Row, StepResult | None]]:
     """Each row with its result, which is None for a bad line."""
-    waiting: deque[tuple[Row, Future[StepResult | None]]] = deque()
-    for row in rows:
-        waiting.append((row, workers.submit(_check_row, row, workers, settings)))
-        while waiting and (len(waiting) > _AHEAD or waiting[0][1].done()):
-            first, future = waiting.popleft()
-            yield first, future.result()
-    for row, future in waiting:
-        yield row, future.result()
+    waiting: queue.Queue[tuple[Row, Future[StepResult | None]] | Exception | None] = queue.Queue(_AHEAD)
+
+    def submit_all() -> None:
+        """In a thread of its own, so that a caller who waits for each answer before the next line gets it."""
+        try:
+            for row in rows:
+                waiting.put((row, workers.submit(_check_row, row, workers, settings)))
+            waiting.put(None)
+        except Exception as error:
+            waiting.put(error)
+
+    threading.Thread(target=submit_all, daemon=True).start()
+    while item := waiting.get():
+        if isinstance(item, Exception):
+            raise item
+        yield item[0], item[1].result()
 
 
 def _check_row(row: Row, workers: Workers, settings: Settings) -> StepResult | None:

@@ -4,17 +4,18 @@ import contextlib
 import os
 import sys
 import time
-from collections.abc import Generator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
-from checker.model.document import Document
-from checker.model.result import Run
+from checker.model.document import Document, Lemma
+from checker.model.result import Run, StepResult
 from checker.model.source import InputError
-from checker.readers.claims import Row, read_claim, read_rows
+from checker.readers.claims import Kinds, Row, declare_symbols, read_claim, read_rows
 from checker.run import jobs
 from checker.run.advising import with_plots, with_repairs, with_slack
 from checker.run.engine import Memory, Progress, check_selection, quietly
+from checker.run.explaining import with_outlines
 from checker.run.following import Trial, Workshop, with_sequels, worth_following
 from checker.run.reading import Selection, everything_in, read_paths
 from checker.run.settings import Settings
@@ -30,9 +31,9 @@ class Session:
     advisers: Workers | None = None  # other workers for repairs
 
     def warm(self, *, search: bool) -> None:
-        """Let a worker start while the files are being read."""
+        """Let workers start while the files are being read."""
         cold = search and not os.path.isdir(self.settings.proofs)
-        self.workers.warm(jobs.FOR_SEARCH if cold else jobs.FOR_REPLAY, 1)
+        self.workers.warm(jobs.FOR_SEARCH if cold else jobs.FOR_REPLAY, 2)
 
     def read(self, paths: Sequence[str] = (), overrides: Mapping[str, str] | None = None) -> Selection:
         paths = paths or self.settings.paths
@@ -79,6 +80,9 @@ class Session:
     def tighten(self, selection: Selection, run: Run, *, progress: Progress = quietly) -> Run:
         return with_slack(run, selection.asked, self.workers, self.settings, progress)
 
+    def explain(self, run: Run, wanted: Callable[[Lemma, StepResult], bool], *, progress: Progress = quietly) -> Run:
+        return with_outlines(run, wanted, self.workers, self.settings.timeout, progress)
+
     def illustrate(self, run: Run, *, progress: Progress = quietly) -> Run:
         return with_plots(run, self.workers, progress)
 
@@ -87,16 +91,20 @@ class Session:
         run = check_selection(everything_in(document), self.workers, self.settings)
         return with_repairs(run, self.workers, self.settings, quietly, errata=True) if self.settings.repair else run
 
-    def check_text(self, claim: str, assume: Sequence[str], integers: Sequence[str], *, latex: bool = False) -> Run:
-        integers = [name.strip() for names in integers for name in ([names] if latex else names.split(","))]
-        if not latex:
-            return self.check_document(read_claim(claim, assume, integers))
-        from checker.readers.latex import read_latex_claim
+    def check_text(
+        self, claim: str, assume: Sequence[str], kinds: Kinds, *, latex: bool = False, split: bool = True
+    ) -> Run:
+        if latex:
+            from checker.readers.latex import read_latex_claim
 
-        return self.check_document(read_latex_claim(claim, assume, integers))
+            if kinds.functions or kinds.randoms or kinds.vectors:
+                raise InputError("in LaTeX, functions, vectors and random variables are declared in a file's comments")
+            return self.check_document(read_latex_claim(claim, assume, kinds.integers))
+        integers, *others = ([name.strip() for names in kind for name in names.split(",")] for kind in astuple(kinds))
+        return self.check_document(read_claim(claim, assume, integers, symbols=declare_symbols(*others), split=split))
 
 
-def read_claim_set(path: str) -> Generator[Row, None, None]:
+def read_claim_set(path: str) -> Iterator[Row]:
     try:
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
             yield from read_rows(file)

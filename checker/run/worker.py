@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import gc
 import importlib
 import os
 import pickle
@@ -14,6 +15,7 @@ from typing import IO, Any
 
 MEMORY_BYTES = 3 * 2**30
 OUT_OF_MEMORY = 86  # an exit status
+RARE_COLLECTIONS = (50_000, 10, 20)  # terms are many and hold few cycles, so frequent collections only cost time
 _PR_SET_PDEATHSIG = 1
 
 
@@ -22,6 +24,7 @@ def serve(parent: int) -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     sys.setrecursionlimit(10_000)
+    gc.set_threshold(*RARE_COLLECTIONS)
     _confine(parent)
     with contextlib.suppress(EOFError, BrokenPipeError):
         while True:
@@ -36,8 +39,9 @@ def _answer(request: bytes, replies: IO[bytes]) -> None:
 
     try:
         modules, job, arguments = pickle.loads(request)
-        for module in modules:
+        for module in (module for module in modules if module not in sys.modules):
             importlib.import_module(module)
+            gc.freeze()  # modules stay, so no collection need look at them
         send("started")
         for item in job(*arguments):
             send("item", item)
