@@ -1,6 +1,6 @@
 """How much of some LaTeX documents the reader finds and reads, and how its time grows with their length.
 
-    python benchmarks/latex_survey.py MAIN.tex... [--verdicts SECONDS] [--sample N]
+    python benchmarks/latex_survey.py MAIN.tex... [--verdicts SECONDS] [--one-in N] [--sample N] [--results FILE]
     python benchmarks/latex_survey.py --scaling
 
 Chains are counted a second time by pattern, in the text as typed, with no code from the reader.
@@ -10,17 +10,21 @@ import argparse
 import json
 import random
 import re
-import subprocess
-import sys
 import tempfile
 import time
 import tracemalloc
+import zlib
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from checker.model.document import Document
+from checker.model.document import Document, Step
 from checker.readers.latex import read_latex
+from checker.report.data import step_data
+from checker.run.session import Session
+from checker.run.settings import Settings
+from checker.run.workers import Workers
 
 _COMMENT = re.compile(r"(?<!\\)%.*|\\iffalse\b(?s:.*?)\\fi\b|\\begin\{(comment|verbatim)\}(?s:.*?)\\end\{\1\}")
 _DISPLAY = re.compile(
@@ -68,13 +72,23 @@ def measure(document: Document) -> Counter[str]:
     return counts
 
 
-def verdicts(path: Path, seconds: float) -> list[dict]:
-    with tempfile.TemporaryDirectory() as proofs:
-        options = ["--format", "json", "--no-repair", "--jobs", "1", "--timeout", str(seconds), "--proofs", proofs]
-        run = subprocess.run([sys.executable, "-m", "checker", "verify", path, *options], capture_output=True)
-    if run.returncode in (2, 4):
-        sys.exit(f"{path}: {run.stderr.decode()}")
-    return json.loads(run.stdout)["steps"]
+def is_sampled(step: Step, one_in: int) -> bool:
+    """By its place alone, so that two versions of the reader are measured on the same steps."""
+    return zlib.crc32(f"{Path(step.location.file).name}:{step.location.start}".encode()) % one_in == 0
+
+
+def verdicts(document: Document, seconds: float, one_in: int) -> list[dict]:
+    lemmas = (
+        replace(lemma, steps=tuple(step for step in lemma.steps if is_sampled(step, one_in)), uses=())
+        for lemma in document.lemmas
+    )
+    sample = Document(tuple(lemma for lemma in lemmas if lemma.steps), document.sources)
+    workers = Workers(1)
+    try:
+        run = Session(workers, Settings(survey_timeout=seconds, jobs=1, repair=False)).check_document(sample)
+    finally:
+        workers.shutdown()
+    return [step_data(result, run.sources) for _, result in run.results()]
 
 
 def report(name: str, counts: Counter[str]) -> None:
@@ -108,6 +122,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("paths", nargs="*", type=Path)
     parser.add_argument("--verdicts", type=float, metavar="SECONDS", help="also check each step, with this timeout")
+    parser.add_argument("--one-in", type=int, default=1, metavar="N", help="check only a fixed sample of the steps")
+    parser.add_argument("--results", type=Path, metavar="FILE", help="write each step's result, as JSON Lines")
     parser.add_argument("--sample", type=int, default=0, help="print so many random proved steps, to compare")
     parser.add_argument("--scaling", action="store_true")
     arguments = parser.parse_args()
@@ -120,17 +136,19 @@ def main() -> None:
         report(str(path), counts)
         total += counts
         if arguments.verdicts:
-            results += (checked := verdicts(path, arguments.verdicts))
+            results += (checked := verdicts(document, arguments.verdicts, arguments.one_in))
             print("   ", dict(Counter(result["verdict"] for result in checked).most_common()), flush=True)
+    if arguments.results:
+        arguments.results.write_text("".join(json.dumps(result) + "\n" for result in results), encoding="utf-8")
     if total:
         report("total", total)
     for verdict, count in Counter(result["verdict"] for result in results).most_common():
         print(f"{verdict}: {count} ({count / len(results):.1%})")
     proved = [result for result in results if result["verdict"] == "proved"]
-    failed = [result for result in results if result["verdict"] in ("refuted", "undefined", "vacuous")]
+    failed = [result for result in results if result["verdict"] in ("refuted", "undefined", "vacuous", "error")]
     for result in failed + random.Random(0).sample(proved, min(arguments.sample, len(proved))):
-        place, problem = result["location"], result["problem"]
-        print(f"{place['file']}:{place['line']}: {result['verdict']}: {problem['claim']}  given {problem['assume']}")
+        place = result["location"]
+        print(f"{place['file']}:{place['line']}: {result['verdict']}: {result['problem']}")
     if arguments.scaling:
         scaling()
 

@@ -58,6 +58,8 @@ READINGS = [
     (r"{(u+v)}^2 + {\color{red} u - 1} + 2m!", "(u + v)**2 + (u - 1) + 2*factorial(m)"),
     (r"u \times \\ &\quad \times v \quad (\text{by Jensen}).", "u*v"),
     (r"u \phantom{+ v} + 1 \tag*{as $v = 2$}", "u + 1"),
+    (r"L^{\mathrm{max}} - L^{new}", "L_supmax - L_supnew"),
+    (r"\underset{k}{\underbrace{u}} + \frac{dk}{dm+1} \eqno(3)", "u + d*k/(d*m + 1)"),
     ("u² + √(u+1)·δ₁ − ½", "u**2 + sqrt(u + 1)*delta_1 - 1/2"),
 ]
 
@@ -80,6 +82,8 @@ def test_reading(latex, means):
         (r"\providecommand{\eta}{0}", r"\eta", "eta"),
         (r"\newif\ifbig\bigtrue\ifbig\def\c{2}\else\def\c{1}\fi", r"\c", "2"),
         (r"\def\mk#1{\expandafter\def\csname c#1\endcsname{\mathcal{#1}}}\mk H", r"\cH", "H_cal"),
+        (r"\def\both{u+v}", r"\frac1\both + \binom\both2", "1/(u + v) + binomial(u + v, 2)"),
+        (r"\def\abs#1{|#1|}", r"\abs u v \abs w", "Abs(u)*v*Abs(w)"),
         (r"\def\c{1}{\def\c{2}}", r"\c", "1"),
     ],
 )
@@ -111,6 +115,10 @@ def test_macros(preamble, latex, means):
         (r"\lg m", r"\log_2", r"\log_{10}"),
         (r"log(m)", r"\log", r"l \cdot o"),
         (r"20,000", "one number", "two"),
+        ("u.v", "product", "full stop"),
+        ("u:v", "ratio", "colon"),
+        (r"\exp^{-u} v", r"\exp(-u)", "a power"),
+        (r"\def\both{u+v} 2^\both", "first symbol", "all of it"),
         (r"u \mp v", "+", "-"),
     ],
 )
@@ -168,6 +176,7 @@ def test_an_opaque_quantity_is_the_same_each_time(left, right):
         r"|e^{iu}|^2 = (e^{iu})^2",
         r"\mathbb{E}(X - 1)^2 = (\mathbb{E}(X - 1))^2",
         r"\operatorname{tr} AB = B \operatorname{tr} A",
+        r"[u/2] = u/2",
         r"(f+g)(u) = fu + gu",
     ],
 )
@@ -182,7 +191,7 @@ def value(term, values):
     if term.op in ("num", "E") or term in values:
         return values.get(term, term.value or Fraction(19, 7) * (term is E))
     a, b = (value(arg, values) for arg in term.args)
-    return {"+": a + b, "-": a - b, "*": a * b, "**": float(a) ** float(b)}[term.op]
+    return {"/": a / b, "+": a + b, "-": a - b, "*": a * b, "**": float(a) ** float(b)}[term.op]
 
 
 def test_only_certain_facts_come_with_an_opaque_quantity():

@@ -112,6 +112,8 @@ def _sort(row: Row) -> tuple[_Asides, list[Clause]]:
                 claims[-1].items.append(
                     doubt(first, "cannot tell whether what follows the gap is a factor; add \\cdot")
                 )
+            elif claims and not clause.lead and not is_tag(clause):
+                asides.cautions.append(BESIDE)  # x = 1, 2
         elif _REASON.match(clause.lead) or _QUALIFIER.match(clause.lead):
             asides.cautions += [BESIDE] * bool(_QUALIFIER.match(clause.lead))
         elif claims and _is_range(clause.items) and not _is_range(claims[0].items) and not clause.lead:

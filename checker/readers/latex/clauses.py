@@ -26,6 +26,7 @@ from checker.readers.latex.items import (
     text_at,
 )
 from checker.readers.latex.joining import word_of
+from checker.readers.latex.symbols import is_letter
 
 CONDITION = re.compile(r"\W*(for|if(?! and only)|when|whenever|provided|assuming|as long as)\b", re.IGNORECASE)
 _CONNECTIVE = re.compile(
@@ -81,6 +82,9 @@ def read_row(items: Items, *, has_columns: bool) -> Row:
         clause = row.clauses[-1] if row.clauses else None
         if item.text == "," and _is_in_number(items, index):
             item = doubt(item, "a comma between digits is ambiguous: one number or two; write 10\\,000, 0.5 or a space")
+        if item.text in (".", ":") and clause and _is_between_operands(items, index, clause, last_relation):
+            readings = "a product or a full stop; write \\cdot" if item.text == "." else "a ratio or a colon; write /"
+            item = doubt(item, f"{item.text} is ambiguous: {readings}, or put \\quad after it")
         if item.text == LABEL:
             row.labels.append(item.word)
         elif item.text == TAG:
@@ -146,6 +150,18 @@ def _is_in_number(items: Items, index: int) -> bool:
     between_digits = text_at(items, index - 1) == NUMBER == text_at(items, index + 1)
     is_list = text_at(items, index + 2) == "," and text_at(items, index + 3) == "\\dots"
     return between_digits and items[index + 1].gap == TOUCHING and not is_list
+
+
+def _is_between_operands(items: Items, index: int, clause: Clause, last_relation: int) -> bool:
+    """Whether cutting at a point or a colon could drop a part of an expression."""
+    following = items[index + 1 : index + 2]
+    if not following or following[0].gap == SPACED or not _starts_operand(following[0]):
+        return False
+    return items[index].text == "." or (index > last_relation and clause.has_relation)
+
+
+def _starts_operand(item: Item) -> bool:
+    return is_letter(item.text) or item.text in known.FUNCTIONS or item.text in (NUMBER, FENCE, "\\frac", "\\sqrt")
 
 
 def _as_remark(items: Items, index: int) -> Item:

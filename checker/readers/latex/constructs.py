@@ -132,4 +132,4 @@ def _is_derivative(fraction: Item, cursor: Cursor) -> bool:
         return True
     if not (above and below and is_differential(above[0]) and is_differential(below[0])):
         return False
-    return read_symbol(below, 1) is not None and "d" not in cursor.context.scalars
+    return read_symbol(below, 1) is not None and not has_sum(below) and "d" not in cursor.context.scalars

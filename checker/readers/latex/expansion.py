@@ -15,7 +15,7 @@ from checker.readers.latex.markdown import lex_markdown
 from checker.readers.latex.project import Project
 from checker.readers.latex.stream import Stream
 from checker.readers.latex.tokens import DIRECTIVE, END, ENTER, LEAVE, MISSING, Token, as_typed, lex, text_of
-from checker.readers.latex.vocabulary import DISPLAYS, KNOWN, PROOFS, STATEMENTS
+from checker.readers.latex.vocabulary import ARGUMENTS, DISPLAYS, FONTS, KNOWN, PROOFS, SAME, STATEMENTS
 
 MAX_DEPTH = 400  # of macros within macros
 MAX_PRODUCED = 200_000  # tokens from one use of a macro
@@ -33,6 +33,8 @@ _CONDITIONAL = re.compile(
 # Commands that choose between braced branches, with their number of arguments.
 _CHOICES = {"\\ifthenelse": 3, "\\IfFileExists": 3, "\\@ifundefined": 3, "\\iftoggle": 3, "\\@ifpackageloaded": 3}
 _LOOKING_AHEAD = ("\\@ifnextchar", "\\futurelet", "\\setbox", "\\mathpalette", "\\mathchoice")
+# These are macros themselves, so a macro that stands for an argument is all of it, as in \frac1\total.
+_WHOLE_ARGUMENTS = frozenset({"\\frac", "\\binom", *FONTS})
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _PACKAGES = {
     "physics": r"\DeclarePairedDelimiter\abs||\DeclarePairedDelimiter\norm\|\|\def\dd{\mathrm{d}}",
@@ -120,6 +122,8 @@ class Expander:
             token = token.saying(macro.builtin)
         if (command := self.commands.get(token.text)) is not None:
             return command(token)
+        if (name := SAME.get(token.text, token.text)) in _WHOLE_ARGUMENTS:
+            self.stream.brace(ARGUMENTS[name], self.macros)
         return self._conditional(token) if token.text.startswith("\\if") and self._opens(token.text) else token
 
     def _use(self, token: Token, macro: Macro) -> Token | None:

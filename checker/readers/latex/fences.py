@@ -75,6 +75,8 @@ def _barred(items: list[Item]) -> list[Item]:
 
 def _pair_bars(items: list[Item]) -> list[Item]:
     pairings = _pairings(items)
+    calls = [item.where.tokens[item.where.start].call for item in items]  # \abs{a} b \abs{c} shows its pairs
+    pairings = [pairs for pairs in pairings if all(calls[start] is calls[end] for start, end in pairs)] or pairings
     # |a||b||c| could be |a ||b|| c|, but two bars are a norm only where nothing else fits.
     single = [pairs for pairs in pairings if not any((start + 1, end - 1) in pairs for start, end in pairs)]
     flat = [pairs for pairs in pairings if all(_is_double(pair, pairs) for pair in pairs)]

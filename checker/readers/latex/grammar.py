@@ -228,8 +228,9 @@ def _fenced(cursor: Cursor, start: int, fence: Item) -> Node:
     if fence.word not in BRACKETS:
         raise Unread(f"the brackets of {spell([fence])} do not match")
     is_positive_part = cursor.peek() in ("_", "^") and spell(cursor.items[cursor.index].inner) == "+"
-    if fence.word != ROUND and is_plain_argument(inner) and not is_positive_part:
-        return cursor.made("other", start)  # [n] and {x} are sets, or whole and fractional parts
+    is_quotient = not has_sum(inner) and cursor.peek() not in SCRIPTS and any(item.text == "/" for item in inner)
+    if fence.word != ROUND and (is_plain_argument(inner) or is_quotient) and not is_positive_part:
+        return cursor.made("other", start)  # [n] and {x/2} are sets, or whole and fractional parts
     return cursor.made("brackets", start, cursor.nested(inner))
 
 
@@ -262,6 +263,9 @@ def _function(cursor: Cursor) -> Node:
     ):
         other = "the inverse function" if spell(power.inner) == "-1" else "the iterated or modified function"
         raise ambiguous(name, other, f"a power of {head.text}", f"write ({head.text} x)^{{...}} for a power")
+    if power and op == "exp":
+        exponent = spell(power.inner)
+        raise ambiguous(name, f"\\exp({exponent})", "a power of \\exp", "write (\\exp x)^{...} for a power")
     if sum(item.text in known.FUNCTIONS for item in cursor.items[start : start + _MAX_FUNCTIONS]) == _MAX_FUNCTIONS:
         raise Unread("too many functions are applied in a row")
     argument = _bracketed_argument(cursor, name, op) if cursor.at_fence(*BRACKETS) else _bare_argument(cursor, name, op)

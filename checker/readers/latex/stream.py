@@ -1,6 +1,6 @@
 """A stream of tokens with TeX's ways of taking arguments from it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from checker.readers.latex.tokens import DIRECTIVE, END, LEAVE, Token, is_run, letters_of
 
@@ -73,6 +73,19 @@ class Stream:
             self.pending.extend([token] if token else [])
             return []
         return self.until(("}",)) if token.text == "{" else [token]
+
+    def brace(self, count: int, macros: Container[str]) -> None:
+        """Put braces around each of the next arguments that is one of these macros, and take nothing."""
+        passed: list[Token] = []
+        depth = 0
+        while count and (token := self.next() if depth else self.take()) is not None:
+            is_macro = depth == 0 and token.text in macros
+            passed += [token.saying("{"), token, token.saying("}")] if is_macro else [token]
+            depth += (token.text == "{") - (token.text == "}")
+            count -= depth == 0 and token.text not in (" ", DIRECTIVE)
+            if depth < 0 or token.text in (END, LEAVE):
+                break
+        self.pending.extend(reversed(passed))
 
     def optional(self) -> list[Token] | None:
         return self.until(("]",)) if self.accept("[") else None

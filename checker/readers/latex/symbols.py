@@ -13,6 +13,7 @@ _MARKS = {
     **{f"\\{name}": name for name in ("dagger", "circ", "sharp", "flat", "natural", "perp", "bullet", "diamond")},
 }
 _BEFORE_POWER = ("*", "\\star", "\\prime")
+_LABEL_WORD = re.compile(r"\\?(max|min)|opt|OPT|new|old|true|train|test|avg|emp|best|init|ERM")
 _IN_NAMES = {"+": "p", "-": "m", ",": "_", "'": "prime", "*": "star", "\\lambda": "lamda"}
 
 
@@ -126,6 +127,8 @@ def _base(item: Item) -> tuple[str, str, list[str], list[Item]] | None:
 
 def _is_label(content: Items) -> bool:
     if any(item.text in RELATIONS or item.text == "," for item in content):
+        return True
+    if _LABEL_WORD.fullmatch(spell(content)):
         return True
     if len(content) != 1:
         return False

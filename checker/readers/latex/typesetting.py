@@ -27,7 +27,7 @@ from checker.readers.latex.items import (
     spell,
 )
 from checker.readers.latex.joining import is_digit, joined, word_of
-from checker.readers.latex.tokens import PARAGRAPH, Token
+from checker.readers.latex.tokens import PARAGRAPH, Token, seen_from
 from checker.readers.latex.unicode import ROOT, single_characters
 from checker.readers.latex.vocabulary import commands, words
 
@@ -249,7 +249,16 @@ class _Typesetter:
             typed = self.written(range(start, self.index - 1))
             reason = f"{typed}{last}{rest[0]} is ambiguous: TeX prints {typed}{{{last}}} and then {rest[0]}, "
             return [item, Item(DOUBT, item.where, word=f"{reason}not {typed}{{{last}{rest[0]}}}; write the braces")]
+        if last != "}" and self.is_inside_macro(start):
+            reason = f"{text} before a macro is ambiguous: TeX takes its first symbol, not all of it; write the braces"
+            return [item, Item(DOUBT, item.where, word=reason)]
         return [item]
+
+    def is_inside_macro(self, command: int) -> bool:
+        """Whether an argument has just ended in the middle of a macro that was written after its command."""
+        call = self.tokens[self.index - 1].call
+        following = next((token for token in self.tokens[self.index : self.index + 2] if token.text != " "), None)
+        return bool(call and following and seen_from(following, call) and not seen_from(self.tokens[command], call))
 
     def styled(self, font: str, content: Items, start: int) -> Item:
         where, word = self.here(start), word_of(content)
@@ -293,7 +302,7 @@ class _Typesetter:
 
     def remark(self, command: str, start: int) -> Item:
         self.accept("*")
-        said, formulas, references = self.prose(self.raw())
+        said, formulas, references = self.prose(self.raw("(", ")") if self.peek() == "(" else self.raw())
         where = self.here(start)
         if command not in known.TEXTS:
             return Item(TAG, where, formulas, said, references=references)
@@ -320,7 +329,13 @@ class _Typesetter:
             if base[0].text == "=" and said in ("d", "D", "law", "dist") and "(" not in self.written(note):
                 return [Item("\\sim", where)]  # equal in distribution
             return [replace(base[0], references=references)]
-        if len(base) == 1 and (base[0].text in known.BINDERS or word_of(base)) and command == "\\underset":
+        if len(base) == 1 and "brace" in self.written(range(note.stop, min(note.stop + 4, self.index))):
+            return [replace(base[0], where=where)]  # the note is the brace's caption
+        if (
+            len(base) == 1
+            and (base[0].text in known.BINDERS or (base[0].args and word_of(base)))
+            and command == "\\underset"
+        ):
             resume, self.index = self.index, note.start - (self.texts[note.start - 1] == "{")
             below, self.index = self.argument(), resume
             return [replace(base[0], where=where), Item("_", where, (below,))]
