@@ -14,7 +14,7 @@ from fractions import Fraction
 from flint import fmpz
 
 from checker.kernel.meaning import CORE_NUMBERS, CORE_RELATIONS
-from checker.kernel.verdict import Rejected
+from checker.kernel.verdict import Rejected, TooLarge
 from checker.terms import Term, is_condition, make, num, variable
 
 MAX_DEPTH = 300
@@ -80,5 +80,5 @@ def _compound(op: str, args: list[Term]) -> Term:
 
 def within_limits(term: Term) -> Term:
     if term.depth > MAX_DEPTH or term.size > MAX_SIZE:
-        raise Rejected("a term is too large")
+        raise TooLarge("a term is too large")
     return term

@@ -10,7 +10,7 @@ from checker.kernel.certificate import Line, read_steps, within_limits
 from checker.kernel.enclosure import positive_throughout
 from checker.kernel.meaning import CORE_RELATIONS, is_integer_valued, negation
 from checker.kernel.ring import identical
-from checker.kernel.verdict import Rejected
+from checker.kernel.verdict import Rejected, TooLarge
 from checker.terms import FALSE, VARIABLE_OPS, ZERO, Term, at_most, conjuncts, is_condition, less, make, substitute
 
 
@@ -35,8 +35,9 @@ def derive(lines: object) -> dict[str, tuple[Line, Theorem]]:
             _require(all(label in steps for label in line.premises), "a premise is missing")
             theorem = RULES[line.rule](line, [steps[label][1] for label in line.premises])
             within_limits(theorem.conclusion)
-        except Rejected as error:
-            raise Rejected(f"step {line.label} ({line.rule}): {error}") from None
+        except (Rejected, RecursionError) as error:
+            kind = type(error) if isinstance(error, Rejected) else TooLarge
+            raise kind(f"step {line.label} ({line.rule}): {error}") from None
         steps[line.label] = line, theorem
     return steps
 

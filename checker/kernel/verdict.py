@@ -17,6 +17,10 @@ class Rejected(Exception):
     """The evidence does not show what it claims to."""
 
 
+class TooLarge(Rejected):
+    """The evidence may be right, but checking it would pass a limit on size."""
+
+
 @dataclass(frozen=True)
 class Judgement:
     verdict: Literal["proved", "refuted", "undefined", "vacuous"]
