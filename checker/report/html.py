@@ -1,29 +1,38 @@
 """One offline page for a co-author to read, and fragments of it for notebooks. It has no scripts."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import resources
+from pathlib import Path
 
 from checker.model.document import Lemma
+from checker.model.repair import Repair
 from checker.model.result import Exit, LemmaResult, Run, StepResult
 from checker.model.source import Source
 from checker.report import words
 from checker.report.excerpt import line_text, place
-from checker.report.mathml import SIGNS, math, predicate_of, typeset
+from checker.report.mathml import SIGNS, math, predicate_of, typeset, without_dollars
 from checker.report.svg import graph_svg, plot_svg, text
 from checker.terms import RELATIONS, Term, make, show
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_FEW = 3  # lemmas that need no table of contents
+_CONTEXT = 80  # characters shown on each side of an edit
+_ONE_LINE = 40  # the size of a lone relation that fits on a line
 
 
 def page(run: Run) -> str:
-    files = list(dict.fromkeys(each.lemma.location.file for each in run.lemmas))
-    title = text(f"stepcheck: {files[0] if len(files) == 1 else words.counted(len(files), 'file')}")
+    files = list(run.by_file())
+    subject = text(files[0] if len(files) == 1 else words.counted(len(files), "file"))
+    heading = f'<h1><span class="brand">stepcheck</span> {subject}</h1>'
+    parts = (*_contents(run), "<main>", heading, *_sections(run), "</main>")
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<title>{title}</title></head>\n<body style="margin: 0">\n{_styled(f"<h1>{title}</h1>", *_sections(run))}'
-        "</body></html>\n"
+        f"<title>stepcheck: {subject}</title></head>\n"
+        f'<body style="margin: 0; background: #f6f8fa">\n{_styled(*parts, kind="page")}</body></html>\n'
     )
 
 
@@ -35,57 +44,84 @@ def step_fragment(lemma: Lemma, result: StepResult, sources: Mapping[str, Source
     return _styled(*_chain(lemma, [result], sources, ()))
 
 
-def _styled(*parts: str) -> str:
+def _styled(*parts: str, kind: str = "fragment") -> str:
     style = resources.files("checker.report").joinpath("report.css").read_text(encoding="utf-8")
-    return "\n".join((f"<style>\n{style}</style>", '<div class="stepcheck">', *parts, "</div>\n"))
+    return "\n".join((f"<style>\n{style}</style>", f'<div class="stepcheck {kind}">', *parts, "</div>\n"))
+
+
+def _anchors(run: Run) -> dict[str, str]:
+    return {each.lemma.key: f"lemma-{number}" for number, each in enumerate(run.lemmas, 1)}
+
+
+def _title(lemma: Lemma) -> str:
+    return text(without_dollars(lemma.title))
+
+
+def _contents(run: Run) -> Iterator[str]:
+    if len(run.lemmas) <= _FEW:
+        return
+    anchors, files = _anchors(run), run.by_file()
+    yield "<nav>"
+    for file, lemmas in files.items():
+        kinds = [_lemma_kind(each) for each in lemmas]
+        yield f"<details{' open' * (len(run.lemmas) <= 20 * _FEW or 'bad' in kinds)}><summary>{text(Path(file).name)}</summary>"
+        for each, kind in zip(lemmas, kinds, strict=True):
+            yield f'<a class="{kind}" href="#{anchors[each.lemma.key]}">{_title(each.lemma)}</a>'
+        yield "</details>"
+    yield '<a href="#graph">What rests on what</a>' * any(each.lemma.uses for each in run.lemmas)
+    yield '<a href="#citations">Taken on trust</a>' * any(each.citations or each.granted for each in run.lemmas)
+    yield "</nav>"
+
+
+def _overview(run: Run) -> Iterator[str]:
+    counts = Counter((_kind(result), _label(result)) for _, result in run.results())
+    order = sorted(counts, key=lambda each: ("good", "trusted", "doubt", "bad").index(each[0]))
+    overall = {Exit.AS_DECLARED: "good", Exit.UNKNOWN: "doubt"}.get(run.exit, "bad")
+    yield f'<p class="totals {overall}">{text(words.totals(run))}</p><div class="bar">'
+    for kind, label in order:
+        yield f'<span class="{kind}" style="flex: {counts[kind, label]}" title="{counts[kind, label]} {label}"></span>'
+    yield "</div>"
 
 
 def _sections(run: Run) -> Iterator[str]:
-    anchors = {each.lemma.key: f"lemma-{number}" for number, each in enumerate(run.lemmas, 1)}
-    links = {
-        each.lemma.key: f'<a href="#{anchors[each.lemma.key]}">{text(each.lemma.title)}</a>' for each in run.lemmas
-    }
+    anchors = _anchors(run)
+    links = {each.lemma.key: f'<a href="#{anchors[each.lemma.key]}">{_title(each.lemma)}</a>' for each in run.lemmas}
     owners = {id(result): lemma.key for lemma, result in run.results()}
     kinds = {each.lemma.key: _lemma_kind(each) for each in run.lemmas}
-    overall = {Exit.AS_DECLARED: "good", Exit.UNKNOWN: "doubt"}.get(run.exit, "bad")
-    yield f'<p class="totals {overall}">{text(words.totals(run))}</p>'
-    graph = graph_svg([each.lemma for each in run.lemmas], anchors, kinds)
-    further = [("graph", "what rests on what")] if graph else []
-    further += [("citations", "what is taken on trust")] if run.counts["cited"] else []
-    yield from _aside("At the end:", [f'<a href="#{anchor}">{label}</a>' for anchor, label in further])
-    steps = [(links[lemma.key], result) for lemma, result in run.results()]
-    faults = [(link, result) for link, result in steps if result.exit != Exit.AS_DECLARED]
-    yield from _listing(
-        "attention",
-        "Needs attention",
-        (f"{link}: {text(it.step.description)} {_badge(words.code_of(it), _kind(it))}" for link, it in faults),
-    )
-    errata = (f"{link}: {text(it.step.erratum or it.step.description)}" for link, it in steps if it.is_erratum)
-    yield from _listing("errata", "Declared errata", errata)
-    for file in dict.fromkeys(each.lemma.location.file for each in run.lemmas):
-        yield f"<h2>{text(file)}</h2>"
-        for each in (each for each in run.lemmas if each.lemma.location.file == file):
+    files = run.by_file()
+    steps = [(links[each.lemma.key], it) for lemmas in files.values() for each in lemmas for it in each.steps]
+    yield from _overview(run)
+    if len(run.lemmas) > 1:
+        faults = [(link, it) for link, it in steps if it.exit != Exit.AS_DECLARED]
+        rows = [f"{link}: {text(words.name_of(it.step))} {_badge(_label(it), _kind(it))}" for link, it in faults]
+        yield from _listing("attention", "Needs attention", rows)
+        rows = [f"{link}: {text(it.step.erratum or words.name_of(it.step))}" for link, it in steps if it.is_erratum]
+        yield from _listing("errata", "Declared errata", rows, folded=len(rows) > 2 * _FEW)
+    for file, lemmas in files.items():
+        yield f"<h2>{text(file)}</h2>" * (len(files) > 1)
+        for each in lemmas:
             lemma = each.lemma
             badge = _badge(words.status_text(each), kinds[lemma.key])
-            yield f'<section id="{anchors[lemma.key]}"><h3>{text(lemma.title)} {badge}</h3>'
+            yield f'<section id="{anchors[lemma.key]}"><h3>{_title(lemma)} {badge}</h3>'
             yield from _aside("Applies", [links[key] for key in lemma.uses])
             inherited = dict.fromkeys(owners[id(step)] for step in each.blockers if owners[id(step)] != lemma.key)
             yield from _aside("Not established because of", [links[key] for key in inherited])
             yield from _lemma_steps(each, run.sources)
             yield "</section>"
-    if graph:
-        yield f'<h2 id="graph">What rests on what</h2><div class="scroll">{graph}</div>'
-    cited = [(link, result) for link, result in steps if result.verdict == "cited"]
-    yield from _listing(
-        "citations",
-        "Taken on trust",
-        (f"{text(it.reason)}, in {link} <small>{text(place(it.step.location))}</small>" for link, it in cited),
-    )
+    if graph := graph_svg([each.lemma for each in run.lemmas], anchors, kinds):
+        yield '<h2 id="graph">What rests on what</h2><p class="aside">Arrows lead to where a lemma is applied.</p>'
+        yield f'<section class="scroll">{graph}</section>'
+    cited = [(link, it) for link, it in steps if it.verdict == "cited"]
+    rows = [f"{text(it.reason)}, in {link} <small>{text(place(it.step.location))}</small>" for link, it in cited]
+    rows += [f"that {text(granted)}, in {links[each.lemma.key]}" for each in run.lemmas for granted in each.granted]
+    yield from _listing("citations", "Taken on trust", rows)
 
 
-def _listing(anchor: str, heading: str, items: Iterable[str]) -> Iterator[str]:
-    if rows := "".join(f"<li>{item}</li>\n" for item in items):
-        yield f'<h2 id="{anchor}">{heading}</h2><ul>{rows}</ul>'
+def _listing(anchor: str, heading: str, items: Sequence[str], folded: bool = False) -> Iterator[str]:
+    if items:
+        yield f'<details class="listing" id="{anchor}"{" open" * (not folded)}>'
+        yield f"<summary>{heading} <small>{len(items):,}</small></summary>"
+        yield from ("<ul>", *(f"<li>{item}</li>" for item in items), "</ul></details>")
 
 
 def _aside(label: str, items: Sequence[str]) -> Iterator[str]:
@@ -95,6 +131,10 @@ def _aside(label: str, items: Sequence[str]) -> Iterator[str]:
 
 def _badge(label: str, kind: str, about: str = "") -> str:
     return f'<span class="badge {kind}" title="{text(about)}">{text(label)}</span>'
+
+
+def _label(result: StepResult) -> str:
+    return "erratum" if result.is_erratum else words.code_of(result)
 
 
 def _kind(result: StepResult) -> str:
@@ -116,7 +156,7 @@ def _lemma_steps(result: LemmaResult, sources: Mapping[str, Source]) -> Iterator
         [it for it in sequents[0].hypotheses if all(it in each.hypotheses for each in sequents)] if sequents else []
     )
     notation = {name: spelt for each in result.steps for name, spelt in each.step.notation.items()}
-    yield from _aside("Assumes", [math(typeset(each, notation)) for each in common])
+    yield from _aside("Given", [math(typeset(each, notation)) for each in common])
     chains: dict[int, list[StepResult]] = {}
     routine = []
     has_chain = any(each.step.chain is not None for each in result.steps)
@@ -141,10 +181,15 @@ def _chain(
     for result in chain:
         step, kind = result.step, _kind(result)
         goal = step.sequent and step.sequent.goal
-        label = "erratum" if result.is_erratum else words.code_of(result)
-        about = result.reason if result.verdict == "cited" else step.description
-        mark = f"{_badge(label, kind, place(step.location))}<small>{text(about)}</small>"
-        if goal and goal.op in RELATIONS and step.chain is not None and not predicate_of(goal, step.notation):
+        about = result.reason if result.verdict == "cited" else words.shortened(step.description, 70)
+        about = about if step.chain is None or result.verdict == "cited" else f"line {step.location.line}"
+        mark = f"{_badge(_label(result), kind, place(step.location))} <small>{text(about)}</small>"
+        is_link = goal and goal.op in RELATIONS and not predicate_of(goal, step.notation)
+        if goal and is_link and goal.size <= _ONE_LINE and (len(chain) == 1 or step.chain is None):
+            last, (left, right) = None, (typeset(side, step.notation) for side in goal.args)
+            sign = f'<mo class="{kind}">{SIGNS[goal.op]}</mo>'
+            yield _row("", math(f"<mrow>{left}</mrow>{sign}<mrow>{right}</mrow>"), mark)
+        elif goal and is_link:
             if goal.args[0] is not last:
                 yield _row("", math(typeset(goal.args[0], step.notation)), "")
             last = goal.args[1]
@@ -167,9 +212,21 @@ def _as_written(result: StepResult, sources: Mapping[str, Source]) -> str:
     return f"<code>{text(line_text(sources[span.file], span.line).strip()[:200])}</code>"
 
 
+def _edit(repair: Repair, result: StepResult, sources: Mapping[str, Source]) -> str:
+    if (span := repair.span) is None:
+        return f"<pre><ins>{text(words.to_paste(repair, result.step))}</ins></pre>"
+    source = sources[span.file].text
+    before = source[span.start - span.column + 1 : span.start].lstrip()
+    after = re.split(r"[\r\n]", source[span.end : span.end + _CONTEXT])[0]
+    change = f"<del>{text(source[span.start : span.end])}</del><ins>{text(repair.new)}</ins>"
+    where = f"line {span.line}" if span.file == result.step.location.file else place(span)
+    return f"<pre><small>{text(where)}</small>  {text(before[-_CONTEXT:])}{change}{text(after)}</pre>"
+
+
 def _details(lemma: Lemma, result: StepResult, sources: Mapping[str, Source], common: Sequence[Term]) -> str:
     step = result.step
-    parts = [f"<p><b>{text(words.headline(lemma, result))}</b> <small>{text(place(step.location))}</small></p>"]
+    headline = words.headline(lemma, result).removeprefix(f"{lemma.title}: ")
+    parts = [f"<p><b>{text(headline[:1].upper() + headline[1:])}</b> <small>{text(place(step.location))}</small></p>"]
     if found := words.counterexample(result):
         if step.sequent and result.witness:
             values = (make("==", name, value) for name, value in result.values)
@@ -177,12 +234,9 @@ def _details(lemma: Lemma, result: StepResult, sources: Mapping[str, Source], co
             parts.append(f"<p>{text(found[0].capitalize())}: {point}</p>")
         parts.append(f"<p>{text(words.sides_text(result, by_line=False))}</p>")
     further = [each for each in step.sequent.hypotheses if each not in common] if step.sequent else []
-    parts += _aside("Given", [math(typeset(each, step.notation)) for each in further])
+    parts += _aside("Also given", [math(typeset(each, step.notation)) for each in further])
     for repair in result.repairs:
-        where = f" <small>{text(place(repair.span))}</small>" if repair.span else ""
-        parts.append(f"<p><b>help:</b> {text(words.advice(result, repair))}{where}</p>")
-        if repair.span and repair is result.repairs[0]:
-            parts.append(f'<div class="scroll">{math(typeset(repair.sequent.goal, step.notation))}</div>')
+        parts.append(f"<p><b>help:</b> {text(words.advice(result, repair))}</p>{_edit(repair, result, sources)}")
     parts += (f"<p><b>{label}:</b> {text(note)}</p>" for label, note in words.remarks(lemma, result, sources))
     plot = plot_svg(result.plot, show(result.plot.variable, step.notation)) if result.plot else ""
     return f'<div class="details {_kind(result)}"><div>{"".join(parts)}</div>{plot}</div>'

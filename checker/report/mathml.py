@@ -137,9 +137,7 @@ def _fenced(text: str, fences: str = "()") -> str:
 
 def _name(spelling: str) -> tuple[str, int]:
     """`δ1`, `delta_1` and `\\delta_{1}` all get a subscript. Anything more involved is shown as text."""
-    text = printable(
-        re.sub(r"\\([A-Za-z]+|.)", lambda found: _COMMANDS.get(found[1], _greek(found[1], found[0])), spelling)
-    )
+    text = printable(_without_commands(spelling))
     if found := re.fullmatch(r"([^\W\d_]+)(?:_?(\d+)|_(\w+)|_\{([^{}]*)\})?('*)(\(.*\))?", text.strip()):
         head, index = f"<mi>{escape(_greek(found[1], found[1]))}</mi>", found[2] or found[3] or found[4]
         if index:
@@ -147,6 +145,15 @@ def _name(spelling: str) -> tuple[str, int]:
         return head + (f"<mi>{'′' * len(found[5])}</mi>" if found[5] else "") + _tokens(found[6] or ""), _ATOM
     enclosed = re.fullmatch(r"‖[^‖]*‖", text)
     return f"<mtext>{escape(text)}</mtext>", _ATOM if enclosed else _PRODUCT
+
+
+def without_dollars(title: str) -> str:
+    """A title such as `The bound on $\\delta$` as plain text."""
+    return re.sub(r"\$([^$]+)\$", lambda found: _without_commands(found[1]), title)
+
+
+def _without_commands(text: str) -> str:
+    return re.sub(r"\\([A-Za-z]+|.)", lambda found: _COMMANDS.get(found[1], _greek(found[1], found[0])), text)
 
 
 def _tokens(text: str) -> str:

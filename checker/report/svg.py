@@ -9,6 +9,7 @@ from itertools import count, groupby
 from checker.model.document import Lemma
 from checker.model.result import Plot
 from checker.report.excerpt import printable
+from checker.report.mathml import without_dollars
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 380, 210, 52, 12, 26, 36
 _NODE_WIDTH, _NODE_HEIGHT, _COLUMN, _ROW, _LABEL = 164, 36, 212, 44, 24
@@ -77,22 +78,16 @@ def graph_svg(lemmas: Sequence[Lemma], anchors: Mapping[str, str], kinds: Mappin
     if not cells:
         return ""
     corners = {key: (2 + column * _COLUMN, 2 + row * _ROW) for key, (column, row) in cells.items()}
-    nodes, edges = [], []
+    arrows = {(key, lemma.key): _arrow(corners[key], corners[lemma.key]) for lemma in lemmas for key in lemma.uses}
+    edges, nodes = [f'<path class="edge" d="{arrow}"/>' for arrow in arrows.values()], []
     for lemma in (lemma for lemma in lemmas if lemma.key in cells):
         x, y = corners[lemma.key]
-        for key in lemma.uses:
-            start, level, end = (
-                corners[key][0] + _NODE_WIDTH,
-                corners[key][1] + _NODE_HEIGHT // 2,
-                y + _NODE_HEIGHT // 2,
-            )
-            curve = f"M{start} {level}C{start + 30} {level} {x - 36} {end} {x - 5} {end}"
-            edges.append(f'<path class="edge" d="{curve}"/><path class="tip" d="M{x} {end}l-6 -3v6z"/>')
-        label = textwrap.wrap(lemma.title, _LABEL, max_lines=2, placeholder=" …")
+        own = "".join(arrow for ends, arrow in arrows.items() if lemma.key in ends)  # shown under the pointer
+        label = textwrap.wrap(without_dollars(lemma.title), _LABEL, max_lines=2, placeholder=" …")
         top = y + 28 - 6 * len(label)
         nodes.append(
             f'<a href="#{anchors[lemma.key]}" class="node {kinds[lemma.key]}"><title>{text(lemma.title)}</title>'
-            f'<rect x="{x}" y="{y}" width="{_NODE_WIDTH}" height="{_NODE_HEIGHT}" rx="5"/>'
+            f'<path class="own" d="{own}"/><rect x="{x}" y="{y}" width="{_NODE_WIDTH}" height="{_NODE_HEIGHT}" rx="5"/>'
             + "".join(f'<text x="{x + 7}" y="{top + 13 * n}">{text(part)}</text>' for n, part in enumerate(label))
             + "</a>"
         )
@@ -101,6 +96,11 @@ def graph_svg(lemmas: Sequence[Lemma], anchors: Mapping[str, str], kinds: Mappin
         max(y for _, y in corners.values()) + _NODE_HEIGHT,
     )
     return f'<svg class="graph" width="{width + 2}" height="{height + 2}">{"".join(edges + nodes)}</svg>'
+
+
+def _arrow(source: tuple[int, int], target: tuple[int, int]) -> str:
+    x, y, end, level = source[0] + _NODE_WIDTH, source[1] + _NODE_HEIGHT // 2, target[0], target[1] + _NODE_HEIGHT // 2
+    return f"M{x} {y}C{x + 30} {y} {end - 36} {level} {end} {level}m-6 -3l6 3l-6 3"
 
 
 def _layout(lemmas: Sequence[Lemma]) -> dict[str, tuple[int, int]]:

@@ -4,24 +4,26 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from checker.model.constants import Existential
 from checker.model.result import Plot
 from checker.search.floats import Array, evaluate, truth
-from checker.terms import RELATIONS, Sequent, Term, all_of, variables_of
+from checker.terms import RELATIONS, Sequent, Term, all_of, is_structured, variables_of
 
 _SAMPLES = 161
 
 
 def best_plot(sequent: Sequent, point: Mapping[Term, Term]) -> Iterator[Plot]:
     """The variable that matters is one along which the step goes from false to true, by a gap that can be seen."""
-    if sequent.goal.op not in RELATIONS:
+    if sequent.goal.op not in RELATIONS or is_structured(sequent):
         return
+    constants = sequent.unknowns if isinstance(sequent, Existential) else ()  # along one, a larger would seem to help
     with np.errstate(all="ignore"):
         at = {name: float(np.ravel(evaluate(value, {}, {})[0])[0]) for name, value in point.items()}
         scored = [
             found
             for name in variables_of(sequent.goal)
             for values, logarithmic in _sweeps(at[name], name.op == "int")
-            if np.isfinite(at[name]) and (found := _along(sequent, at, name, values, logarithmic))
+            if name not in constants and (found := _along(sequent, at, name, values, logarithmic))
         ]
     if scored:
         yield max(scored, key=lambda each: each[0])[1]
