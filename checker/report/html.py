@@ -62,9 +62,10 @@ def _contents(run: Run) -> Iterator[str]:
         return
     anchors, files = _anchors(run), run.by_file()
     yield "<nav>"
+    short = len(run.lemmas) <= 20 * _FEW
     for file, lemmas in files.items():
         kinds = [_lemma_kind(each) for each in lemmas]
-        yield f"<details{' open' * (len(run.lemmas) <= 20 * _FEW or 'bad' in kinds)}><summary>{text(Path(file).name)}</summary>"
+        yield f"<details{' open' * (short or 'bad' in kinds)}><summary>{text(Path(file).name)}</summary>"
         for each, kind in zip(lemmas, kinds, strict=True):
             yield f'<a class="{kind}" href="#{anchors[each.lemma.key]}">{_title(each.lemma)}</a>'
         yield "</details>"

@@ -13,8 +13,8 @@ from checker.report import words
 from checker.report.excerpt import excerpt, place, printable, rewritten
 from checker.terms import show as show_term
 
-SURVEY_LINES = 25  # surveyed steps listed without -v
-WARNING_LINES = 10
+SURVEY_LINES = 12  # surveyed steps listed without -v
+FAILURE_LINES, WARNING_LINES = 5, 10
 _LEVELS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _EXITS = {Exit.AS_DECLARED: "green", Exit.UNKNOWN: "yellow"}
 
@@ -148,9 +148,14 @@ def _lemma_lines(result: LemmaResult, owners: Mapping[int, Lemma], every_step: b
     )
     size = words.counted(len(result.steps), "step")
     yield line((f"  {status:<15}  ", worst), lemma.title, (f"  ({size}{given})", "dim"))
+    # Each failure is set out in full further down, but citations and errata are listed only here.
+    failures = [id(step) for step in result.steps if step.exit != Exit.AS_DECLARED]
+    left_out = set() if every_step or show else set(failures[FAILURE_LINES:])
     for step in result.steps:
-        if every_step or show or (step.verdict != "proved" and step.counts) or step.step.erratum is not None:
+        notable = (step.verdict != "proved" and step.counts) or step.step.erratum is not None
+        if every_step or show or (notable and id(step) not in left_out):
             yield from _step_lines(step, show)
+    yield from [line((f"{'':19}and {len(left_out):,} more", "dim"))] if left_out else []
     yield from (line((f"    {'assumes':<13}  ", "cyan"), each) for each in result.granted)
     inherited = [step for step in result.blockers if owners[id(step)] is not lemma]
     for step in inherited if every_step else inherited[:1]:
@@ -198,23 +203,40 @@ def reading_lines(result: StepResult, margin: str) -> Iterator[Text]:
     yield from (line(margin, (f"{label:<9}", "dim"), text) for label, text in rows)
 
 
-def _interest(result: StepResult) -> int:
-    return 0 if result.repairs else 2 if result.verdict == "unsupported" else 1
+def _interest(result: StepResult) -> tuple[int, float]:
+    """First the steps that a little assumption settles. One that only restates the step says nothing."""
+    condition = result.repairs[0].condition if result.repairs else None
+    share = condition.size / result.step.sequent.goal.size if condition and result.step.sequent else 1.0
+    return 0 if share < 0.7 else {"unknown": 1, "unread": 2}.get(result.verdict, 3), share
 
 
 def _survey_lines(run: Run, limit: int | None) -> Iterator[Text]:
-    results = [each for _, each in run.results() if not each.counts and each.verdict not in ("proved", "error")]
-    if not results:
+    surveyed = [each for _, each in run.results() if not each.counts and each.verdict != "error"]
+    if not surveyed:
         return
-    chosen = {id(each) for each in sorted(results, key=_interest)[:limit]}
+    results = [each for each in surveyed if each.verdict != "proved"]
+    ranked = sorted(results, key=_interest)
+    if limit is not None:
+        ranked = list({words.survey_text(each): each for each in ranked}.values())  # one of those that say the same
+        ranked = ranked[: min(limit, 3 + sum(_interest(each)[0] < 3 for each in ranked))]
+    chosen = set(map(id, ranked))
     chosen |= {id(each) for each in results if each.verdict == "cited"}
     yield line(("surveyed", "bold"), " (outside any `% stepcheck:` directive, so these do not fail the run)")
     for result in results:
         if id(result) in chosen:
-            yield line(
-                f"  {place(result.step.location)}: ", (result.verdict, colour(result)), f": {words.survey_text(result)}"
-            )
+            said = words.survey_text(result)
+            said = said if limit is None else words.shortened(said, 110)
+            yield line(f"  {place(result.step.location)}: ", (result.verdict, colour(result)), f": {said}")
             yield from (line("    ", (words.to_paste(each, result.step), "green")) for each in result.repairs[:1])
     if len(results) > len(chosen):
         yield line((f"  and {len(results) - len(chosen):,} more; -v lists them all", "dim"))
+    proved: dict[str, dict[int, None]] = {}
+    for span in (each.step.location for each in surveyed if each.verdict == "proved"):
+        proved.setdefault(span.file, {})[span.line] = None
+    for file, numbers in proved.items():
+        listed = words.shortened(", ".join(map(str, numbers)), 90)
+        yield line(f"  {file}: ", ("proved", "green"), f" at {'lines' if len(numbers) > 1 else 'line'} {listed}")
+    if any(each.verdict == "unsupported" for each in results):
+        yield _remark("help", "`unsupported` is no error: most steps rest on facts that only the prose gives")
+        yield _remark("help", r"to check a lemma, state its facts inside it, as in `% stepcheck: assume 0 < x \le 1`")
     yield Text()

@@ -155,7 +155,7 @@ def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> 
     step, code = result.step, code_of(result)
     lines = []
     if result.verdict in ("unknown", "unread", "unsupported", "cited") or result.reason.startswith("no constants"):
-        lines.append(("note", result.reason))
+        lines.append(("note", result.reason.removeprefix(f"{_OUTCOMES[result.verdict]}; ")))
     if result.verdict == "vacuous" and step.sequent:
         lines.append(("note", "no point meets " + ", ".join(written(each, step) for each in step.sequent.hypotheses)))
     if step.erratum:
@@ -174,6 +174,10 @@ def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> 
         "uncertified": "run `stepcheck verify` to search for one",
         "unknown": "split it into smaller steps, state a missing fact, or raise --timeout",
     }.get(code)
+    if code in ("unsupported", "unread") and not (result.repairs or is_claim(lemma) or step.erratum or result.before):
+        mend = "rewrite it" if code == "unread" else "state the fact that it needs"
+        ways = "`% stepcheck: cite SOURCE` or `% stepcheck: skip`" if step.syntax == "latex" else "`cite`"
+        hint = f"{mend}, or mark it with {ways}" if result.counts else None
     return lines + ([("help", hint)] if hint else [])
 
 

@@ -1,6 +1,8 @@
 """The two sides' values at a witness, for the reader. The verdict never depends on them."""
 
 from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
 
 from flint import arb, ctx
 
@@ -29,7 +31,17 @@ def side_values(goal: Term, point: Mapping[Term, Term]) -> tuple[Value | None, V
                 break
         else:
             rounded = [bounds and _rounded(bounds, _DIGITS[0]) for bounds in (left, right)]
-    return _value(sides[0], rounded[0]), _value(sides[1], rounded[1])
+    first, second = map(_value, sides, rounded)
+    if first and second and first.exact != second.exact:  # 1.037 is easier than 1037/1000 to set against 1.03702
+        first, second = map(_in_decimals, (first, second))
+    return first, second
+
+
+def _in_decimals(value: Value) -> Value:
+    number = Fraction(value.text) if value.exact else None
+    if number is None or 10**6 % number.denominator:
+        return value
+    return Value(f"{Decimal(number.numerator) / number.denominator:f}", exact=True)
 
 
 def _narrow(bounds: Interval) -> bool:
