@@ -56,7 +56,7 @@ def table(axioms: Mapping[str, str]) -> str:
     lines = [_GENERATED, "Require Import Reals Stepcheck.Meaning.", "Open Scope R_scope."]
     for name, row in axioms.items():
         conditions, conclusion = statement(row)
-        names = sorted(variables_of(*conditions, conclusion), key=lambda x: (x.name < "x", x.name))
+        names = sorted(variables_of(*conditions, conclusion), key=lambda x: x.name)
         binders = "".join(f" ({x.name} : {'Z' if x.op == 'int' else 'R'})" for x in names)
         body = " -> ".join(map(_written, (*conditions, conclusion)))
         lines.append(f"Definition {name} : Prop := forall (J : Junk){binders},\n  {body}.")

@@ -186,7 +186,7 @@ def _power(base: Interval, exponent: Interval) -> Interval:
         _require(base.low > _ZERO or exponent.low >= _ZERO)
         bases, exponents = (x[:1] if x.low == x.high else x for x in (base, exponent))
         return _hull(*[_corner(b, e) for b in bases for e in exponents])
-    _require(exponent.low == exponent.high and exponent.low.is_finite() and exponent.low.is_integer())
+    _require(exponent.low == exponent.high and exponent.low.is_integer())
     if exponent.low.is_zero() or exponent.low.man_exp()[1] > 0:  # even, as Arb's mantissas are odd
         return _power(_absolute(base), exponent)
     negative = _negate(_power(_negate(Interval(base.low, min(base.high, _ZERO))), exponent))

@@ -6,8 +6,9 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 import pytest
+from flint import arb
 
-from checker.kernel.interval import enclose, exact, interval_of
+from checker.kernel.interval import Interval, enclose, exact, interval_of
 from checker.search.floats import evaluate
 from checker.terms import FUNCTIONS, make, num, parse, variable
 
@@ -67,6 +68,13 @@ def test_tight_at_exact_endpoints(text, ranges, expected):
 )
 def test_possibly_undefined(text):
     assert bounds(text, x=(0, 1)) is None
+
+
+@pytest.mark.parametrize(
+    "ends", [((0, 1), (5,)), ((-5,), (0, 1)), ((1,), (0,)), (("inf",), ("inf",)), (("-inf",), ("-inf",))]
+)
+def test_a_box_has_exact_ends_and_holds_a_real_number(ends):
+    assert enclose(X, {X: Interval(*(arb(*end) for end in ends))}) is None
 
 
 def test_a_bound_part_is_not_looked_into():

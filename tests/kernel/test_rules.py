@@ -127,6 +127,7 @@ NEAR_MISSES = [
     ("enclosure", ["(2**2100)**10 <= x"], "0 < x", "64 a..", "do not confirm"),
     ("enclosure", UNIT, "floor(x) < 1/2", "64 +", "do not confirm"),
     ("enclosure", UNIT, "x + y < 2", "64 +", "do not confirm"),
+    ("enclosure", UNIT, "x/log(-1) < 1", "64 +", "do not confirm"),
     ("enclosure", UNIT, "log(-1) < x", "64 +", "do not confirm"),
     ("enclosure", [*UNIT, "0 <= x*x", "x*x <= 1/2"], "x < x + 1/9", "64 +", "do not confirm"),
     ("enclosure", UNIT, "Abs(x - 1/2)**0 < 2", "64 +", "do not confirm"),

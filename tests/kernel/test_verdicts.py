@@ -58,7 +58,7 @@ def test_accepted(claim, assumed, evidence, expected):
         ("x > 0", [], ["proof"]),
         ("x > 0", [], None),
         *(("x > 0", [], {"witness": point}) for point in ({"x": "1"}, {}, {"x": -1}, ["x"], {"x": "-"}, {"x": "-y"})),
-        ("x > 0", [], {"witness": {"x": "0 < 1"}, "proof": GAP_IS_ZERO}),
+        ("x < x", [], {"witness": {"x": "0 < 1"}, "proof": GAP_IS_ZERO}),
         ("x > 0", [], {"witness": {"x": "1/0"}}),
         ("x > 0", [], {"witness": {"x": NO_GAP}}),
         ("x > 0", ["x != 0"], {"witness": {"x": "0"}}),

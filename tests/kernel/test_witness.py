@@ -2,7 +2,7 @@
 
 import pytest
 
-from checker.kernel.witness import outcome_at
+from checker.kernel.witness import outcome_at, value_of
 from checker.terms import Sequent, parse, variable, variables_of
 
 N = variable("n", integer=True)
@@ -39,6 +39,7 @@ def outcome(claim, *assumed, **values):
         "binomial(2, 3) == 0",
         "factorial(10**9) > 10**100",
         "9**9**9**9 > 5",
+        "2**(1/10**30) > 1",
         "exp(-10**45) > 0",
         "1 > 0 or 1/0 > 0",
         "not (1 < 0 and 1/0 > 0)",
@@ -88,3 +89,16 @@ def test_the_point_must_be_complete_and_of_the_right_kind():
 )
 def test_nearness_decides_nothing(claim):
     assert outcome(claim) is None
+
+
+def test_an_integer_in_disguise_is_not_called_a_fraction():
+    assert outcome("(-1)**Max(2, 1/pi) == 1") in ("holds", None)
+
+
+def test_exact_arithmetic_has_a_limit():
+    assert outcome("3**40000*" * 20 + "1 > 0") is None
+
+
+def test_only_a_closed_term_has_a_value():
+    with pytest.raises(ValueError, match="no value"):
+        value_of(parse("x + 1"))

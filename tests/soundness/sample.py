@@ -1,0 +1,20 @@
+"""The stored sample of evidence, which also seeds the generators."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from checker.model.problem import sequent_of
+
+FOLDER = Path(__file__).parents[1] / "data" / "format_1"
+
+
+@cache
+def decided():
+    """Each sequent with its verdict and its evidence."""
+    rows = map(json.loads, (FOLDER / "evidence.jsonl").read_text(encoding="utf-8").splitlines())
+    return [(sequent_of(row["problem"]), row["verdict"], row["evidence"]) for row in rows]
+
+
+def proved():
+    return [(sequent, evidence["proof"]) for sequent, verdict, evidence in decided() if verdict == "proved"]
