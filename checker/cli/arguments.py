@@ -1,9 +1,11 @@
 """The command line's grammar and help."""
 
 import argparse
+import difflib
+import os
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import checker
 from checker.run.settings import MAX_JOBS, is_duration, is_job_count
@@ -28,6 +30,14 @@ class _Parser(argparse.ArgumentParser):
         if re.match(r"-[^-].*[<>=≤≥≠\\]", arg_string):
             return None
         return super()._parse_optional(arg_string)
+
+    def error(self, message: str) -> NoReturn:
+        """The mistake comes first, not under a screen of usage."""
+        if found := re.match(r"argument COMMAND: invalid choice: '(.*?)' \(choose from (.*)\)", message):
+            close = difflib.get_close_matches(found[1], re.findall(r"\w+", found[2]), 1)
+            meant = f"verify {found[1]}" if os.path.exists(found[1]) else next(iter(close), None)
+            message = f"there is no command {found[1]!r}" + (f"; did you mean `stepcheck {meant}`?" if meant else "")
+        self.exit(2, f"error: {message}\n  `{self.prog} --help` shows the usage\n")
 
 
 def build_parser() -> argparse.ArgumentParser:

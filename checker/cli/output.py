@@ -24,7 +24,9 @@ _PATIENCE = 0.5  # seconds of work before a progress bar appears
 
 
 def emit(lines: Iterable[Text], stream: TextIO | None = None) -> None:
-    stream = stream or sys.stdout
+    stream, lines = stream or sys.stdout, list(lines)
+    if not lines:
+        return
     if not os.environ.get("NO_COLOR") and (os.environ.get("FORCE_COLOR") or is_terminal(stream)):
         from rich.console import Console
 

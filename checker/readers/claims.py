@@ -23,6 +23,7 @@ from checker.terms import (
 CLAIM = "<claim>"  # the name of a claim's source
 MAX_CHARACTERS = 1_000_000  # of a claim, or of a line of a claim set
 MAX_ASSUMPTIONS = 1_000
+_FORM = "a claim set has one object a line, in UTF-8"
 
 
 @dataclass(frozen=True)
@@ -162,9 +163,9 @@ def _read_row(line: bytes, number: int) -> Row:
     try:
         row = json.loads(line.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
-        return Row(None, number, InputError(f"not valid JSON: {getattr(error, 'msg', error)}"))
+        return Row(None, number, InputError(f"not valid JSON: {getattr(error, 'msg', error)}; {_FORM}"))
     if not isinstance(row, dict):
-        return Row(None, number, InputError("expected a JSON object"))
+        return Row(None, number, InputError(f"expected a JSON object; {_FORM}"))
     name = row.get("id") if isinstance(row.get("id"), str | int) else None
     try:
         if not isinstance(row.get("claim"), str):

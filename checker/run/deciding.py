@@ -1,6 +1,9 @@
 """One step to its result: replay what is stored, and search only if that fails."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
 
 from checker.model.constants import Existential, explain_constants
 from checker.model.document import Step
@@ -25,11 +28,16 @@ class Decision:
     repeatable: bool = True  # asking again would give the same
 
 
+@lru_cache(maxsize=20_000)
+def stored_problem(sequent: Sequent) -> Mapping[str, Any]:
+    return problem_of(sequent)
+
+
 def decide(workers: Workers, sequent: Sequent, stored: Entry | None, seconds: float, *, search: bool) -> Decision:
     """Blocks, so it is for a task of `workers`."""
     spent, rejected = 0.0, None
     try:
-        if stored and stored.get("problem") != problem_of(sequent):  # it would mislead whoever reads the file
+        if stored and stored.get("problem") != stored_problem(sequent):  # it would mislead whoever reads the file
             rejected = "the stored certificate was rejected: it states another problem"
         elif stored:
             answer = workers.call(jobs.replay, sequent, stored["evidence"], seconds=seconds, imports=jobs.FOR_REPLAY)

@@ -9,9 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from checker.model.document import Lemma, Step
-from checker.model.problem import problem_of
 from checker.model.result import Run, StepResult
-from checker.run.deciding import Decision, decide, needs_deciding, result_of, taken_as_read
+from checker.run.deciding import Decision, decide, needs_deciding, result_of, stored_problem, taken_as_read
 from checker.run.history import earlier_proofs, key_of, sequent_before
 from checker.run.reading import Selection
 from checker.run.settings import Settings
@@ -146,7 +145,7 @@ def _entries(tasks: Sequence[_Task], results: Sequence[StepResult]) -> dict[str,
     """Steps with no evidence are listed too, so that the next run can tell them from edited ones."""
     entries: dict[str, Entry] = {}
     for task, result in zip(tasks, results, strict=True):
-        entry: dict[str, Any] = {"problem": problem_of(task.step.sequent)} if task.step.sequent else {}
+        entry: dict[str, Any] = {"problem": stored_problem(task.step.sequent)} if task.step.sequent else {}
         if result.evidence is not None:
             entry["evidence"] = result.evidence
         elif task.stored:  # a run that came to nothing, say for lack of time, destroys nothing

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import Any
 
 from checker.model.constants import Existential
@@ -17,9 +18,14 @@ _MOST_PAIRS = 20_000  # past this, an edit has touched so much that only steps o
 
 
 def key_of(step: Step) -> str:
-    if isinstance(step.sequent, Existential):  # it asks less than the ordinary sequent with the same parts
-        return "exist-" + _fingerprint((digest(step.sequent), step.sequent.unknowns, step.sequent.given))
-    return digest(step.sequent) if step.sequent else "unread-" + _fingerprint(step.unread)
+    return _key(step.sequent) if step.sequent else "unread-" + _fingerprint(step.unread)
+
+
+@lru_cache(maxsize=20_000)
+def _key(sequent: Sequent) -> str:
+    if isinstance(sequent, Existential):  # it asks less than the ordinary sequent with the same parts
+        return "exist-" + _fingerprint((digest(sequent), sequent.unknowns, sequent.given))
+    return digest(sequent)
 
 
 def _fingerprint(value: object) -> str:

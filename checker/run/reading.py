@@ -3,7 +3,7 @@
 import difflib
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,6 +16,7 @@ _SKIPPED_FOLDERS = ("__pycache__", "node_modules", "site-packages")
 _DERIVATION = re.compile(rb"^[ \t]*@(\w+\.)?lemma\b|^from checker import [^\n]*\blemma\b", re.MULTILINE)
 _MATHEMATICS = re.compile(rb"\$\$|\\begin\{|\\\[")
 _MAIN_FILE = re.compile(rb"^[^%\n]*\\documentclass", re.MULTILINE)
+PythonReader = Callable[[Sequence[Path], Mapping[str, str] | None], Document]
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,11 @@ def everything_in(document: Document) -> Selection:
 
 
 def read_paths(
-    paths: Sequence[str], overrides: Mapping[str, str] | None = None, *, may_be_empty: bool = False
+    paths: Sequence[str],
+    overrides: Mapping[str, str] | None = None,
+    *,
+    may_be_empty: bool = False,
+    python: PythonReader | None = None,
 ) -> Selection:
     """`overrides` gives text to read in place of what some files hold."""
     files: dict[str, list[str] | None] = {}  # the lemmas picked in each, or None for all
@@ -58,7 +63,7 @@ def read_paths(
     by_name: set[str] = set()
     asked: set[str] = set()
     whole: set[str] = set()
-    for file, document, own in _documents(list(files), overrides):
+    for file, document, own in _documents(list(files), overrides, python):
         lemmas |= {lemma.key: lemma for lemma in document.lemmas if lemma.key not in lemmas}
         sources |= document.sources
         if (names := files[file]) is None:
@@ -132,12 +137,14 @@ def files_under(folder: str) -> Iterator[str]:
         yield from filter(holds_derivation, paths)
 
 
-def _documents(files: list[str], overrides: Mapping[str, str] | None) -> Iterator[tuple[str, Document, list[Lemma]]]:
+def _documents(
+    files: list[str], overrides: Mapping[str, str] | None, python: PythonReader | None
+) -> Iterator[tuple[str, Document, list[Lemma]]]:
     """Each file, the document that it is read into, and the lemmas that count as its own."""
     if modules := [file for file in files if file.lower().endswith(".py")]:
         from checker.readers.python import read_python
 
-        document = read_python([Path(file) for file in modules], overrides=overrides)
+        document = (python or read_python)([Path(file) for file in modules], overrides)
         for file in modules:
             yield file, document, [lemma for lemma in document.lemmas if lemma.location.file == file]
     # A chapter is read through its main file, which has the macros.

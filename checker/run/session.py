@@ -17,7 +17,7 @@ from checker.run.advising import with_plots, with_repairs, with_slack
 from checker.run.engine import Memory, Progress, check_selection, quietly
 from checker.run.explaining import with_outlines
 from checker.run.following import Trial, Workshop, with_sequels, worth_following
-from checker.run.reading import Selection, everything_in, read_paths
+from checker.run.reading import PythonReader, Selection, everything_in, read_paths
 from checker.run.settings import Settings
 from checker.run.store import Store
 from checker.run.workers import Workers
@@ -35,11 +35,17 @@ class Session:
         cold = search and not os.path.isdir(self.settings.proofs)
         self.workers.warm(jobs.FOR_SEARCH if cold else jobs.FOR_REPLAY, 2)
 
-    def read(self, paths: Sequence[str] = (), overrides: Mapping[str, str] | None = None) -> Selection:
+    def read(
+        self,
+        paths: Sequence[str] = (),
+        overrides: Mapping[str, str] | None = None,
+        *,
+        python: PythonReader | None = None,
+    ) -> Selection:
         paths = paths or self.settings.paths
         if paths is Settings.paths and not os.path.exists(paths[0]):
             raise InputError("there is no derivations/ folder here\nname a file to check, or run `stepcheck init`")
-        return read_paths(paths, overrides)
+        return read_paths(paths, overrides, python=python)
 
     def check(
         self, selection: Selection, *, search: bool = True, save: bool = True, progress: Progress = quietly

@@ -65,12 +65,12 @@ class Store:
             return
         source = self._source(lemma.location.file)
         file = {"format": FORMAT, "version": VERSION, "source": source, "lemma": lemma.name, "steps": steps}
-        data = (json.dumps(file, indent=1, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
         try:
             if not any("evidence" in entry or "before" in entry for entry in steps.values()):
                 if path in self._files:
                     path.unlink(missing_ok=True)
-            elif self._files.get(path) != json.loads(data):
+            elif json.dumps(self._files.get(path)) != json.dumps(file):
+                data = (json.dumps(file, indent=1, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
                 if path.is_symlink():  # one that came with a clone could point anywhere
                     path.unlink()
                 write_atomically(path, data)
