@@ -8,25 +8,25 @@ from itertools import combinations
 
 import numpy as np
 
-from checker.model.selection import oriented
-from checker.repair.samples import Samples, fails_at
-from checker.repair.values import intricacy, size_of
+from checker.repair.samples import Samples, fails_at, margin, only
+from checker.repair.values import VALUE, intricacy, size_of, values_for
 from checker.search.floats import Array, Cache, approximate, truth
 from checker.search.refute.numbers import closed_forms, decade, multiple
 from checker.search.sampling import admitted_points
-from checker.terms import ONE, ZERO, Sequent, Term, all_of, conjuncts, make, num, subterms
+from checker.terms import ONE, ZERO, Sequent, Term, all_of, conjuncts, make, num, positions, replace_at, subterms
 
 _ROUND = sorted({Fraction(each) ** side for each in (1, 2, 3, 4, 5, 6, 8, 10, Fraction(3, 2)) for side in (1, -1)})
 _MOST_VARIABLES = 8
-_LARGEST_PART = 7
+_MOST_STRENGTHENED = 8  # numbers of the stated assumptions
+_LARGEST_PART, _LARGEST_STATED = 7, 40
 _LEAST_KEPT = 0.03  # of the points where the step holds
 
 
 @dataclass(frozen=True)
 class Assumption:
     condition: Term
-    cost: float
-    about: Term  # conditions on the same quantity are alternatives, of which one is shown
+    cost: float  # of its form, of what it excludes needlessly, and of stopping short of the first failure
+    about: Term  # the quantity that it limits
 
 
 def assuming(sequent: Sequent, condition: Term) -> Sequent:
@@ -34,39 +34,42 @@ def assuming(sequent: Sequent, condition: Term) -> Sequent:
 
 
 def assumptions(samples: Samples, variables: Sequence[Term]) -> list[Assumption]:
-    """The likeliest first. They have passed on these samples alone, so each still needs `survives`."""
-    variables = [x for x in variables if x in _bearing(samples.sequent)][:_MOST_VARIABLES]
-    found = [each for each in _bounds(samples, variables) if not _restates(each.condition, samples.sequent.goal)]
+    """The likeliest first."""
+    variables = [x for x in variables if x in _bearing(samples.sequent)]
+    if samples.is_blind or not variables:
+        return []
+    screen = _Screen(samples)
+    with np.errstate(all="ignore"):
+        new = [each for each in _new(screen, variables[:_MOST_VARIABLES]) if not _restates(each, samples.sequent.goal)]
+        found = [*new, *_strengthened(screen, variables)]
     return sorted(found, key=lambda each: each.cost)
 
 
 def with_signs(samples: Samples, variables: Sequence[Term]) -> Iterator[Assumption]:
     """Authors seldom say that their quantities are positive: these assume it, and then keep only what is needed."""
     sequent = samples.sequent
-    signs = [make(">", x, ZERO) for x in variables if x in sequent.goal.variables and (samples.points[x] <= 0).any()]
+    signs = [make(">", x, ZERO) for x in variables if x in sequent.goal.variables and (samples.points[x] < 0).any()]
     if not 0 < len(signs) <= _MOST_VARIABLES:
         return
     positive = Samples(assuming(sequent, all_of(signs)), 400)
-    more = assumptions(positive, variables)[:4] if positive.failed.any() else [None]
-    for last in more:
+    for last in assumptions(positive, variables)[:4] if positive.failed.any() else [None]:
         extra = [last.condition] if last else []
-        if not survives(sequent, all_of([*signs, *extra])):
+        if not _survives(sequent, all_of([*signs, *extra])):
             continue
         kept = list(signs)
         for sign in signs:
             for weaker in ([], [make(">=", *sign.args)]):
                 trial = [each for old in kept for each in (weaker if old is sign else [old])]
-                if trial + extra and survives(sequent, all_of([*trial, *extra]), 200):
+                if trial + extra and _survives(sequent, all_of([*trial, *extra]), 200):
                     kept = trial
                     break
-        cost = (last.cost if last else 1.0) + 0.5 * len(kept)
-        for conditions in dict.fromkeys((tuple(kept), tuple(signs))):  # samples may have let too much go
-            condition = all_of([*conditions, *extra])
-            if not any(_restates(each, sequent.goal) for each in conjuncts(condition)):
-                yield Assumption(condition, cost + (len(conditions) > len(kept)), last.about if last else ZERO)
+        cost = (last.cost + 1.0 if last else 0.5) + 0.4 * len(kept)
+        for doubt, conditions in enumerate(dict.fromkeys((tuple(kept), tuple(signs)))):  # samples can miss a need
+            if not any(set(each.args) == set(sequent.goal.args) for each in conditions):
+                yield Assumption(all_of([*conditions, *extra]), cost + doubt, last.about if last else ZERO)
 
 
-def survives(sequent: Sequent, condition: Term, count: int = 400) -> bool:
+def _survives(sequent: Sequent, condition: Term, count: int = 400) -> bool:
     """Whether fresh points that meet the condition, those on its edge included, all pass."""
     points = admitted_points(sequent.variables, (*sequent.hypotheses, condition), count, seed=2)
     return len(points[sequent.variables[0]]) > 0 and not fails_at(sequent.goal, points, {}).any()
@@ -77,29 +80,54 @@ def _bearing(sequent: Sequent) -> frozenset[Term]:
     return linked.union(*(each.variables for each in sequent.hypotheses if each.variables & linked))
 
 
-def _restates(condition: Term, goal: Term) -> bool:
+def _restates(assumption: Assumption, goal: Term) -> bool:
+    condition = assumption.condition
     same_sides = any(set(condition.args) == set(part.args) for part in conjuncts(goal))
-    return same_sides or oriented(condition) is oriented(goal) or condition.size > max(goal.size - 1, 3)
+    return same_sides or condition.size > max(goal.size - 1, 3)
 
 
-def _bounds(samples: Samples, variables: Sequence[Term]) -> Iterator[Assumption]:
-    if samples.is_blind or not variables:
-        return
-    cache: Cache = {}
-    positive = [x for x in variables if (samples.points[x] >= 0).all()]
+class _Screen:
+    def __init__(self, samples: Samples) -> None:
+        self.samples, self.failing = samples, only(samples.points, samples.failed)
+        self._cache: Cache = {}
+        self._failing_cache: Cache = {}
+
+    def passing(self, options: Sequence[Term], cost: float, about: Term) -> Iterator[Assumption]:
+        """Those that exclude the failures. One that leaves only its edge, as x <= 0 does of x >= 0, is of no use."""
+        points, holding = self.samples.points, ~self.samples.failed
+        for condition in options:
+            if truth(condition, self.failing, self._failing_cache)[0].any():
+                continue
+            strict = make({"<=": "<", ">=": ">"}.get(condition.op, condition.op), *condition.args)
+            inside = truth(strict, points, self._cache)[0]
+            kept = inside.sum() / max(holding.sum(), 1)
+            if kept >= _LEAST_KEPT and inside.sum() >= 4:
+                lost = 1.2 * (1 - kept) - 0.6 * math.log(inside.mean())
+                yield Assumption(condition, cost + lost + 0.3 * (strict is condition), about)
+
+
+def _new(screen: _Screen, variables: Sequence[Term]) -> Iterator[Assumption]:
+    points = screen.samples.points
     for x in variables:
-        yield from _thresholds(samples, x, ONE, 0.0, cache)
+        yield from _thresholds(screen, x, ONE, 0.0)
     for x, y in combinations(variables, 2):
-        yield from _screened(samples, [make(op, x, y) for op in ("<=", ">=", "<", ">", "!=")], 0.4, x - y, cache)
-        if x in positive and y in positive:
-            x, y = sorted((x, y), key=lambda each: (each.op == "int", each.name.isascii() and len(each.name) < 3))
-            for left, unit, cost in ((x, y, 0.9), (x, 1 / y, 0.9), (x, 1 / y**2, 2.0), (y, 1 / x**2, 2.0)):
-                yield from _thresholds(samples, left, unit, cost, cache)
-    for part in dict.fromkeys(_delicate_parts(samples.sequent.goal)):
+        overshoot = _overshoot(float(np.nanmin(abs(margin(make("<=", x, y), screen.failing, {})))) * 2)
+        options = [make(op, *pair) for op in ("<=", "<") for pair in ((x, y), (y, x))]
+        yield from screen.passing([*options, make("!=", x, y)], 0.5 + overshoot, x - y)
+        if (points[x] >= 0).all() and (points[y] >= 0).all():
+            x, y = sorted((x, y), key=_subject_first)
+            for left, unit, cost in ((x, y, 1.2), (x, 1 / y, 1.0), (x, 1 / y**2, 2.4), (y, 1 / x**2, 2.4)):
+                yield from _thresholds(screen, left, unit, cost)
+    for part in dict.fromkeys(_delicate_parts(screen.samples.sequent.goal)):
         if part.args and part.variables and part.variables <= set(variables) and part.size <= _LARGEST_PART:
             conditions = [make(op, part, ZERO) for op in (">=", ">", "!=", "<=")]
             conditions += [make(op, part, ONE) for op in ("<=", ">=")]
-            yield from _screened(samples, conditions, 0.9 + 0.15 * part.size, part, cache)
+            yield from screen.passing(conditions, 1.2 + 0.15 * part.size, part)
+
+
+def _subject_first(x: Term) -> tuple[bool, bool]:
+    """One writes η <= 1/L: what is small and chosen tends to be Greek, and what is given Latin."""
+    return x.op == "int", x.name.isascii() and len(x.name.partition("_")[0]) == 1
 
 
 def _delicate_parts(goal: Term) -> Iterator[Term]:
@@ -109,27 +137,26 @@ def _delicate_parts(goal: Term) -> Iterator[Term]:
             yield from part.args
 
 
-def _thresholds(samples: Samples, left: Term, unit: Term, cost: float, cache: Cache) -> Iterator[Assumption]:
+def _overshoot(distance: float) -> float:
+    """A round limit that falls just where the failures end is no coincidence."""
+    return -1.2 if distance < 0.04 else 0.7 * min(distance, 3)
+
+
+def _thresholds(screen: _Screen, left: Term, unit: Term, cost: float) -> Iterator[Assumption]:
     """Conditions that compare `left` with a multiple of `unit`."""
-    with np.errstate(all="ignore"):
-        ratios: Array = approximate(left / unit, samples.points, {})[samples.failed]
-    ratios = ratios[~np.isnan(ratios)]
-    if not len(ratios):
-        return
-    for op, way in ((">", 1), ("<", -1)):
+    ratios: Array = approximate(left / unit, screen.failing, {})
+    ratios, whole = ratios[~np.isnan(ratios)], left.op == "int" and unit is ONE
+    for op, way in ((">", 1), ("<", -1)) if len(ratios) else ():
         edge = way * float((way * ratios).max())
-        for limit in _limits(edge, way, whole=left.op == "int" and unit is ONE) if abs(edge) < 1e12 else ():
+        for limit in _limits(edge, way, whole=whole, plain=unit is not ONE) if abs(edge) < 1e12 else ():
             size = size_of(limit)
-            if unit is not ONE and (size <= 0 or limit.op != "num" or (limit is ONE and not unit.args)):
-                continue
-            right = limit if unit is ONE else _times(limit.value, unit)
-            overshoot = abs(math.log((abs(size) + 0.05) / (abs(edge) + 0.05)))
-            extra = cost + 1.1 * intricacy(limit) + 0.7 * min(overshoot, 3)
-            yield from _screened(
-                samples, [make(op + "=", left, right), make(op, left, right)], extra, left / unit, cache
-            )
-    if unit is ONE and ratios.min() == ratios.max() and ratios[0] * 8 % 1 == 0:
-        yield from _screened(samples, [make("!=", left, num(Fraction(ratios[0])))], 1.0, left / unit, cache)
+            if unit is ONE or (size > 0 and (limit is not ONE or unit.args)):
+                right = limit if unit is ONE else _times(limit.value, unit)
+                distance = abs(math.log((abs(size) + 0.05) / (abs(edge + way * whole) + 0.05)))
+                extra = cost + 1.8 * intricacy(limit) + _overshoot(distance) + 0.8 * whole + 0.8 * (op == "<" and whole)
+                yield from screen.passing([make(op + "=", left, right), make(op, left, right)], extra, left / unit)
+    if unit is ONE and len(ratios) and ratios.min() == ratios.max() and ratios[0] * 8 % 1 == 0:
+        yield from screen.passing([make("!=", left, num(Fraction(ratios[0])))], 0.5, left / unit)
 
 
 def _times(ratio: Fraction, unit: Term) -> Term:
@@ -138,7 +165,7 @@ def _times(ratio: Fraction, unit: Term) -> Term:
     return ratio.numerator / (unit.args[1] if ratio.denominator == 1 else ratio.denominator * unit.args[1])
 
 
-def _limits(edge: float, way: int, *, whole: bool) -> list[Term]:
+def _limits(edge: float, way: int, *, whole: bool, plain: bool) -> list[Term]:
     """Round numbers at the last failing value or beyond it."""
     if whole:
         first = round(edge) + way
@@ -147,22 +174,23 @@ def _limits(edge: float, way: int, *, whole: bool) -> list[Term]:
     common = [sign * each for each in (0, *_ROUND) for sign in (1, -1) if way * (sign * each - start) >= 0]
     limits = sorted(set(common), key=lambda each: way * each)[:3]
     limits += [each for each in common if each in (0, 1)]
-    for step in (Fraction(10) ** (decade(start) - digits) for digits in (0, 1) if start):
+    for step in (Fraction(10) ** (decade(start) - digits) for digits in (0, 1) if abs(start) > 1e-6):
         limits.append(way * math.ceil(way * start / step) * step)
-    forms = [each for each in closed_forms(edge * (1 + way * math.copysign(2e-3, edge)), 2.01e-3) if each.op != "num"]
-    return list(dict.fromkeys([*map(num, limits), *forms[:1]]))
+    forms = [] if plain else closed_forms(edge * (1 + way * math.copysign(4e-3, edge)), 4.01e-3)[:1]
+    return list(dict.fromkeys([*map(num, limits), *forms]))
 
 
-def _screened(samples: Samples, options: list[Term], cost: float, about: Term, cache: Cache) -> Iterator[Assumption]:
-    """Those that exclude the failures. One that leaves only its own edge, as x <= 0 does of x >= 0, is of no use."""
-    passing = ~samples.failed
-    for condition in options:
-        if (truth(condition, samples.points, cache)[0] & samples.failed).any():
-            continue
-        inside = truth(
-            make(condition.op.rstrip("=") if condition.op != "!=" else "!=", *condition.args), samples.points, cache
-        )[0]
-        kept = (inside & passing).sum() / max(passing.sum(), 1)
-        if kept >= _LEAST_KEPT or (inside.sum() >= 8 and condition.args[0].op == "int"):
-            lost = -math.log(inside.sum() / len(inside))
-            yield Assumption(condition, cost + 1.5 * (1 - kept) + 0.4 * lost + 0.3 * ("=" not in condition.op), about)
+def _strengthened(screen: _Screen, variables: Sequence[Term]) -> Iterator[Assumption]:
+    """A stated assumption, made strict or with one of its numbers changed."""
+    stated = [part for each in screen.samples.sequent.hypotheses for part in conjuncts(each)]
+    stated = [it for it in stated if it.op[0] in "<>" and it.variables <= set(variables) and it.size <= _LARGEST_STATED]
+    for atom in stated:
+        yield from screen.passing([make(atom.op[0], *atom.args)], -0.5, atom)
+    numbers = [(atom, path, part) for atom in stated if atom.size > 5 for path, part in positions(atom)]
+    numbers = [each for each in numbers if each[2].op == "num" and each[2].value not in (0, 1)]
+    for atom, path, old in numbers[-_MOST_STRENGTHENED:]:
+        excluded = make("not", replace_at(atom, path, VALUE))
+        values = [each for each in values_for(excluded, old.value, screen.failing, screen.failing) if each.size > 0]
+        costs = {it.term: 0.8 + 1.2 * max(intricacy(it.term) - intricacy(old), 0) + 2 * it.past_edge for it in values}
+        for value in sorted(costs.keys() - {old}, key=lambda each: (costs[each], size_of(each)))[:3]:
+            yield from screen.passing([replace_at(atom, path, value)], costs[value], atom)

@@ -8,9 +8,9 @@ from typing import TypeVar
 import numpy as np
 
 from checker.model.repair import Case, Repair
-from checker.repair.assumptions import Assumption, assuming, assumptions, survives, with_signs
+from checker.repair.assumptions import Assumption, assuming, assumptions, with_signs
 from checker.repair.earlier import lost_assumptions, reverts
-from checker.repair.numbers import Dial, dials_of, turned
+from checker.repair.numbers import Dial, dials_of, near, turned
 from checker.repair.proving import Prover, constants_for, explicit
 from checker.repair.ranking import Appraisal, Ranker
 from checker.repair.samples import Samples, margin
@@ -26,7 +26,7 @@ T = TypeVar("T")
 _VALUES_TRIED, _VALUES_KEPT = 12, 3  # for one number
 _FIRST_EDITS = 24  # of a pair
 _SECOND_EDIT = 2.0  # the cost of there being two slips
-_ASSUMPTION, _ASSUMPTION_FOR_VALUE = 3.2, -1.0  # the latter where the step is never false, only undefined
+_ASSUMPTION, _ASSUMPTION_FOR_VALUE = 3.8, -1.0  # the latter where the step is never false, only undefined
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,8 @@ class Workbench:
     def __init__(self, case: Case, prover: Prover) -> None:
         assert case.step.sequent is not None
         self.case, self.prover, self.sequent = case, prover, case.step.sequent
-        self.writer, self.editor, self.sites = Writer(case.step, case.sources), Editor(case.step), sites_of(case.step)
+        self.writer, self.editor = Writer(case.step, case.sources), Editor(case.step)
+        self.sites = sites_of(case.step, case.sources)
         self.constants = constants_for(self.sequent)
         self.samples = Samples(explicit(self.sequent, self.constants))
         if case.witness is not None and not self.constants:
@@ -62,7 +63,8 @@ class Workbench:
             yield from self._passing(reverts(self.case.before, self.sequent, self.sites))
         for dial in self._in_time(self.dials):
             yield from self.turns(dial)
-        context = (self.sequent.goal, *self.sequent.hypotheses)
+        beside = (each.step.sequent.goal for each in self.case.neighbours if each.step.sequent)
+        context = (self.sequent.goal, *self.sequent.hypotheses, *beside)
         yield from self._passing(self._in_time(slips(self.sites, self.variables, context, self.writer)))
 
     def double_edits(self) -> Iterator[Candidate]:
@@ -70,17 +72,17 @@ class Workbench:
         written = [dial for dial in self.dials if dial.is_written and dial.site.term.op == "num"]
         firsts = [each for site in self.sites.values() for each in operators(site) if each.kind == "sign"]
         for dial in written:
-            for value in dict.fromkeys((2 * dial.old, dial.old / 2, dial.old + 1, dial.old - 1)):
-                if value > 0 and value.denominator == 1 and (edits := dial.edits(num(value))):
+            for value in near(dial.old):
+                if value.denominator == 1 and (edits := dial.edits(num(value))):
                     firsts.append(Change(dial.kind, edits[0], dial.cost + edits[1] + 0.3))
         for first in self._in_time(sorted(firsts, key=self._shortfall)[:_FIRST_EDITS]):
             if self.samples.may_hold(self._explicit(first)):
                 continue
             site = first.edits[0].site
             at = site.sign or site.span
-            near = [it for it in written if it.site.path[:1] == site.path[:1] and it.site is not site]
-            near = [it for it in near if it.site.span.file == at.file and abs(it.site.span.start - at.start) <= NEAR]
-            for dial in near:
+            close = [it for it in written if it.site.path[:1] == site.path[:1] and it.site is not site]
+            close = [it for it in close if it.site.span.file == at.file and abs(it.site.span.start - at.start) <= NEAR]
+            for dial in close:
                 if first.edits[0].changes_operator or dial.site.path[: len(site.path)] != site.path:
                     yield from islice(self.turns(dial, first), 1)
 
@@ -115,9 +117,7 @@ class Workbench:
         valueless = [np.isnan(evaluate(side, points, {})[0]) for side in goal.args if goal.op[0] in "<>=!"]
         never_false = bool(valueless) and not (self.samples.failed & ~valueless[0] & ~valueless[1]).any()
         for each in self._in_time(found):
-            if self.writer.can_name(each.condition, self.case.step.location.file) and survives(
-                self.samples.sequent, each.condition
-            ):
+            if self.writer.can_name(each.condition, self.case.step.location.file):
                 text = self.writer.condition(each.condition)
                 sequent = assuming(self.sequent, each.condition)
                 repair = Repair("assumption", None, text, sequent, f"assume {text}", each.condition)
@@ -133,7 +133,9 @@ class Workbench:
         if self.samples.failing(goal).any() or not (written := self.writer.replacement(change)):
             return None
         sequent = self.editor.edited(change.edits)
-        if self.samples.is_blind and self.prover.is_known_to_fail(explicit(sequent, self.constants)):
+        if (self.samples.is_blind or not self.sequent.variables) and self.prover.is_known_to_fail(
+            explicit(sequent, self.constants)
+        ):
             return None
         appraisal = self.ranker.appraise(change, sequent.goal, goal)
         advice = self.writer.advice(change, *written)

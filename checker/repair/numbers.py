@@ -13,7 +13,7 @@ from checker.repair.values import VALUE, Value, intricacy, values_for
 from checker.search.refute.numbers import multiple, negated
 from checker.terms import ONE, RELATIONS, ZERO, Term, is_condition, make, num
 
-_LARGEST = 10**15  # beyond it, floats cannot tell neighbouring integers apart
+_LARGEST = 10**30
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ def dials_of(sites: Sites) -> Iterator[Dial]:
                 yield Dial(kind, site, VALUE, old, _suspicion(site, old), partial(_written, site, sites))
         elif is_product(site):
             kind = "exponent" if site.in_exponent else "factor"
-            cost = 1.7 + 1.3 * _has_coefficient(site.term) + 0.5 * (site.term.op in ("+", "-"))
+            cost = 1.2 + 1.3 * _has_coefficient(site.term) + 0.5 * (site.term.op in ("+", "-"))
+            cost += 0.7 * (site.role == ("**", 0))
             yield Dial(kind, site, VALUE * OLD, Fraction(1), cost, partial(_scaled, site))
 
 
@@ -50,17 +51,27 @@ def is_product(site: Site) -> bool:
     op, index = site.role
     if is_condition(site.term) or site.term.op == "neg" or op == "*" or (op, index) == ("/", 0):
         return False
-    return not (site.term.op in ("+", "-") and op in ("+", "-") and index == 0) and (op, index) != ("/", 1)
+    goes_on = site.term.op in ("+", "-") and op in ("+", "-") and index == 0 and not site.bracketed
+    return not goes_on and (op, index) != ("/", 1)
 
 
 def turned(dial: Dial, goal: Term, samples: Samples) -> list[tuple[Change, Value]]:
     """The changes to one number that pass on the samples, the likeliest first. The goal has VALUE for it."""
+    values = values_for(goal, dial.old, samples.few, samples.accurate)
+    if not samples.sequent.variables:  # exact arithmetic will judge these, where floats may be too coarse
+        known = {each.term for each in values}
+        values += [Value(num(it), float(it), False, 0.0) for it in near(dial.old) if num(it) not in known]
     found = []
-    for value in values_for(goal, dial.old, samples):
+    for value in values:
         if value.term is not num(dial.old) and (written := dial.edits(value.term)):
             cost = dial.cost + written[1] + _cost(dial, value)
             found.append((Change(dial.kind, written[0], cost), value))
     return sorted(found, key=lambda each: each[0].cost)
+
+
+def near(old: Fraction) -> list[Fraction]:
+    """What a slip of the pen or a lost factor of 2 would have come from."""
+    return [each for each in dict.fromkeys((2 * old, old / 2, old + 1, old - 1)) if each > 0]
 
 
 def _suspicion(site: Site, old: Fraction) -> float:
@@ -75,14 +86,16 @@ def _suspicion(site: Site, old: Fraction) -> float:
 
 def _cost(dial: Dial, value: Value) -> float:
     old, new = float(dial.old), abs(value.size)
-    slip = new in (2 * old, old / 2, old + 1, old - 1)
+    slip = value.term.op == "num" and value.term.value in near(dial.old)
     distance = abs(math.log(new / old)) if new and old else 1.0
     harder = intricacy(value.term) - intricacy(num(dial.old))
+    if dial.site.term.op == "num" and dial.old.denominator > 1 and value.term.op == "num":
+        harder += 1.0 if 10**12 % value.term.value.denominator else -0.6  # decimals stay decimals
     return (
-        (0 if slip else 0.5 + 0.3 * distance)
-        + harder * (1.2 if harder > 0 else 0.5)
-        + min(value.past_edge, 2)
-        - 0.8 * value.at_edge
+        (0 if slip else 0.2 + 0.3 * distance)
+        + harder * (1.5 if harder > 0 else 0.3)
+        + 0.7 * min(value.past_edge, 2)
+        - 0.7 * value.at_edge
     )
 
 

@@ -13,24 +13,31 @@ import numpy as np
 from checker.model.constants import Existential
 from checker.model.repair import Case, Neighbour
 from checker.repair.samples import Samples, margin
+from checker.repair.scaling import symmetries
 from checker.repair.sites import Change, Editor
 from checker.search.floats import Points, approximate
-from checker.terms import RELATIONS, Term, subterms
+from checker.terms import RELATIONS, Sequent, Term, is_structured, subterms
 
 WEIGHTS: Mapping[str, float] = {
-    "slip": 1.0,  # the change's own cost
-    "looseness": 3.0,  # the mean margin
-    "never tight": 1.2,  # no sample comes close to equality
-    "identity": -1.0,  # an inequality whose sides are now equal
-    "same sides": 2.0,  # the step now says nothing
-    "novelty": 0.25,  # for each subexpression more that occurs nowhere else
-    "left side": 0.2,  # the right side is the one that the step derives
-    "definition": 0.8,  # it has other uses, which pass
-    "lost variable": 1.5,
+    "slip": 1.4,  # the change's own cost
+    "looseness": 2.8,  # the mean margin
+    "drift": 4.0,  # stands for all measures of tightness where constants are unspecified
+    "exact": -1.2,  # the share of the samples at which the sides are equal
+    "equation": -1.5,
+    "identity": 1.0,  # an inequality whose sides are always equal would have been written as an equation
+    "never tight": 1.5,  # no sample comes close to equality
+    "loosened": 1.8,  # the share of the points of equality that are lost
+    "overshoot": 0.8,  # there is room to spare wherever the step failed
+    "same sides": 2.5,  # the step now says nothing
+    "symmetry": -0.45,  # for each symmetry of scale that is gained
+    "novelty": 0.35,  # for each subexpression more that occurs nowhere else
+    "lost variable": 2.5,
+    "left side": 0.6,  # the right side is the one that the step derives
+    "definition": 0.7,  # it has other uses, which pass
     "breaks": 4.0,
-    "mends": -3.0,
+    "mends": -3.5,
     "leaves failing": 1.0,
-    "fits": -0.7,  # a neighbour shares the text, and still holds
+    "fits": -2.0,  # a neighbour shares the text, and still holds
 }
 
 
@@ -53,12 +60,16 @@ class _Beside:
     def samples(self) -> Samples:
         return Samples(self.editor.sequent, 400, failing=self.failing)
 
+    def passes(self, goal: Term) -> bool:
+        return goal.variables <= set(self.editor.sequent.variables) and not self.samples.failing(goal).any()
+
 
 class Ranker:
     def __init__(self, case: Case, samples: Samples) -> None:
         assert case.step.sequent is not None
         self._sequent, self._samples, self._step = case.step.sequent, samples, case.step
-        self._beside = [_Beside(each) for each in case.neighbours if type(each.step.sequent) is not Existential]
+        self._beside = [_Beside(each) for each in case.neighbours if _can_sample(each.step.sequent)]
+        self._symmetries = symmetries(self._sequent.variables, self._sequent.goal)
         self._assumed = set(subterms(*self._sequent.hypotheses))
         self._distinct = self._count([self._sequent.goal, *(each.editor.sequent.goal for each in self._beside)])
 
@@ -68,13 +79,14 @@ class Ranker:
         touched = [
             (each, new) for each, new in zip(self._beside, goals, strict=True) if new is not each.editor.sequent.goal
         ]
-        passes = {each: not each.samples.failing(new).any() for each, new in touched}
+        passes = {each: each.passes(new) for each, new in touched}
         breaks = tuple(each.id for each, ok in passes.items() if not ok and not each.failing)
         mends = tuple(each.id for each, ok in passes.items() if ok and each.failing)
         site = change.edits[0].site
         features = {
             "slip": change.cost,
             **self._tightness(explicit),
+            "symmetry": symmetries(self._sequent.variables, goal) - self._symmetries,
             "same sides": goal.op in RELATIONS and goal.args[0] is goal.args[1],
             "novelty": max(-6, min(self._count([goal, *goals]) - self._distinct, 6)),
             "left side": site.path[:1] == (0,),
@@ -96,20 +108,35 @@ class Ranker:
 
     def _tightness(self, goal: Term) -> dict[str, float]:
         if goal.op == "==":
-            return {"identity": 1.0}
+            return {"equation": 1.0}
         with np.errstate(all="ignore"):
             if isinstance(self._sequent, Existential) and goal.op in RELATIONS:
-                return {"looseness": _drift(goal, self._samples.typical)}
-            margins = margin(goal, self._samples.accurate, {})
-        margins = margins[np.isfinite(margins)]
-        if not len(margins):
+                return {"drift": _drift(goal, self._samples.typical)}
+            new = margin(goal, self._samples.accurate, {})
+            old = margin(self._samples.sequent.goal, self._samples.accurate, {})
+        new, old = np.broadcast_arrays(new, old)
+        known = np.isfinite(new) & np.isfinite(old)
+        new, old = new[known].clip(0), old[known]
+        if not len(new):
             return {"looseness": 1.0}
-        apart = margins[margins > 1e-9]  # sides that both vanish show nothing
+        apart = new[new > 1e-9]  # sides that both vanish show nothing
+        was_tight, failed = abs(old) < 1e-9, old < -1e-9
         return {
-            "looseness": float(margins.mean()),
-            "never tight": float(min(1.0, 4 * np.sqrt(apart.min()))) if len(apart) else 0.0,
+            "looseness": float(new.mean()),
+            "exact": float((new < 1e-9).mean()),
             "identity": not len(apart),
+            "never tight": _far(apart.min()) if len(apart) else 0.0,
+            "loosened": float((new[was_tight] > 1e-6).mean()) if was_tight.any() else 0.0,
+            "overshoot": _far(new[failed].min()) if failed.any() else 0.0,
         }
+
+
+def _can_sample(sequent: Sequent | None) -> bool:
+    return sequent is not None and not isinstance(sequent, Existential) and not is_structured(sequent)
+
+
+def _far(margin: float) -> float:
+    return min(1.0, 4 * float(margin) ** 0.5)
 
 
 def _drift(goal: Term, points: Points) -> float:

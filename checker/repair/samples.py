@@ -5,12 +5,16 @@ from functools import reduce
 
 import numpy as np
 
+from checker.search.bounds import plan
 from checker.search.floats import Array, Cache, Mask, Points, approximate, evaluate, truth
 from checker.search.refute.candidates import ways_to_fail
-from checker.search.sampling import admitted_points
-from checker.terms import RELATIONS, Sequent, Term, subterms
+from checker.search.sampling import admitted, admitted_points, draw
+from checker.terms import RELATIONS, Sequent, Term, all_of, is_condition, subterms
 
-TOLERANCE = 1e-11  # of a margin, at the points that are kept for `margin`
+TOLERANCE = 1e-11  # of the margin of the step itself, at the accurate points
+LENIENCY = 1e-7  # for that of a candidate, which may cancel where the step does not
+_NEEDS_ALL_DIGITS = ("binomial", "factorial", "sin", "cos", "tan")
+_FAR_DECADES = 120
 _PER_GROUP = 32  # of the few points: failing, tight and ordinary
 
 
@@ -21,7 +25,7 @@ class Samples:
         self.sequent = sequent
         variables, hypotheses = sequent.variables, sequent.hypotheses
         self.typical: Points = admitted_points(variables, hypotheses, count)
-        self.points = self.typical
+        self.points = joined(self.typical, _far_points(sequent, count // 2))
         for way in ways_to_fail(sequent.goal)[: 2 * failing]:
             if way and way[0].op != "!=":
                 self.points = joined(self.points, admitted_points(variables, (*hypotheses, *way), count // 8, seed=1))
@@ -45,7 +49,7 @@ class Samples:
         """A first, fast look."""
         with np.errstate(all="ignore"):
             found = margin(goal, self.few, dict(self._few_cache))
-        return not (found < -TOLERANCE).any()
+        return not self.sequent.variables or np.count_nonzero(found < -LENIENCY) <= len(found) // 48
 
     def _sort(self) -> None:
         goal = self.sequent.goal
@@ -58,6 +62,12 @@ class Samples:
                 error = sum(evaluate(side, self.points, self._cache)[1] for side in relation.args)
                 size = sum(abs(evaluate(part, self.points, self._cache)[0]) for part in summands(relation))
                 accurate &= (error <= size * TOLERANCE / 8) & ((size > 1e-200) | (error == 0))
+            # Another candidate may overflow or cancel where this goal does not.
+            tame = accurate.copy()
+            for part in (each for each in subterms(goal) if each.variables and not is_condition(each)):
+                size = abs(evaluate(part, self.points, self._cache)[0])
+                tame &= (size < 1e18) & ((size > 1e-18) | (size == 0))
+            accurate = tame if (tame & self.failed).any() else tame | (accurate & self.failed)
             self.accurate = only(self.points, accurate)
             order = np.flatnonzero(accurate)[np.argsort(margins[accurate], kind="stable")]
             bad, good = order[self.failed[order]], order[~self.failed[order]]
@@ -66,6 +76,18 @@ class Samples:
             self._few_cache: Cache = {}
             margin(goal, self.few, self._few_cache)
         self.is_blind = not self.failed.any()  # only exact arithmetic sees the failure
+
+
+def _far_points(sequent: Sequent, count: int) -> Points:
+    """A wrong exponent may show only at extreme scales."""
+    if not sequent.variables or any(part.op in _NEEDS_ALL_DIGITS for part in subterms(sequent.goal)):
+        return {x: np.zeros(0) for x in sequent.variables}
+    stages = plan(sequent.variables, sequent.hypotheses)
+    points = draw(stages, count, np.random.default_rng(3), _FAR_DECADES)
+    with np.errstate(all="ignore"):
+        extreme = reduce(np.logical_or, [abs(np.log10(abs(values) + (values == 0))) > 7 for values in points.values()])
+        sure = truth(all_of(sequent.hypotheses), points, {})[0]
+        return only(points, extreme & sure & admitted(stages, (), points, {}))
 
 
 def _spread(indices: np.ndarray) -> np.ndarray:
@@ -88,7 +110,9 @@ def fails_at(goal: Term, points: Points, cache: Cache) -> Mask:
         if part.op in ("/", "sqrt", "log", "**", "factorial", "binomial"):
             (first, error), (last, last_error) = (evaluate(part.args[at], points, cache) for at in (0, -1))
             outside = (last == 0) & (last_error == 0) if part.op == "/" else first <= -error
-            fails = fails | (outside & np.isnan(evaluate(part, points, cache)[0]) & np.isfinite(first + last))
+            fails = fails | (
+                outside & np.isnan(evaluate(part, points, cache)[0]) & np.isfinite(first) & np.isfinite(last)
+            )
     return fails
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from checker.model.document import Step
 from checker.model.repair import Kind
-from checker.model.source import Span
+from checker.model.source import Source, Span
 from checker.terms import Path, Sequent, Term, positions, replace_at, substitute, variable
 
 # An edit is a template in these, since the text of a definition stands for another term at each use.
@@ -22,6 +22,7 @@ class Site:
     sign: Span | None
     parts: tuple[Span, ...]  # of its arguments, if all are written within it
     own: bool  # written in the step itself, where its variables are in scope, and not in a definition
+    bracketed: bool
 
     @property
     def role(self) -> tuple[str, int]:
@@ -59,7 +60,7 @@ def contains(outer: Span, inner: Span) -> bool:
     return outer.file == inner.file and outer.start <= inner.start and inner.end <= outer.end
 
 
-def sites_of(step: Step) -> dict[Path, Site]:
+def sites_of(step: Step, sources: Mapping[str, Source]) -> dict[Path, Site]:
     """One for each stretch of text, outermost first."""
     assert step.sequent is not None
     terms = dict(positions(step.sequent.goal))
@@ -75,7 +76,9 @@ def sites_of(step: Step) -> dict[Path, Site]:
         parts = [part for at in range(len(term.args)) if (part := spans.get((*path, at))) and contains(span, part)]
         above = tuple(terms[path[:depth]] for depth in range(len(path)))
         written = tuple(parts) if len(parts) == len(term.args) else ()
-        found[span] = Site(span, path, term, above, step.signs.get(path), written, contains(whole, span))
+        text = sources[span.file].text
+        bracketed = text[span.start - 1 : span.start] + text[span.end : span.end + 1] == "()"
+        found[span] = Site(span, path, term, above, step.signs.get(path), written, contains(whole, span), bracketed)
     return {site.path: site for site in found.values()}
 
 

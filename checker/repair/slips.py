@@ -18,7 +18,7 @@ _RELATIONS = {
     ">=": {"<=": 2.0},
     "==": {"<=": 2.4, ">=": 2.4},
 }
-_OPERATORS = {"+": {"-": 1.0, "*": 4.0}, "-": {"+": 1.0, "*": 4.0}, "*": {"/": 3.0, "+": 4.5}, "/": {"*": 3.0}}
+_OPERATORS = {"+": {"-": 1.5, "*": 4.0}, "-": {"+": 1.5, "*": 4.0}, "*": {"/": 3.4, "+": 4.8}, "/": {"*": 3.4}}
 _PAIRS = (("Min", "Max"), ("floor", "ceiling"), ("sin", "cos"), ("sinh", "cosh"))
 _CONFUSED = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
 _MOST_VARIABLES = 10
@@ -27,10 +27,7 @@ _MOST_VARIABLES = 10
 def slips(sites: Sites, variables: Sequence[Term], context: Sequence[Term], writer: Writer) -> Iterator[Change]:
     """`variables` may be written into the step, and `context` is what stands around it."""
     variables = variables[:_MOST_VARIABLES]
-    logs = [part for part in subterms(*context) if part.op == "log" and part.variables and part.size <= 5]
-    logs = [*dict.fromkeys([*logs[:3], *(make("log", x) for x in variables if x.op == "int")])]
-    factors = [(x, 3.0) for x in variables] + [(each, 3.8) for each in logs if each.variables <= set(variables)]
-    factors += [(make("sqrt", x), 4.6) for x in variables]
+    factors = _likely_factors(variables, context)
     for site in sites.values():
         yield from operators(site)
         if not is_condition(site.term):
@@ -40,6 +37,17 @@ def slips(sites: Sites, variables: Sequence[Term], context: Sequence[Term], writ
             yield from _names(site, variables) if site.own else ()
             yield from _factors(site, factors if site.own else (), writer)
     yield from _transpositions(sites)
+
+
+def _likely_factors(variables: Sequence[Term], context: Sequence[Term]) -> list[tuple[Term, float]]:
+    """Variables, the short factors that stand elsewhere, and the logarithms and roots of counts; each with its cost."""
+    products = (part for part in subterms(*context) if part.op in ("*", "/"))
+    seen = [each for part in products for each in part.args] + [it for it in subterms(*context) if it.op == "log"]
+    seen = [it for it in dict.fromkeys(seen) if it.args and it.op not in ("*", "/", "neg") and it.size <= 6]
+    seen = [it for it in seen if it.variables and it.variables <= set(variables)][:_MOST_VARIABLES]
+    costs = {make("sqrt", x): 4.2 for x in variables if x.op == "int"}
+    costs |= {make("log", x): 3.6 for x in variables if x.op == "int"}
+    return list((costs | {each: 2.9 + 0.1 * each.size for each in seen} | dict.fromkeys(variables, 2.4)).items())
 
 
 def operators(site: Site) -> Iterator[Change]:
@@ -60,15 +68,15 @@ def _one(kind: Kind, site: Site, template: Term, cost: float, advice: str = "") 
 def _signs(site: Site) -> Iterator[Change]:
     op, index = site.role
     if site.term.op == "neg":
-        yield _one("sign", site, FIRST, 1.3)
+        yield _one("sign", site, FIRST, 2.2)
     elif is_product(site) and op != "neg" and not (op in ("+", "-") and index) and site.term is not num(0):
         leftmost = site.term
         while leftmost.op in ("*", "/"):
             leftmost = leftmost.args[0]
         if leftmost.op != "neg":
-            yield _one("sign", site, -OLD, 1.8 + (site.term.op in ("+", "-")))
+            yield _one("sign", site, -OLD, 2.0 + (site.term.op in ("+", "-")))
     if site.term.op == "-":
-        yield _one("sign", site, SECOND - FIRST, 2.6)
+        yield _one("sign", site, SECOND - FIRST, 3.0)
     if site.term.variables and is_product(site) and site.term.op != "Abs" and op != "Abs":
         yield _one("sign", site, make("Abs", OLD), 4.5, "take the absolute value of this")
 
@@ -76,7 +84,7 @@ def _signs(site: Site) -> Iterator[Change]:
 def _powers(site: Site) -> Iterator[Change]:
     term, (op, index) = site.term, site.role
     if term.op == "sqrt":
-        yield _one("exponent", site, FIRST, 2.2, "remove this square root")
+        yield _one("exponent", site, FIRST, 2.6, "remove this square root")
     if term.op == "/" and ONE not in term.args:
         yield _one("factor", site, SECOND / FIRST, 3.5)
     if term.op == "**" and not term.args[1].variables and rational(term.args[1]) is None:
@@ -87,8 +95,8 @@ def _powers(site: Site) -> Iterator[Change]:
         return
     partial = (term.op in ("*", "/") and op in ("*", "/") and not index) or (term.op in "+-" and op in ("+", "-"))
     extra = 1.2 * partial + 0.8 * (not term.variables)
-    yield _one("exponent", site, make("sqrt", OLD), 2.6 + extra, "take the square root of this")
-    yield _one("exponent", site, OLD**2, 2.3 + extra + 0.8 * (term.op in ("*", "/")), "square this")
+    yield _one("exponent", site, make("sqrt", OLD), 2.2 + extra, "take the square root of this")
+    yield _one("exponent", site, OLD**2, 2.1 + extra + 0.8 * (term.op in ("*", "/")), "square this")
     if not term.args and term.variables:
         yield from (_one("exponent", site, OLD**power, 3.8) for power in (3, 4))
 
@@ -128,11 +136,22 @@ def _factors(site: Site, factors: Sequence[tuple[Term, float]], writer: Writer) 
     if not is_product(site) or term is num(0):
         return
     extra = 0.5 * (term.op in ("+", "-"))
+    present = set(_factors_of(term))
     for factor, cost in factors:
+        if factor in present:  # that is a change of its power, or its removal
+            continue
         name = writer.term(factor)
         times = factor if term is ONE else OLD * factor if _leads_with_number(term) or factor.args else factor * OLD
         yield _one("factor", site, times, cost + extra + (term is ONE), f"multiply this by {name}" * (term is not ONE))
         yield _one("factor", site, OLD / factor, cost + extra + 0.1, f"divide this by {name}")
+
+
+def _factors_of(term: Term) -> Iterator[Term]:
+    if term.op in ("*", "/"):
+        for arg in term.args:
+            yield from _factors_of(arg)
+    else:
+        yield term
 
 
 def _leads_with_number(term: Term) -> bool:

@@ -28,7 +28,7 @@ def slack(case: Case, seconds: float) -> Iterator[Slack]:
         return
     prover, samples = Prover(time.monotonic() + 0.92 * seconds), Samples(sequent, failing=False)
     editor, writer = Editor(case.step), Writer(case.step, case.sources)
-    for dial in dials_of(sites_of(case.step)):
+    for dial in dials_of(sites_of(case.step, case.sources)):
         if not _is_adjustable(dial) or not prover.left():
             continue
         for value in _tighter(dial, editor, samples)[:_TRIED]:
@@ -70,7 +70,7 @@ def _tighter(dial: Dial, editor: Editor, samples: Samples) -> list[Value]:
 
     now, old = margins(num(dial.old)), float(dial.old)
     found = []
-    for value in values_for(goal, dial.old, samples, signed=False):
+    for value in values_for(goal, dial.old, samples.few, samples.accurate):
         if value.size > 0 and abs(value.size - old) > _WORTH_SAYING * old and value.past_edge < 0.7:
             gain = now - margins(value.term)
             if gain.min(initial=0) > -1e-9 and gain.max(initial=0) > 1e-9:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from checker.repair.samples import TOLERANCE, Samples, margin, only
+from checker.repair.samples import LENIENCY, TOLERANCE, margin, only
 from checker.search.floats import Array, Points, evaluate
 from checker.search.refute.numbers import closed_forms, decade, length, simplest_between
 from checker.terms import Term, num, subterms, variable
@@ -29,29 +29,29 @@ class Value:
     past_edge: float  # by how much it overshoots the nearest value that would do, as the logarithm of a ratio
 
 
-def values_for(goal: Term, old: Fraction, samples: Samples, *, signed: bool = True) -> list[Value]:
-    """Values of VALUE at which the goal holds at the accurate points."""
+def values_for(goal: Term, old: Fraction, few: Points, many: Points) -> list[Value]:
+    """Values of VALUE at which the goal holds at the many points. The few are those likeliest to rule one out."""
     near = {old * ratio for ratio in _RATIOS} | {old + step for step in (-2, -1, 0, 1, 2)}
     sizes = {abs(each) for each in _COMMON | near}
-    grid = sorted(sizes | {Fraction(0)} | {-each for each in sizes if signed and each.denominator <= 2})
+    grid = sorted(sizes | {Fraction(0)} | {-each for each in sizes if each.denominator <= 2})
     floats = np.array([float(each) for each in grid])
     with np.errstate(all="ignore"):
-        margins = _margins(goal, floats, samples.few)
+        margins = _margins(goal, floats, few)
         fits = _fits(margins)
         if fits.any():
-            fits[fits] = _fits(_margins(goal, floats[fits], samples.accurate))
+            fits[fits] = _fits(_margins(goal, floats[fits], many))
         if not fits.any():
-            return list(_isolated(goal, floats, margins, samples))
+            return list(_isolated(goal, floats, margins, few, many))
         inside = min(np.flatnonzero(fits), key=lambda index: abs(floats[index] - float(old)))
         outside = inside + (1 if grid[inside] < old else -1)
         if grid[inside] == old:  # the step holds, and the question is how far the number can go
             ends = [(at, at + way) for way in (-1, 1) for at in _last(fits, inside, way)]
         else:
             ends = [(inside, outside)]
-        edges = [(_edge(goal, floats[out], floats[at], samples.accurate), floats[at] > floats[out]) for at, out in ends]
+        edges = [(_edge(goal, floats[out], floats[at], many), floats[at] > floats[out]) for at, out in ends]
         terms = [num(each) for each, fit in zip(grid, fits, strict=True) if fit]
         extra = list(dict.fromkeys(term for edge, upwards in edges for term in _beyond(edge, upwards)))
-        extra_fits = _fits(_margins(goal, np.array([size_of(each) for each in extra]), samples.accurate))
+        extra_fits = _fits(_margins(goal, np.array([size_of(each) for each in extra]), many))
     terms += [term for term, fit in zip(extra, extra_fits, strict=True) if fit]
     return [_valued(term, [edge for edge, _ in edges]) for term in dict.fromkeys(terms)]
 
@@ -88,16 +88,16 @@ def _margins(goal: Term, values: Array, points: Points) -> Array:
     return np.broadcast_to(found, (len(values), found.shape[-1]))
 
 
-def _fits(margins: Array) -> np.ndarray:
+def _fits(margins: Array, tolerance: float = LENIENCY) -> np.ndarray:
     valueless = np.isnan(margins).sum(axis=1) > 0.6 * margins.shape[1]
-    return np.asarray(~(margins < -TOLERANCE).any(axis=1) & ~valueless)
+    return np.asarray(~(margins < -tolerance).any(axis=1) & ~valueless)
 
 
 def _edge(goal: Term, outside: float, inside: float, points: Points) -> float:
     for _ in range(_ROUNDS):
         points = only(points, _margins(goal, np.array([outside]), points)[0] < -TOLERANCE)
         values = outside + (inside - outside) * _ZOOM
-        first = int(_fits(_margins(goal, values, points)).argmax())
+        first = int(_fits(_margins(goal, values, points), TOLERANCE).argmax())
         if not first:
             break
         outside, inside = values[first - 1], values[first]
@@ -106,10 +106,11 @@ def _edge(goal: Term, outside: float, inside: float, points: Points) -> float:
 
 def _beyond(edge: float, upwards: bool) -> Iterator[Term]:
     """Short numbers at the edge or a little past it. Samples put the edge short of where it really is."""
-    if abs(edge) < 1e-9:
+    if not 1e-9 < abs(edge) < 1e15:
         return
     yield from closed_forms(edge, 1e-8)[:2]
-    yield from closed_forms(edge * (1 + (1e-4 if upwards == (edge > 0) else -1e-4)), 1.01e-4)[:2]
+    rough = closed_forms(edge * (1 + (2e-4 if upwards == (edge > 0) else -2e-4)), 2.01e-4)[:1]
+    yield from (each for each in rough if intricacy(each) < 1.6)
     exact, way = Fraction(edge), 1 if upwards else -1
     start = exact - way * abs(exact) / 10**9
     for reach in (4, 20, 200):
@@ -118,7 +119,7 @@ def _beyond(edge: float, upwards: bool) -> Iterator[Term]:
         yield num(way * math.ceil(way * start / step) * step)
 
 
-def _isolated(goal: Term, values: Array, margins: Array, samples: Samples) -> Iterator[Value]:
+def _isolated(goal: Term, values: Array, margins: Array, few: Points, many: Points) -> Iterator[Value]:
     """The one value that works, as in an equation, if it is not on the grid."""
     for round_ in range(_ROUNDS + 3):
         shortfall = np.nan_to_num(np.minimum(margins, 0), nan=-1).sum(axis=1)
@@ -127,8 +128,8 @@ def _isolated(goal: Term, values: Array, margins: Array, samples: Samples) -> It
         if round_ == 2 and shortfall[best] < 0.5 * shortfall.min():  # a floor above zero, not a root
             return
         values = low + (high - low) * _ZOOM
-        margins = _margins(goal, values, samples.few)
+        margins = _margins(goal, values, few)
     whole = [num(round(float(centre)))] if abs(centre) < 1e15 else []
     for term in dict.fromkeys([*closed_forms(float(centre), 1e-8)[:2], *whole]):
-        if _fits(_margins(goal, np.array([size_of(term)]), samples.accurate))[0]:
+        if _fits(_margins(goal, np.array([size_of(term)]), many))[0]:
             yield Value(term, size_of(term), True, 0.0)

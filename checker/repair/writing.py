@@ -1,4 +1,4 @@
-"""Edits as text in the author's syntax. What an edit keeps is copied as typed, and brackets go where they are needed."""
+"""Edits as text in the author's syntax. What an edit keeps is copied as typed, with the brackets that it needs."""
 
 import re
 from collections.abc import Mapping
@@ -86,9 +86,10 @@ class Writer:
         if self.step.syntax == "latex":
             return True
         names = {part.op for part in subterms(term) if part.op in FUNCTIONS or part.op in ("E", "pi")}
-        spelt = (self.step.notation.get(each.name, each.name) for each in term.variables - _HOLES)
-        imported = file.startswith("<") or all(re.search(rf"(?<![\w.]){it}\b", self.sources[file].text) for it in names)
-        return imported and all(name.partition("@")[0].isidentifier() for name in spelt)
+        text = self.sources[file].text
+        imported = file.startswith("<") or all(re.search(rf"(?<![\w.]){name}\b", text) for name in names)
+        spelt = (self.step.notation.get(x.name, x.name).partition("@")[0] for x in term.variables - _HOLES)
+        return imported and all(name.isidentifier() or name in text for name in spelt)
 
     def _piece(self, edit: Edit) -> tuple[Span, str]:
         site, template = edit.site, edit.template
