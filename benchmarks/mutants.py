@@ -1,0 +1,266 @@
+"""Plants one slip at a time in true steps, and reports how many are caught and how many are located.
+
+python benchmarks/mutants.py derivations | FILE.jsonl... [--sample N] [--seed N] [--timeout 5] [--verbose]
+
+A mutant is an edit to the text, which is then read, checked and diagnosed like any other, but with no stored
+certificate to show what changed. The first step that fails is the one diagnosed. A repair *locates* the slip if it
+edits the planted characters and little else, or edits them and brings back the original values of both sides.
+Mutants that are proved are counted apart, and sampled as well: one that fails at a sample exits with status 1.
+"""
+
+import argparse
+import json
+import random
+import statistics
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from checker.model.constants import Existential
+from checker.model.document import Document, Step
+from checker.model.editing import Edit, edited
+from checker.model.repair import Case, Repair, neighbours_of
+from checker.model.source import InputError, Source, Span
+from checker.readers.claims import CLAIM, read_claim
+from checker.run import jobs
+from checker.run.advising import REPAIR_SECONDS
+from checker.run.reading import read_paths
+from checker.search.floats import evaluate, truth
+from checker.search.sampling import admitted_points
+from checker.terms import Sequent, Term, is_structured, positions
+
+KINDS = ("constant", "exponent", "sign", "factor")
+OUTCOMES = ("true", "unknown", "unreadable", "caught", "false but proved")
+NEARBY = 4  # characters beyond the planted ones that a repair may cover
+
+Reader = Callable[[Mapping[str, str]], Document]
+
+
+@dataclass(frozen=True)
+class Mutant:
+    kind: str
+    edit: Edit
+    source: Source
+    readers: tuple[Reader, ...]  # of its own file, and then of all that could use it
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.edit.span.start, self.edit.span.start + len(self.edit.new)
+
+    def __str__(self) -> str:
+        span = self.edit.span
+        return f"{span.file}:{span.line}:{span.column} {self.source.text[span.start : span.end]} -> {self.edit.new}"
+
+
+@dataclass(frozen=True)
+class Trial:
+    mutant: Mutant
+    outcome: str
+    case: Case | None = None
+    original: Step | None = None
+
+
+def slips(step: Step, sources: Mapping[str, Source], chance: random.Random) -> Iterator[tuple[str, Edit]]:
+    assert step.sequent is not None
+    terms, latex = dict(positions(step.sequent.goal)), step.syntax == "latex"
+
+    def text(span: Span) -> str:
+        return sources[span.file].text[span.start : span.end]
+
+    for path, term in terms.items():
+        span, sign = step.spans.get(path), step.signs.get(path)
+        if span is None:
+            continue
+        above = [(terms[path[:depth]].op, index) for depth, index in enumerate(path)]
+        raised = any(op == "exp" or (op, index) == ("**", 1) for op, index in above)
+        parts = [step.spans.get((*path, index)) for index in range(len(term.args))]
+        inside = [p for p in parts if p and p != span and p.file == span.file and span.start <= p.start < span.end]
+        if term.op == "num" and text(span).isdigit():
+            old = int(term.value)
+            new = chance.choice([each for each in (old + 1, old - 1, 2 * old, old // 2 * (old % 2 == 0)) if each > 0])
+            yield "exponent" if raised else "constant", Edit(span, f"{{{new}}}" if latex and new > 9 else str(new))
+        elif term.op in ("+", "-") and sign and text(sign) == term.op:
+            yield "sign", Edit(sign, "+" if term.op == "-" else "-")
+        elif len(inside) < len(parts):
+            continue
+        elif term.op == "neg" and text(span).startswith("-"):
+            yield "sign", Edit(span, text(span)[1:])
+        elif term.op == "sqrt" or (term.op == "**" and term.args[1].op == "num"):
+            yield "exponent", Edit(span, _bracketed(text(inside[0]), term.args[0], "**"))
+        elif term.op in ("*", "/"):
+            for lost in (1, 0) if term.op == "*" else (1,):
+                if term.args[lost].size <= 2:
+                    kept = _bracketed(text(inside[1 - lost]), term.args[1 - lost], above[-1][0])
+                    yield "factor", Edit(span, kept)
+
+
+def _bracketed(text: str, term: Term, above: str) -> str:
+    loose = ("+", "-", "neg", "*", "/", "**") if above == "**" else ("+", "-")
+    return f"({text})" if term.op in loose else text
+
+
+def mutants_of(document: Document, readers: Callable[[str], tuple[Reader, ...]], chance: random.Random) -> list[Mutant]:
+    found: dict[tuple[Span, bool], Mutant] = {}
+    for lemma in document.lemmas:
+        for step in lemma.steps:
+            if is_checked(step):
+                for kind, edit in slips(step, document.sources, chance):
+                    key = (edit.span, kind == "factor" and edit.new)
+                    found.setdefault(key, Mutant(kind, edit, document.sources[edit.span.file], readers(edit.span.file)))
+    return list(found.values())
+
+
+def is_checked(step: Step) -> bool:
+    return step.sequent is not None and step.erratum is None and step.cited is None and not step.surveyed
+
+
+def in_derivations(path: str, chance: random.Random) -> list[Mutant]:
+    @cache
+    def reader(where: str) -> Reader:
+        return lambda texts: read_paths([where], texts).document
+
+    return mutants_of(reader(path)({}), lambda file: (reader(file), reader(path)), chance)
+
+
+def in_claims(path: str, chance: random.Random) -> list[Mutant]:
+    def read(row: dict, texts: Mapping[str, str]) -> Document:
+        claim = texts.get(CLAIM, row["claim"])
+        return read_claim(claim, row["assume"], row["int"], row["real"], closed=True, split=False)
+
+    rows = [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines() if line.strip()]
+    readers = [partial(read, row) for row in rows if row["truth"] == "true"]
+    return [it for reader in readers for it in mutants_of(reader({}), lambda _, own=reader: (own,), chance)]
+
+
+@cache
+def steps_before(reader: Reader) -> dict[tuple[str, str], Step]:
+    return {(lemma.key, step.id): step for lemma in reader({}).lemmas for step in lemma.steps}
+
+
+@cache
+def checked(sequent: Sequent, seconds: float) -> tuple[str, Mapping[Term, Term] | None]:
+    judgement = next(jobs.search(sequent, seconds)).judgement
+    return (judgement.verdict, judgement.point) if judgement else ("unknown", None)
+
+
+def tried(mutant: Mutant, seconds: float) -> Trial:
+    def fails(step: Step) -> bool:
+        return step.sequent not in unchanged and checked(step.sequent, seconds)[0] not in ("proved", "unknown")
+
+    changed: list[Sequent] = []
+    for reader in mutant.readers:
+        try:
+            document = reader(edited({mutant.source.file: mutant.source}, [mutant.edit]))
+        except InputError:
+            return Trial(mutant, "unreadable")
+        before = steps_before(reader)
+        unchanged = {step.sequent for step in before.values()}
+        steps = {(lemma.key, step.id): step for lemma in document.lemmas for step in lemma.steps}
+        if any(step.unread for step in steps.values()):
+            return Trial(mutant, "unreadable")
+        for at, step in steps.items():
+            if is_checked(step) and fails(step):
+                beside = neighbours_of(step, ((other, False) for other in steps.values()))
+                beside = neighbours_of(step, ((each.step, fails(each.step)) for each in beside))
+                case = Case(step, document.sources, beside, checked(step.sequent, seconds)[1])
+                return Trial(mutant, "caught", case, before.get(at))
+        changed = [step.sequent for step in steps.values() if is_checked(step) and step.sequent not in unchanged]
+    if any(checked(sequent, seconds)[0] == "unknown" for sequent in changed):
+        return Trial(mutant, "unknown")
+    return Trial(mutant, "false but proved" if any(map(fails_at_a_sample, changed)) else "true")
+
+
+def fails_at_a_sample(sequent: Sequent) -> bool:
+    if isinstance(sequent, Existential) or is_structured(sequent):
+        return False
+    return bool(truth(sequent.goal, admitted_points(sequent.variables, sequent.hypotheses, 5000, seed=7), {})[1].any())
+
+
+def restores(repair: Repair, original: Step | None) -> bool:
+    was, now = original and original.sequent, repair.sequent
+    if was is None or now.goal.op != was.goal.op or not now.goal.variables <= set(was.variables):
+        return False
+    if now.goal is was.goal or is_structured(was) or was.goal.op[0] not in "<=>!":
+        return now.goal is was.goal
+    points = admitted_points(was.variables, was.hypotheses, 100)
+    pairs = zip(was.goal.args, now.goal.args, strict=True)
+    values = [(evaluate(old, points, {}), evaluate(new, points, {})) for old, new in pairs]
+    with np.errstate(all="ignore"):
+        return not any((abs(old - new) > 2 * (error + more)).any() for (old, error), (new, more) in values)
+
+
+def locates(repair: Repair, trial: Trial) -> bool:
+    span, (start, end) = repair.span, trial.mutant.place
+    if span is None or span.file != trial.mutant.source.file or span.end <= start or end <= span.start:
+        return False
+    return (start - NEARBY <= span.start and span.end <= end + NEARBY) or restores(repair, trial.original)
+
+
+def measured(mutants: Sequence[Mutant], seconds: float, verbose: bool) -> tuple[dict[str, Counter[str]], list[float]]:
+    counts: dict[str, Counter[str]] = {kind: Counter() for kind in KINDS}
+    times = []
+    for mutant in mutants:
+        trial, count = tried(mutant, seconds), counts[mutant.kind]
+        count[trial.outcome] += 1
+        if trial.outcome == "false but proved" or (verbose and trial.outcome in ("unknown", "unreadable")):
+            print(f"{trial.outcome}: {mutant}", flush=True)
+        if trial.case is None:
+            continue
+        start = time.perf_counter()
+        diagnoses = (
+            list(jobs.diagnose(trial.case, REPAIR_SECONDS * seconds / 5, False))
+            if trial.case.witness is not None
+            else []
+        )
+        times.append(time.perf_counter() - start)
+        repairs = diagnoses[-1].repairs if diagnoses else ()
+        hits = [locates(each, trial) for each in repairs]
+        count.update({"repaired": bool(repairs), "first": any(hits[:1]), "in three": any(hits)})
+        count["restored"] += any(restores(each, trial.original) for each in repairs[:1])
+        if verbose and not any(hits[:1]):
+            print(
+                f"{'not first' if any(hits) else 'missed'}: {mutant}\n  {trial.case.step.id}: {trial.case.step.sequent.goal}"
+            )
+            print("".join(f"    {each.advice}\n" for each in repairs), end="", flush=True)
+    return counts, times
+
+
+def report(name: str, counts: Mapping[str, Counter[str]], times: Sequence[float]) -> None:
+    shares = ("repaired", "first", "in three", "restored")
+    print(f"\n{name}\n\n| slip | planted | {' | '.join(OUTCOMES + shares)} |\n|{' --- |' * 11}")
+    for kind, count in {**counts, "all": sum(counts.values(), Counter())}.items():
+        cells = [sum(count[each] for each in OUTCOMES), *(count[each] for each in OUTCOMES)]
+        parts = [f"{count[each]} ({count[each] / max(count['caught'], 1):.0%})" for each in shares]
+        print(f"| {kind} | {' | '.join(map(str, cells + parts))} |")
+    if times:
+        print(
+            f"\nThe search for repairs took a median of {statistics.median(times):.2f} s, and at most {max(times):.2f} s."
+        )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("paths", nargs="+", help="derivations, or claim sets")
+    parser.add_argument("--sample", type=int, default=300, help="mutants for each path; 0 for all (default 300)")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--timeout", type=float, default=5.0, help="seconds a step; repairs get four fifths of it")
+    parser.add_argument("--verbose", action="store_true", help="list the mutants that are not located first")
+    arguments, status = parser.parse_args(), 0
+    for path in arguments.paths:
+        chance = random.Random(arguments.seed)
+        mutants = (in_claims if path.endswith(".jsonl") else in_derivations)(path, chance)
+        chosen = chance.sample(mutants, min(arguments.sample or len(mutants), len(mutants)))
+        counts, times = measured(chosen, arguments.timeout, arguments.verbose)
+        report(f"{path}: {len(chosen)} of {len(mutants)} mutants", counts, times)
+        status |= any(count["false but proved"] for count in counts.values())
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
