@@ -4,12 +4,25 @@ import re
 from collections.abc import Mapping
 
 from checker.terms.printing import show
-from checker.terms.term import RELATIONS, VARIABLE_OPS, E, Term, num
+from checker.terms.term import BINDERS, OUTCOME, RELATIONS, VARIABLE_OPS, E, Term, num
 
 # An _OPEN form, such as \sum_i a_i, would take in a factor written after it.
 _OR, _AND, _RELATION, _SUM, _SIGN, _OPEN, _PRODUCT, _POWER, _ATOM = range(9)
 _RELATIONS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
 _FENCES = {"Abs": (r"\lvert ", r"\rvert"), "floor": (r"\lfloor ", r"\rfloor"), "ceiling": (r"\lceil ", r"\rceil")}
+_OPERATORS = {"Sum": r"\sum", "Product": r"\prod", "Maximum": r"\max", "Minimum": r"\min"}
+_STRUCTURES = {
+    "Mean": r"\mathbb{E}[%s]",
+    "Prob": r"\Pr[%s]",
+    "Ind": r"\mathbb{1}[%s]",
+    "Var": r"\operatorname{Var}(%s)",
+    "Cov": r"\operatorname{Cov}(%s)",
+    "Lp": r"\lVert %s\rVert_{%s}",
+    "norm": r"\lVert %s\rVert",
+    "inner": r"\langle %s\rangle",
+    "independent": r"\text{independent } %s",
+}
+_SLOT = re.compile(r"(?<=[{(,])\\cdot(?=[,)}]| \\cdot\})|(?<=\\cdot )\\cdot(?=\})")
 GREEK = frozenset(
     """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi varpi
     rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi
@@ -30,11 +43,13 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
 
     def write(part: Term) -> tuple[str, int]:
         op, args = part.op, part.args
-        if op in VARIABLE_OPS:
+        if op in VARIABLE_OPS or op == "vector":
             text = spellings.get(part.name) or _spelling(part.name)
             return text, _level(text)
         if op in RELATIONS:
             return f"{within(args[0], _SUM)} {_RELATIONS[op]} {within(args[1], _SUM)}", _RELATION
+        if op in BINDERS:
+            return binder(part)
         if op in _FENCES:
             inner = within(args[0], _SUM)
             inner = _bracketed(inner) if op == args[0].op == "Abs" else inner  # two bars are a norm
@@ -82,9 +97,34 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
             case "chain":
                 rest = "".join(f" {_RELATIONS[link.op]} {within(link.args[1], _SUM)}" for link in args)
                 return within(args[0].args[0], _SUM) + rest, _RELATION
+        texts = [within(arg, _OR) for arg in args if arg is not OUTCOME]
+        if op in _STRUCTURES:
+            return _STRUCTURES[op] % (
+                tuple(texts) if op == "Lp" else ", ".join(texts)
+            ), _POWER if op != "norm" else _ATOM
         head = _spelling(part.name) if part.name else "\\" + {"atan": "arctan"}.get(op, op.lower())
         head = spellings.get(part.name or op, head)
-        return head + _bracketed(", ".join(within(arg, _OR) for arg in args)), _POWER
+        if part.name and _SLOT.search(head):  # a sequence, whose first arguments are its indices
+            head = _SLOT.sub(lambda slot: texts.pop(0) if texts else slot[0], head)
+        elif part.name and not _SYMBOL.fullmatch(_outline(head.removeprefix("\\nabla "))):
+            return head, _level(head)  # an opaque quantity shows what it depends on
+        return (head + _bracketed(", ".join(texts)), _POWER) if texts else (head, _ATOM)
+
+    def binder(part: Term) -> tuple[str, int]:
+        body, bound, *limits = part.args
+        if bound is OUTCOME:
+            return rf"{within(body, _RELATION)} \text{{ surely}}", _OR
+        index = write(bound)[0]
+        low, high = (within(limit, _SUM) for limit in limits) if limits else ("", "")
+        if part.op in ("Sum", "Product"):
+            inside = within(body, _OPEN if part.op == "Sum" and body.op != "Product" else _POWER)
+            return rf"{_OPERATORS[part.op]}_{{{index}={low}}}^{{{high}}} {inside}", _OPEN
+        span = rf"{index} \in \{{{low}, \dots, {high}\}}" if limits else index
+        if part.op in _OPERATORS:
+            return rf"{_OPERATORS[part.op]}_{{{span}}} {within(body, _POWER)}", _OPEN
+        if part.op == "independent_family":
+            return rf"\text{{independent }} {write(body)[0]}, {span}", _OR
+        return rf"\{part.op} {span} : {write(body)[0]}", _OR
 
     def power(base: Term, exponent: Term) -> str:
         below = "e" if base is E and "e" not in spellings.values() else within(base, _ATOM)
@@ -115,11 +155,17 @@ def _product(left: str, right: str) -> str:
     return left + right if after_number else f"{left} {right}"
 
 
-def _level(spelling: str) -> int:
-    """How tightly an author's spelling binds: that of an opaque quantity can be any expression."""
+def _outline(spelling: str) -> str:
+    """With an @ for whatever is in braces."""
     outline, count = _BRACED.subn("@", spelling)
     while count:
         outline, count = _BRACED.subn("@", outline)
+    return outline
+
+
+def _level(spelling: str) -> int:
+    """How tightly an author's spelling binds: that of an opaque quantity can be any expression."""
+    outline = _outline(spelling)
     if _SYMBOL.fullmatch(outline):
         return _ATOM
     if _CLOSED.fullmatch(outline) and not re.search(r"\\(sum|prod|int|sup|inf|max|min|lim)", outline):

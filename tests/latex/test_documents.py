@@ -11,17 +11,6 @@ from checker.terms import show
 DERIVATION = Path(__file__).parents[2] / "derivations" / "stability_chains.tex"
 
 
-@pytest.fixture
-def read(tmp_path):
-    def steps(text, name="paper.tex", **files):
-        for stem, content in files.items():
-            (tmp_path / stem.replace("_", ".")).write_text(content, encoding="utf-8")
-        (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
-        return [step for lemma in read_latex(tmp_path / name).lemmas for step in lemma.steps]
-
-    return steps
-
-
 def claims(steps):
     return [show(step.sequent.goal) if step.sequent else "unread" for step in steps]
 
@@ -251,8 +240,8 @@ def test_functions_and_vectors(read):
     % stepcheck: random X
     % stepcheck: let h(t) = t^2 + 1
     \[ r(X-1) = h(X+1) \] \[ u \cdot v = v \cdot u \]""")
-    assert claims(steps[:1]) == ["r_Xm1 == (X + 1)**2 + 1"]
-    assert [step.unstated for step in steps] == [("r(X-1)",), (r"u \cdot v", r"v \cdot u")]
+    assert claims(steps) == ["r(X - 1) == (X + 1)**2 + 1", "inner(u, v) == inner(v, u)"]
+    assert [step.unstated for step in steps] == [(), ()]
 
 
 @pytest.mark.parametrize(
@@ -341,8 +330,8 @@ def test_use_substitutes_at_once_and_owes_the_premises(read, tmp_path):
 
 
 def test_a_substitution_cannot_leave_a_symbol_behind_in_an_index(read):
-    with pytest.raises(InputError, match="inside"):
-        read(RESULT.replace(r"\le c", r"\le c_n") + "% stepcheck: use eq with n = 1\n\\[ y \\le c \\]")
+    steps = read(RESULT.replace(r"\le c", r"\le c_n") + "% stepcheck: use eq with n = 1\n\\[ c_1 \\le c_n \\]")
+    assert (given(steps[-1]), claims(steps[-1:])) == (["x + 1 <= c(1)"], ["c(1) <= c(n)"])
 
 
 @pytest.mark.parametrize(

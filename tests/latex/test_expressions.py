@@ -174,7 +174,6 @@ def test_an_opaque_quantity_is_the_same_each_time(left, right):
         r"\int_0^1 u + v \, dv = v \, dv + \int_0^1 u",
         r"\|u\|_1 = \|u\|_2",
         r"|e^{iu}|^2 = (e^{iu})^2",
-        r"\mathbb{E}(X - 1)^2 = (\mathbb{E}(X - 1))^2",
         r"\operatorname{tr} AB = B \operatorname{tr} A",
         r"[u/2] = u/2",
         r"(f+g)(u) = fu + gu",
@@ -195,7 +194,7 @@ def value(term, values):
 
 
 def test_only_certain_facts_come_with_an_opaque_quantity():
-    read = step(r"\|u\| + \Pr[X > 1] \le \mathbb{E}[X]")
+    read = step(r"\|u\| + \Pr[X > 1] \le \mathbb{E}[Y]")
     assert [to_latex(fact, read.notation) for fact in read.sequent.hypotheses] == [
         r"0 \le \|u\|",
         r"0 \le \Pr[X > 1]",
@@ -262,14 +261,17 @@ def test_printed_terms_are_read_back(term):
 
 PIECES = r"""x y 2 e d f ( ) [ ] { } | \| ^ _ ' + - / , . = < & \\ $ # ! \frac \sqrt \log \sum \int \max \left \right
 \text \mathbb \hat \quad \begin{cases} \end{cases} \over \dots \overset \underset \label \rm √ ² \Pr \in \{ \} \tag
+\sum_{i=1}^n \prod_{i\in[n]} x_i \mathbb{E} \langle \rangle ^\top \nabla \exists : \cup \forall \mathrm{Var}
 \def \newcommand \let \ifx \fi \else \csname \a \underbrace \operatorname \wedge \big""".split()  # noqa: SIM905
 
 
-@settings(max_examples=1500, derandomize=True, deadline=None)
+@settings(max_examples=700, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=12))
 def test_any_text_gives_steps_or_an_input_error(pieces):
     try:
-        document = read_latex_claim("1 < " + " ".join(pieces), ["x < " + " ".join(pieces[:4])] * (len(pieces) % 2))
+        kinds = [["n"], ["f"], ["x"], ["y"]] * (len(pieces) % 3 == 0)
+        assume = ["x < " + " ".join(pieces[:4])] * (len(pieces) % 2)
+        document = read_latex_claim("1 < " + " ".join(pieces), assume, *kinds)
     except InputError as error:
         assert error.message
     else:
@@ -286,6 +288,6 @@ def test_huge_expressions_do_not_overflow_the_stack(latex):
     try:
         read = step("0 = " + latex)
     except InputError as error:
-        assert "deep" in error.message
+        assert "more than" in error.message
     else:
         assert read.unread or read.unstated

@@ -14,6 +14,7 @@ from checker.readers.latex.drafts import Draft, draft
 from checker.readers.latex.expansion import Expander
 from checker.readers.latex.items import Item, Unread
 from checker.readers.latex.lemmas import Library, Unit
+from checker.readers.latex.opaque import symbols_in
 from checker.readers.latex.project import Project
 from checker.readers.latex.scope import Scope
 from checker.readers.latex.tokens import ENTER, LEAVE, Token
@@ -27,7 +28,14 @@ _PLACE = (0, 0, 0)
 _WRAPPER = re.compile(rf"\\[][()]|\\(begin|end)\{{({'|'.join(known.DISPLAYS)})\*?\}}|{ENTER}|{LEAVE}")
 
 
-def read_latex_claim(claim: str, assume: Sequence[str] = (), integers: Sequence[str] = ()) -> Document:
+def read_latex_claim(
+    claim: str,
+    assume: Sequence[str] = (),
+    integers: Sequence[str] = (),
+    functions: Sequence[str] = (),
+    randoms: Sequence[str] = (),
+    vectors: Sequence[str] = (),
+) -> Document:
     """A relation or a chain, which may begin with macro definitions. Its plain symbols are real numbers."""
     project, usage = Project(None, {}), Usage()
     expander = Expander(project)
@@ -44,9 +52,11 @@ def read_latex_claim(claim: str, assume: Sequence[str] = (), integers: Sequence[
         return items
 
     items, scope = items_of(CLAIM, claim), Scope(is_held=True)
-    given = [("integer", "\\" * (name in GREEK) + name) for name in integers] + [("assume", each) for each in assume]
-    for number, (verb, text) in enumerate(given, 1):
-        file = f"<assumption {number - len(integers)}>" if verb == "assume" else f"<integer {number}>"
+    kinds = {"integer": integers, "random": randoms, "vector": vectors, "function": functions}
+    given = [(verb, "\\" * (name in GREEK) + name) for verb, names in kinds.items() for name in names]
+    declarations = len(given)
+    for number, (verb, text) in enumerate([*given, *(("assume", each) for each in assume)], 1):
+        file = f"<assumption {number - declarations}>" if verb == "assume" else f"<{verb} {number}>"
         try:
             scope = obey(verb, items_of(file, text), scope, usage, (number, 0, 0))
         except Unread as error:
@@ -75,6 +85,9 @@ def _declaring(made: Draft) -> Draft:
     parts = [part for meaning in meanings for _, part in meaning.places() if part.shape == "scalar"]
     keys = {part.quantity.key for part in parts if part.quantity and part.quantity.symbol} - {"i", "\\mathrm{i}"}
     keys = {key for key in keys if not re.search(r"\^\{\([^)]*[A-Za-z]", key)}  # x^{(n)} may be meant as a power
+    for quantity in (part.quantity for part in parts if part.quantity and part.quantity.origin.tree.kind == "binder"):
+        shape = quantity.origin.context.shape
+        keys |= {each.pattern for each in symbols_in(quantity.items) if shape(each) == "scalar" and each.key != "i"}
     made.scope = replace(made.scope, declared=made.scope.declared | keys)
     return made
 

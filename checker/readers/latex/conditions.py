@@ -1,7 +1,6 @@
 r"""Conditions, as directives and statements write them: `0 < \delta \le 1`, `a, b > 0`, `p \in (0, 1]`."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from checker.readers.latex import vocabulary as known
@@ -19,10 +18,10 @@ from checker.readers.latex.items import (
     split_at,
 )
 from checker.readers.latex.meaning import Meaning, combined
+from checker.readers.latex.ranges import Read, counted
 from checker.readers.latex.symbols import lone_symbol
 from checker.terms import num
 
-Read = Callable[[Items], Meaning]
 _NUMBER_SET = re.compile(r"\\math(?:bb|bf)\{([RNZ])\}(?:[_^]\{(\+|\+\+|>0|\\ge0|\\ge1|0)\})?")
 
 
@@ -49,7 +48,7 @@ def read_conditions(items: Items, read: Read, *, strictly: bool = False) -> Cond
             options = [read_conditions(option, read) for option in split_at(clause, "or")]
             if subjects or any(each.integers or each.vectors or not each.facts for each in options):
                 raise Unread("only comparisons can be joined by 'or'")
-            found.facts.append(combined("or", *(_all(each.facts) for each in options)))
+            found.facts.append(combined("or", *(all_of(each.facts) for each in options)))
             continue
         if strictly and not subjects:
             _refuse_shared_bounds(previous, clause, read)
@@ -78,7 +77,7 @@ def _connective(item: Item) -> Item:
     return Item(word, item.where) if word in ("and", "or") else item
 
 
-def _all(facts: list[Meaning]) -> Meaning:
+def all_of(facts: list[Meaning]) -> Meaning:
     return combined("and", *facts) if facts[1:] else facts[0]
 
 
@@ -143,8 +142,7 @@ def _add_listing(found: Conditions, subject: Meaning, fence: Item, read: Read) -
         found.integers.append(subject)
         found.facts += [combined("<=", Meaning(num(1)), subject), combined("<=", subject, read(parts[0]))]
     elif fence.word == CURLY and "\\dots" in texts:
-        counts_up = texts[0].isdigit() and texts[1:-1] in (["\\dots"], [str(int(texts[0]) + 1), "\\dots"])
-        if not counts_up:
+        if not counted(fence.inner) or read(parts[0]).term.op != "num" or read(parts[0]).term.value.denominator > 1:
             raise Unread(f"cannot read the set {spell([fence])}; write bounds")
         found.integers.append(subject)
         found.facts += [combined("<=", read(parts[0]), subject), combined("<=", subject, read(parts[-1]))]

@@ -20,7 +20,7 @@ from checker.readers.latex.items import (
 from checker.readers.latex.joining import word_of
 from checker.readers.latex.symbols import is_letter, lone_symbol, read_symbol
 from checker.readers.latex.tree import Kind, Node
-from checker.readers.latex.usage import has_sum
+from checker.readers.latex.usage import has_sum, is_transpose
 
 BRACKETS = (ROUND, SQUARE, CURLY)
 _NAMED: tuple[tuple[re.Pattern[str], Kind], ...] = (
@@ -43,7 +43,7 @@ def construct(cursor: Cursor) -> Node | None:
     if item.text not in known.FONTS and item.text not in known.ACCENTS and item.text not in ("\\operatorname", "\\Pr"):
         return None
     name, after = spell([item]), after_scripts(cursor.items, cursor.index + 1)
-    if name in cursor.context.scalars:
+    if name in cursor.context.scalars or name in cursor.context.functions:
         return None
     for pattern, kind in _NAMED:
         if pattern.fullmatch(name):
@@ -101,6 +101,15 @@ def _prefix(cursor: Cursor, kind: Kind) -> Node:
     cursor.take()
     cursor.take_scripts()
     end = end_of_term(cursor.items, cursor.index) if cursor.at_factor() else cursor.index
+    if kind == "derivative" and (written := read_symbol(cursor.items, cursor.index)):  # \nabla f(x)^\top u
+        call = cursor.items[written.end : written.end + 2]
+        if (
+            call[1:]
+            and call[0].is_fence(ROUND)
+            and call[1].text == "^"
+            and is_transpose(call[1].inner, certainly=False)
+        ):
+            end = written.end + 1
     if kind == "expectation" and cursor.peek(-1) == "_" and cursor.at_factor():
         end = end_of_body(cursor.items, cursor.index, cursor.items[start : cursor.index])
     return cursor.made(kind, start, _body(cursor, end))
@@ -118,6 +127,7 @@ def _operator(cursor: Cursor, kind: Kind) -> Node:
     if cursor.at_fence(*BRACKETS):
         fence = cursor.take()
         is_closed = kind in ("probability", "indicator") or not (cursor.at_factor() and cursor.peek() != "\\frac")
+        is_closed |= spell(cursor.items[cursor.index : cursor.index + 1]) == spell(cursor.items[start : start + 1])
         if kind == "expectation" and fence.word != ROUND:
             is_closed = not (cursor.peek() == "^" and has_sum(fence.inner)) and cursor.peek() not in ("_", "'")
         if is_closed:

@@ -24,15 +24,16 @@ class Context:
 
     def is_number(self, symbol: Symbol) -> bool:
         """Whether a directive or a stated range makes it one."""
-        return symbol.key in self.scalars and symbol.key not in self.functions
+        is_named = symbol.key in self.scalars or symbol.pattern in self.scalars
+        return is_named and not symbol.is_among(self.functions)
 
     def is_called(self, symbol: Symbol) -> bool:
-        return symbol.key in self.functions or (not self.is_number(symbol) and self.shows("called", symbol.family))
+        return symbol.is_among(self.functions) or (not self.is_number(symbol) and self.shows("called", symbol.family))
 
     def before_sum(self, symbol: Symbol) -> Literal["function", "factor"] | None:
         """What a symbol is in `s(a + b)`. Taking it for a function loses proofs but invents none, so that wins ties."""
-        if symbol.key in self.functions or self.is_number(symbol):
-            return "function" if symbol.key in self.functions else "factor"
+        if symbol.is_among(self.functions) or self.is_number(symbol):
+            return "factor" if self.is_number(symbol) else "function"
         reach = FORMULA if self.shows("number", symbol.key, FORMULA) else SECTION
         reach = CHAPTER if symbol.stem in _FUNCTION_LETTERS else reach
         if self.shows("plain", symbol.family, FORMULA) and not self.shows("called", symbol.family, reach):
@@ -44,9 +45,9 @@ class Context:
         return "factor" if self.shows("plain", symbol.family) or symbol.key in ("\\pi", "\\mathrm{e}") else None
 
     def shape(self, symbol: Symbol) -> Shape:
-        if symbol.key in self.vectors:
+        if symbol.is_vector(self.vectors, self.scalars):
             return "vector"
-        if symbol.key in self.scalars:
+        if symbol.key in self.scalars or symbol.pattern in self.scalars:
             return "scalar"
         if symbol.stem.startswith("\\mathbf") or "\\vec" in symbol.key:
             return "vector"

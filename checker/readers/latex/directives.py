@@ -8,20 +8,22 @@ from dataclasses import dataclass, replace
 from checker.readers.latex import vocabulary as known
 from checker.readers.latex.conditions import Conditions, read_conditions
 from checker.readers.latex.items import LAYOUT, NUMBER, ROUND, Item, Items, Unread, spell, split_at, text_at
-from checker.readers.latex.lowering import Formula
-from checker.readers.latex.meaning import Meaning, substituted
+from checker.readers.latex.lowering import substituted
+from checker.readers.latex.meaning import Formula, Meaning, combined
 from checker.readers.latex.opaque import mentions
 from checker.readers.latex.outline import Event
 from checker.readers.latex.project import Project
-from checker.readers.latex.scope import Fact, Scope
+from checker.readers.latex.quantifiers import for_all, independent, split_quantifiers
+from checker.readers.latex.scope import ANY_INDEX, Fact, Scope
 from checker.readers.latex.symbols import lone_symbol
-from checker.readers.latex.tokens import Token, as_typed, text_of
+from checker.readers.latex.tokens import Token, as_typed
 from checker.readers.latex.typesetting import typeset
 from checker.readers.latex.unicode import single_characters
 from checker.readers.latex.usage import Place, Usage, clues_in
 
-SCOPED = ("assume", "integer", "real", "vector", "random", "function", "let", "log")
+SCOPED = ("assume", "integer", "real", "vector", "random", "independent", "function", "let", "log")
 ON_STEPS = ("cite", "skip", "erratum", "use")
+_WORDS = re.compile(r"(?<=[ ?])(and|or|for( +(all|each|every|any))?)(?= )")
 _USE = re.compile(r"(?:\\[A-Za-z]*ref\s*\{(?P<braced>[^{}]+)\}|(?P<bare>[^\s\\]+))\s*(?P<with>with\b|$)")
 
 
@@ -62,25 +64,15 @@ def read_directive(event: Event, project: Project) -> Directive:
 
 
 def without_dollars(tokens: list[Token]) -> list[Token]:
-    """Dollars are not needed in a directive, and a bare "and" or "or" is a word."""
-    result: list[Token] = []
-    for token in (token for token in tokens if token.text != "$"):
-        result.append(token)
-        for word in ("and", "or"):
-            tail = result[-len(word) - 2 :]
-            if (
-                token.text == " "
-                and tail[0].text == " "
-                and text_of(tail) == word
-                and result[-len(word) - 3 :][0].text != "{"
-            ):
-                result[-len(word) - 1 : -1] = [
-                    tail[1].saying("\\text"),
-                    tail[1].saying("{"),
-                    *tail[1:-1],
-                    token.saying("}"),
-                ]
-    return result
+    """Dollars are not needed in a directive, and a bare "and", "or" or "for all" is words."""
+    tokens = [token for token in tokens if token.text != "$"]
+    letters = "".join(token.text if len(token.text) == 1 else "?" for token in tokens)
+    for word in reversed(list(_WORDS.finditer(letters))):
+        start, end = word.span()
+        if letters[:start].count("{") == letters[:start].count("}"):
+            first, last = tokens[start], tokens[end - 1]
+            tokens[start:end] = [first.saying("\\text"), first.saying("{"), *tokens[start:end], last.saying("}")]
+    return tokens
 
 
 def obey(verb: str, items: Items, scope: Scope, usage: Usage, place: Place) -> Scope:
@@ -88,7 +80,10 @@ def obey(verb: str, items: Items, scope: Scope, usage: Usage, place: Place) -> S
     scope = replace(scope, is_held=True)
     for clue in clues_in(items):
         usage.record(clue, place)
-    if verb == "assume":
+    if verb in ("assume", "independent"):
+        body, ranges = split_quantifiers(items)
+        if ranges or verb == "independent":
+            return _assume_for_all(verb, body, ranges, scope, usage, place)
         return _assume(items, scope, usage, place)
     if verb == "let":
         for definition in split_at(items, ",", ";"):
@@ -99,8 +94,12 @@ def obey(verb: str, items: Items, scope: Scope, usage: Usage, place: Place) -> S
         if base.term.op == "num" and base.term.value in (0, 1):
             raise Unread("a logarithm cannot have this base")
         return replace(scope, definitions=replace(scope.definitions, log_base=base))
-    keys = frozenset(_key(name, is_quantity=verb != "function") for name in split_at(items, ","))
-    scope = replace(scope, declared=scope.declared | keys)
+    names = split_at(items, ",")
+    keys = frozenset(_key(name, is_quantity=verb != "function") for name in names)
+    symbols = [symbol for name in names if (symbol := lone_symbol(name))]
+    keys |= {each.pattern for each in symbols if any(mentions(slot) for slot in each.slots)}  # a_i stands for a_1 too
+    sequences = {each.key + ANY_INDEX for each in symbols if verb != "integer"}
+    scope = replace(scope, declared=scope.declared | keys | sequences)
     if verb == "vector":
         return replace(scope, vectors=scope.vectors | keys)
     if verb == "function":
@@ -120,6 +119,8 @@ def read_in_directive(items: Items, scope: Scope, usage: Usage, place: Place) ->
 def _key(name: Items, *, is_quantity: bool) -> str:
     if symbol := lone_symbol(name):
         return symbol.key
+    if text_at(name, 0) == "\\nabla" and (symbol := lone_symbol(name[1:])):
+        return "\\nabla " + symbol.key
     is_run = all(lone_symbol([item]) for item in name)
     if (
         not is_quantity
@@ -139,6 +140,25 @@ def _assume(items: Items, scope: Scope, usage: Usage, place: Place) -> Scope:
     named = {quantity.key for meaning in everything for quantity in meaning.quantities() if quantity.symbol}
     scope = with_conditions(scope, found, "")
     return replace(scope, declared=scope.declared | named, integers=scope.integers | keys_of(found.integers))
+
+
+def _assume_for_all(verb: str, items: Items, ranges: list[Items], scope: Scope, usage: Usage, place: Place) -> Scope:
+    def read(side: Items, inside: Scope) -> Meaning:
+        return read_in_directive(side, inside, usage, place)
+
+    def body(written: Items, inside: Scope) -> list[Meaning]:
+        if verb == "independent":
+            return [independent(written, lambda side: read(side, inside))]
+        found = read_conditions(written, lambda side: read(side, inside), strictly=True)
+        if found.vectors or not (found.facts or found.integers):
+            raise Unread("only comparisons can be assumed over a range; use `vector` or `real` for the rest")
+        return [*found.facts, *(combined("==", combined("floor", each), each) for each in found.integers)]
+
+    facts = for_all(items, ranges, body, read, scope)
+    bound = {part.parts[1].term.name for fact in facts for _, part in fact.places() if part.term.op == "forall"}
+    symbols = [each.symbol for fact in facts for each in fact.quantities() if each.symbol]
+    named = {each.pattern if mentions((*each.index, *each.upper)) & bound else each.key for each in symbols} - bound
+    return replace(scope, facts=(*scope.facts, *map(Fact, facts)), declared=scope.declared | named)
 
 
 def with_conditions(scope: Scope, found: Conditions, note: str) -> Scope:
@@ -175,8 +195,10 @@ def _let(items: Items, scope: Scope, usage: Usage, place: Place) -> Scope:
     value = read_in_directive(right, scope, usage, place)
     if key in mentions(right):
         raise Unread(f"{key} is defined in terms of itself")
-    values = {name: substituted(each, {key: value}) for name, each in old.values.items()} | {key: value}
-    facts = tuple(replace(fact, meaning=substituted(fact.meaning, {key: value})) for fact in scope.facts)
+    values = {name: substituted(each, {key: value}, textually=True) for name, each in old.values.items()} | {key: value}
+    facts = tuple(
+        replace(fact, meaning=substituted(fact.meaning, {key: value}, textually=True)) for fact in scope.facts
+    )
     scalars = scope.scalars | {key} if value.shape == "scalar" else scope.scalars
     return replace(scope, facts=facts, scalars=scalars, definitions=replace(old, values=values))
 
@@ -193,14 +215,5 @@ def _let_function(
         raise Unread(f"a parameter of {key} also stands in an earlier `let`; give it another letter")
     inside = replace(scope, scalars=scope.scalars | set(parameters), definitions=replace(old, values=values))
     meaning = read_in_directive(body, inside, usage, place)
-    refuse_hidden(meaning, parameters)
     formulas = {**old.formulas, key: Formula(parameters, meaning)}
     return replace(scope, functions=scope.functions | {key}, definitions=replace(old, formulas=formulas))
-
-
-def refuse_hidden(meaning: Meaning, keys: Iterable[str]) -> None:
-    """A substitution cannot reach into an index or an opaque quantity, and must not leave a symbol behind there."""
-    replaced = set(keys)
-    for quantity in meaning.quantities():
-        if quantity.key not in replaced and (hidden := sorted(mentions(quantity.items) & replaced)):
-            raise Unread(f"{hidden[0]} cannot be replaced inside {spell(quantity.items)}")

@@ -105,6 +105,8 @@ class Displays:
             made.notes.append(f"continues the display at line {line}")
             if prose.may_change_subject(self.words) or self.words.rstrip().endswith("¤"):
                 made.cautions.append("which expression it continues")
+        if made.scope.randoms and prose.is_only_likely(lead_in + after):
+            made.cautions.append("the event on which it holds")
         if not made.scope.is_held and (prose.is_supposed(lead_in) or prose.is_denied(lead_in + after)):
             made.cautions.append("whether the text claims it or only supposes it")
 

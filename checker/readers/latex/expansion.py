@@ -21,6 +21,8 @@ MAX_DEPTH = 400  # of macros within macros
 MAX_PRODUCED = 200_000  # tokens from one use of a macro
 MAX_GROWTH = 30  # tokens from all macros, for each character read
 MAX_FILES = 5_000
+MAX_BRACES = 255  # within each other, as in TeX
+MAX_DIGITS = 10_000
 
 # Authors restyle these, with TeX programming that changes nothing of their meaning.
 _FIXED = re.compile(
@@ -85,8 +87,13 @@ class Expander:
         """The expanded tokens of a source. Macros defined in it stay for the next."""
         self.stream, self.open_files = Stream(), []
         self._enter(source, plain)
+        digits = 0
         while (token := self.stream.next()) is not None:
             text = token.text
+            if (digits := digits + 1 if text.isdigit() else 0) > MAX_DIGITS:
+                raise self._error(f"this number has more than {MAX_DIGITS:,} digits", token)
+            if text == "{" and sum(group.closer == "}" for group in self.groups[-MAX_BRACES:]) == MAX_BRACES:
+                raise self._error(f"braces are nested more than {MAX_BRACES} deep", token)
             if text[0] == "\\":
                 if (result := self._command(token)) is None:
                     continue

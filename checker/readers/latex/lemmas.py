@@ -9,9 +9,10 @@ from checker.model.source import Span
 from checker.readers.latex.directives import Directive, read_in_directive
 from checker.readers.latex.drafts import Draft
 from checker.readers.latex.items import Unread, spell, split_at
-from checker.readers.latex.meaning import Meaning, combined
+from checker.readers.latex.lowering import written_in
+from checker.readers.latex.meaning import Meaning, combined, is_quantified, is_total
 from checker.readers.latex.project import Project
-from checker.readers.latex.results import Result, conclusion, instance, integers_of, is_total, result_of
+from checker.readers.latex.results import Result, conclusion, instance, result_of, same_kinds
 from checker.readers.latex.scope import Fact
 from checker.readers.latex.steps import step_of
 from checker.readers.latex.symbols import lone_symbol
@@ -156,11 +157,13 @@ class Library:
             applied = instance(result, {}, draft.scope)
         except Unread:
             return []
-        if not all(is_total(premise.term) for premise in applied.owed):
+        # "Where the premises hold" would be at each outcome, while an expectation needs them at all outcomes.
+        is_random = bool(applied.owed) and any(each.randoms for each in (draft.scope, *result.scopes))
+        if is_random or not all(is_total(premise.term) and not is_quantified(premise) for premise in applied.owed):
             draft.notes.append(f"{label} is not used: add `% stepcheck: use {label}` to have its premises checked")
             return []
         unless = [combined("not", premise) for premise in applied.owed]
-        facts = [fact for fact in applied.facts if fact.term.variables & draft.goal.term.variables]
+        facts = [fact for fact in applied.facts if written_in(fact) & written_in(draft.goal)]
         return [Fact(combined("or", *unless, fact) if unless else fact, f"uses {label}") for fact in facts]
 
 
@@ -173,7 +176,7 @@ def _shown_by_proof(claim: Draft, chains: list[list[Draft]]) -> Meaning | None:
         shown = None if chain[0].in_statement else conclusion(chain)
         if shown and shown.term.args[0] in claim.goal.term.args:
             assumed = {fact.meaning.term for link in chain for fact in link.scope.facts}
-            if assumed <= given and all(integers_of(link.scope) <= integers_of(claim.scope) for link in chain):
+            if assumed <= given and all(same_kinds(link.scope, claim.scope) for link in chain):
                 return shown
     return None
 

@@ -61,7 +61,8 @@ def raised(cursor: Cursor, start: int, base: Node, script: Item) -> Node:
     if is_transpose(exponent, certainly=True):
         return cursor.made("transpose", start, base)
     if spell(exponent) == "T" and _may_be_transposed(cursor, base):
-        if "^T" in cursor.context.usage.repeated or any(cursor.context.shape(s) == "vector" for s in symbols_of(base)):
+        is_usual = "^T" in cursor.context.usage.repeated or base.kind == "derivative"
+        if is_usual or any(cursor.context.shape(s) == "vector" for s in symbols_of(base)):
             return cursor.made("transpose", start, base)
         advice = "write ^\\top for a transpose, or declare the base with `% stepcheck: real`"
         raise ambiguous(cursor.since(start), "a transpose", "the power T", advice)
@@ -87,7 +88,7 @@ def symbols_of(tree: Node) -> list[Symbol]:
 def _may_be_transposed(cursor: Cursor, base: Node) -> bool:
     context = cursor.context
     symbols = [symbol for symbol in symbols_of(base) if not context.is_number(symbol)]
-    if any(context.shape(symbol) == "vector" for symbol in symbols):
+    if base.kind == "derivative" or any(context.shape(symbol) == "vector" for symbol in symbols):
         return True
     has_number = base.kind == "brackets" and any(item.text in (NUMBER, "\\frac") for item in base.items[0].inner)
     if has_number or "T" in context.scalars:
@@ -134,7 +135,7 @@ def _is_call(cursor: Cursor, start: int, written: Written) -> bool:
     symbol, context, fence = written.symbol, cursor.context, cursor.items[cursor.index]
     power = spell(written.power.inner) if written.power else ""
     is_list = is_plain_argument(fence.inner)
-    if symbol.key in context.functions or (is_list and len(split_at(fence.inner, ",", ";", "|", "\\|")) > 1):
+    if symbol.is_among(context.functions) or (is_list and len(split_at(fence.inner, ",", ";", "|", "\\|")) > 1):
         return True
     is_transposed = written.power is not None and is_transpose(written.power.inner, certainly=False)
     if context.is_number(symbol) or is_transposed or (power and context.constant(symbol) == "E"):
@@ -172,7 +173,7 @@ def _call(cursor: Cursor, start: int, written: Written) -> Node:
         return cursor.made("order", start)
     arguments = map(cursor.inside_opaque, split_at(fence.inner, ","))
     context = cursor.context
-    is_certain = is_plain_argument(fence.inner) or symbol.key in context.functions
+    is_certain = is_plain_argument(fence.inner) or symbol.is_among(context.functions)
     is_certain |= context.is_called(symbol) and not context.shows("plain", symbol.family, FORMULA)
     if written.power is None and (is_certain or cursor.peek() not in ("^", "!")):
         return cursor.made("call", start, *arguments, symbol=symbol)

@@ -1,6 +1,6 @@
 """The one place where a construct with no rule becomes a variable, with only the facts that are certain of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 
 from checker.readers.latex import vocabulary as known
 from checker.readers.latex.context import Context, Shape
@@ -17,9 +17,9 @@ from checker.readers.latex.items import (
     text_at,
     where_of,
 )
-from checker.readers.latex.meaning import Meaning, Quantity
+from checker.readers.latex.meaning import Definitions, Meaning, Origin, Quantity
 from checker.readers.latex.names import ORDERS
-from checker.readers.latex.symbols import identifier, read_symbol
+from checker.readers.latex.symbols import Symbol, identifier, read_symbol
 from checker.readers.latex.tree import Node
 from checker.readers.latex.usage import COMPLEX_NUMBERS, has_sum
 from checker.terms import at_most, digest, make, variable
@@ -28,14 +28,13 @@ from checker.terms.sequent import Sequent
 _PREFIXES = {"norm": "norm_", "inner": "inner_", "expectation": "mean_", "probability": "prob_", "indicator": "ind_"}
 
 
-def opaque(tree: Node, context: Context, definitions: Mapping[str, Meaning]) -> Meaning:
+def opaque(tree: Node, context: Context, definitions: Definitions) -> Meaning:
     """Two opaque quantities are one variable only if they are spelled alike, under the same definitions."""
-    spelling = key = spell(tree.items)
-    if spelling in definitions:
-        return definitions[spelling]
-    if used := sorted(mentions(tree.items) & definitions.keys()):
-        key += " " + digest(Sequent((), (), make("and", *(definitions[name].term for name in used))))
-    if tree.kind == "order" or _is_volatile(tree.items, context):
+    spelling = spell(tree.items)
+    if spelling in definitions.values:
+        return definitions.values[spelling]
+    key = spelling + fingerprint(tree.items, definitions)
+    if tree.kind == "order" or is_volatile(tree.items, context):
         key += f" {id(tree.items[0])}"
     value, is_abs = variable(key), tree.kind == "apply" and tree.text == "Abs"
     facts = []
@@ -46,15 +45,28 @@ def opaque(tree: Node, context: Context, definitions: Mapping[str, Meaning]) -> 
     is_real = bool(facts) or spelling in context.scalars
     inside = tree.parts[0].items if tree.kind in _PREFIXES and tree.kind != "inner" and tree.parts else tree.items
     name = ("abs_" if is_abs else _PREFIXES.get(tree.kind, "")) + _words(inside)
-    quantity = Quantity(key, name if name[:1].isalpha() and name[1:] else "q_" + name, tree.items, facts=tuple(facts))
+    name = name if name[:1].isalpha() and name[1:] else "q_" + name
+    quantity = Quantity(key, name, Origin(tree, context, definitions), facts=tuple(facts))
     shape = "scalar" if is_real else _shape(tree.items, context)
     return Meaning(value, where_of(tree.items), shape=shape, quantity=quantity)
 
 
-def mentions(items: Items) -> set[str]:
-    """The keys of all the symbols written anywhere in these items."""
+def fingerprint(items: Items, definitions: Definitions) -> str:
+    """What tells apart two quantities that are spelled alike, but with other values for their symbols."""
+    values = definitions.values
+    used = sorted(mentions(items) & values.keys()) if values else []
+    pairs = (make("==", variable(name), values[name].term) for name in used)
+    return " " + digest(Sequent((), (), make("and", *pairs))) if used else ""
+
+
+def symbols_in(items: Items) -> Iterator[Symbol]:
+    """All that are written anywhere in these items, the outermost first."""
     found = (read_symbol(part, index) for part in lists_in(items) for index in range(len(part)))
-    return {written.symbol.key for written in found if written}
+    return (written.symbol for written in found if written)
+
+
+def mentions(items: Items) -> set[str]:
+    return {symbol.key for symbol in symbols_in(items)}
 
 
 def _words(items: Items) -> str:
@@ -64,7 +76,7 @@ def _words(items: Items) -> str:
     return "_".join(filter(None, identifier(text.replace("(", "_").replace("[", "_")).split("_")))[:16].rstrip("_")
 
 
-def _is_volatile(items: Items, context: Context) -> bool:
+def is_volatile(items: Items, context: Context) -> bool:
     """Whether the same spelling may stand for different values."""
     for part in lists_in(items):
         for index, item in enumerate(part):

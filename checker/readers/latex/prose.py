@@ -24,6 +24,7 @@ _NOT_A_CLAIM = re.compile(
     r"\b(suppose|assume|assuming|such that|satisfy|satisfying|if|whenever|provided|define|let|set|solve|solving"
     r"|condition|where)( that| by| as)?\W*$"
 )
+_LIKELY = re.compile(r"\b(with (high )?probability|w\.\s?h?\.?p|on (the|this|that) event)\b")
 _CONTRADICTION = re.compile(r"\b(contradict\w*|absurd|impossible|false|wrong|nonsense)\b")
 _INTEGER_BEFORE = re.compile(r"\b(integers?|natural numbers?)\s*$")
 _INTEGER_AFTER = re.compile(r"\s*(?:is|be|are)\s+(?:an?\s+)?(?:[\w-]+\s+)?(integers?|natural numbers?)\b")
@@ -103,6 +104,10 @@ def ends_sentence(text: str) -> bool:
 def is_supposed(lead_in: str) -> bool:
     """Whether the words before a display make it a condition or a definition."""
     return bool(_NOT_A_CLAIM.search(lead_in[-40:].lower()))
+
+
+def is_only_likely(around: str) -> bool:
+    return bool(_LIKELY.search(around.lower()))
 
 
 def is_denied(around: str) -> bool:

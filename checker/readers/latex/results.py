@@ -4,15 +4,13 @@ import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from checker.readers.latex.directives import refuse_hidden
 from checker.readers.latex.drafts import Draft
-from checker.readers.latex.items import Unread
-from checker.readers.latex.meaning import Meaning, combined, substituted
+from checker.readers.latex.items import Unread, spell
+from checker.readers.latex.lowering import substituted, written_in
+from checker.readers.latex.meaning import Meaning, combined, is_quantified, is_total
+from checker.readers.latex.opaque import symbols_in
 from checker.readers.latex.scope import Scope
-from checker.terms import Term, conjuncts, subterms
-
-_TOTAL = frozenset({"num", "real", "pi", "E", "+", "-", "*", "neg", "Abs", "Min", "Max", "floor", "ceiling", "exp"})
-_LOGIC = frozenset({"<", "<=", "==", "!=", ">=", ">", "and", "or", "chain"})
+from checker.terms import Term, conjuncts
 
 
 @dataclass(frozen=True)
@@ -20,6 +18,7 @@ class Result:
     facts: tuple[Meaning, ...]
     premises: tuple[Meaning, ...]
     integers: frozenset[str]
+    scopes: tuple[Scope, ...]  # of its links
     is_held: bool
     lemma: str  # the name of the lemma that shows it
 
@@ -53,7 +52,8 @@ def result_of(groups: Iterable[Sequence[Draft]], lemma: str) -> Result | None:
     premises = {fact.meaning.term: fact.meaning for link in links for fact in link.scope.facts}
     integers = frozenset(key for link in links for key in integers_of(link.scope))
     is_held = all(link.is_held for link in links)
-    return Result(tuple(facts.values()), tuple(premises.values()), integers, is_held, lemma) if facts else None
+    scopes = tuple(link.scope for link in links)
+    return Result(tuple(facts.values()), tuple(premises.values()), integers, scopes, is_held, lemma) if facts else None
 
 
 def integers_of(scope: Scope) -> frozenset[str]:
@@ -68,17 +68,25 @@ def instance(result: Result, values: Mapping[str, Meaning], scope: Scope) -> Ins
         for _, part in meaning.places()
         if (q := part.quantity)
     }
-    if unknown := sorted(values.keys() - quantities.keys()):
+    meanings = (*result.facts, *result.premises)
+    if unknown := sorted(values.keys() - quantities.keys() - {key for each in meanings for key in written_in(each)}):
         raise Unread(f"{unknown[0]} does not occur in that result")
-    for meaning in (*result.facts, *result.premises):
-        refuse_hidden(meaning, values)
-    values = {key: value for key, value in scope.definitions.values.items() if key in quantities} | dict(values)
+    occurring = {key for each in meanings for key in written_in(each)} | quantities.keys()
+    values = {key: value for key, value in scope.definitions.values.items() if key in occurring} | dict(values)
+    _refuse_partial(quantities, values, result)
+    for proved_in in result.scopes:
+        _refuse_other_kinds(quantities, values, proved_in, scope)
+    hidden = (occurring - quantities.keys() - values.keys()) & result.integers
+    if missing := sorted(hidden - integers_of(scope)):
+        raise Unread(f"{missing[0]} is an integer in that result; declare it so here")
     owed = [substituted(premise, values) for premise in result.premises]
-    for key, part in quantities.items():
-        value = values.get(key, part)
-        if value.shape != "scalar" and part.shape == "scalar":
+    bound = {part.parts[1].term.name for each in meanings for _, part in each.places() if part.term.op == "forall"}
+    for key in [each for each in (*quantities, *sorted(values.keys() - quantities.keys())) if each not in bound]:
+        part = quantities.get(key)
+        value = values.get(key) or substituted(quantities[key], values)
+        if part and value.shape != "scalar" and part.shape == "scalar":
             raise Unread(f"{key} is a real number in that result")
-        if key in result.integers and not _is_integer(value.term, integers_of(scope)):
+        elif key in result.integers and not _is_integer(value.term, integers_of(scope)):
             owed.append(combined("==", combined("floor", value), value))
         elif not is_total(value.term):  # a fact with no value at a point would exclude that point
             owed.append(combined("==", value, value))
@@ -87,14 +95,44 @@ def instance(result: Result, values: Mapping[str, Meaning], scope: Scope) -> Ins
     return Instance(tuple(substituted(fact, values) for fact in result.facts), tuple(owed))
 
 
-def is_total(term: Term) -> bool:
-    """Whether it plainly has a value everywhere."""
+def _refuse_partial(quantities: Mapping[str, Meaning], values: Mapping[str, Meaning], result: Result) -> None:
+    """What was proved may rest on how a_1 is related to a sum of a_i, or on what a norm is."""
+    written = [part.quantity for part in quantities.values() if part.quantity]
+    symbols = [each for quantity in written for each in symbols_in(quantity.items)]
+    is_structured = any(each.symbol is None for each in written) or any(map(is_quantified, result.premises))
+    for each in symbols:
+        if each.slots and each.key in values and is_structured:
+            raise Unread(f"{each.key} is one member of a sequence, and cannot be replaced alone")
+    for quantity in written:
+        if quantity.symbol is None and quantity.key in values and (quantity.facts or not quantity.is_named):
+            raise Unread(f"{spell(quantity.items)} cannot be replaced as a whole; replace its symbols")
 
-    def has_value(part: Term) -> bool:
-        by_number = part.op in ("/", "**") and part.args[1].op == "num" and part.args[1].value > 0
-        return part.op in _TOTAL | _LOGIC or (by_number and (part.op == "/" or part.args[1].value.denominator == 1))
 
-    return all(map(has_value, subterms(term)))
+def _refuse_other_kinds(
+    quantities: Mapping[str, Meaning], values: Mapping[str, Meaning], there: Scope, here: Scope
+) -> None:
+    """What holds of each constant need not hold of a random variable, nor what holds of numbers of vectors."""
+    if not (there.randoms or there.vectors or here.randoms or here.vectors):
+        return
+    written = [part.quantity for part in quantities.values() if part.quantity]
+    has_opaque = any(each.symbol is None for each in written)
+    for own in (each for quantity in written for each in symbols_in(quantity.items)):
+        value, is_vector = values.get(own.key), own.is_vector(there.vectors, there.scalars - there.randoms)
+        if is_vector != (
+            value.shape == "vector" if value else own.is_vector(here.vectors, here.scalars - here.randoms)
+        ):
+            raise Unread(f"{own.key} is {'a vector' if is_vector else 'not a vector'} in that result")
+        if has_opaque and there.randoms and there.names(own) and not own.is_among(there.randoms):
+            parts = [s for each in value.quantities() for s in symbols_in(each.items)] if value else [own]
+            if not here.randoms or not all(here.names(each) and not each.is_among(here.randoms) for each in parts):
+                raise Unread(f"{own.key} is not random in that result, and must be declared so here")
+
+
+def same_kinds(proof: Scope, statement: Scope) -> bool:
+    """Whether a proof takes each symbol for what its statement does."""
+    if (proof.randoms, proof.vectors) != (statement.randoms, statement.vectors):
+        return False
+    return integers_of(proof) <= integers_of(statement) and (not proof.randoms or proof.declared <= statement.declared)
 
 
 def _is_integer(term: Term, integers: frozenset[str]) -> bool:

@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from checker.readers.latex.context import Context
 from checker.readers.latex.grammar import parse
 from checker.readers.latex.items import Items
-from checker.readers.latex.lowering import Definitions, lower
-from checker.readers.latex.meaning import Meaning
+from checker.readers.latex.lowering import lower
+from checker.readers.latex.meaning import Definitions, Meaning
+from checker.readers.latex.symbols import Symbol
 from checker.readers.latex.usage import Place, Usage
+
+ANY_INDEX = "_{*any}"  # after a name in `declared`: it was listed, so a_1 and a_i are named with it
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,10 @@ class Scope:
         """Raises Unread."""
         context = self.context(usage, place)
         return lower(parse(items, context), context, self.definitions)
+
+    def names(self, symbol: Symbol) -> bool:
+        """Whether a directive names the symbol, or the sequence that it belongs to."""
+        return not self.declared.isdisjoint((symbol.key, symbol.pattern, symbol.head + ANY_INDEX))
 
 
 def merged(here: Scope, statement: Scope) -> Scope:

@@ -1,7 +1,7 @@
 """Drafts to steps: the sequent, with plain names for its variables, and what a counterexample to it would mean."""
 
 import keyword
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from checker.model.document import Step
@@ -9,13 +9,16 @@ from checker.model.source import Source, Span
 from checker.readers.latex.drafts import Draft
 from checker.readers.latex.items import spell, where_of
 from checker.readers.latex.lowering import NATURAL_LOG
-from checker.readers.latex.meaning import Meaning, Quantity
+from checker.readers.latex.meaning import Meaning, Quantity, linked
 from checker.readers.latex.places import exact_span, location_of, spelling_of
 from checker.readers.latex.results import integers_of
 from checker.readers.latex.scope import Fact
-from checker.terms import FUNCTIONS, Sequent, Term, substitute, subterms, variable, variables_of
+from checker.readers.latex.structures import Reading, reading_of
+from checker.terms import BINDERS, FUNCTIONS, Sequent, Term, make, subterms, variables_of
+from checker.terms.structures import SIGNATURES
 
 _RESERVED = frozenset({*FUNCTIONS, *keyword.kwlist, "abs", "min", "max", "ceil", "ln", "arctan", "pi"})
+_STRUCTURAL = frozenset({*BINDERS, *SIGNATURES, "E", "P", "independent", "surely", "int", "real", "vector"})
 
 
 def step_of(draft: Draft, goal: Meaning | None, used: Sequence[Fact], sources: Mapping[str, Source]) -> Step:
@@ -36,41 +39,52 @@ def step_of(draft: Draft, goal: Meaning | None, used: Sequence[Fact], sources: M
     )
     if goal is None:
         return step
-    facts = _relevant([*draft.scope.facts, *used], goal.term)
+    reading = reading_of(goal, [*draft.scope.facts, *used], draft.scope)
+    goal, facts = reading.goal, reading.facts
     meanings = [goal, *(fact.meaning for fact in facts)]
-    quantities: dict[str, Quantity] = {}
-    for meaning in meanings:
-        for quantity in meaning.quantities():
-            quantities.setdefault(quantity.key, quantity)
-    integers = integers_of(draft.scope)
-    names = _names(quantities.values())
-    renaming = {variable(key): variable(name, integer=key in integers) for key, name in names.items()}
-    certain = [fact for quantity in quantities.values() for fact in quantity.facts]
-    hypotheses = tuple(
-        dict.fromkeys(substitute(term, renaming) for term in (*certain, *(f.meaning.term for f in facts)))
-    )
-    claim = substitute(goal.term, renaming)
-    spellings = {key: spelling_of(quantity.items, sources) for key, quantity in quantities.items()}
+    written = [quantity for meaning in meanings for quantity in meaning.quantities()]
+    quantities = {quantity.key: quantity for quantity in reversed(written)}
+    quantities = {quantity.key: quantities[quantity.key] for quantity in written}  # each as it first appears
+    integers = integers_of(draft.scope) | {quantity.key for quantity in written if quantity.kind == "int"}
+    names = _names(quantities.values(), _RESERVED | _STRUCTURAL if reading.is_unfolded else _RESERVED)
+    certain = [fact for quantity in written for fact in quantity.facts]
+    claim, *given = _renamed([goal.term, *certain, *(fact.meaning.term for fact in facts)], names, integers)
+    hypotheses = tuple(dict.fromkeys(given))
+    spellings = {key: each.spelling or spelling_of(each.items, sources) for key, each in quantities.items()}
     notation = {names[key]: spelling for key, spelling in spellings.items()}
     places = list(goal.places()) if is_own else []
     remarks = [part.remark for meaning in meanings for _, part in meaning.places() if part.remark]
     if NATURAL_LOG not in remarks and any(part.op == "log" for part in subterms(claim)):
         notation["log"] = "\\ln"
-    in_text = [spellings[key] for key in quantities if key in integers - draft.scope.integers]
+    in_text = [spellings[key] for key in quantities if key in draft.scope.integers_in_text - draft.scope.integers]
     notes = [*draft.notes, *(fact.note for fact in facts), *(f"read from the text: {s} is an integer" for s in in_text)]
-    linked = _linked([fact.meaning.term for fact in facts], goal.term)
-    unnamed = [key for key, q in quantities.items() if variable(key) in linked and not _is_declared(q, draft)]
+    tied = linked([fact.meaning.term for fact in facts], goal.term)
+    unnamed = [
+        q for q in written if q.key in tied and not (q.is_declared if reading.is_unfolded else _is_named(q, draft))
+    ]
+    unstated = [spelling_of(quantities[q.key].items, sources) for q in unnamed]
+    unstated += [*draft.cautions, *reading.lost, *_doubts(draft, goal, remarks), *_index_doubts(reading, integers)]
     return replace(
         step,
         sequent=Sequent(variables_of(*hypotheses, claim), hypotheses, claim),
         spans={path: span for path, part in places if (span := _span(part, goal, draft, sources))},
         signs={path: span for path, part in places if (span := exact_span(part.sign, sources))},
         notation=notation,
-        unstated=tuple(
-            dict.fromkeys([*map(spellings.__getitem__, unnamed), *draft.cautions, *_doubts(draft, goal, remarks)])
-        ),
-        notes=tuple(dict.fromkeys(filter(None, [*notes, *remarks]))),
+        unstated=tuple(dict.fromkeys(unstated)),
+        notes=tuple(dict.fromkeys(filter(None, [*notes, *remarks, *reading.notes]))),
     )
+
+
+def _renamed(terms: Sequence[Term], names: Mapping[str, str], integers: Container[str]) -> list[Term]:
+    """With plain names for keys. A real variable that a quantifier binds stays real."""
+    parts = subterms(*terms)
+    reals = {part.args[1] for part in parts if part.op == "forall"}
+    done: dict[Term, Term] = {}
+    for part in parts:
+        op = "int" if part.op == "real" and part.name in integers and part not in reals else part.op
+        args = [done[arg] for arg in part.args]
+        done[part] = make(op, *args, name=names.get(part.name, part.name)) if part.name or args else part
+    return [done[term] for term in terms]
 
 
 def _span(part: Meaning, goal: Meaning, draft: Draft, sources: Mapping[str, Source]) -> Span | None:
@@ -78,7 +92,7 @@ def _span(part: Meaning, goal: Meaning, draft: Draft, sources: Mapping[str, Sour
     return exact_span(whole if part is goal else part.where, sources)
 
 
-def _is_declared(quantity: Quantity, draft: Draft) -> bool:
+def _is_named(quantity: Quantity, draft: Draft) -> bool:
     if quantity.symbol is None:
         return spell(quantity.items) in draft.scope.declared
     return quantity.key in draft.scope.declared
@@ -97,24 +111,25 @@ def _doubts(draft: Draft, goal: Meaning, remarks: list[str]) -> list[str]:
     return doubts
 
 
-def _linked(conditions: Sequence[Term], goal: Term) -> frozenset[Term]:
-    """The goal's variables, and those that conditions tie to them."""
-    linked, size = goal.variables, -1
-    while size != len(linked):
-        size = len(linked)
-        linked = linked.union(*(each.variables for each in conditions if each.variables & linked))
-    return linked
+def _index_doubts(reading: Reading, integers: Container[str]) -> Iterator[str]:
+    """Two slips that would give a counterexample which the author does not mean."""
+    if not reading.is_unfolded:
+        return
+    facts = [fact.meaning.term for fact in reading.facts]
+    bound = {part.args[1].name for part in subterms(reading.goal.term) if part.op in BINDERS}
+    free = {each.name for each in reading.goal.term.variables}
+    for name in sorted(bound & {each.name for fact in facts for each in fact.variables} - free):
+        yield f"whether what is assumed of {name} holds for every {name}"
+    for _, part in reading.goal.places():
+        if part.quantity and "\\cdot" in part.quantity.spelling:
+            for index in part.parts[: part.quantity.spelling.count("\\cdot")]:
+                reals = sorted(v.name for v in index.term.variables if v.op == "real" and v.name not in integers)
+                yield from (f"whether the index {name} is an integer" for name in reals)
 
 
-def _relevant(facts: Sequence[Fact], goal: Term) -> list[Fact]:
-    """All that directives assume, and whatever else bears on the goal."""
-    linked = _linked([fact.meaning.term for fact in facts], goal)
-    return [fact for fact in facts if not fact.note or fact.meaning.term.variables & linked]
-
-
-def _names(quantities: Iterable[Quantity]) -> dict[str, str]:
+def _names(quantities: Iterable[Quantity], reserved: Iterable[str]) -> dict[str, str]:
     names: dict[str, str] = {}
-    taken = set(_RESERVED)
+    taken = set(reserved)
     for quantity in sorted(quantities, key=lambda each: (each.symbol is None, len(each.key) * bool(each.symbol))):
         name, number = quantity.name, 1
         while name in taken:

@@ -1,11 +1,12 @@
 """Names: a letter with its font, accents, subscript and labels. Whatever looks different is a different symbol."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from string import ascii_letters
 
-from checker.readers.latex.items import NUMBER, ROUND, SCRIPTS, WORD, Item, Items, spell, text_at
+from checker.readers.latex.items import NUMBER, ROUND, SCRIPTS, WORD, Item, Items, spell, split_at, text_at
 from checker.readers.latex.vocabulary import ACCENTS, FONTS, LETTERS, RELATIONS
 
 _MARKS = {
@@ -23,7 +24,21 @@ class Symbol:
     stem: str  # the letter or word in its font
     family: str  # the key without its index: what is true of c_1's use is likely true of c_2's
     name: str  # an identifier, not yet made unique
+    head: str  # the key without the indices that could vary
+    head_name: str
+    pattern: str  # the key with \cdot for each of them
     index: tuple[Item, ...] = ()
+    upper: tuple[Item, ...] = ()  # the t of x^{(t)}
+    slots: tuple[tuple[Item, ...], ...] = ()  # those indices
+
+    def is_among(self, keys: Container[str]) -> bool:
+        """Whether it is named there, or its sequence is."""
+        return self.key in keys or self.pattern in keys or self.head in keys
+
+    def is_vector(self, vectors: Container[str], numbers: Container[str]) -> bool:
+        """What is said of x holds of x_1 too, unless something else is said of that."""
+        is_number = self.key in numbers or self.pattern in numbers
+        return self.key in vectors or self.pattern in vectors or (self.head in vectors and not is_number)
 
     @property
     def is_word(self) -> bool:
@@ -54,14 +69,27 @@ def read_symbol(items: Items, start: int) -> Written | None:
     index: tuple[Item, ...] = ()
     for accent in accents:
         key, name = f"{accent}{{{key}}}", f"{name}_{ACCENTS[accent]}"
-    family = key
+    family = head = pattern = key
+    head_name = name
+    upper: tuple[Item, ...] = ()
+    slots: list[tuple[Item, ...]] = []
+
+    def add(template: str, written: str, suffix: str, varying: Items = ()) -> None:
+        nonlocal key, name, head, head_name, pattern
+        key, name = key + template % written, name + suffix
+        if found := _slots(varying):
+            slots.extend(found)
+            pattern += template % ("," if "," in written else " ").join(["\\cdot"] * len(found))
+        else:
+            head, head_name, pattern = head + template % written, head_name + suffix, pattern + template % written
+
     for script in scripts:
         if script.text == "_":
             if index:
                 return None
-            index = script.inner
+            index, family = script.inner, family + "_"
             written = spell(index).replace("\\max", "\\mathrm{max}").replace("\\min", "\\mathrm{min}")
-            key, family, name = f"{key}_{{{written}}}", family + "_", f"{name}_{identifier(written)}"
+            add("_{%s}", written, f"_{identifier(written)}", index)
     for script in scripts:
         content = script.inner if script.text == "^" else (script,)
         if script.text == "_":
@@ -69,16 +97,31 @@ def read_symbol(items: Items, start: int) -> Written | None:
         if power is None and len(content) == 2 and content[0].text in _BEFORE_POWER and content[1].text == NUMBER:
             power, content = replace(script, args=(content[1:],)), content[:1]  # x^{*2}
         if content and all(item.text in _MARKS for item in content):
-            marks = ["'" if item.text == "\\prime" else item.text for item in content]
-            key += "".join(mark if mark == "'" else f"^{{{mark}}}" for mark in marks)
-            name += "".join("_" + _MARKS[mark] for mark in marks)
+            for mark in ("'" if item.text == "\\prime" else item.text for item in content):
+                add("%s" if mark == "'" else "^{%s}", mark, "_" + _MARKS[mark])
         elif _is_label(content) and key != "e":
-            key, name = f"{key}^{{{spell(content)}}}", f"{name}_sup{identifier(spell(content))}"
+            upper, suffix = upper + content, f"_sup{identifier(spell(content))}"
+            if len(content) == 1 and content[0].is_fence(ROUND):
+                add("^{(%s)}", spell(content[0].inner), suffix, content[0].inner)
+            else:
+                add("^{%s}", spell(content), suffix)
         elif power is None:
             power = script
         else:
             return None
-    return Written(Symbol(key, stem, family, name, index), end, power)
+    return Written(Symbol(key, stem, family, name, head, head_name, pattern, index, upper, tuple(slots)), end, power)
+
+
+def _slots(index: Items) -> list[tuple[Item, ...]]:
+    """The indices in `i`, `t+1`, `i,j` or `ij`; none in a label, or in `2k`, which may be one index or two."""
+    if len(index) == 2 and all(is_letter(item.text) for item in index):
+        return [(item,) for item in index]
+    parts = split_at(index, ",")
+    for term in (term for part in parts for term in split_at(part, "+", "-")):
+        is_operand = bool(term) and (is_letter(term[0].text) or term[0].text == NUMBER)
+        if not is_operand or any(item.text not in ("_", "^") for item in term[1:]):
+            return []
+    return [tuple(part) for part in parts]
 
 
 def lone_symbol(items: Items) -> Symbol | None:
@@ -102,7 +145,7 @@ def identifier(latex: str) -> str:
     return re.sub(r"[^A-Za-z0-9_]", "", "".join(_IN_NAMES.get(piece, piece) for piece in pieces))[:24]
 
 
-_BARE = {text: Symbol(text, text, text, identifier(text)) for text in (*ascii_letters, *LETTERS)}
+_BARE = {t: Symbol(t, t, t, identifier(t), t, identifier(t), t) for t in (*ascii_letters, *LETTERS)}
 _STARTERS = frozenset({*_BARE, *ACCENTS, *FONTS, "\\operatorname"})
 
 

@@ -25,7 +25,7 @@ from checker.readers.latex.symbols import Written, is_letter, is_step_index, lon
 
 # "called", "plain" and "set" are said of a symbol's family, "bound" and "number" of its key, "form" of a spelling,
 # and the others of a stem.
-Trait = Literal["called", "plain", "bound", "number", "form", "scalar", "vector", "complex", "set", "base"]
+Trait = Literal["called", "plain", "bound", "number", "form", "scalar", "vector", "complex", "set", "base", "random"]
 Clue = tuple[Trait, str]
 FORMULA, SECTION, CHAPTER = range(3)
 Place = tuple[int, int, int]  # the numbers of a formula, its section and its chapter
@@ -38,6 +38,7 @@ _NOUNS: dict[str, Trait] = {
     **dict.fromkeys(("matrix", "matrices", "vector", "vectors", "operator", "operators", "tensor"), "vector"),
     **dict.fromkeys(("complex", "complex number", "complex numbers"), "complex"),
     **dict.fromkeys(("subset", "subsets", "sets"), "set"),
+    **dict.fromkeys(("random variable", "random variables", "stopping time", "noise"), "random"),
 }
 _BEFORE = re.compile(rf"\b({'|'.join(_NOUNS)})\s*$", re.IGNORECASE)
 _AFTER = re.compile(rf"\s*(?:is|be|are)\s+(?:[\w-]+\s+){{0,3}}?({'|'.join(_NOUNS)})\b")
@@ -138,6 +139,8 @@ def _about_symbol(items: Items, start: int, written: Written, arithmetic: bool) 
         yield "set", symbol.family
     if before in ("\\Re", "\\Im", "\\det", "\\succeq", "\\preceq") or after in ("\\succeq", "\\preceq", "\\succ"):
         yield "complex" if before in ("\\Re", "\\Im") else "vector", symbol.stem
+    if after == "\\sim":
+        yield "random", symbol.stem
     if before in ("", ",", "\\forall") and power is None:
         yield from _about_subject(items, written)
 

@@ -10,8 +10,7 @@ from checker.readers.latex.directives import SCOPED, read_directive
 from checker.readers.latex.displays import Displays
 from checker.readers.latex.items import Unread
 from checker.readers.latex.lemmas import Library, Unit
-from checker.readers.latex.lowering import Definitions
-from checker.readers.latex.meaning import Meaning
+from checker.readers.latex.meaning import Definitions, Meaning
 from checker.readers.latex.outline import Event
 from checker.readers.latex.project import Project
 from checker.readers.latex.prose import title_of
