@@ -1,4 +1,4 @@
-"""Certified bounds of a term on a box.
+"""Certified bounds of a core term on a box.
 
 Arb is only ever applied to exact endpoints, and each function's monotonicity says which endpoints
 matter: a wide ball would lose signs. Endpoints are exact, so comparing two of them always decides.
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
-from checker.terms import VARIABLE_OPS, Term
+from checker.terms import PI, VARIABLE_OPS, Term
 
 MAX_EXACT_EXPONENT = 1 << 20  # of two, in an endpoint that is turned into a fraction
 
@@ -31,6 +31,7 @@ class _NotShownDefined(Exception):
 _ZERO, _ONE, _INFINITY, _MINUS_INFINITY = arb(0), arb(1), arb.pos_inf(), arb.neg_inf()
 REALS = Interval(_MINUS_INFINITY, _INFINITY)
 _NONNEGATIVE, _UNIT = Interval(_ZERO, _INFINITY), Interval(arb(-1), _ONE)
+_LEAVES = VARIABLE_OPS | {"num", "pi"}
 
 
 def enclose(term: Term, box: Mapping[Term, Interval], precision: int = 64) -> Interval | None:
@@ -50,10 +51,10 @@ def enclose(term: Term, box: Mapping[Term, Interval], precision: int = 64) -> In
             elif part.op == "*" and part.args[0] is part.args[1]:
                 size = _absolute(visit(part.args[0]))
                 found = _multiply(size, size)
-            elif part.args:
-                found = _OPERATIONS[part.op](*[visit(arg) for arg in part.args])
+            elif part.op in _LEAVES:
+                found = REALS if part.variables else _constant(part, precision)
             else:
-                found = REALS if part.op in VARIABLE_OPS else _constant(part, precision)
+                found = _OPERATIONS[part.op](*[visit(arg) for arg in part.args])
             known[part] = found
         return found
 
@@ -107,9 +108,7 @@ def _rounded(value: Fraction, outward: Callable[[arb], arb]) -> arb:
 
 @lru_cache(maxsize=4096)
 def _constant(term: Term, precision: int) -> Interval:
-    if term.op == "num":
-        return interval_of(term.value, term.value, precision)
-    return _around({"pi": arb.pi, "E": arb.const_e}[term.op]())
+    return _around(arb.pi()) if term is PI else interval_of(term.value, term.value, precision)
 
 
 def _negate(x: Interval) -> Interval:
@@ -159,26 +158,15 @@ def _increasing(function: Callable[[arb], arb], x: Interval, image: Interval = R
     return Interval(low, min(image.high, _above(function(x.high))) if x.high.is_finite() else image.high)
 
 
-def _exponential(function: Callable[[arb], arb], x: Interval, image: Interval) -> Interval:
-    """Arb gives up on huge arguments. Widening towards 0 keeps the inner bound useful."""
-    reach = arb(1 << ctx.prec)
-    return _increasing(function, Interval(min(x.low, reach), max(x.high, reach.neg(exact=True))), image)
-
-
 def _exp(x: Interval) -> Interval:
-    low, high = _exponential(arb.exp, x, _NONNEGATIVE)
+    reach = arb(1 << ctx.prec)  # Arb gives up on huge arguments; widening towards 0 keeps the inner bound useful
+    low, high = _increasing(arb.exp, Interval(min(x.low, reach), max(x.high, reach.neg(exact=True))), _NONNEGATIVE)
     return Interval(max(low, _ONE) if x.low >= _ZERO else low, min(high, _ONE) if x.high <= _ZERO else high)
 
 
-def _log(x: Interval, base: Interval | None = None) -> Interval:
+def _log(x: Interval) -> Interval:
     _require(x.low > _ZERO)
-    natural = _increasing(arb.log, x)
-    return natural if base is None else _divide(natural, _log(base))
-
-
-def _sqrt(x: Interval) -> Interval:
-    _require(x.low >= _ZERO)
-    return _increasing(arb.sqrt, x, _NONNEGATIVE)
+    return _increasing(arb.log, x)
 
 
 def _power(base: Interval, exponent: Interval) -> Interval:
@@ -223,11 +211,6 @@ def _wave(function: Callable[[arb], arb], x: Interval, shift: float) -> Interval
     return Interval(_UNIT.low if 1 in parities else max(low, _UNIT.low), _ONE if 0 in parities else min(high, _ONE))
 
 
-def _tan(x: Interval) -> Interval:
-    _require(not _half_turns(x, 0.5))
-    return _increasing(arb.tan, x)
-
-
 def _natural(x: Interval) -> arb:
     _require(x.low == x.high and x.low >= _ZERO and x.low.is_integer())
     return x.low
@@ -254,20 +237,14 @@ _OPERATIONS: Mapping[str, Callable[..., Interval]] = {
     "**": _power,
     "neg": _negate,
     "Abs": _absolute,
-    "sqrt": _sqrt,
     "exp": _exp,
     "log": _log,
-    "Min": lambda *xs: Interval(min(x.low for x in xs), min(x.high for x in xs)),
-    "Max": lambda *xs: Interval(max(x.low for x in xs), max(x.high for x in xs)),
+    "Min": lambda x, y: Interval(min(x.low, y.low), min(x.high, y.high)),
+    "Max": lambda x, y: Interval(max(x.low, y.low), max(x.high, y.high)),
     "floor": lambda x: _increasing(arb.floor, x),
-    "ceiling": lambda x: _increasing(arb.ceil, x),
     "factorial": _factorial,
     "binomial": _binomial,
     "sin": lambda x: _wave(arb.sin, x, 0.5),
     "cos": lambda x: _wave(arb.cos, x, 0),
-    "tan": _tan,
     "atan": lambda x: _increasing(arb.atan, x, Interval(_below(-arb.pi() / 2), _above(arb.pi() / 2))),
-    "sinh": lambda x: _exponential(arb.sinh, x, REALS),
-    "cosh": lambda x: _exponential(arb.cosh, _absolute(x), Interval(_ONE, _INFINITY)),
-    "tanh": lambda x: _increasing(arb.tanh, x, _UNIT),
 }

@@ -1,7 +1,8 @@
 """What a sequent comes to at one point.
 
-A *value* is a closed term that is known to be defined: a rational where one can be found, else a rational
-multiple of a term that Arb can enclose. Signs come from exact arithmetic or from an enclosure, never from nearness.
+A side has a value just where every part of its core form has one. A *value* is a closed core term that is known to
+be defined: a rational where one can be found, else a rational multiple of a term that Arb can enclose. Signs come
+from exact arithmetic or from an enclosure, never from nearness.
 """
 
 import math
@@ -13,6 +14,7 @@ from typing import Literal
 from flint import fmpz
 
 from checker.kernel.interval import enclose, exact
+from checker.kernel.meaning import core
 from checker.terms import ONE, PI, RELATIONS, VARIABLE_OPS, ZERO, Sequent, Term, is_condition, make, num
 
 Outcome = Literal["outside", "holds", "violated", "undefined"]
@@ -35,7 +37,7 @@ def outcome_at(sequent: Sequent, point: Mapping[Term, Term]) -> Outcome | None:
         return "outside"
     admitted = False
     try:
-        known = {x: _value(point[x], {}) for x in sequent.variables}
+        known = {x: _value(core(point[x]), {}) for x in sequent.variables}
         if not all(_is_integer(known[x]) for x in sequent.variables if x.op == "int"):
             return "outside"
         admitted = all(_holds(hypothesis, known) for hypothesis in sequent.hypotheses)
@@ -49,20 +51,20 @@ def outcome_at(sequent: Sequent, point: Mapping[Term, Term]) -> Outcome | None:
 def value_of(term: Term) -> Term | None:
     """A closed term worked out as far as is exact, or None if it is not shown to have a value."""
     try:
-        return _value(term, {})
+        return _value(core(term), {})
     except (_Undefined, _Unsure):
         return None
 
 
 def _holds(condition: Term, known: dict[Term, Term]) -> bool:
     if condition.op in RELATIONS:
-        left, right = (_value(side, known) for side in condition.args)
+        left, right = (_value(core(side), known) for side in condition.args)
         return _sign(_sum(left, _scaled(-1, right))) in _SIGNS[condition.op]
     if condition.op == "not":
         return not _holds(condition.args[0], known)
     if condition.op == "chain":  # every side needs a value, even after a false link
         for side in (side for link in condition.args for side in link.args):
-            _value(side, known)
+            _value(core(side), known)
     return {"and": all, "chain": all, "or": any}[condition.op](_holds(part, known) for part in condition.args)
 
 
@@ -71,7 +73,7 @@ def _value(term: Term, known: dict[Term, Term]) -> Term:
         if term.op in VARIABLE_OPS:
             raise ValueError(f"{term} has no value at this point")
         known[term] = _apply(term.op, *[_value(arg, known) for arg in term.args]) if term.args else term
-    return make("exp", ONE) if known[term].op == "E" else known[term]
+    return known[term]
 
 
 def _apply(op: str, *args: Term) -> Term:
@@ -88,27 +90,25 @@ def _apply(op: str, *args: Term) -> Term:
             return _scaled(a * b if op == "*" else a / b, rest)
         case "neg" | "Abs":
             return _scaled(-1 if op == "neg" else _sign(x), x)
-        case "**" | "sqrt":
-            return _power(x, y if op == "**" else num(Fraction(1, 2)))
+        case "**":
+            return _power(x, y)
         case "exp":
             return ONE if x is ZERO else x.args[0] if x.op == "log" else make(op, x)
         case "log":
-            return _log(x) if len(args) == 1 else _apply("/", _log(x), _log(y))
-        case "Min" | "Max" if all(arg.op == "num" for arg in args):
+            return _log(x)
+        case "Min" | "Max" if x.op == y.op == "num":
             return (min if op == "Min" else max)(args, key=lambda arg: arg.value)
-        case "floor" | "ceiling":
-            return num(_floor(x) if op == "floor" else -_floor(_scaled(-1, x)))
+        case "floor":
+            return num(_floor(x))
         case "factorial" | "binomial":
             _need(all(_is_integer(arg) and arg.value >= 0 for arg in args))
             n, k = int(x.value), int(y.value)
             if (k if op == "factorial" else min(k, n - k)) * n.bit_length() < MAX_BITS:
                 return num(math.factorial(n) if op == "factorial" else math.comb(n, k))
-        case "tan":
-            return _apply("/", _apply("sin", x), _apply("cos", x))
         case "sin" | "cos" if _split(x)[1] is PI and (2 * _split(x)[0]).denominator == 1:
             return num((0, 1, 0, -1)[int(2 * _split(x)[0] + (op == "cos")) % 4])
-        case "sin" | "cos" | "atan" | "sinh" | "cosh" | "tanh" if x is ZERO:
-            return ONE if op in ("cos", "cosh") else ZERO
+        case "sin" | "cos" | "atan" if x is ZERO:
+            return ONE if op == "cos" else ZERO
     return make(op, *args)
 
 

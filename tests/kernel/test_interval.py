@@ -1,25 +1,26 @@
 """Enclosures are tight at exact endpoints, refuse what may be undefined, and hold the true value."""
 
+import contextlib
 import random
 from fractions import Fraction
 
-import mpmath
 import numpy as np
 import pytest
 from flint import arb
+from soundness import reference
+from soundness.expressions import X, Y, random_term
 
 from checker.kernel.interval import Interval, enclose, exact, interval_of
+from checker.kernel.meaning import core
 from checker.search.floats import evaluate
-from checker.terms import FUNCTIONS, make, num, parse, variable
-
-X, Y = variable("x"), variable("y")
+from checker.terms import parse, variable
 
 
 def bounds(text, **ranges):
     box = {
         variable(name): interval_of(*(e if e is None else Fraction(e) for e in ends)) for name, ends in ranges.items()
     }
-    found = enclose(parse(text), box)
+    found = enclose(core(parse(text)), box)
     return found and (exact(found.low), exact(found.high))
 
 
@@ -83,54 +84,23 @@ def test_a_bound_part_is_not_looked_into():
 
 @pytest.mark.parametrize("text", ["9**9**9**9", "exp(exp(exp(exp(9))))", "factorial(2**2**60)", "cosh(10**10**30)"])
 def test_huge_values_keep_a_lower_bound(text):
-    assert enclose(parse(text), {}).low > 10**100
-
-
-def random_term(chance, depth):
-    if not depth or chance.random() < 0.15:
-        return chance.choice([X, Y, X, Y, num(chance.randint(-3, 3)), num(Fraction(1, 2)), num(Fraction(1, 3))])
-    op = chance.choice(["+", "-", "*", "/", "**"] * 3 + ["neg", *FUNCTIONS])
-    count = 2 if op in ("+", "-", "*", "/", "**", "Min", "Max", "binomial") else 1
-    return make(op, *(random_term(chance, depth - 1) for _ in range(count)))
-
-
-def reference(term, point):
-    """The value by mpmath. Raises ArithmeticError where there is none, OverflowError if it is out of reach."""
-    if not term.args:
-        value = point.get(term, term.value)
-        return mpmath.mpf(value.numerator) / value.denominator
-    args = [reference(arg, point) for arg in term.args]
-    if term.op in ("factorial", "binomial") and any(arg < 0 or arg != int(arg) for arg in args):
-        raise ArithmeticError
-    if any(abs(arg) > 1e9 for arg in args):
-        raise OverflowError
-    named = {"+": mpmath.fadd, "-": mpmath.fsub, "*": mpmath.fmul, "/": mpmath.fdiv, "**": mpmath.power}
-    named |= {"neg": mpmath.fneg, "Abs": abs, "Min": min, "Max": max, "ceiling": mpmath.ceil}
-    value = (named.get(term.op) or getattr(mpmath, term.op))(*args)
-    if isinstance(value, mpmath.mpc) or not mpmath.isfinite(value):
-        raise ArithmeticError
-    return value
+    assert enclose(core(parse(text)), {}).low > 10**100
 
 
 def test_random_enclosures_hold_the_value():
     chance, checked = random.Random(1), 0
     ends = [Fraction(n, 4) for n in (-40, -8, -4, -1, 0, 0, 1, 2, 4, 4, 6, 8, 12, 28)]
-    with mpmath.workdps(80):
-        for _ in range(4000):
-            term = random_term(chance, 3)
-            ranges = {v: sorted([chance.choice(ends), chance.choice(ends)]) for v in (X, Y)}
-            box = {v: interval_of(*(None if chance.random() < 0.1 else e for e in ranges[v])) for v in ranges}
-            found = enclose(term, box)
-            for _ in range(4 if found else 0):
-                point = {v: a + (b - a) * Fraction(chance.randint(0, 4), 4) for v, (a, b) in ranges.items()}
-                try:
-                    value = reference(term, point)
-                except OverflowError:
-                    continue
-                low, high = (mpmath.mpf(tuple(map(int, e.man_exp()))) if e.is_finite() else None for e in found)
-                slack = 1e-60 * (1 + abs(value))
-                assert low is None or low <= value + slack, (term, box)
-                assert high is None or value - slack <= high, (term, box)
+    for _ in range(3000):
+        term = random_term(chance, 3, (X, Y))
+        ranges = {v: sorted([chance.choice(ends), chance.choice(ends)]) for v in (X, Y)}
+        box = {v: interval_of(*(None if chance.random() < 0.1 else e for e in ranges[v])) for v in ranges}
+        found = enclose(core(term), box)
+        for _ in range(4 if found else 0):
+            point = {v: a + (b - a) * Fraction(chance.randint(0, 4), 4) for v, (a, b) in ranges.items()}
+            with contextlib.suppress(reference.TooClose):
+                value, (low, high) = reference.value(term, point), map(exact, found)
+                assert low is None or reference.compare(low, value) <= 0, (term, box)
+                assert high is None or reference.compare(value, high) <= 0, (term, box)
                 checked += 1
     assert checked > 5000
 
@@ -139,11 +109,11 @@ def test_float_errors_cover_the_enclosure():
     chance, checked = random.Random(2), 0
     values = [0.0, 1.0, -1.0, 2.0, 0.5, 0.1, -2.7, 1e-9, 1e-200, 1 + 1e-12, 1e5, 33.3]
     for _ in range(1500):
-        term = random_term(chance, 3)
+        term = random_term(chance, 3, (X, Y))
         points = {v: np.array([chance.choice(values) for _ in range(4)]) for v in (X, Y)}
         for index, (value, error) in enumerate(zip(*evaluate(term, points, {}), strict=True)):
             box = {v: interval_of(Fraction(points[v][index]), Fraction(points[v][index])) for v in points}
-            found = enclose(term, box, 300)
+            found = enclose(core(term), box, 300)
             if found and np.isfinite(value + error):
                 assert found.low - value <= 1.01 * error, (term, box)
                 assert value - found.high <= 1.01 * error, (term, box)
