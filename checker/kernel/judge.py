@@ -4,6 +4,9 @@ from collections.abc import Mapping
 
 from checker.kernel.meaning import defined, fails, holds, is_whole, negation
 from checker.kernel.rules import derive, follows
+from checker.kernel.structures.forms import closed
+from checker.kernel.structures.models import Expansion, read_shape
+from checker.kernel.structures.rules import require_proof
 from checker.kernel.verdict import Evidence, Judgement, Rejected
 from checker.kernel.witness import outcome_at
 from checker.terms import (
@@ -14,8 +17,11 @@ from checker.terms import (
     conjuncts,
     equal,
     is_condition,
+    is_structured,
     make,
+    num,
     parse,
+    sort_of,
     substitute,
     variables_of,
 )
@@ -28,6 +34,8 @@ def judge(sequent: Sequent, evidence: Evidence) -> Judgement:
     if not set(variables_of(*sequent.hypotheses, sequent.goal)) <= set(sequent.variables):
         raise ValueError("the sequent does not list all of its variables")
     shape = set(evidence) if isinstance(evidence, Mapping) else None
+    if is_structured(sequent):
+        return _judge_structured(sequent, evidence, shape)
     if shape in ({"witness"}, {"witness", "proof"}):
         return _judge_witness(sequent, _read_point(sequent, evidence["witness"]), evidence.get("proof"))
     if shape == {"contradiction"}:
@@ -38,10 +46,42 @@ def judge(sequent: Sequent, evidence: Evidence) -> Judgement:
     _require_proof(sequent, evidence["proof"], holds(sequent.goal))
     if "admitted" not in evidence:
         return Judgement("proved")
-    point = _read_point(sequent, evidence["admitted"])
+    return Judgement("proved", _admitted_point(sequent, evidence["admitted"]))
+
+
+def _judge_structured(sequent: Sequent, evidence: Evidence, shape: set[str] | None) -> Judgement:
+    if not all(sort_of(each) in ("condition", "statement") for each in (*sequent.hypotheses, sequent.goal)):
+        raise ValueError("the sequent is not made of conditions")
+    if shape == {"model", "witness"}:
+        model = Expansion(sequent, read_shape(sequent, evidence["model"]))
+        found = _judge_witness(model.sequent, _read_point(model.sequent, evidence["witness"]), None)
+        if found.verdict == "undefined" and model.short_circuits:
+            raise Rejected("the step is not shown to lack a value in this model")
+        return Judgement(found.verdict, _with_sizes(model, found.point or {}))
+    known = [each for hypothesis in sequent.hypotheses for each in closed(hypothesis)]
+    if shape == {"contradiction"}:
+        require_proof(known, FALSE, evidence["contradiction"])
+        return Judgement("vacuous")
+    if shape not in ({"rules"}, {"rules", "admitted"}):
+        raise Rejected("this is neither a proof, a contradiction nor a model")
+    require_proof(known, make("and", *closed(sequent.goal)), evidence["rules"])
+    if "admitted" not in evidence:
+        return Judgement("proved")
+    written = evidence["admitted"] if isinstance(evidence["admitted"], Mapping) else {}
+    bare = Sequent(sequent.variables, sequent.hypotheses, make("and"))
+    model = Expansion(bare, read_shape(sequent, written.get("model")))
+    return Judgement("proved", _with_sizes(model, _admitted_point(model.sequent, written.get("witness"))))
+
+
+def _with_sizes(model: Expansion, point: Point) -> Point:
+    return {**{x: num(size) for x, size in model.shape.sizes.items()}, **point}
+
+
+def _admitted_point(sequent: Sequent, written: object) -> Point:
+    point = _read_point(sequent, written)
     if outcome_at(Sequent(sequent.variables, sequent.hypotheses, make("and")), point) != "holds":
         raise Rejected("the point is not shown to be admitted")
-    return Judgement("proved", point)
+    return point
 
 
 def given(sequent: Sequent) -> tuple[Term, ...]:

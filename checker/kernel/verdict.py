@@ -10,6 +10,10 @@ from checker.terms import Term
 #   {"proof": [line, ...], "admitted": point}      "admitted" is optional
 #   {"contradiction": [line, ...]}
 #   {"witness": point, "proof": [line, ...]}       "proof" only where evaluation cannot settle the point
+# A step about sums, random variables or vectors has three of its own, with proofs as in `structures.rules`.
+#   {"rules": proof, "admitted": model}            "admitted" is optional
+#   {"contradiction": proof}
+#   {"model": {"sizes": {name: integer}, "outcomes": count, "dimension": count}, "witness": point}
 Evidence = Mapping[str, Any]
 
 

@@ -7,7 +7,7 @@ from checker.kernel.verdict import Evidence, Judgement, Rejected
 from checker.model.constants import Existential
 from checker.model.repair import Case, Diagnosis, Slack
 from checker.model.result import Plot, Value
-from checker.terms import Sequent, Term
+from checker.terms import Sequent, Term, is_structured
 
 FOR_REPLAY = ("checker.kernel.judge",)
 FOR_SEARCH = (*FOR_REPLAY, "checker.search.decide")
@@ -49,6 +49,10 @@ def search(sequent: Sequent, seconds: float) -> Iterator[Finding]:
         from checker.run.constants import decide_constants
 
         outcome = decide_constants(sequent, seconds)
+    elif is_structured(sequent):
+        from checker.search.structures import decide_structured
+
+        outcome = decide_structured(sequent, seconds)
     else:
         outcome = decide(sequent, seconds)
     if isinstance(outcome, Undecided):
@@ -80,4 +84,9 @@ def _found(sequent: Sequent, judgement: Judgement, evidence: Evidence) -> Iterat
     if judgement.verdict in ("refuted", "undefined") and judgement.point is not None:
         from checker.run.values import side_values
 
-        yield Finding(judgement, evidence, sides=side_values(sequent.goal, judgement.point))
+        goal = sequent.goal
+        if "model" in evidence:
+            from checker.kernel.structures.models import Expansion, read_shape
+
+            goal = Expansion(sequent, read_shape(sequent, evidence["model"])).sequent.goal
+        yield Finding(judgement, evidence, sides=side_values(goal, judgement.point))

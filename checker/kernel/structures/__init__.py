@@ -1,0 +1,1 @@
+"""Sums, random variables and vectors: rules that reduce a step about them to scalar ones, and finite models."""

@@ -1,0 +1,194 @@
+"""The few forms that the rules speak of, and how the scalar kernel sees them.
+
+Every function here keeps the meaning of a term, and also where it has a value.
+"""
+
+from fractions import Fraction
+from functools import lru_cache, reduce
+from itertools import product
+from operator import add
+
+from checker.kernel.meaning import defined, negation
+from checker.kernel.rules import follows
+from checker.kernel.verdict import Rejected
+from checker.terms import (
+    BINDERS,
+    ONE,
+    OUTCOME,
+    RELATIONS,
+    TRUE,
+    VARIABLE_OPS,
+    ZERO,
+    Sequent,
+    Term,
+    conjuncts,
+    digest,
+    equal,
+    fresh,
+    is_random,
+    make,
+    num,
+    rebuild,
+    sort_of,
+    substitute,
+    subterms,
+    variable,
+)
+from checker.terms.structures import CALLS, SCALAR_OPS
+
+
+def statements(condition: Term) -> tuple[Term, ...]:
+    """Normal conditions that all hold just if this one does. Only these begin with `forall`."""
+    if condition.op in ("and", "chain"):
+        return tuple(each for part in conjuncts(condition) for each in statements(part))
+    if condition.op != "forall":
+        return (normal(condition),)
+    return tuple(_bound(condition, body) for body in statements(condition.args[0]) or [TRUE])
+
+
+def closed(condition: Term) -> tuple[Term, ...]:
+    """What a hypothesis or a goal states: if it is random, then of every outcome."""
+    return tuple(make("forall", each, OUTCOME) if is_random(each) else each for each in statements(condition))
+
+
+@lru_cache(maxsize=20_000)
+def normal(term: Term) -> Term:
+    """With abbreviations written out, and with one spelling for bound variables and for indices like i + 1 - 1."""
+    match term.op, term.args:
+        case "Prob", [event]:
+            return normal(make("Mean", make("Ind", event)))
+        case "Var" | "Cov", [*factors]:
+            x, y = (each - make("Mean", each) for each in (factors[0], factors[-1]))
+            return normal(make("Mean", x**2 if x is y else x * y))
+        case "Lp", [x, p]:
+            return normal(make("Mean", make("Abs", x) ** p) ** (1 / p))
+        case "**", [base, two] if base.op == "norm" and two is num(2):
+            return normal(make("inner", *base.args, *base.args))
+        case "norm", [u]:
+            return normal(make("sqrt", make("inner", u, u)))
+        case ">" | ">=", [left, right]:
+            return normal(make(term.op.replace(">", "<"), right, left))
+        case "not", [relation] if normal(relation).op in RELATIONS:
+            return negation(normal(relation))
+        case "Minimum", [body, *scope]:
+            return normal(-make("Maximum", -body, *scope))
+        case "exists", [body, *scope]:
+            return normal(make("<=", ONE, make("Sum", make("Ind", body), *scope)))
+        case "forall", [body, *scope]:
+            return normal(make("not", make("exists", make("not", body), *scope)))
+        case op, [body, *_] if op in BINDERS:
+            return _bound(term, normal(body))
+    args = [_collected(normal(arg)) if term.op in CALLS else normal(arg) for arg in term.args]
+    return args[0] if term.op == "Mean" and not is_random(args[0]) else rebuild(term, args)
+
+
+def _bound(binder: Term, body: Term) -> Term:
+    """The binder over a normal body, with a variable that is named by how deeply binders nest within it."""
+    old, limits = binder.args[1], [_collected(normal(limit)) for limit in binder.args[2:]]
+    new = old if old is OUTCOME else fresh(make(old.op, name=f"@{_height(body)}"), body.variables - {old})
+    if new is not old:
+        body = substitute(body, {old: new})
+        (body,) = statements(body) if body.op == "forall" else [normal(body)]
+    return make(binder.op, body, new, *limits)
+
+
+@lru_cache(maxsize=20_000)
+def _height(term: Term) -> int:
+    return max(map(_height, term.args), default=0) + (term.op in BINDERS)
+
+
+def _collected(term: Term) -> Term:
+    """A sum of variables and numbers with like terms collected; anything else as it is."""
+    if (weights := _weights(term)) is None:
+        return term
+    order = sorted(filter(weights.get, weights), key=lambda x: (x is ONE, x.name, x.op))
+    parts = [num(weights[x]) if x is ONE else x if weights[x] == 1 else weights[x] * x for x in order]
+    return reduce(add, parts) if parts else ZERO
+
+
+def _weights(term: Term) -> dict[Term, Fraction] | None:
+    match term.op, [_weights(arg) for arg in term.args if term.op in ("+", "-", "neg", "*")]:
+        case op, [] if op == "num" or op in VARIABLE_OPS:
+            return {ONE: term.value} if op == "num" else {term: Fraction(1)}
+        case "neg", [dict(a)]:
+            return {x: -a[x] for x in a}
+        case "+" | "-", [dict(a), dict(b)]:
+            return {x: a.get(x, Fraction(0)) + (1 if term.op == "+" else -1) * b.get(x, 0) for x in a | b}
+        case "*", [dict(a), dict(b)] if set(a) == {ONE}:
+            return {x: a[ONE] * b[x] for x in b}
+    return None
+
+
+def combination(vector: Term) -> list[tuple[Term, Term]]:
+    """A vector as a sum of coefficients times vectors that are no such sums."""
+    match vector.op, vector.args:
+        case "+" | "-", [u, v]:
+            return combination(u) + combination(v if vector.op == "+" else -v)
+        case "neg", [u]:
+            return [(-c, base) for c, base in combination(u)]
+        case "*" | "/", [left, right]:
+            u, factor = (left, right) if sort_of(left) == "vector" else (right, left)
+            return [(make(vector.op, c, factor), base) for c, base in combination(u)]
+    return [] if vector is ZERO else [(ONE, vector)]
+
+
+@lru_cache(maxsize=20_000)
+def bilinear(term: Term) -> Term:
+    """A normal term with its outermost inner products multiplied out, and u == v as |u - v|² == 0."""
+    if term.op in ("==", "!=") and "vector" in map(sort_of, term.args):
+        gap = term.args[0] - term.args[1]
+        return make(term.op, bilinear(make("inner", gap, gap)), ZERO)
+    if term.op != "inner":
+        return rebuild(term, map(bilinear, term.args)) if term.op in SCALAR_OPS else term
+    entries = []
+    for (a, u), (b, v) in product(*map(combination, term.args)):
+        entry = make("inner", *sorted((u, v), key=stand_in))
+        entries.append(entry if a is b is ONE else bilinear(a * b) * entry)
+    return reduce(add, entries)
+
+
+def atoms(term: Term) -> list[Term]:
+    """The outermost parts that the scalar kernel cannot look into."""
+    return list(dict.fromkeys(x for arg in term.args for x in atoms(arg))) if term.op in SCALAR_OPS else [term]
+
+
+@lru_cache(maxsize=20_000)
+def stand_in(atom: Term) -> str:
+    """A variable's name for the atom. It is the same in every sequent, and the prime keeps it from the author's."""
+    return "s'" + digest(Sequent((), (), atom))
+
+
+@lru_cache(maxsize=20_000)
+def scalar(term: Term) -> Term:
+    """A normal term with a variable for each atom. That has the atom's value, or any value if the atom has none."""
+
+    def visit(part: Term) -> Term:
+        if part.op in VARIABLE_OPS and "'" in part.name:
+            raise Rejected(f"the name {part.name} could be taken for an atom's")
+        return rebuild(part, map(visit, part.args)) if part.op in SCALAR_OPS else variable(stand_in(part))
+
+    return visit(bilinear(term))
+
+
+@lru_cache(maxsize=20_000)
+def is_total(term: Term) -> bool:
+    """Whether its form shows that a normal term has a value everywhere."""
+    return all(part.op != "Maximum" for part in subterms(term)) and follows(defined(make("Ind", term)), ())
+
+
+def has_value(term: Term) -> Term:
+    if sort_of(term) == "condition":
+        return make("or", term, make("not", term))
+    return equal(term, term) if sort_of(term) == "number" else parts_have_values(term)
+
+
+def parts_have_values(term: Term) -> Term:
+    """What an atom or a vector needs in order to have a value."""
+    if term.op == "Mean":
+        return make("forall", has_value(term.args[0]), OUTCOME)
+    if term.op in BINDERS:
+        body, index, low, high = term.args
+        inhabited = [make("<=", make("ceiling", low), high)] if term.op == "Maximum" else []
+        return make("and", make("forall", has_value(body), index, low, high), *inhabited)
+    divisor = [has_value(1 / term.args[1])] if term.op == "/" else []
+    return make("and", *map(has_value, term.args), *divisor)

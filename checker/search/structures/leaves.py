@@ -1,0 +1,70 @@
+"""The scalar obligations: which known statements bear on one, and its certificate."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from checker.kernel.arithmetic import solve
+from checker.kernel.certificate import read_steps
+from checker.kernel.meaning import holds
+from checker.kernel.rules import follows, leaf_script
+from checker.kernel.structures.forms import scalar
+from checker.search.prove import ProofSearch
+from checker.search.prove.proof import Goal, Proof, assumed, certificate_lines, step
+from checker.search.prove.solver import unknowns
+from checker.terms import Sequent, Term, conjuncts, variables_of
+
+_EFFORT = 60_000  # of Z3, on the question as it stands
+Leaf = tuple[list[str], list[Term]]  # a certificate, and the statements that it uses
+
+
+class OutOfTime(Exception):
+    """The clock has run out."""
+
+
+@dataclass
+class Leaves:
+    deadline: float
+    patience: int = 1  # how many times the usual steps a scalar search gets
+    cut_short: bool = False  # whether more patience could change an answer
+    found: dict[tuple[Term, frozenset[Term]], Leaf | None] = field(default_factory=dict)
+
+    def left(self) -> float:
+        if (seconds := self.deadline - time.monotonic()) <= 0:
+            raise OutOfTime
+        return seconds
+
+    def prove(self, known: Sequence[Term], goal: Term, steps: int) -> Leaf | None:
+        formula = holds(scalar(goal))
+        sources = {part: each for each in reversed(known) for part in conjuncts(holds(scalar(each)))}
+        if follows(formula, ()):
+            return [], []
+        if all(part in sources or follows(part, ()) for part in conjuncts(formula)):
+            return [], [sources[part] for part in conjuncts(formula) if part in sources]
+        if (key := (goal, frozenset(known))) not in self.found:
+            lines = self._certificate(known, goal, list(sources)[::-1], steps * self.patience)
+            assumptions = [line.terms[0] for line in read_steps(lines or []) if line.rule == "assume"]
+            self.found[key] = (lines, [sources[each] for each in assumptions if each in sources]) if lines else None
+        return self.found[key]
+
+    def _certificate(self, known: Sequence[Term], goal: Term, premises: list[Term], steps: int) -> list[str] | None:
+        formula = holds(scalar(goal))
+        premises = [each for each in premises if not follows(each, ())]
+        answer = self._ask(formula, premises)
+        if answer == "unsat":
+            for premise in premises[::-1]:  # an unused fact would bring its own proof into the certificate
+                fewer = [each for each in premises if each is not premise]
+                premises = fewer if self._ask(formula, fewer) == "unsat" else premises
+            return certificate_lines(step("arithmetic", formula, *map(assumed, premises)), _no_holes)
+        if answer == "sat" and all(part.op == "real" for part in unknowns(formula, *premises)):
+            return None
+        terms = [scalar(each) for each in (*known, goal)]
+        search = ProofSearch(Sequent(variables_of(*terms), tuple(terms[:-1]), terms[-1]), self.left())
+        return search.run(steps)
+
+    def _ask(self, formula: Term, premises: list[Term]) -> str:
+        return solve(leaf_script(formula, premises, False), _EFFORT, min(1, self.left()))
+
+
+def _no_holes(goal: Goal) -> Proof:
+    raise AssertionError(goal)

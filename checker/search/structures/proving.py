@@ -1,0 +1,37 @@
+"""The order in which tactics add their facts. A scalar proof is tried after each stage."""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from checker.kernel.structures.forms import closed
+from checker.search.structures import inequalities, sums, vectors
+from checker.search.structures.basics import congruences, indicators, instances, signs, variable_signs
+from checker.search.structures.leaves import Leaves, OutOfTime
+from checker.search.structures.linear import compare, integrate, linearise, pointwise
+from checker.search.structures.scope import FULL, Scope, Search, Tactic
+from checker.terms import Sequent, make
+
+_TIDYING = (linearise, signs)
+STAGES: Sequence[Sequence[Tactic]] = (
+    (instances, indicators, signs, variable_signs, vectors.gram, sums.single_terms),  # all that a PLAIN premise gets
+    (congruences, vectors.totals_of_vectors, linearise, vectors.totals_of_vectors, vectors.gram),  # and a LINEAR one
+    (pointwise, sums.maxima, vectors.semidefinite, linearise),
+    (vectors.cauchy_schwarz, vectors.triangles, inequalities.independence, sums.products, *_TIDYING),
+    (integrate, linearise, sums.ranges, linearise),
+    (inequalities.markov, sums.soft_maxima, *_TIDYING, integrate, linearise),
+    (inequalities.minkowski, *_TIDYING, integrate, linearise),
+    (inequalities.hoelder, *_TIDYING),
+    (sums.antidifferences, inequalities.jensen, linearise),
+    (compare, sums.closed_forms, sums.induction, vectors.all_pairs, linearise),
+)
+
+
+def find_proof(sequent: Sequent, seconds: float, patience: int = 1) -> Mapping[str, Any] | None:
+    search = Search(Leaves(time.monotonic() + seconds, patience), STAGES)
+    known = [each for hypothesis in sequent.hypotheses for each in closed(hypothesis)]
+    try:
+        proof = Scope(search, known, make("and", *closed(sequent.goal))).prove(FULL)
+    except OutOfTime:
+        return None
+    return proof.evidence if proof else None
