@@ -116,6 +116,7 @@ def test_what_is_assumed_of_undeclared_text_is_shown(step, claim, note):
         r"\sum_{i=1}^n A_i B_i = \sum_{i=1}^n B_i A_i",
         r"\sum_{i=1}^n a_i + c + b_i = \sum_{i=1}^n (a_i + b_i) + nc",
         r"\prod_{i=1}^n a_i c = c^n \prod_{i=1}^n a_i",
+        r"\prod_{i=1}^n a_i (\sum_{i=1}^m b_i) = \prod_{i=1}^n a_i",
         r"\max_{0 \le t \le 1} t(1 - t) = 0",
         r"\E[X] = X",
         r"\E_x[X] = \E_y[X]",

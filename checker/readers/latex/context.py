@@ -52,7 +52,10 @@ class Context:
         if symbol.stem.startswith("\\mathbf") or "\\vec" in symbol.key:
             return "vector"
         level = SECTION if self.shows("scalar", symbol.stem, SECTION) else CHAPTER
-        if self.shows("vector", symbol.stem, level):
+        is_flat = self.shows(
+            "flat", symbol.family, SECTION if not self.shows("vector", symbol.stem, SECTION) else FORMULA
+        )
+        if self.shows("vector", symbol.stem, level) and not (is_flat and symbol.head_name[0].islower()):
             return "vector"
         by_custom = symbol.stem in ("i", "z", "w", "s", "\\mathrm{i}") and self.shows("complex", COMPLEX_NUMBERS)
         return "complex" if self.shows("complex", symbol.stem, level) or (by_custom and level != SECTION) else "scalar"

@@ -77,7 +77,7 @@ def end_of_body(items: Items, start: int, operator: Items) -> int:
         if wants_differential and not has_own and _differentials(term):
             end, wants_differential = following, False
         elif not is_integral or _starts_with_differential(items, start):
-            end = following if bound & _free_in(term) else end
+            end = following if bound & free_in(term) else end
         position = following
     return end
 
@@ -101,14 +101,14 @@ def _letters(items: Items) -> set[str]:
     return {item.text for part in lists_in(items) for item in part if is_letter(item.text)}
 
 
-def _free_in(term: Items) -> set[str]:
+def free_in(term: Items) -> set[str]:
     """The letters of a product, but for those that it binds itself."""
     free: set[str] = set()
     bound: set[str] = set()
     for index, item in enumerate(term):
         if item.text == "_" and _binds(term, index):
             bound |= _bound_by([term[0] if term[0].text not in known.INTEGRALS else item, item])
-        inner = {letter for arg in item.args for letter in _free_in(arg)}
+        inner = {letter for arg in item.args for letter in free_in(arg)}
         free |= (inner | {item.text} if is_letter(item.text) else inner) - bound
     return free
 

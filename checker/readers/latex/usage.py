@@ -23,13 +23,16 @@ from checker.readers.latex.items import (
 )
 from checker.readers.latex.symbols import Written, is_letter, is_step_index, lone_symbol, read_symbol
 
-# "called", "plain" and "set" are said of a symbol's family, "bound" and "number" of its key, "form" of a spelling,
-# and the others of a stem.
-Trait = Literal["called", "plain", "bound", "number", "form", "scalar", "vector", "complex", "set", "base", "random"]
+# "called", "plain", "set" and "flat" (no vector could stand there) are said of a symbol's family, "bound" and "number"
+# of its key, "form" of a spelling, "sign" of a piece of notation, and the others of a stem.
+Trait = Literal[
+    "called", "plain", "bound", "number", "form", "scalar", "vector", "complex", "set", "base", "random", "flat", "sign"
+]
 Clue = tuple[Trait, str]
 FORMULA, SECTION, CHAPTER = range(3)
 Place = tuple[int, int, int]  # the numbers of a formula, its section and its chapter
 COMPLEX_NUMBERS = "\\mathbb{C}"
+INNER_PRODUCT, OTHER_NORM = "inner product", "norm with a subscript"
 
 _ARITHMETIC = known.SIGNS | known.TIMES | {*known.COMPARISONS, *known.FUNCTIONS, "/", "!", NUMBER, "\\frac", "\\sqrt"}
 _SET_OPERATORS = known.commands("subset subseteq supset supseteq cup cap setminus")
@@ -66,13 +69,20 @@ def clues_in(items: Items, *, arithmetic: bool = False) -> Iterator[Clue]:
         if written := read_symbol(items, index):
             yield from _about_symbol(items, index, written, arithmetic)
         if item.text == "^" and is_transpose(item.inner, certainly=True):
+            yield "sign", INNER_PRODUCT
             yield from _vectors([items[index - 1]] if index else [])
             yield from _vectors(items[index + 1 : index + 2])
         elif item.text == "^" and spell(item.inner) == "T":
             yield "form", "^T"
         elif item.text in ("\\log", "\\ln") and _begins_with_e(items[after_scripts(items, index + 1) :][:1]):
             yield "base", "e"
+        elif item.text == "\\frac":
+            yield from _divisors(item.args[1])
         elif item.is_fence(NORM, ANGLES):
+            if item.word == ANGLES or any(
+                each.text == "_" for each in items[index + 1 : after_scripts(items, index + 1)]
+            ):
+                yield "sign", INNER_PRODUCT if item.word == ANGLES else OTHER_NORM
             for part in split_at(item.inner, ","):
                 yield from _vectors(part)
         if item.text != "_" and item.text not in known.FONTS and item.text not in known.ACCENTS:
@@ -105,6 +115,17 @@ def is_plain_argument(items: Items) -> bool:
     return not items or (len(items) == 1 and items[0].text == NUMBER) or lone_symbol(items) is not None
 
 
+def _divisors(below: Items) -> Iterator[Clue]:
+    if not any(
+        item.text in (FENCE, "\\partial", "\\mathrm", "d", *known.BINDERS) or _is_transposing(item) for item in below
+    ):
+        yield from (("flat", each.symbol.family) for at in range(len(below)) if (each := read_symbol(below, at)))
+
+
+def _is_transposing(item: Item) -> bool:
+    return item.text == "^" and (is_transpose(item.inner, certainly=False) or spell(item.inner) in ("*", "H"))
+
+
 def _begins_with_e(argument: Items) -> bool:
     r"""As in \log(e/\delta) and \ln\frac{2em}{d}."""
     while argument and argument[0].args:
@@ -126,6 +147,8 @@ def _about_symbol(items: Items, start: int, written: Written, arithmetic: bool) 
         yield "form", symbol.family + "^"
     if is_number or (power and any(item.text in ("/", "\\frac") for item in power.inner)):
         yield "number", symbol.key
+    if power and symbol.index and len(symbol.stem) == 1 and symbol.stem.islower() and spell(power.inner) == "2":
+        yield "flat", symbol.family  # a coordinate
     if symbol.key == "\\Delta" and is_letter(after):
         yield "form", symbol.key + after
     elif after == FENCE and items[written.end].word in (ROUND, SQUARE):

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from checker.readers.latex import vocabulary as known
+from checker.readers.latex.extents import free_in
 from checker.readers.latex.items import Items, Unread, after_scripts, spell, split_at
 from checker.readers.latex.lowering import written_in
 from checker.readers.latex.meaning import Meaning, Origin, combined, rebuilt
-from checker.readers.latex.opaque import mentions
 from checker.readers.latex.ranges import Range, range_of
-from checker.readers.latex.structures.leaves import letters_in
 from checker.readers.latex.structures.setting import Setting, hiding
 from checker.readers.latex.symbols import Symbol, is_letter, lone_symbol
 from checker.readers.latex.tree import Node, node
@@ -123,14 +122,14 @@ def _not_reversed(low: Term, high: Meaning, setting: Setting) -> Meaning:
 def _refuse_unclear_extent(tree: Node, index: Symbol) -> None:
     r"""An opaque quantity may take in too much; this may not. Is c in \prod_i a_i c or \sum_i a_i + c + b_i?"""
     body = tree.items[after_scripts(tree.items, 1) :]
-    if has_sum(body) and not all(index.key in mentions(term) for term in split_at(body, *known.SIGNS) if term):
+    if has_sum(body) and not all(index.stem in free_in(term) for term in split_at(body, *known.SIGNS) if term):
         raise Unread(f"cannot tell where {spell(tree.items)} ends")
     if tree.text == "\\sum":
         return
     last = tree.parts[0]
     while last.kind == "apply" and last.text in ("*", "/") and last.items[0].text != "\\frac":
         last = last.parts[1]
-        if index.key not in letters_in(last.items) or last.kind == "binder":
+        if index.stem not in free_in(last.items) or last.kind == "binder":
             raise Unread(f"cannot tell where {spell(tree.items)} ends")
     if has_sum(body) and tree.text == "\\prod":
         raise Unread(f"cannot tell where {spell(tree.items)} ends")

@@ -12,7 +12,7 @@ from checker.readers.latex.structures.leaves import function_value, leaf
 from checker.readers.latex.structures.setting import Setting
 from checker.readers.latex.symbols import Symbol, read_symbol
 from checker.readers.latex.tree import Node, node
-from checker.readers.latex.usage import COMPLEX_NUMBERS, SECTION
+from checker.readers.latex.usage import COMPLEX_NUMBERS, FORMULA, INNER_PRODUCT, OTHER_NORM, SECTION
 
 EUCLIDEAN = "assumes that \\|\\cdot\\| is the Euclidean norm"
 _LINEAR = ("+", "-", "neg")
@@ -26,7 +26,11 @@ def norm(origin: Origin, setting: Setting) -> Meaning:
     inside = setting.lowered(tree.parts[0], origin)
     remark = "" if tree.text or _mentions_declared(inside, setting) else EUCLIDEAN
     made = combined("norm", vector(inside, setting))
-    if remark and (setting.scope.is_held or not setting.known.has_inner_product or setting.known.norms - {""}):
+    is_suggested = origin.context.shows("sign", INNER_PRODUCT, FORMULA) and not origin.context.shows(
+        "sign", OTHER_NORM, FORMULA
+    )
+    is_suggested |= setting.known.has_inner_product and not setting.known.norms - {""}
+    if remark and (setting.scope.is_held or not is_suggested):
         raise Unread("it may be any norm; `% stepcheck: vector` makes it Euclidean")
     setting.found.has_vectors = True
     return replace(made, remark=remark)
