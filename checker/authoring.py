@@ -7,16 +7,23 @@ from collections.abc import Callable
 from typing import Any, Generic, NoReturn, TypeVar
 
 __all__ = [
+    "Cov",
     "Fn",
+    "Ind",
     "Int",
+    "Lp",
     "Nat",
     "NonNeg",
     "O",
     "Object",
     "Omega",
+    "P",
     "Pos",
+    "Random",
     "Real",
     "Theta",
+    "Var",
+    "Vector",
     "assume",
     "base",
     "by",
@@ -26,15 +33,19 @@ __all__ = [
     "constant",
     "erratum",
     "have",
+    "independent",
     "induction",
+    "inner",
     "ints",
     "lemma",
+    "norm",
     "o",
     "omega",
     "opaque",
     "predicate",
     "reals",
     "statement",
+    "vectors",
 ]
 
 _Values = TypeVar("_Values")
@@ -61,6 +72,14 @@ class Nat:
     """An integer that is at least 0."""
 
 
+class Vector:
+    """A vector of a real inner product space. All vectors share one dimension, which may be any."""
+
+
+class Random(Generic[_Values]):
+    """A random variable, such as `X: Random` or `X: Random[NonNeg]`. Its expectation is `E[X]`, with SymPy's E."""
+
+
 class Object:
     """Something that is not a number, such as an algorithm. Only opaque functions and predicates can take one."""
 
@@ -75,7 +94,7 @@ def lemma(title: str) -> Callable[[_Body], _Body]:
 
 
 def opaque(name: str, values: type = Real) -> Any:
-    """A function of which only the stated facts are known. `values` is Real, NonNeg, Pos, Int, Nat or Object."""
+    """A function of which only the stated facts are known. `values` is a kind, such as NonNeg, Random or Object."""
     from sympy import Function
 
     return Function(name)
@@ -148,6 +167,51 @@ def ints(first: Any = None, last: Any = None) -> Any:
 def reals(low: Any = None, high: Any = None) -> Any:
     """For `all(... for x in reals(0, 1))`: the reals from `low` to `high`, both included. None is no limit."""
     _not_run("reals")
+
+
+def vectors() -> Any:
+    """For `all(... for u in vectors())`: every vector."""
+    _not_run("vectors")
+
+
+def P(event: Any) -> Any:
+    """The probability of a condition on random variables."""
+    _not_run("P")
+
+
+def Ind(condition: Any) -> Any:
+    """1 where the condition holds, and 0 elsewhere."""
+    _not_run("Ind")
+
+
+def Var(X: Any) -> Any:
+    """The variance."""
+    _not_run("Var")
+
+
+def Cov(X: Any, Y: Any) -> Any:
+    """The covariance."""
+    _not_run("Cov")
+
+
+def Lp(X: Any, p: Any) -> Any:
+    """The p-norm of a random variable: E[Abs(X)**p]**(1/p)."""
+    _not_run("Lp")
+
+
+def independent(*variables: Any) -> Any:
+    """`independent(X, Y)` or `independent(X(i) for i in ints(1, n))`: they are mutually independent."""
+    _not_run("independent")
+
+
+def inner(u: Any, v: Any) -> Any:
+    """The inner product of two vectors."""
+    _not_run("inner")
+
+
+def norm(u: Any) -> Any:
+    """The Euclidean norm of a vector."""
+    _not_run("norm")
 
 
 def constant(*variables: Any) -> Any:

@@ -1,21 +1,45 @@
 """What a proof talks about: written terms, facts, and the little that can be told from a term's shape."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal
 
 from checker.model.source import Span
-from checker.terms import RELATIONS, Path, Term, conjuncts, equal, make, num, show, substitute, subterms
+from checker.terms import (
+    BINDERS,
+    OUTCOME,
+    RELATIONS,
+    Path,
+    Term,
+    conjuncts,
+    equal,
+    make,
+    num,
+    show,
+    substitute,
+    subterms,
+)
+from checker.terms.structures import SCALAR_OPS
 
-Kind = Literal["Real", "NonNeg", "Pos", "Int", "Nat", "Object", "Predicate"]
+Kind = Literal["Real", "NonNeg", "Pos", "Int", "Nat", "Vector", "Object", "Predicate"]
 OPAQUE_OPS = frozenset({"call", "predicate", "object"})
 INTEGER_KINDS = ("Int", "Nat")
 _TOTAL_OPS = frozenset(
     {"num", "real", "int", "pi", "E", "+", "-", "*", "neg", "Abs", "Min", "Max", "floor", "ceiling"}
     | {"exp", "sin", "cos", "atan", "sinh", "cosh", "tanh", "and", "or", "not", "chain"}
+    | {"Sum", "Product", "forall", "exists", "Mean", "Prob", "Ind", "Var", "Cov", "independent", "independent_family"}
+    | {"vector", "vector_call", "inner", "norm", "outcome"}
     | RELATIONS
     | OPAQUE_OPS
 )
+_FLAT_OPS = SCALAR_OPS | OPAQUE_OPS
+_REMEMBERED = 50_000  # terms: each step looks at every fact again
+_CALL_OF: Mapping[str, str] = {"Object": "object", "Predicate": "predicate", "Vector": "vector_call"}
+
+
+class Misuse(Exception):
+    """A rule does not apply. The reader adds the place."""
 
 
 @dataclass(frozen=True)
@@ -41,9 +65,10 @@ class Opaque:
     kind: Kind  # of its values
     arbitrary: bool = False  # a claim is about all such functions; otherwise the author has one in mind
     constant: bool = False  # stands for a constant, and its arguments are what that may depend on
+    random: bool = False
 
     def __call__(self, *args: Term) -> Term:
-        return make({"Object": "object", "Predicate": "predicate"}.get(self.kind, "call"), *args, name=self.name)
+        return make(_CALL_OF.get(self.kind, "call"), *args, *[OUTCOME] * self.random, name=self.name)
 
 
 @dataclass
@@ -59,15 +84,20 @@ class Vocabulary:
         self.marks += 1
         return f"{name}@{self.marks}"
 
-    def declare(self, name: str, kind: Kind, *, arbitrary: bool = False, constant: bool = False) -> Opaque:
-        opaque = Opaque(self.fresh(name), kind, arbitrary, constant)
+    def declare(
+        self, name: str, kind: Kind, *, arbitrary: bool = False, constant: bool = False, random: bool = False
+    ) -> Opaque:
+        opaque = Opaque(self.fresh(name), kind, arbitrary, constant, random)
         self.opaques[opaque.name] = opaque
         return opaque
 
 
 @dataclass(frozen=True)
 class Fact:
-    """For all values of `bound` at which each guard has a value and holds, `body` has a value and holds."""
+    """For all values of `bound` at which each guard has a value and holds, `body` has a value and holds.
+
+    A random body holds at every outcome. No guard is random.
+    """
 
     body: Term
     bound: tuple[Term, ...] = ()
@@ -86,7 +116,7 @@ class Fact:
         return replace(self, body=rewrite(self.body), guards=tuple(map(rewrite, self.guards)))
 
     def substituted(self, values: Mapping[Term, Term]) -> "Fact":
-        return self.rewritten(lambda term: substitute(term, values))
+        return self.rewritten(lambda term: substitute(term, values)) if values else self
 
     def split(self) -> tuple["Fact", ...]:
         return tuple(replace(self, body=part) for part in conjuncts(self.body))
@@ -110,13 +140,44 @@ def is_whole(term: Term) -> Term:
     return equal(term, make("floor", term))
 
 
+@lru_cache(maxsize=_REMEMBERED)
+def _operators(term: Term) -> frozenset[str]:
+    return frozenset({term.op}).union(*map(_operators, term.args))
+
+
 def is_scalar(term: Term) -> bool:
-    return not any(part.op in OPAQUE_OPS for part in subterms(term))
+    return _operators(term) <= SCALAR_OPS
 
 
-def is_total(term: Term) -> bool:
-    """Whether the term's shape shows that it has a value everywhere."""
-    return not any(map(_is_partial, subterms(term)))
+def has_structure(*terms: Term) -> bool:
+    """Whether there is a sum, a random variable or a vector in these."""
+    return not all(_operators(term) <= _FLAT_OPS for term in terms)
+
+
+def bound_in(*terms: Term) -> set[Term]:
+    binding = [term for term in terms if _operators(term) & BINDERS]
+    return {part.args[1] for part in subterms(*binding) if part.op in BINDERS}
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def is_vector(term: Term) -> bool:
+    if term.op in ("+", "-", "neg", "/", "Sum", "Mean"):
+        return is_vector(term.args[0])
+    return any(map(is_vector, term.args)) if term.op == "*" else term.op in ("vector", "vector_call")
+
+
+def is_total(term: Term, valued: Collection[Term] = ()) -> bool:
+    """Whether the term's shape shows that it has a value wherever the `valued` terms do."""
+    doubtful = _partial_parts(term)
+    if not doubtful or not valued:
+        return not doubtful
+    bound = bound_in(term)
+    return all(part in valued and bound.isdisjoint(part.variables) for part in doubtful)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _partial_parts(term: Term) -> frozenset[Term]:
+    return frozenset({term} if _is_partial(term) else ()).union(*map(_partial_parts, term.args))
 
 
 def _is_partial(term: Term) -> bool:
@@ -128,6 +189,8 @@ def _is_partial(term: Term) -> bool:
             return not _is_positive(last)
         case "**":
             return not (_is_natural(last) or _is_positive(first))
+        case "Lp":
+            return not _is_positive(last)
         case "sqrt" | "log":
             return not (len(term.args) == 1 and _is_positive(first))
     return True
@@ -140,28 +203,33 @@ def is_integer(term: Term, opaques: Mapping[str, Opaque]) -> bool:
             return term.value.denominator == 1
         case "+" | "-" | "*" | "neg" | "Abs" | "Min" | "Max":
             return all(is_integer(arg, opaques) for arg in term.args)
+        case "Sum" | "Product" | "Maximum" | "Minimum":
+            return is_integer(term.args[0], opaques)
         case "**":
             return is_integer(term.args[0], opaques) and _is_natural(term.args[1])
         case "call":
             return opaques[term.name].kind in INTEGER_KINDS
-    return term.op in ("int", "floor", "ceiling", "factorial", "binomial")
+    return term.op in ("int", "floor", "ceiling", "factorial", "binomial", "Ind")
 
 
 def always_evaluated(*terms: Term) -> set[Term]:
-    """The parts that have a value wherever these terms do: all but what `and` and `or` may stop before."""
+    """The parts that have a value wherever these terms do: not what `and` may stop before, or a sum be empty of."""
     found: set[Term] = set()
     waiting = list(terms)
     while waiting:
         part = waiting.pop()
         if part not in found:
             found.add(part)
-            waiting.extend(part.args[:1] if part.op in ("and", "or") else part.args)
+            skipped = 2 if part.op in BINDERS else 0
+            waiting.extend(part.args[:1] if part.op in ("and", "or") else part.args[skipped:])
     return found
 
 
 def numbers_in(term: Term) -> list[Term]:
-    """The outermost numbers in a condition or an object; a number itself."""
-    if term.op in RELATIONS or term.op in ("and", "or", "not", "chain", "predicate", "object"):
+    """The outermost numbers and vectors in a condition or an object; a number or a vector itself."""
+    if term.op in ("forall", "exists", "independent_family"):
+        return [make("Sum", number, *term.args[1:]) for number in numbers_in(term.args[0])]
+    if term.op in RELATIONS or term.op in ("and", "or", "not", "chain", "predicate", "object", "independent"):
         return list(dict.fromkeys(number for arg in term.args for number in numbers_in(arg)))
     return [term]
 

@@ -9,7 +9,8 @@ import keyword
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, count
+from functools import lru_cache
+from itertools import chain, combinations, count
 
 from checker.model.facts import (
     INTEGER_KINDS,
@@ -17,13 +18,13 @@ from checker.model.facts import (
     always_evaluated,
     has_value,
     is_total,
-    numbers_in,
     range_of,
 )
 from checker.model.identity import difference, identity, is_evident
 from checker.terms import (
     CONNECTIVES,
     FUNCTIONS,
+    OUTCOME,
     VARIABLE_OPS,
     Sequent,
     Term,
@@ -53,12 +54,25 @@ class Flat:
 
 
 def atoms_of(*terms: Term) -> list[Term]:
-    return [part for part in subterms(*terms) if part.op in ("call", "predicate")]
+    """The opaque calls and predicates, each after those in its arguments."""
+    return list(dict.fromkeys(atom for term in terms for atom in _atoms(term)))
+
+
+@lru_cache(maxsize=50_000)
+def _atoms(term: Term) -> tuple[Term, ...]:
+    within = tuple(dict.fromkeys(chain.from_iterable(map(_atoms, term.args))))
+    return (*within, term) if term.op in ("call", "vector_call", "predicate") else within
 
 
 def arguments_of(atom: Term) -> list[Term]:
     """The numbers that an opaque term is given, within its objects too."""
-    return [number for arg in atom.args for number in numbers_in(arg)]
+    given = [arg for arg in atom.args if arg is not OUTCOME]
+    return [number for arg in given for number in (arguments_of(arg) if arg.op == "object" else [arg])]
+
+
+def head_of(atom: Term) -> Hashable:
+    """What is left of an opaque term without its arguments: its name, and those of its objects."""
+    return atom.name, tuple(head_of(arg) if arg.op == "object" else None for arg in atom.args)
 
 
 def equations(left: Term, right: Term) -> list[tuple[Term, Term]] | None:
@@ -113,7 +127,7 @@ def flatten(
         return all_of([*(has_value(arg) for arg in doubtful if not is_total(arg) and arg not in shown), plain])
 
     taken = set() if exact else set(parts)
-    stated = [each for hypothesis in hypotheses for each in _unjoined(condition(hypothesis, taken))]
+    stated = [each for hypothesis in hypotheses for each in unjoined(condition(hypothesis, taken))]
     stated = [each for each in stated if not _is_redundant(each, stated)]
     atoms = list({variables[atom]: atom for atom in atoms_of(goal, *hypotheses)}.values())
     ranges = [each for atom in atoms for each in range_of(variables[atom], opaques[atom.name].kind)]
@@ -142,30 +156,49 @@ def _is_redundant(hypothesis: Term, others: list[Term]) -> bool:
     return is_evident(hypothesis)
 
 
-def _unjoined(condition: Term) -> tuple[Term, ...]:
+def unjoined(condition: Term) -> tuple[Term, ...]:
     return condition.args if condition.op == "and" else (condition,)
+
+
+class Namer:
+    """Gives names that claim text can hold, and keeps the author's spelling of each."""
+
+    def __init__(self, parts: Iterable[Term], spellings: Mapping[str, str]) -> None:
+        names = [part.name for part in parts if part.op in VARIABLE_OPS and "@" not in part.name]
+        self.spellings = spellings
+        self.notation = {name: spellings[name] for name in names if name in spellings}
+        self._taken = {*names, *FUNCTIONS, *keyword.kwlist, "E", "pi"}
+
+    def name(self, part: Term, text: str | None = None) -> str:
+        text = text or show(part, self.spellings)
+        stem = re.sub(r"\W+", "_", show(part)).strip("_")
+        stem = stem if len(stem) <= 16 and stem.isidentifier() else spelling(part.name)
+        stem = stem if stem.isidentifier() else "value"
+        name = next(each for n in count(1) if (each := stem if n == 1 else f"{stem}_{n}") not in self._taken)
+        self._taken.add(name)
+        if text != name:
+            self.notation[name] = f"[{text}]" if part.op == "predicate" else text
+        return name
+
+    def variable(self, part: Term) -> Term:
+        """A parameter keeps its name."""
+        return make(part.op, name=self.name(part)) if "@" in part.name else part
+
+    def reserve(self, *names: str) -> None:
+        self._taken.update(names)
 
 
 def _variables(
     parts: list[Term], opaques: Mapping[str, Opaque], spellings: Mapping[str, str]
 ) -> tuple[dict[Term, Term], dict[str, str]]:
-    variables = {part: part for part in parts if part.op in VARIABLE_OPS and "@" not in part.name}
-    notation = {part.name: spellings[part.name] for part in variables if part.name in spellings}
-    taken = {part.name for part in variables} | {*FUNCTIONS, *keyword.kwlist, "E", "pi"}
+    namer = Namer(parts, spellings)
+    variables: dict[Term, Term] = {}
     by_identity: dict[Hashable, Term] = {}
     for part in sorted(parts, key=lambda part: part.size):  # the shortest spelling gives the name
-        if part in variables or part.op not in ("call", "predicate", *VARIABLE_OPS):
-            continue
-        if (key := identity(part)) not in by_identity:
-            text = show(part, spellings)
-            stem = re.sub(r"\W+", "_", show(part)).strip("_")
-            stem = stem if len(stem) <= 16 and stem.isidentifier() else spelling(part.name)
-            stem = stem if stem.isidentifier() else "value"
-            name = next(each for n in count(1) if (each := stem if n == 1 else f"{stem}_{n}") not in taken)
-            taken.add(name)
-            integer = part.op == "int" or (part.op == "call" and opaques[part.name].kind in INTEGER_KINDS)
-            by_identity[key] = variable(name, integer=integer)
-            if text != name:
-                notation[name] = f"[{text}]" if part.op == "predicate" else text
-        variables[part] = by_identity[key]
-    return variables, notation
+        if part.op in VARIABLE_OPS:
+            variables[part] = namer.variable(part)
+        elif part.op in ("call", "predicate"):
+            if (key := identity(part)) not in by_identity:
+                by_identity[key] = variable(namer.name(part), integer=opaques[part.name].kind in INTEGER_KINDS)
+            variables[part] = by_identity[key]
+    return variables, namer.notation

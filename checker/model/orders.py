@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from checker.model.facts import Vocabulary, Written
+from checker.model.facts import Misuse, Vocabulary, Written
 from checker.model.proof import Proof
-from checker.model.rules import Misuse
 from checker.model.source import Span
 from checker.terms import ZERO, Term, at_most, make, unequal, variable
 

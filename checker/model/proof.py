@@ -2,15 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from checker.model.constants import Existential
 from checker.model.document import Step
-from checker.model.facts import Fact, Opaque, Written, always_evaluated, has_value, is_total, numbers_in, range_of
+from checker.model.facts import (
+    Fact,
+    Misuse,
+    Opaque,
+    Written,
+    always_evaluated,
+    has_structure,
+    has_value,
+    is_total,
+    numbers_in,
+    range_of,
+)
 from checker.model.flatten import Flat, arguments_of, atoms_of, flatten
 from checker.model.identity import is_evident
-from checker.model.selection import oriented, select
+from checker.model.selection import oriented, quantified, select
 from checker.model.source import Span
-from checker.terms import Path, Term, all_of, conjuncts, make, show, substitute, subterms, variable
+from checker.model.symbols import with_symbols
+from checker.terms import ZERO, Path, Term, all_of, conjuncts, is_random, make, show, substitute, subterms
 
 
 @dataclass(frozen=True)
@@ -24,6 +37,12 @@ class Scope:
 
     def assuming(self, *facts: Fact) -> "Scope":
         return replace(self, assumed=(*self.assumed, *facts), owed=set(self.owed))
+
+    def supposing(self, *conditions: Term) -> "Scope":
+        """For a part of the proof. What is assumed holds at every outcome, so this cannot pick out some of them."""
+        for each in filter(is_random, conditions):
+            raise Misuse(f"{each} is random, so it cannot select a case; write `not (condition) or claim`")
+        return self.assuming(*map(Fact, conditions))
 
     def knowing(self, *facts: Fact) -> "Scope":
         return replace(self, derived=(*self.derived, *facts))
@@ -59,13 +78,13 @@ def owe(
     proof: Proof, scope: Scope, goal: Written, description: str, hints: Hints = NO_HINTS, chain: int | None = None
 ) -> None:
     """Add the step that `goal` has a value and holds. `chain` numbers the chain, if it is a link of one."""
-    place, evaluated = goal.sign or goal.span, always_evaluated(goal.term)
+    place = goal.sign or goal.span
     if hints.cited is not None:
         # A citation is trusted where it makes sense, and must not exclude the points where it does not.
         owe_meaning(proof, scope, goal.term, place, "the cited fact", replace(hints, cited=None))
         hints = Hints(hints.facts, hints.cited)
     else:
-        _owe_arguments(proof, scope, [atom for atom in atoms_of(goal.term) if atom in evaluated], place, hints)
+        _owe_arguments(proof, scope, [goal.term], place, hints)
     _add(proof, scope, goal, description, hints, chain)
 
 
@@ -74,11 +93,11 @@ def owe_fact(proof: Proof, scope: Scope, fact: Fact, place: Span, description: s
 
     In `description`, {} stands for that part.
     """
-    known = {_canonical(part) for each in _known(scope, hints) for part in each.split()}
+    known = {part for each in _known(scope, hints) for part in _canonical_parts(each)}
     parts = [part for part in fact.split() if _canonical(part.substituted(scope.pinned)) not in known]
     goals = [part.body for part in parts if not is_evident(substitute(part.body, scope.pinned))]
     goals = [goal for goal in goals if not _is_in_range(proof, goal)]
-    inner = scope if fact.is_plain else scope.assuming(*map(Fact, fact.guards))
+    inner = scope if fact.is_plain else scope.supposing(*fact.guards)
     for goal in [all_of(goals or [fact.body])] if hints.erratum is not None else goals:
         if hints.erratum is not None or goal not in inner.owed:
             text = str(replace(fact, body=goal))
@@ -94,7 +113,7 @@ def owe_values(
     doubtful = [each for each in terms if not is_total(each) and substitute(each, scope.pinned) not in valued]
     if doubtful or hints.erratum is not None:
         goal = all_of(map(has_value, doubtful or terms))
-        _owe_arguments(proof, scope, atoms_of(goal), place, hints)
+        _owe_arguments(proof, scope, doubtful or terms, place, hints)
         _add(proof, scope, Written(goal, place), f"{what} has a value", hints, None)
         scope.owed.add(goal)
         scope.owed.update(conjuncts(goal))
@@ -102,16 +121,17 @@ def owe_values(
 
 def owe_meaning(proof: Proof, scope: Scope, condition: Term, place: Span, what: str, hints: Hints = NO_HINTS) -> None:
     """Add the step that a condition is either true or false."""
-    if not any(part.op in ("and", "or") for part in subterms(condition)):
+    if condition.op.startswith("independent") or not any(part.op in ("and", "or") for part in subterms(condition)):
         owe_values(proof, scope, numbers_in(condition), place, what, hints)
     elif not is_total(condition) or hints.erratum is not None:
         either = make("or", condition, make("not", condition))
         _add(proof, scope, Written(either, place), f"{what} has a value", hints, None)
 
 
-def _owe_arguments(proof: Proof, scope: Scope, atoms: list[Term], place: Span, hints: Hints) -> None:
+def _owe_arguments(proof: Proof, scope: Scope, terms: Sequence[Term], place: Span, hints: Hints) -> None:
     """As steps of their own, so that the main goal keeps the shape in which it is written."""
-    for atom in atoms:
+    evaluated = always_evaluated(*terms)
+    for atom in (each for each in atoms_of(*terms) if each in evaluated and not is_total(each)):
         owe_values(proof, scope, arguments_of(atom), place, f"each argument of {show(atom)}", Hints(hints.facts))
 
 
@@ -120,13 +140,24 @@ def _known(scope: Scope, hints: Hints) -> list[Fact]:
 
 
 def _holding(scope: Scope, hints: Hints) -> list[Term]:
-    owed = [substitute(each, scope.pinned) for each in scope.owed]
+    owed = [substitute(each, scope.pinned) for each in scope.owed] if scope.pinned else list(scope.owed)
     return [part for fact in _known(scope, hints) if fact.is_plain for part in conjuncts(fact.body)] + owed
+
+
+def _valued(holding: Sequence[Term]) -> set[Term]:
+    """Terms that have values wherever these conditions hold."""
+    signs = [each for each in map(oriented, holding) if each.op in ("<", "<=") and each.args[0] is ZERO]
+    return always_evaluated(*holding) | {make("sqrt", each.args[1]) for each in signs}
+
+
+@lru_cache(maxsize=10_000)
+def _canonical_parts(fact: Fact) -> tuple[Fact, ...]:
+    return tuple(map(_canonical, fact.split()))
 
 
 def _canonical(fact: Fact) -> Fact:
     """The same for facts that differ only in the names of bound variables and the direction of a relation."""
-    names = {each: variable(f"@{index}", integer=each.op == "int") for index, each in enumerate(fact.bound)}
+    names = {each: make(each.op, name=f"@{index}") for index, each in enumerate(fact.bound)}
     return replace(fact.substituted(names).rewritten(oriented), bound=tuple(names.values()))
 
 
@@ -168,20 +199,27 @@ def _add(proof: Proof, scope: Scope, written: Written, description: str, hints: 
 
 
 def _flattened(proof: Proof, scope: Scope, goal: Term, hints: Hints, unknowns: list[Term]) -> tuple[Flat, list[str]]:
-    """The step as a scalar sequent, and whatever keeps a counterexample to that from refuting the step."""
+    """The step as the kernel reads it, and whatever keeps a counterexample to that from refuting the step."""
     named = [fact.substituted(scope.pinned) for fact in hints.facts]
-    hypotheses = select(goal, _known(scope, NO_HINTS), named, proof.opaques)
+    holding = _holding(scope, hints)
+    valued = _valued(holding)
+    hypotheses = select(goal, _known(scope, NO_HINTS), named, proof.opaques, valued)
     # What is derived holds wherever the assumptions do, so only these can stand in a counterexample's way.
     assumed = [fact.substituted(scope.pinned) for fact in scope.assumed]
-    plain = [fact.body for fact in assumed if fact.is_plain]
-    meant = [atom for atom in atoms_of(goal, *plain) if not proof.opaques[atom.name].arbitrary and atom not in unknowns]
-    unstated = [show(atom, proof.spellings) for atom in meant] + [str(fact) for fact in assumed if not fact.is_plain]
+    whole = has_structure(goal, *hypotheses)  # only then does the kernel read quantifiers
+    read = {fact: fact.body if fact.is_plain else quantified(fact, valued) if whole else None for fact in assumed}
+    stated = list(filter(None, read.values()))
+    meant = [
+        each for each in atoms_of(goal, *stated) if not proof.opaques[each.name].arbitrary and each not in unknowns
+    ]
+    unstated = [show(atom, proof.spellings) for atom in meant] + [str(fact) for fact in assumed if not read[fact]]
     if not unstated:
-        hypotheses += plain
-    valued = _holding(scope, hints)
-    flat = flatten(
-        hypotheses, goal, proof.opaques, proof.spellings, valued=valued, order=proof.variables, exact=not unstated
-    )
+        hypotheses += stated
+    opaques, spellings, order = proof.opaques, proof.spellings, proof.variables
+    if has_structure(goal, *hypotheses):
+        flat = with_symbols(hypotheses, goal, opaques, spellings, valued=valued if unstated else (), order=order)
+    else:
+        flat = flatten(hypotheses, goal, opaques, spellings, valued=holding, order=order, exact=not unstated)
     return flat, unstated + [show(atom, proof.spellings) for atom in flat.missing]
 
 

@@ -7,11 +7,14 @@ from checker.model.facts import (
     INTEGER_KINDS,
     Fact,
     Kind,
+    Misuse,
     Opaque,
     Written,
+    bound_in,
     has_value,
     is_integer,
     is_total,
+    is_vector,
     is_whole,
     numbers_in,
     range_of,
@@ -19,18 +22,15 @@ from checker.model.facts import (
 from checker.model.proof import Hints, Proof, Scope, owe_fact, owe_meaning, owe_values
 from checker.model.selection import negated
 from checker.model.source import Span
-from checker.terms import ZERO, Term, any_of, equal, less, make, num, rebuild, show, substitute
+from checker.terms import OUTCOME, ZERO, Term, any_of, equal, is_random, less, make, num, rebuild, show, substitute
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE
 from checker.terms.printing import spelling
-
-
-class Misuse(Exception):
-    """A rule does not apply. The reader adds the place."""
+from checker.terms.term import OUTCOME_BINDERS
 
 
 @dataclass(frozen=True)
 class Abstraction:
-    """A function given by a formula, which may lack a value at some arguments."""
+    """A function given by a formula, which may lack a value at some arguments. A random variable takes none."""
 
     parameters: tuple[Term, ...]
     body: Term
@@ -41,10 +41,14 @@ class Theorem:
     """What a lemma offers to those that apply it."""
 
     title: str
-    parameters: Mapping[str, Term | Opaque]  # a variable, an object, or a function
+    parameters: Mapping[str, Term | Opaque]  # a variable, a vector or an object; a function or a random variable
     premises: tuple[Fact, ...]  # the ranges of its variables included
     conclusion: tuple[Fact, ...]
     constants: Mapping[str, Opaque]  # those that it says exist
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        return (*self.premises, *self.conclusion)
 
 
 def compose(relations: Sequence[str]) -> str:
@@ -85,6 +89,8 @@ def apply(
     plain = Hints(hints.facts)
     for name, argument in arguments.items():
         parameter = theorem.parameters[name]
+        if is_random(argument.body if isinstance(argument, Abstraction) else argument.term):
+            _check_random(theorem, name)
         if isinstance(parameter, Opaque) and isinstance(argument, Abstraction):
             functions[parameter.name] = argument
             _owe_range(proof, scope, name, argument, parameter.kind, place, plain)
@@ -98,8 +104,12 @@ def apply(
         return _bounded(fact.rewritten(lambda term: _specialised(term, values, functions)[0]))
 
     def owe_formulas(term: Term, guards: Sequence[Term]) -> None:
-        inner = scope.assuming(*map(Fact, guards)) if guards else scope
-        owe_values(proof, inner, _specialised(term, values, functions)[1], place, "each function given", plain)
+        inner = scope.supposing(*guards) if guards else scope
+        whole, results = _specialised(term, values, functions)
+        if bound_in(term) and not all(map(is_total, results)):  # only the terms of a sum count, and not other indices
+            owe_meaning(proof, inner, whole, place, "each function given", plain)
+        else:
+            owe_values(proof, inner, results, place, "each function given", plain)
 
     premises = [rewritten(premise) for premise in theorem.premises]
     for original, premise in zip(theorem.premises, premises, strict=True):
@@ -127,6 +137,8 @@ def begin_induction(
     """
     if counter in scope.pinned:
         raise Misuse(f"{counter} has one value in this case, so there is nothing to induct on")
+    if is_random(start):
+        raise Misuse("the start of an induction cannot be random")
     if counter in start.variables:
         raise Misuse(f"the start of an induction on {counter} cannot depend on {counter}")
     owe_fact(proof, scope, Fact(make(">=", counter, start)), place, "the induction covers the range: {}")
@@ -152,7 +164,7 @@ def begin_cases(proof: Proof, scope: Scope, conditions: Sequence[Written], *, ot
     for condition in conditions:
         owe_meaning(proof, scope, condition.term, condition.span, "the condition of a case")
         scopes.append(_case(scope, condition.term, proof.opaques))
-        scope = scope.assuming(Fact(negated(condition.term)))
+        scope = scope.supposing(negated(condition.term))
     return [*scopes, scope] if otherwise else scopes
 
 
@@ -163,19 +175,37 @@ def _case(scope: Scope, condition: Term, opaques: Mapping[str, Opaque]) -> Scope
         free = name.op in ("int", "real") and name not in scope.pinned
         if free and value.op == "num" and (name.op == "real" or is_integer(value, opaques)):
             return replace(scope, pinned={**scope.pinned, name: value}, owed=set(scope.owed))
-    return scope.assuming(Fact(condition))
+    return scope.supposing(condition)
 
 
 def _successor(term: Term) -> Term:
     return num(term.value + 1) if term.op == "num" else term + 1
 
 
+def _check_random(theorem: Theorem, name: str) -> None:
+    """A lemma about plain numbers holds outcome by outcome. One that speaks of outcomes itself does not."""
+    parameter = theorem.parameters[name]
+    if isinstance(parameter, Opaque) and parameter.random:
+        return
+    if any(part is OUTCOME or part.op in OUTCOME_BINDERS for fact in theorem.facts for part in fact.parts):
+        raise Misuse(f"{name} is not random in {theorem.title}, which speaks of randomness; this argument is")
+
+
 def _owe_member(proof: Proof, scope: Scope, name: Term, value: Written, hints: Hints) -> None:
     """That `value` is something that the variable or object `name` ranges over."""
-    owe_values(proof, scope, numbers_in(value.term), value.span, f"the argument {show(value.term)}", hints)
+    if not is_total(value.term):
+        owe_values(proof, scope, numbers_in(value.term), value.span, f"the argument {show(value.term)}", hints)
     if name.op == "int" and not is_integer(value.term, proof.opaques):
         description = f"the argument {show(value.term)} for {spelling(name.name)} is an integer"
-        owe_fact(proof, scope, Fact(is_whole(value.term)), value.span, description, hints)
+        owe_fact(proof, scope, Fact(_integrality(value.term, proof.opaques)), value.span, description, hints)
+
+
+def _integrality(term: Term, opaques: Mapping[str, Opaque]) -> Term:
+    """A condition that holds just where the term is an integer."""
+    base = term.args[0] if term.op == "**" else ZERO
+    if base.op == "num" and base.value >= 2 and all(is_integer(each, opaques) for each in term.args):
+        return make(">=", term.args[1], ZERO)
+    return is_whole(term)
 
 
 def _owe_range(
@@ -185,8 +215,12 @@ def _owe_range(
     goals = list(range_of(body, kind))
     if kind in INTEGER_KINDS and not is_integer(body, proof.opaques):
         goals.append(is_whole(body))
+    if not function.parameters:
+        owe_values(proof, scope, [body], place, f"the argument {show(body)}", hints)
+    # Outcomes cannot be selected, so a random formula owes its range everywhere.
+    guards = () if is_total(body) or is_random(body) or not function.parameters else (has_value(body),)
     for goal in goals:
-        fact = Fact(goal, function.parameters, () if is_total(body) else (has_value(body),))
+        fact = Fact(goal, function.parameters, guards)
         owe_fact(proof, scope, fact, place, f"the function given for {name} is {kind}", hints)
 
 
@@ -200,9 +234,10 @@ def _specialised(
         if part not in done:
             args = [visit(arg) for arg in part.args]
             done[part] = rebuild(part, args)
-            if part.op == "call" and part.name in functions:
-                done[part] = _called(functions[part.name], args)
-                results.append(done[part])
+            if part.op in ("call", "vector_call") and part.name in functions:
+                function = functions[part.name]
+                done[part] = _called(function, args[: len(function.parameters)])
+                results.extend([done[part]] if function.parameters else [])
             _bounded(Fact(done[part]))
         return done[part]
 
@@ -214,7 +249,9 @@ def _called(function: Abstraction, args: list[Term]) -> Term:
     result = substitute(function.body, pairs)
     for parameter, arg in pairs.items():
         if parameter not in function.body.variables and not is_total(arg):
-            result = result + ZERO * arg  # a call has no value where an argument has none, used or not
+            nothing = ZERO * (make("norm", arg) if is_vector(arg) else arg)
+            # A call has no value where an argument has none, used or not.
+            result = (1 + nothing) * result if is_vector(result) else result + nothing
     return result
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from checker.search.floats import Cache, evaluate, truth
 from checker.search.sampling import admitted_points
-from checker.terms import ONE, Sequent, Term, conjuncts, make, num, substitute, subterms
+from checker.terms import ONE, RELATIONS, Sequent, Term, conjuncts, make, num, substitute, subterms
 
 Choice = dict[Term, Term]
 
@@ -117,9 +117,8 @@ def likely_families(
             for hypothesis in sequent.hypotheses:
                 holds, fails = truth(hypothesis, points, cache)
                 wrong, right = wrong | fails, right & holds
-            keep &= ~wrong.reshape(len(picks), -1).any(axis=1) & right.reshape(len(picks), -1)[:, reach >= _SIZES].all(
-                axis=1
-            )
+            wrong, right = wrong.reshape(len(picks), -1), right.reshape(len(picks), -1)
+            keep &= ~wrong.any(axis=1) & right[:, reach >= _SIZES].all(axis=1) & ~_closing(sequent.goal, points, cache)
         return keep
 
     counts = [len(options[each]) for each in free]
@@ -132,6 +131,19 @@ def likely_families(
                 seen.add(tuple(row))
                 family = {each: options[each][index] for each, index in zip(free, row, strict=True)}
                 yield family | {each: substitute(value, family) for each, value in solved.items()}
+
+
+def _closing(goal: Term, points: Mapping[Term, NDArray[np.float64]], cache: Cache) -> NDArray[np.bool_] | np.bool_:
+    """For each family, whether the sides still draw together at the last size. A logarithm crosses beyond any float."""
+    if goal.op not in RELATIONS:
+        return np.False_
+    left, right = np.broadcast_arrays(*(evaluate(side, points, cache)[0] for side in goal.args))
+    if left.size < len(_SIZES):
+        return np.False_
+    with np.errstate(all="ignore"):
+        apart = abs(np.log(abs(left / right))).reshape(-1, len(_SIZES))
+        closing: NDArray[np.bool_] = apart[:, -1] < apart[:, -2] - 0.05
+    return closing
 
 
 def _at_sizes(term: Term, size: Term) -> NDArray[np.float64]:
@@ -174,14 +186,16 @@ def _options(name: Term, numbers: Sequence[Fraction], size: Term | None) -> list
     options = [num(each) for each in numbers if name.op == "real" or each.denominator == 1]
     if size is None:
         return options
+    exponential: list[Term] = []  # last, as they are the hardest to prove
     for factor, power in ((2, 1), (4, 1), (16, 1), (2, 2), (4, 2), (16, 2), (4, 4), (64, 4), (4, 16), (4, 64)):
         far = factor * size if power == 1 else (factor * size) ** power
         if name.op == "int":
-            options += [make("ceiling", far), -make("ceiling", far), make("ceiling", make("exp", far))]
+            options += [make("ceiling", far), -make("ceiling", far)]
+            exponential.append(make("ceiling", make("exp", far)))
         else:
-            ends = [far, 1 / far, make("exp", -1 / far), 1 + 1 / far, -far, -1 / far]
-            options += [*ends, make("exp", far), make("exp", -far)]
-    return options
+            options += [far, 1 / far, make("exp", -1 / far), 1 + 1 / far, -far, -1 / far]
+            exponential += [make("exp", far), make("exp", -far)]
+    return options + exponential
 
 
 def _without_definitions(sequent: Sequent, kept: set[Term]) -> tuple[Mapping[Term, Term], Sequent]:

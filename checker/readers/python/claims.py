@@ -6,15 +6,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from checker.model import rules
-from checker.model.facts import Fact, Opaque, Written
+from checker.model.facts import Fact, Misuse, Opaque, Written
 from checker.model.orders import Regime, order_relations
 from checker.model.proof import Hints, Proof, Scope, owe
-from checker.model.rules import Abstraction, Misuse
+from checker.model.rules import Abstraction
 from checker.readers.python.expressions import ORDERS, Expressions, link
 from checker.readers.python.modules import Function
-from checker.readers.python.values import Abbreviation, Named, Names, Parameter, Value, bind, describe, plain_parameters
-from checker.terms import Term, make
+from checker.readers.python.values import (
+    Abbreviation,
+    Named,
+    Names,
+    Parameter,
+    Value,
+    bind,
+    describe,
+    plain_parameters,
+    sort_of,
+)
+from checker.terms import Captured, Term, is_random, make
 
+_DOMAINS = {"ints": ("int", ["first", "last"]), "reals": ("real", ["low", "high"]), "vectors": ("vector", [])}
 _MARKERS = ("by", "cite", "erratum")
 
 
@@ -52,18 +63,21 @@ class Claims:
                     raise names.error(node, "write all(condition for k in ints(1))")
             for clause in clauses:
                 domain = self.expressions.builtin(clause.iter, names)
-                if domain not in ("ints", "reals") or not isinstance(clause.iter, ast.Call):
-                    raise names.error(clause.iter, "expected ints(first, last) or reals(low, high) here")
+                if domain not in _DOMAINS or not isinstance(clause.iter, ast.Call):
+                    raise names.error(clause.iter, "expected ints(first, last), reals(low, high) or vectors() here")
                 if not isinstance(clause.target, ast.Name):
                     raise names.error(clause.target, "write one `for` for each variable")
-                bound.append(self.expressions.bound_variable(clause.target.id, integer=domain == "ints"))
-                ends = ["first", "last"] if domain == "ints" else ["low", "high"]
+                sort, ends = _DOMAINS[domain]
+                bound.append(self.expressions.bound_variable(clause.target.id, sort))
                 for end, limit in bind(clause.iter, [], names, ends).items():
                     if not (isinstance(limit, ast.Constant) and limit.value is None):
                         op = ">=" if end == ends[0] else "<="
                         guards.append(make(op, bound[-1], self.expressions.number(limit, names).term))
                 names.local[clause.target.id] = Parameter(bound[-1])
                 guards += [self.expressions.condition(each, names).term for each in clause.ifs]
+                for each in filter(is_random, guards):
+                    advice = "write `not (condition) or claim`"
+                    raise names.error(clause.iter, f"{each} is random, so it cannot select values; {advice}")
         return tuple(bound), tuple(guards), node, names
 
     def check(
@@ -82,7 +96,7 @@ class Claims:
         bound, guards, node, inner = self.quantified(node, names)
         node, markers = self.unmarked(node, inner)
         hints = self.hints(outer, names, scope, hints)
-        scope = scope.assuming(*map(Fact, guards)) if bound else scope
+        scope = scope.supposing(*guards) if bound else scope
         hints = self.hints(markers, inner, scope, hints)
         regime = self._regime(options, names)
         links = self._links(node, inner, regime)
@@ -156,10 +170,15 @@ class Claims:
                 return self._application(callee, node, names, scope, hints)
             if hints.erratum is not None or node.keywords:
                 raise names.error(node, "an instance takes only the values of its variables, and by(...)")
-            values = [self.expressions.number(each, names) for each in node.args]
             for fact in callee.facts:
-                if len(fact.bound) != len(values):
+                if len(fact.bound) != len(node.args):
                     raise names.error(node, f"this fact has {len(fact.bound)} variables to give values to: {fact}")
+            sorts = [[sort_of(name) for name in fact.bound] for fact in callee.facts]
+            if any(each != sorts[0] for each in sorts):
+                raise names.error(node, "these facts are about different things; give each its own name")
+            values = [
+                self.expressions.written(each, names, sort) for each, sort in zip(node.args, sorts[0], strict=True)
+            ]
             place = names.span(node)
             return tuple(rules.instantiate(self.proof, scope, fact, values, place, hints) for fact in callee.facts)
 
@@ -173,17 +192,21 @@ class Claims:
             if isinstance(parameter, Opaque):
                 arguments[name] = self._abstraction(node, names, parameter)
             else:
-                sort = "an object" if parameter.op == "object" else "a number"
-                arguments[name] = replace(self.expressions.written(node, names, sort), span=names.span(node))
+                written = self.expressions.written(node, names, sort_of(parameter))
+                arguments[name] = replace(written, span=names.span(node))
         return rules.apply(self.proof, scope, theorem, arguments, names.span(call), hints)
 
     def _abstraction(self, node: ast.expr, names: Names, parameter: Opaque) -> Abstraction:
-        function = self.expressions.value(node, names)
-        count = len(self.expressions.vocabulary.signatures.get(parameter.name, "k"))
+        sorts = self.expressions.vocabulary.signatures.get(parameter.name, ("a number",))
+        result = "a vector" if parameter.kind == "Vector" else "a number"
+        if not sorts:
+            return Abstraction((), self.expressions.written(node, names, result).term)
+        function, count = self.expressions.value(node, names), len(sorts)
         spelled = ["k"] * count
         if isinstance(function, Abbreviation):
             spelled = [each.arg for each in plain_parameters(function.node, function.names)]
-        variables = [self.expressions.bound_variable(each) for each in spelled]
+        ops = ["vector" if each == "a vector" else "real" for each in sorts]
+        variables = list(map(self.expressions.bound_variable, spelled, ops))
         body: Value | None = None
         if isinstance(function, Opaque):
             body = self.expressions.applied(
@@ -191,8 +214,9 @@ class Claims:
             )
         elif isinstance(function, Abbreviation) and len(spelled) == count:
             body = self.expressions.expanded(function, dict(zip(spelled, map(Parameter, variables), strict=True)))
-        if not isinstance(body, Written) or describe(body) != "a number":
-            raise names.error(node, f"expected a function from {count} number{'s' * (count != 1)} to a number here")
+        if not isinstance(body, Written) or describe(body) != result:
+            given = f"({', '.join(sorts)})" if "vector" in ops else f"{count} number{'s' * (count != 1)}"
+            raise names.error(node, f"expected a function from {given} to {result} here")
         return Abstraction(tuple(variables), body.term)
 
     def _regime(self, options: Sequence[ast.keyword], names: Names) -> Regime:
@@ -234,7 +258,7 @@ class Claims:
             before = regime.uses
             regime.universal = index == 0
             with self._orders(regime, names, each):
-                sides.append(self.expressions.number(each, names))
+                sides.append(self.expressions.quantity(each, names))
             if regime.uses > before and isinstance(node.ops[max(index - 1, 0)], ast.Eq | ast.NotEq):
                 raise names.error(each, "`f == O(g)` must be a whole claim; in a chain or a formula, write <= or >=")
         lefts = [node.left, *node.comparators]  # with their markers, which stand before the next sign
@@ -258,5 +282,5 @@ def reported(names: Names, node: ast.expr) -> Iterator[None]:
     """Gives a misused rule its place."""
     try:
         yield
-    except Misuse as error:
+    except (Misuse, Captured) as error:
         raise names.error(node, str(error)) from None

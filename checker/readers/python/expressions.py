@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import cast, get_args
 
-from checker.model.facts import Kind, Opaque, Vocabulary, Written
+from checker.model.facts import Kind, Opaque, Vocabulary, Written, is_vector
 from checker.model.rules import Theorem
 from checker.model.source import Span, span_of
+from checker.readers.python import aggregates
 from checker.readers.python.modules import Binding, Builtin, Definition, Function, Module, Symbol, member
 from checker.readers.python.values import (
     Abbreviation,
@@ -21,7 +22,7 @@ from checker.readers.python.values import (
     plain_parameters,
     sort_of,
 )
-from checker.terms import FUNCTIONS, ONE, PI, E, Term, make, num, variable
+from checker.terms import FUNCTIONS, ONE, PI, E, Term, is_random, make, num
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE, exact_literal
 from checker.terms.printing import spelling
 
@@ -44,7 +45,17 @@ _SYMPY_FLAGS: dict[frozenset[str], Kind] = {
     frozenset({"integer"}): "Int",
     frozenset({"integer", "nonnegative"}): "Nat",
 }
-_NUMBER, _CONDITION = "a number", "a condition"
+_NUMBER, _VECTOR, _CONDITION = "a number", "a vector", "a condition"
+# For each name, its operator and what that takes.
+_STRUCTURES = {
+    "P": ("Prob", 1, _CONDITION),
+    "Ind": ("Ind", 1, _CONDITION),
+    "Var": ("Var", 1, _NUMBER),
+    "Cov": ("Cov", 2, _NUMBER),
+    "Lp": ("Lp", 2, _NUMBER),
+    "inner": ("inner", 2, _VECTOR),
+    "norm": ("norm", 1, _VECTOR),
+}
 
 
 @dataclass
@@ -62,6 +73,13 @@ class Expressions:
     def number(self, node: ast.expr, names: Names) -> Written:
         return self.written(node, names, _NUMBER)
 
+    def quantity(self, node: ast.expr, names: Names) -> Written:
+        """A number or a vector."""
+        value = self.value(node, names)
+        if not isinstance(value, Written) or sort_of(value.term) not in (_NUMBER, _VECTOR):
+            raise names.error(node, f"expected a number here, but this is {describe(value)}")
+        return value
+
     def condition(self, node: ast.expr, names: Names) -> Written:
         return self.written(node, names, _CONDITION)
 
@@ -77,11 +95,19 @@ class Expressions:
             raise names.error(node, "expected some text in quotes here")
         return value
 
-    def kind(self, node: ast.expr, names: Names) -> Kind:
+    def kind(self, node: ast.expr, names: Names) -> tuple[Kind, bool]:
+        """The kind of values that an annotation names, and whether they are random."""
+        if isinstance(node, ast.Subscript) and self.value(node.value, names) == Builtin("Random"):
+            kind, random = self.kind(node.slice, names)
+            if random or kind == "Object":
+                raise names.error(node.slice, "a random variable's values are numbers or vectors")
+            return kind, True
         value = self.value(node, names)
+        if value == Builtin("Random"):
+            return "Real", True
         if not isinstance(value, Builtin) or value.name not in get_args(Kind):
-            raise names.error(node, "expected Real, NonNeg, Pos, Int, Nat or Object here")
-        return cast(Kind, value.name)
+            raise names.error(node, "expected Real, NonNeg, Pos, Int, Nat, Vector, Random or Object here")
+        return cast(Kind, value.name), False
 
     def builtin(self, node: ast.expr, names: Names) -> str | None:
         """The name of the SymPy or checker function that this expression calls, if it is such a call."""
@@ -108,14 +134,14 @@ class Expressions:
                 sign = names.module.file.between(left, right)[0]
                 if type(op) not in _OPERATORS:
                     raise names.error(sign, _NOT_OPERATORS.get(type(op), "this operator is not supported"))
-                parts = [self.number(left, names), self.number(right, names)]
+                parts = [self.quantity(left, names), self.quantity(right, names)]
                 return build(_OPERATORS[type(op)], parts, names.span(node), names, sign)
             case ast.UnaryOp(ast.UAdd(), operand):
-                return self.number(operand, names)
+                return self.quantity(operand, names)
             case ast.UnaryOp(ast.USub(), operand):
                 place = names.span(node)
                 sign = span_of(names.module.file.source, place.start, place.start + 1)
-                return build("neg", [self.number(operand, names)], place, names, sign)
+                return build("neg", [self.quantity(operand, names)], place, names, sign)
             case ast.UnaryOp(ast.Not(), operand):
                 return build("not", [self.condition(operand, names)], names.span(node), names)
             case ast.BoolOp(op, operands):
@@ -123,14 +149,20 @@ class Expressions:
                 return build("and" if isinstance(op, ast.And) else "or", parts, names.span(node), names)
             case ast.Compare(left, ops, rights):
                 nodes = [left, *rights]
-                sides = [self.number(each, names) for each in nodes]
+                sides = [self.quantity(each, names) for each in nodes]
                 links = [link(op, nodes[i : i + 2], sides[i : i + 2], names) for i, op in enumerate(ops)]
                 return build("chain", links, names.span(node), names) if links[1:] else links[0]
             case ast.Call():
                 return self._call(node, names)
-            case ast.Subscript(sequence, index) if isinstance(function := self.value(sequence, names), Opaque):
-                indices = index.elts if isinstance(index, ast.Tuple) else [index]
-                return self.applied(function, self._arguments(indices, names), node, names)
+            case ast.Subscript(sequence, index):
+                function = self.value(sequence, names)
+                if isinstance(function, Opaque):
+                    indices = index.elts if isinstance(index, ast.Tuple) else [index]
+                    return self.applied(function, self._arguments(indices, names), node, names)
+                if _is_e(function):
+                    return build("Mean", [self.quantity(index, names)], names.span(node), names)
+                if function == Builtin("P"):
+                    return build("Prob", [self.condition(index, names)], names.span(node), names)
             case ast.Lambda():
                 return Abbreviation(node, names.nested())
             case ast.Tuple(items) | ast.List(items):
@@ -221,7 +253,7 @@ class Expressions:
         return value
 
     def _arguments(self, nodes: Sequence[ast.expr], names: Names) -> list[Written]:
-        return [self.written(each, names, _NUMBER, "an object") for each in nodes]
+        return [self.written(each, names, _NUMBER, _VECTOR, "an object") for each in nodes]
 
     def _call(self, node: ast.Call, names: Names) -> Value:
         function = self.value(node.func, names)
@@ -233,9 +265,14 @@ class Expressions:
             return self._sympy_declaration(function.name, node, names)
         if function == Builtin("opaque"):
             given = bind(node, ["name"], names, ["values"])
-            return self._shared(given["name"], self.kind(given["values"], names) if len(given) > 1 else "Real", names)
+            kind, random = self.kind(given["values"], names) if len(given) > 1 else ("Real", False)
+            return self._shared(given["name"], kind, names, random=random)
         if function == Builtin("predicate"):
             return self._shared(bind(node, ["name"], names)["name"], "Predicate", names)
+        if _is_e(function) and len(node.args) == 1 and not node.keywords:
+            averaged = self.quantity(node.args[0], names)
+            if is_random(averaged.term):  # or a product was meant
+                return build("Mean", [averaged], names.span(node), names)
         if not isinstance(function, Builtin | Opaque):
             advice = "; write * for a product" if describe(function) == _NUMBER else ""
             raise names.error(node.func, f"this is {describe(function)}, and cannot be called here{advice}")
@@ -254,6 +291,15 @@ class Expressions:
                 raise names.error(node, f"{name} does not take {count} argument{'s' * (count != 1)}")
             return [self.written(each, names, sort) for each in node.args]
 
+        if aggregates.is_aggregate(name, node):
+            return _checked(Written(aggregates.read(self, name, node, names), place), node, names)
+        if name in _STRUCTURES:
+            op, count, sort = _STRUCTURES[name]
+            return build(op, parts(count, count, sort), place, names)
+        if name == "independent":
+            if len(node.args) < 2:
+                raise names.error(node, "write independent(X, Y) or independent(X(i) for i in ints(1, n))")
+            return build(name, [self.quantity(each, names) for each in node.args], place, names)
         if name in FUNCTIONS:
             return build(name, parts(*FUNCTIONS[name]), place, names, names.span(node.func))
         if name in _SYMPY_RELATIONS:
@@ -273,8 +319,6 @@ class Expressions:
                 message = f"{name}(...) belongs in a step of calc, have, cite or statement; here, name the constant"
                 raise names.error(node, message)
             return self.order(name, parts(1, 1)[0], place)
-        if name == "all":
-            raise names.error(node, "all(...) must be a whole assumption or claim, not a part of one")
         raise names.error(node, f"{name}(...) cannot be part of an expression")
 
     def _sympy_declaration(self, name: str, node: ast.Call, names: Names) -> Value:
@@ -292,21 +336,26 @@ class Expressions:
         symbols = tuple(Symbol(each) for each in re.findall(r"[^\s,]+", self.text(node.args[0], names)))
         return symbols[0] if len(symbols) == 1 else symbols
 
-    def _shared(self, node: ast.expr, kind: Kind, names: Names) -> Opaque:
+    def _shared(self, node: ast.expr, kind: Kind, names: Names, *, random: bool = False) -> Opaque:
         """As in SymPy, the same name in two files is the same function."""
         name = self.text(node, names)
         if not name.isidentifier() or name in FUNCTIONS:
             raise names.error(node, "an opaque name is one word, and not that of a built-in function")
-        opaque = self.vocabulary.opaques.setdefault(name, Opaque(name, kind))
-        if opaque.kind != kind:
-            raise names.error(node, f"{name} is declared as {opaque.kind} elsewhere, and as {kind} here")
+        declared = Opaque(name, kind, random=random)
+        opaque = self.vocabulary.opaques.setdefault(name, declared)
+        if opaque != declared:
+            there, here = (f"Random[{each.kind}]" if each.random else each.kind for each in (opaque, declared))
+            raise names.error(node, f"{name} is declared as {there} elsewhere, and as {here} here")
         return opaque
 
-    def bound_variable(self, name: str, *, integer: bool = False) -> Term:
-        return variable(self.vocabulary.fresh(name), integer=integer)
+    def bound_variable(self, name: str, op: str) -> Term:
+        """`op` is real, int or vector."""
+        return make(op, name=self.vocabulary.fresh(name))
 
 
 def build(op: str, parts: Sequence[Written], place: Span, names: Names, sign: Span | None = None) -> Written:
+    if op == "Lp" or any(is_vector(part.term) or part.term.op.startswith("independent") for part in parts):
+        aggregates.check_sorts(op, [part.term for part in parts], place, names)
     return _checked(Written(make(op, *(part.term for part in parts)), place, tuple(parts), sign), place, names)
 
 
@@ -325,6 +374,11 @@ def assign(target: ast.expr, value: Value, names: Names) -> None:
             assign(each, part, names)
     else:
         raise names.error(target, "expected a name here, or as many names as there are values")
+
+
+def _is_e(value: Value) -> bool:
+    """SymPy's E is both Euler's number and, in sympy.stats, the expectation."""
+    return isinstance(value, Written) and value.term is E
 
 
 def _checked(written: Written, where: ast.expr | Span, names: Names) -> Written:

@@ -95,21 +95,25 @@ class _Body:
         for node in plain_parameters(self.node, outside):
             name, annotation = node.arg, node.annotation
             if annotation is None:
-                raise outside.error(node, f"say what {name} is: `{name}: Real`, or NonNeg, Pos, Int, Nat, Fn, Object")
-            head = annotation.value if isinstance(annotation, ast.Subscript) else annotation
+                raise outside.error(node, f"say what {name} is: `{name}: Real`, or Int, Fn, Random, Vector, Object...")
+            head, values = (
+                (annotation.value, annotation.slice) if isinstance(annotation, ast.Subscript) else (annotation, None)
+            )
             if self.expressions.value(head, outside) == Builtin("Fn"):
-                kind = (
-                    self.expressions.kind(annotation.slice, outside)
-                    if isinstance(annotation, ast.Subscript)
-                    else "Real"
-                )
+                kind, random = self.expressions.kind(values, outside) if values else ("Real", False)
                 if kind == "Object":
-                    raise outside.error(annotation, "the values of an Fn are numbers")
-                parameters[name] = self.names.local[name] = vocabulary.declare(name, kind, arbitrary=True)
+                    raise outside.error(annotation, "the values of an Fn are numbers or vectors")
+                parameters[name] = self.names.local[name] = vocabulary.declare(
+                    name, kind, arbitrary=True, random=random
+                )
                 continue
-            kind = self.expressions.kind(annotation, outside)
-            if kind == "Object":
-                term = make("object", name=vocabulary.fresh(name))
+            kind, random = self.expressions.kind(annotation, outside)
+            if random:  # a function of the outcome alone
+                parameters[name] = opaque = vocabulary.declare(name, kind, arbitrary=True, random=True)
+                self.names.local[name], vocabulary.signatures[opaque.name] = Parameter(opaque()), ()
+                continue
+            if kind in ("Object", "Vector"):
+                term = make(kind.lower(), name=vocabulary.fresh(name))
             else:
                 term = self.expressions.parameters[name] = variable(name, integer=kind in INTEGER_KINDS)
                 self.proof.variables.append(term)
@@ -273,11 +277,12 @@ class _Body:
             branches.append(body[0].body)
             body = body[0].orelse
         branches += [list(body)] if body else []
-        scopes = rules.begin_cases(self.proof, scope, conditions, otherwise=bool(body))
+        with reported(names, call):
+            scopes = rules.begin_cases(self.proof, scope, conditions, otherwise=bool(body))
         for index, (lines, inner) in enumerate(zip(branches, scopes, strict=True), 1):
             inner, last = self._block(lines, names.nested(), inner)
             self._conclude(claim, written, inner, f"case {index} of {len(scopes)} gives the claim", Hints(last))
         return claim
 
     def _conclude(self, claim: Fact, written: Written, scope: Scope, description: str, hints: Hints) -> None:
-        owe(self.proof, scope.assuming(*map(Fact, claim.guards)), written, description, hints)
+        owe(self.proof, scope.supposing(*claim.guards), written, description, hints)

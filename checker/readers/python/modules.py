@@ -17,10 +17,10 @@ from checker.terms import FUNCTIONS
 
 SYMPY_NAMES = frozenset(
     {*FUNCTIONS, "ln", "root", "pi", "E", "Rational", "Integer", "S", "Symbol", "symbols", "Function", "IndexedBase"}
-    | {"Eq", "Ne", "Lt", "Le", "Gt", "Ge", "And", "Or", "Not", "O"}
+    | {"Eq", "Ne", "Lt", "Le", "Gt", "Ge", "And", "Or", "Not", "O", "Sum", "Product", "P"}
 )
 _LIBRARIES = {"sympy": SYMPY_NAMES, "checker": frozenset(authoring.__all__)}
-_PYTHON_NAMES = {"abs": "Abs", "min": "Min", "max": "Max", "all": "all"}
+_PYTHON_NAMES = {"abs": "Abs", "min": "Min", "max": "Max", "sum": "Sum", "all": "all", "any": "any"}
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,7 @@ class Module:
         self.lemmas: list[Function] = []
         self._names: dict[str, Definition | Function | _Import] = {}
         self._stars: list[_Import] = []
+        self._imports: dict[_Import, Binding] = {}
         self._resolving: set[str] = set()
         for node in file.tree.body:
             self._declare(node)
@@ -130,11 +131,14 @@ class Module:
         self._names[name] = value
 
     def _imported(self, wanted: _Import) -> Binding:
+        if wanted in self._imports:
+            return self._imports[wanted]
         origin = self._origin(wanted)
         found = origin if wanted.name is None else member(origin, wanted.name)
         if found is None:
             known = "is not supported in derivations" if origin == Builtin("sympy") else "does not exist"
             raise self.file.error(wanted.node, f"{wanted.origin}.{wanted.name} {known}")
+        self._imports[wanted] = found
         return found
 
     def _origin(self, wanted: _Import) -> Builtin | Module:

@@ -4,7 +4,7 @@ import ast
 import re
 import unicodedata
 import warnings
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from checker.model.source import InputError, Source, Span, span_of
 
@@ -17,13 +17,17 @@ class File:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._columns: dict[int, dict[int, int]] = {}
+        self._spans: dict[Node, Span] = {}
+        self._operators: dict[tuple[Node, Node], tuple[Span, Span]] = {}
         self.tree = self._parse()
         self.spellings = self._spellings()
 
     def span(self, node: Node) -> Span:
-        assert node.end_lineno is not None and node.end_col_offset is not None
-        start = self._offset(node.lineno, node.col_offset)
-        return span_of(self.source, start, self._offset(node.end_lineno, node.end_col_offset))
+        if node not in self._spans:  # a definition is read wherever it is used
+            assert node.end_lineno is not None and node.end_col_offset is not None
+            start = self._offset(node.lineno, node.col_offset)
+            self._spans[node] = span_of(self.source, start, self._offset(node.end_lineno, node.end_col_offset))
+        return self._spans[node]
 
     def text(self, node: Node) -> str:
         span = self.span(node)
@@ -34,6 +38,11 @@ class File:
 
     def between(self, left: Node, right: Node) -> tuple[Span, Span]:
         """The operator between two operands, and all three together with the operands' own brackets."""
+        if (left, right) not in self._operators:
+            self._operators[left, right] = self._between(left, right)
+        return self._operators[left, right]
+
+    def _between(self, left: Node, right: Node) -> tuple[Span, Span]:
         first, last, text = self.span(left), self.span(right), self.source.text
         tokens = [token for token in _BETWEEN.finditer(text, first.end, last.start) if token[0][0] != "#"]
         index = next(index for index, token in enumerate(tokens) if token[0] not in "()")
@@ -63,7 +72,8 @@ class File:
             line = min(max(error.lineno or 1, 1), len(starts))
             start = min(starts[line - 1] + max((error.offset or 1) - 1, 0), len(self.source.text))
             place = span_of(self.source, start, min(start + 1, len(self.source.text)))
-            raise self.error(place, f"syntax error: {error.msg}") from None
+            message = "this number has too many digits" if "set_int_max_str_digits" in error.msg else error.msg
+            raise self.error(place, f"syntax error: {message}") from None
         except (RecursionError, MemoryError, ValueError):
             raise self.error(span_of(self.source, 0, 0), "Python cannot parse this file: too deeply nested") from None
 
@@ -71,11 +81,19 @@ class File:
         """How the author spells the names that Python changes. It would silently merge ℓ with l, and ϕ with φ."""
         seen: dict[str, str] = {}
         nodes = [node for node in ast.walk(self.tree) if isinstance(node, ast.Name | ast.arg)]
+        starts = [*self.source.line_starts, None]
+        lines = (self.source.text[start:end] for start, end in pairwise(starts))
+        changed = {number for number, line in enumerate(lines, 1) if not unicodedata.is_normalized("NFKC", line)}
+        doubtful = {_name(node) for node in nodes if node.lineno in changed}
+        nodes = [node for node in nodes if _name(node) in doubtful]
         for node in sorted(nodes, key=lambda node: (node.lineno, node.col_offset)):
-            name = node.id if isinstance(node, ast.Name) else node.arg
-            written = _NAME.match(self.text(node))
+            name, written = _name(node), _NAME.match(self.text(node))
             if not written or unicodedata.normalize("NFKC", written[0]) != name:
                 continue  # inside an f-string, where places are unreliable and nothing is read
             if seen.setdefault(name, written[0]) != written[0]:
                 raise self.error(node, f"Python takes {written[0]} and {seen[name]} for one name; rename one of them")
         return {name: written for name, written in seen.items() if written != name}
+
+
+def _name(node: ast.Name | ast.arg) -> str:
+    return node.id if isinstance(node, ast.Name) else node.arg

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from checker.model.facts import Fact, Opaque, Written
+from checker.model.facts import Fact, Opaque, Written, is_vector
 from checker.model.source import InputError, Span
 from checker.readers.python.modules import Builtin, Function, Module, Symbol
 from checker.readers.python.syntax import Node
@@ -73,7 +73,9 @@ Value = (
 
 
 def sort_of(term: Term) -> str:
-    return "an object" if term.op == "object" else "a condition" if is_condition(term) else "a number"
+    if term.op == "object":
+        return "an object"
+    return "a condition" if is_condition(term) else "a vector" if is_vector(term) else "a number"
 
 
 def describe(value: Value) -> str:

@@ -1,0 +1,103 @@
+"""Sums, products, extremes and quantifiers over a range of integers, and the sorts that operators take."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from checker.model.facts import is_vector
+from checker.model.source import Span
+from checker.readers.python.values import Names, Parameter, bind
+from checker.terms import ONE, TRUE, ZERO, IllSorted, Term, is_condition, is_random, make, sort_of, substitute, symbol
+
+if TYPE_CHECKING:
+    from checker.readers.python.expressions import Expressions
+
+_OPERATORS = {
+    "Sum": "Sum",
+    "Product": "Product",
+    "Max": "Maximum",
+    "Min": "Minimum",
+    "all": "forall",
+    "any": "exists",
+    "independent": "independent_family",
+}
+_Range = tuple[str, ast.expr, ast.expr]  # an index, and its first and last value
+
+
+def is_aggregate(name: str, call: ast.Call) -> bool:
+    generated = any(isinstance(each, ast.GeneratorExp | ast.ListComp) for each in call.args)
+    return name in ("Sum", "Product", "all", "any") or (name in _OPERATORS and generated)
+
+
+def read(expressions: Expressions, name: str, call: ast.Call, names: Names) -> Term:
+    """`Sum(a(i), (i, 1, n))` or `sum(a(i) for i in ints(1, n))`, and their like."""
+    op, (body, ranges) = _OPERATORS[name], _ranges(expressions, name, call, names)
+    if op == "independent_family" and len(ranges) > 1:
+        raise names.error(call, "a family of independent variables has one index")
+    binders = []
+    for index, *ends in ranges:
+        limits = [expressions.number(each, names).term for each in ends]
+        binders.append((index, expressions.bound_variable(index, "int"), limits))
+        names = names.nested()
+        names.local[index] = Parameter(binders[-1][1])
+    order, expressions.order = expressions.order, None  # the constant of an O could depend on the index
+    try:
+        term = (expressions.condition if op in ("forall", "exists") else expressions.quantity)(body, names).term
+    finally:
+        expressions.order = order
+    for index, bound, limits in reversed(binders):
+        # No free variable has this name, and a sum that is written twice is one term.
+        closed = make("int", name=f"{index}@sum")
+        check_sorts(op, [term, closed, *limits], names.span(call), names)
+        term = make(op, substitute(term, {bound: closed}), closed, *limits)
+    return term
+
+
+def check_sorts(op: str, parts: Sequence[Term], place: Span, names: Names) -> None:
+    if any(part.op.startswith("independent") for part in parts):
+        raise names.error(place, "independence must be a whole assumption or claim, not a part of one")
+    try:
+        sort_of(make(op, *map(_stand_in, parts)))
+    except IllSorted as error:
+        raise names.error(place, str(error)) from None
+
+
+def _stand_in(term: Term) -> Term:
+    """A term of the same sort with no objects in it, which the kernel does not know."""
+    if term is ZERO or term.op == "int":
+        return term
+    if is_condition(term):
+        return TRUE
+    return symbol("x", vector=is_vector(term), random=is_random(term)) if is_vector(term) or is_random(term) else ONE
+
+
+def _ranges(expressions: Expressions, name: str, call: ast.Call, names: Names) -> tuple[ast.expr, list[_Range]]:
+    """The body, and the ranges from the outermost."""
+    match call.args:
+        case [ast.GeneratorExp(body, clauses) | ast.ListComp(body, clauses)]:
+            return body, [_generated(expressions, name, clause, names) for clause in clauses]
+        case [body, *limits] if limits and name in ("Sum", "Product"):
+            return body, [_limits(each, names) for each in reversed(limits)]
+    advice = f"{name}(term, (i, 1, n)), or " * (name in ("Sum", "Product"))
+    raise names.error(call, f"write {advice}{names.module.file.text(call.func)}(... for i in ints(1, n))")
+
+
+def _generated(expressions: Expressions, name: str, clause: ast.comprehension, names: Names) -> _Range:
+    if not isinstance(clause.target, ast.Name):
+        raise names.error(clause.target, "write one `for` for each variable")
+    if expressions.builtin(clause.iter, names) == "ints" and isinstance(clause.iter, ast.Call) and not clause.ifs:
+        given = bind(clause.iter, [], names, ["first", "last"]).values()
+        ends = [each for each in given if not (isinstance(each, ast.Constant) and each.value is None)]
+        if len(ends) == 2:
+            return clause.target.id, ends[0], ends[1]
+    whole = "all(...) must be a whole assumption or claim, or else " * (name == "all")
+    raise names.error(clause.iter, f"{whole}this needs ints(first, last), with both ends and no `if`")
+
+
+def _limits(node: ast.expr, names: Names) -> _Range:
+    match node:
+        case ast.Tuple([ast.Name(index), first, last]):
+            return index, first, last
+    raise names.error(node, "expected a range here, such as (i, 1, n)")
