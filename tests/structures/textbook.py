@@ -76,7 +76,7 @@ SOUND = {
     "Markov for a norm": "p >= 1; t >= 0; s >= 0; Lp(X, p) <= t*s |- P[Abs(X) > t] <= s**p",
     "Chebyshev": "t > 0; Var(X) <= s |- P[Abs(X - E[X]) >= t] <= s/t**2",
     "Chernoff": "l > 0 |- P[X >= t] <= exp(-l*t)*E[exp(l*X)]",
-    "Chernoff for a sum": "l > 0 |- P[Sum(X(i), R)/n >= t] <= exp(-l*n*t)*E[exp(l*Sum(X(i), R))] or n < 1",
+    "Chernoff for a sum": "l > 0; n >= 1 |- P[Sum(X(i), R)/n >= t] <= exp(-l*n*t)*E[exp(l*Sum(X(i), R))]",
     "Jensen for exp": "exp(E[X]) <= E[exp(X)]",
     "Jensen for log": "X > 0 |- E[log(X)] <= log(E[X])",
     "Jensen for a root": "X >= 0 |- E[sqrt(X)] <= sqrt(E[X])",
@@ -188,7 +188,8 @@ MISUSES = {
     "union without its factor": "n >= 1; forall(P[X(i) > t] <= d, R) |- P[exists(X(i) > t, R)] <= d",
     "two events at one price": "P[X > 0] >= 1 - d; P[Y > 0] >= 1 - d |- P[X > 0 and Y > 0] >= 1 - d",
     "threshold not split": "P[X + Y > 2*t] <= P[X > 2*t] + P[Y > 2*t]",
-    "at most taken for exactly": "0 <= X <= B; D > s or X <= G; P[D > s] <= d; d <= 1 |- E[X] <= (1 - d)*G + d*B",
+    "at most taken for exactly": "G >= 0; B >= 0; P[D > s] <= d <= 1"
+    " |- (1 - P[D > s])*G + P[D > s]*B <= (1 - d)*G + d*B",
     "a mean bounds no outcome": "E[X] <= c |- X <= c",
     "norms decrease": "Lp(X, 2) <= Lp(X, 1)",
     "Hölder without conjugates": "E[Abs(X*Y)] <= Lp(X, 1)*Lp(Y, 2)",

@@ -11,6 +11,7 @@ from checker.search.structures.algebra import (
     constant_gap,
     frame_of,
     names_in,
+    sides,
     split,
     tidy,
     unused,
@@ -90,6 +91,15 @@ def indicators(scope: Scope) -> None:
     while new := [atom for atom in scope.atoms("Ind") if scope.first_time("value", atom)]:
         for atom in new:
             scope.apply("value", atom)
+
+
+def bounds_on_roots(scope: Scope) -> None:
+    """A hypothesis about a norm, as one about its power."""
+    for each in list(scope.focus[1:]):
+        match sides(each):
+            case op, left, right if op != "==" and left.op == "**" and left.args[0].op in TOTALS:
+                if left.args[1].op != "num" and scope.first_time("root", each):
+                    scope.apply("have", make(op, left.args[0], right ** tidy(1 / left.args[1])))
 
 
 def variable_signs(scope: Scope) -> None:

@@ -64,7 +64,7 @@ def markov(scope: Scope) -> None:
         for h in dict.fromkeys([*others, *([x] if x.op not in ("call", "Abs") else [])]):
             c = next((each for each in _at_threshold(h, x, threshold) if not is_random(each)), None)
             if c is not None and scope.linear("<=", _OUTCOMES, [(c, event), (-ONE, h)]):
-                _where_mean_vanishes(scope, event, h, c)
+                _where_mean_vanishes(scope, event, h, c, threshold)
             elif c is not None:
                 scope.linear("<=", _OUTCOMES, [(c, ONE), (-c, event), (-ONE, h)])
 
@@ -79,15 +79,16 @@ def _at_threshold(h: Term, x: Term, threshold: Term) -> Iterator[Term]:
             yield as_function(h, part, tidy((threshold - parts.get(ONE, ZERO)) / parts[part]))
 
 
-def _where_mean_vanishes(scope: Scope, event: Term, h: Term, c: Term) -> None:
+def _where_mean_vanishes(scope: Scope, event: Term, h: Term, c: Term, threshold: Term) -> None:
     """At a threshold of 0 the inequality says nothing, but a mean of 0 still leaves no room above it."""
 
     def first(inner: Scope) -> None:
         if inner.row("null_event", X=h):
             inner.linear("<=", _OUTCOMES, [(ONE, event), (-ONE, make("Ind", less(ZERO, h)))])
 
-    if not scope.shows(less(ZERO, c)):
-        scope.apply("have", at_most(make("Mean", event), ZERO), at_most(make("Mean", h), ZERO), first=first)
+    vanishes = at_most(make("Mean", event), ZERO), at_most(make("Mean", h), ZERO)
+    if not scope.shows(less(ZERO, c)) and scope.apply("have", *vanishes, first=first) and h.op == "**":
+        scope.cases(less(ZERO, threshold))
 
 
 def jensen(scope: Scope) -> None:

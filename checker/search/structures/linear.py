@@ -8,10 +8,12 @@ from checker.kernel.structures.forms import atoms, normal
 from checker.search.structures.algebra import (
     TOTALS,
     Frame,
+    as_function,
     calls_in,
     frame_of,
     names_in,
     separate,
+    shallow,
     sides,
     split,
     tidy,
@@ -129,6 +131,27 @@ def _integrate(scope: Scope, frame: Frame, condition: Term) -> None:
         left, right = make("Mean", left), make("Mean", right)
     if not scope.linear("<=" if op == "<" and frame.limits else op, frame, [(ONE, left), (-ONE, right)], LINEAR):
         _on_good_event(scope, frame, condition)
+    for body in [frame.body(atom) for atom in scope.totals() if frame.holds(atom) and sort_of(atom) == "number"]:
+        if left.op == "Abs" and split(left.args[0], frame.index).keys() & split(body, frame.index).keys() - {ONE}:
+            for sign in (ONE, -ONE):
+                scope.linear("<=", frame, [(sign, left.args[0]), (-ONE, right)])
+        for bound in _with_bound(body, left, right):
+            if frame.index not in bound.variables or (
+                left in shallow(body) and names_in(right) <= names_in(*scope.focus)
+            ):
+                _ = scope.linear("<=", frame, [(ONE, body), (-ONE, bound)]) or scope.linear(
+                    "<=", frame, [(-ONE, body), (ONE, bound)]
+                )
+
+
+def _with_bound(body: Term, left: Term, right: Term) -> Iterator[Term]:
+    """The body with one side of a hypothesis in place of the other: G**2 for |g|², given |g| <= G."""
+    swaps = [(left, right), (right, left)]
+    if left.op in ("sqrt", "Abs"):
+        swaps.append((left.args[0], right**2 if left.op == "sqrt" else right))
+    for old, new in swaps:
+        if names_in(old) and (changed := as_function(body, old, new)) not in (body, left, right):
+            yield changed
 
 
 def _on_good_event(scope: Scope, frame: Frame, condition: Term) -> None:

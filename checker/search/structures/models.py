@@ -1,7 +1,7 @@
 """Small models: the kernel writes a step out at small sizes, and the scalar search looks for a point."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice, product
 from typing import Any
@@ -47,6 +47,18 @@ def find_model(sequent: Sequent, seconds: float, thorough: bool) -> Decided | No
             except Rejected:  # the point needs a proof, or the members are not independent after all
                 continue
     return None
+
+
+def is_refutable(hypotheses: Sequence[Term], goal: Term, seconds: float) -> bool:
+    """A quick look, which may miss a model."""
+    deadline = time.monotonic() + seconds
+    sequent = Sequent(variables_of(goal, *hypotheses), tuple(hypotheses), goal)
+    for trial in islice(_trials(sequent, False), 4):
+        if (left := deadline - time.monotonic()) > 0 and isinstance(
+            find_witness(trial.question, left, False, simplest=False), Decided
+        ):
+            return True
+    return False
 
 
 def find_admitted_model(sequent: Sequent, seconds: float) -> Evidence | None:

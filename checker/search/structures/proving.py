@@ -6,7 +6,7 @@ from typing import Any
 
 from checker.kernel.structures.forms import closed
 from checker.search.structures import inequalities, sums, vectors
-from checker.search.structures.basics import congruences, indicators, instances, signs, variable_signs
+from checker.search.structures.basics import bounds_on_roots, congruences, indicators, instances, signs, variable_signs
 from checker.search.structures.leaves import Leaves, OutOfTime
 from checker.search.structures.linear import compare, integrate, linearise, pointwise
 from checker.search.structures.scope import FULL, Scope, Search, Tactic
@@ -14,16 +14,21 @@ from checker.terms import Sequent, make
 
 _TIDYING = (linearise, signs)
 STAGES: Sequence[Sequence[Tactic]] = (
-    (instances, indicators, signs, variable_signs, vectors.gram, sums.single_terms),  # all that a PLAIN premise gets
-    (congruences, vectors.totals_of_vectors, linearise, vectors.totals_of_vectors, vectors.gram),  # and a LINEAR one
-    (pointwise, sums.maxima, vectors.semidefinite, linearise),
-    (vectors.cauchy_schwarz, vectors.triangles, inequalities.independence, sums.products, *_TIDYING),
-    (integrate, linearise, sums.ranges, linearise),
-    (inequalities.markov, sums.soft_maxima, *_TIDYING, integrate, linearise),
+    (instances, indicators, vectors.gram, signs, variable_signs),  # all that a PLAIN premise gets
+    (congruences, linearise),  # and a LINEAR one
+    (vectors.semidefinite, sums.single_terms, sums.maxima),
+    (pointwise, linearise),
+    (vectors.cauchy_schwarz, vectors.triangles),
+    (integrate, linearise, sums.ranges, linearise, vectors.gram),
+    (inequalities.independence, sums.products, *_TIDYING),
+    (bounds_on_roots, inequalities.markov, sums.soft_maxima, *_TIDYING, integrate, linearise),
     (inequalities.minkowski, *_TIDYING, integrate, linearise),
     (inequalities.hoelder, *_TIDYING),
-    (sums.antidifferences, inequalities.jensen, linearise),
-    (compare, sums.closed_forms, sums.induction, vectors.all_pairs, linearise),
+    (vectors.spread, vectors.totals_of_vectors, linearise, inequalities.independence, vectors.gram),
+    (sums.antidifferences, linearise),
+    (inequalities.jensen, linearise),
+    (compare, vectors.all_pairs),
+    (sums.closed_forms, sums.induction, linearise),
 )
 
 

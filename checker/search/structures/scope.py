@@ -7,20 +7,22 @@ from dataclasses import dataclass
 from typing import Any
 
 from checker.kernel.meaning import holds
+from checker.kernel.rules import follows
 from checker.kernel.structures.forms import atoms, bilinear, is_total, scalar, statements
 from checker.kernel.structures.rules import RULES, Premise, is_plain, lacking_values
 from checker.kernel.structures.table import LETTERS
 from checker.search.prove.solver import unknowns
 from checker.search.structures.algebra import TOTALS, Frame, shallow
 from checker.search.structures.leaves import Leaves
-from checker.terms import ONE, OUTCOME, RELATIONS, ZERO, Captured, Term, applied, equal, fresh, make
+from checker.search.structures.models import is_refutable
+from checker.terms import ONE, OUTCOME, RELATIONS, ZERO, Captured, Term, applied, equal, fresh, make, sort_of
 from checker.terms.prefix import to_prefix
 
 # How far the search for a premise may go: it uses the stages of tactics up to this one.
-PLAIN, LINEAR, FULL = 0, 1, 9
+PLAIN, LINEAR, FULL = 0, 1, 99
 Tactic = Callable[["Scope"], object]
 Value = Term | tuple[Term, ...]  # for a letter of a row; a function's variables come before its term
-_DEEPEST = 4  # sums and expectations within one another
+_DEEPEST = 12  # premises of premises
 _MOST_EVENTS = 2
 _STEPS = {PLAIN: 60, LINEAR: 150, FULL: 150}
 
@@ -42,11 +44,13 @@ class Search:
 class Scope:
     def __init__(self, search: Search, known: Iterable[Term], goal: Term, parent: Scope | None = None) -> None:
         self.search, self.parent = search, parent
+        self.depth: int = parent.depth + 1 if parent else 0
         self.known = dict.fromkeys(known)
         self.goals = statements(goal)
         self.goal = make("and", *filter(is_plain, self.goals))
         self.indices: tuple[Term, ...] = parent.indices if parent else ()  # the variables of opened quantifiers
         self.given = set() if parent else set(self.known)  # what any shared variable makes relevant
+        self.assumed: list[Term] = parent.assumed if parent else list(self.known)  # all else is derived from these
         self.facts: dict[Term, Found] = {}
         # What the tactics work on: the goal, the hypotheses and their instances, and lemmas as they are found.
         self.focus = [self.goal, *(() if parent else filter(is_plain, self.known))]
@@ -117,6 +121,10 @@ class Scope:
         terms = [term for coefficient, part in pairs for term in (coefficient, frame.total(part))]
         return bool(terms) and self.apply(f"linear {relation}", *terms, level=level)
 
+    def cases(self, condition: Term) -> bool:
+        """The goal where the condition holds, and where it does not."""
+        return all(self.apply("have", self.goal, case) for case in (condition, make("not", condition)))
+
     def shows(self, condition: Term) -> bool:
         """Whether it follows at once. Nothing is added."""
         if (key := ("shows", condition, len(self.known))) not in self.tried:
@@ -129,9 +137,17 @@ class Scope:
         child = Scope(self.search, premise.within(list(self.known)), premise.goal, self)
         supposed = [each for condition in premise.assuming for each in statements(condition)]
         child.focus += supposed
+        child.given = self.given if premise.goal is self.goal else set()
+        child.assumed = premise.within(self.assumed)
+        # A search at full length is dear, and most guesses are wrong.
+        doubtful = (
+            level == FULL and not premise.arbitrary and OUTCOME not in self.indices and not is_plain(premise.goal)
+        )
+        if doubtful and is_refutable(child.assumed, premise.goal, self.search.leaves.left() / 8):
+            return None
         child.indices += (premise.arbitrary,) if premise.arbitrary else ()
         child.reopens = premise.arbitrary in self.indices
-        if len(child.indices) > _DEEPEST or child.indices.count(OUTCOME) > 2:
+        if child.depth > _DEEPEST or child.indices.count(OUTCOME) > 2:
             return None
         if first:
             first(child)
@@ -145,12 +161,10 @@ class Scope:
                 return None
         if any(goal not in self.known for goal in self.goals if not is_plain(goal)):
             return None
-        if all(goal in self.known for goal in self.goals) or not self._has_atoms():
-            return self._finish() or (self._by_stages() if not self.parent else None)
-        return self._by_stages()
-
-    def _has_atoms(self) -> bool:
-        return bool(atoms(bilinear(self.goal)))
+        rest = make("and", *(goal for goal in self.goals if goal not in self.known))
+        if self.parent and not atoms(bilinear(rest)):
+            return self._finish()
+        return (self._finish() if follows(holds(scalar(rest)), ()) else None) or self._by_stages()
 
     def _by_stages(self) -> Found | None:
         size = -1
@@ -166,7 +180,10 @@ class Scope:
         events = [atom for atom in atoms(bilinear(self.goal)) if atom.op == "Ind" and not self._is_settled(atom)]
         if not events or len(events) > _MOST_EVENTS or not self.first_time("cases", self.goal, len(self.known)):
             return None
-        if all(part.op == "real" for part in unknowns(holds(scalar(self.goal)))):
+        if all(
+            part.op == "real"
+            for part in unknowns(*(holds(scalar(x)) for x in (self.goal, *(each.args[0] for each in events))))
+        ):
             return None
         for condition, value in ((events[0].args[0], ONE), (make("not", events[0].args[0]), ZERO)):
 
@@ -211,6 +228,8 @@ class Scope:
         """The statements that are linked to the goal by atoms, or by variables if they are given or have no atoms."""
         events = [atom for atom in atoms(bilinear(goal)) if atom.op == "Ind" and self._is_settled(atom)]
         settled = {each for atom in events for each in statements(RULES["value"]([atom])[1])[2:]}
+        # Once their products with other vectors are known, equations between vectors only slow the solver.
+        settled |= {each for each in self.known if each.op == "==" and all(sort_of(x) == "vector" for x in each.args)}
         links = {}
         for each in filter(is_plain, self.known):
             if each in settled:

@@ -25,7 +25,7 @@ from checker.search.structures.algebra import (
 from checker.search.structures.basics import matches
 from checker.search.structures.linear import frames_in, linear_in, restatements
 from checker.search.structures.scope import FULL, LINEAR, Scope
-from checker.terms import ONE, ZERO, Term, at_most, make, num, sort_of, substitute
+from checker.terms import BINDERS, ONE, ZERO, Term, at_most, make, num, sort_of, substitute, subterms
 
 _LONGEST_UNROLLED = 4
 _MOST_PAIRS = 30
@@ -123,7 +123,7 @@ def _exchange(scope: Scope, atom: Term) -> None:
 
 def single_terms(scope: Scope) -> None:
     """A term that is also in the goal is at most the maximum, and at most a sum of non-negative terms."""
-    for atom in scope.atoms("Sum", "Maximum", derived=False):
+    for atom in scope.parts("Sum", "Maximum"):
         frame = frame_of(atom, *scope.focus)
         places = [*matches(atom, scope.parts("call", "vector_call")), *(x for x in scope.indices if x.op == "int")]
         for k in list(dict.fromkeys(places))[:3] if sort_of(atom) == "number" else ():
@@ -133,7 +133,7 @@ def single_terms(scope: Scope) -> None:
 
 def maxima(scope: Scope) -> None:
     """What holds of every term holds of the largest."""
-    for atom in scope.atoms("Maximum", derived=False):
+    for atom in scope.parts("Maximum"):
         frame, z = frame_of(atom, *scope.focus), unused("z", *scope.focus)
         for _, left, right in filter(None, map(sides, scope.goal.args)):
             if z in (gap := as_function(left - right, atom, z)).variables:
@@ -181,6 +181,8 @@ def antidifferences(scope: Scope) -> None:
             if not frame.limits or not (found := linear_in(left - right, frame)):
                 continue
             pairs, rest = found
+            if any(part.op in BINDERS for part in subterms(rest)):
+                continue
             for n in sorted(frame.limits[1].variables & rest.variables, key=lambda x: x.name):
                 parts = split(frame.limits[1], n)
                 if n.op == "int" and set(parts) <= {n, ONE} and parts.get(n) is ONE:

@@ -2,10 +2,10 @@
 
 from itertools import combinations
 
-from checker.kernel.structures.forms import combination
-from checker.search.structures.algebra import bases_of, frame_of, separate, sides, tidy, total, unused
+from checker.kernel.structures.forms import bilinear, combination
+from checker.search.structures.algebra import bases_of, frame_of, separate, shallow, sides, split, tidy, total, unused
 from checker.search.structures.scope import Scope
-from checker.terms import ZERO, Term, is_random, make, sort_of, symbol
+from checker.terms import ONE, ZERO, Term, is_random, make, sort_of, symbol
 
 _MOST_BASES = 7
 _MOST_PAIRS = 10
@@ -18,16 +18,24 @@ def _equations(scope: Scope) -> list[Term]:
 def gram(scope: Scope) -> None:
     """Squares are not negative, and equal vectors have equal products with every other."""
     inners = scope.parts("inner")
-    for inner in inners:
-        if inner.args[0] is inner.args[1]:
+    for inner in [*inners, *(part for each in list(scope.facts) for part in shallow(each) if part.op == "inner")]:
+        if inner.args[0] is inner.args[1] and scope.first_time("square", inner):
             scope.row("square", u=inner.args[0])
     compared = [side for each in scope.parts("==", "!=") for side in each.args if sort_of(side) == "vector"]
     bases = bases_of(*(arg for inner in inners for arg in inner.args), *compared)[:_MOST_BASES]
     for equation in _equations(scope):
         u, v = sorted(equation.args, key=lambda side: side is ZERO)
         z = symbol(unused("z", equation, *bases).name, vector=True)
-        for base in bases:
+        for base in [each for each in bases if scope.first_time("equal", equation, each)]:
             scope.row("vector_congruence", u=u, v=ZERO * u if v is ZERO else v, f=(z, make("inner", z, base)))
+
+
+def spread(scope: Scope) -> None:
+    """Inner products within a sum or an expectation, multiplied out."""
+    for atom in scope.totals():
+        frame = frame_of(atom)
+        if sort_of(atom) == "number" and tidy(parts := bilinear(body := frame.body(atom))) is not tidy(body):
+            scope.linear("==", frame, [(-ONE, body), *((c, part) for part, c in split(parts, frame.index).items())])
 
 
 def totals_of_vectors(scope: Scope) -> None:
@@ -52,7 +60,7 @@ def totals_of_vectors(scope: Scope) -> None:
 def semidefinite(scope: Scope) -> None:
     """Complete the squares of a goal that is linear in inner products."""
     for _, left, right in filter(None, map(sides, scope.goal.args)):
-        entries = separate(right - left, lambda factor: factor.op == "inner")
+        entries = separate(bilinear(right - left), lambda factor: factor.op == "inner")
         form: dict[tuple[Term, Term], Term] = {}
         for entry, c in entries.items():
             if entry.op == "inner":
@@ -90,7 +98,7 @@ def triangles(scope: Scope) -> None:
                 scope.row("norm_of_mean", U=base.args[0])
     for u, v in list(combinations(lengths, 2))[:_MOST_PAIRS]:
         for a, b in ((u, v), (u, -v)):
-            if any(tidy(make("inner", a + b, a + b) - make("inner", w, w)) is ZERO for w in lengths):
+            if any(tidy(bilinear(make("inner", a + b, a + b) - make("inner", w, w))) is ZERO for w in lengths):
                 scope.row("triangle", u=a, v=b)
 
 
