@@ -76,7 +76,6 @@ AXIOMS: Mapping[str, str] = {
     "power_concave": "0 <= x; 0 <= y; 0 <= w; w <= 1; 0 < p; p <= 1 |- w*x**p + (1 - w)*y**p <= (w*x + (1 - w)*y)**p",
     "bernoulli_convex": "0 <= x; 1 <= p |- 1 + p*(x - 1) <= x**p",
     "bernoulli_concave": "0 <= x; 0 <= p; p <= 1 |- x**p <= 1 + p*(x - 1)",
-    "power_step": "0 <= n |- x**(n + 1) == x**n*x",
     "power_of_negative": "x < 0 |- x**n == (-1)**n*(-x)**n",
     "sign_alternates": "|- n == 2*floor(n/2) and (-1)**n == 1 or n == 2*floor(n/2) + 1 and (-1)**n == -1",
     # Trigonometry
@@ -84,6 +83,10 @@ AXIOMS: Mapping[str, str] = {
     "cos_zero": "|- cos(0) == 1",
     "sin_half_pi": "|- sin(pi/2) == 1",
     "cos_half_pi": "|- cos(pi/2) == 0",
+    "sin_quarter_pi": "|- sin(pi/4) == 2**(1/2)/2",
+    "cos_quarter_pi": "|- cos(pi/4) == 2**(1/2)/2",
+    "sin_sixth_pi": "|- sin(pi/6) == 1/2",
+    "cos_sixth_pi": "|- cos(pi/6) == 3**(1/2)/2",
     "sin_odd": "|- sin(-x) == -sin(x)",
     "cos_even": "|- cos(-x) == cos(x)",
     "sin_of_sum": "|- sin(x + y) == sin(x)*cos(y) + cos(x)*sin(y)",
@@ -100,8 +103,8 @@ AXIOMS: Mapping[str, str] = {
     "atan_odd": "|- atan(-x) == -atan(x)",
     "atan_range": "|- -pi/2 < atan(x) < pi/2",
     "atan_monotone": "x <= y |- atan(x) <= atan(y)",
-    "atan_of_sum": "x*y < 1 |- atan(x) + atan(y) == atan((x + y)/(1 - x*y))",
-    "atan_of_inverse": "0 < x |- atan(1/x) == pi/2 - atan(x)",
+    "sin_of_atan": "|- sin(atan(x)) == x/(1 + x**2)**(1/2)",
+    "cos_of_atan": "|- cos(atan(x)) == 1/(1 + x**2)**(1/2)",
 }
 
 _INTEGERS = {name: variable(name, integer=True) for name in "kmn"}

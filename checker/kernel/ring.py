@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from checker.kernel.verdict import Rejected
+from checker.kernel.verdict import Rejected, TooLarge
 from checker.terms import Term
 
 MAX_EXPANDED_POWER = 24  # a higher power of a compound term is an atom
@@ -86,13 +86,13 @@ def quotients(parts: Sequence[Term], atoms: Sequence[Term]) -> dict[Term, Quotie
 
 def _times(left: Polynomial, right: Polynomial) -> Polynomial:
     if len(left) * len(right) > MAX_TERMS:
-        raise Rejected("a polynomial is too large")
+        raise TooLarge("a polynomial is too large")
     return left * right
 
 
 def _raised(base: Polynomial, power: int) -> Polynomial:
     if (base.total_degree() + base.leading_coefficient().height_bits()) * power > 1_000_000 if len(base) else False:
-        raise Rejected("a power is too large")
+        raise TooLarge("a power is too large")
     return base**power if len(base) < 2 or power < 2 else _times(base, _raised(base, power - 1))
 
 

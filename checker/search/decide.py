@@ -3,7 +3,7 @@
 import time
 
 from checker.kernel.judge import judge
-from checker.kernel.verdict import Evidence
+from checker.kernel.verdict import Evidence, TooLarge
 from checker.search.outcome import Decided, Undecided
 from checker.search.prove import ProofSearch
 from checker.search.refute import find_admitted, find_witness
@@ -19,8 +19,11 @@ def decide(sequent: Sequent, seconds: float) -> Decided | Undecided:
     def left() -> float:
         return max(0.0, deadline - time.monotonic())
 
-    def decided(evidence: Evidence) -> Decided:
-        return Decided(judge(sequent, evidence), evidence)
+    def decided(evidence: Evidence) -> Decided | Undecided:
+        try:
+            return Decided(judge(sequent, evidence), evidence)
+        except TooLarge:  # any other rejection is a bug in the search
+            return Undecided("the proof that was found is too large for the kernel; split the step")
 
     if isinstance(found := find_witness(sequent, left(), thorough=False), Decided):
         return found

@@ -26,7 +26,7 @@ class Range(NamedTuple):
 
 
 def admitted_points(
-    variables: Sequence[Term], hypotheses: Sequence[Term], count: int, seed: int = 0
+    variables: Sequence[Term], hypotheses: Sequence[Term], count: int, seed: int = 0, decades: float = 7
 ) -> dict[Term, Array]:
     """Up to `count` points that meet the hypotheses, equalities and edges up to rounding. Repeatable."""
     if not variables:
@@ -35,7 +35,7 @@ def admitted_points(
     batches: list[Points] = []
     for variant in range(_PLANS):
         stages = plan(tuple(variables), tuple(hypotheses), variant)
-        points = draw(stages, count + 16, chance)
+        points = draw(stages, count + 16, chance, decades)
         keep = admitted(stages, hypotheses, points, {})
         batches.append({variable: values[keep] for variable, values in points.items()})
         one_branch = not any(bound.guessed for stage in stages for bound in stage.bounds)

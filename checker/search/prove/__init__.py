@@ -3,6 +3,7 @@
 import math
 import sys
 import time
+from contextlib import suppress
 
 from checker.kernel.judge import given
 from checker.kernel.meaning import holds
@@ -11,11 +12,11 @@ from checker.search.prove.context import Context, OutOfTime, Search, unpacked
 from checker.search.prove.engine import Engine
 from checker.search.prove.plan import plan
 from checker.search.prove.proof import Goal, assumed, certificate_lines
+from checker.search.prove.remainder import remainder
 from checker.search.prove.routine import routine
-from checker.terms import FALSE, Sequent, show
+from checker.terms import FALSE, Sequent
 
 _DEEPEST_RECURSION = 20_000  # proofs are deep; Python frames do not use the machine's stack
-_LONGEST_SHOWN = 240
 
 
 class ProofSearch:
@@ -24,7 +25,7 @@ class ProofSearch:
     def __init__(self, sequent: Sequent, seconds: float, *, contradiction: bool = False) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_RECURSION))
         search = Search(time.monotonic() + seconds, routine)
-        context = Context(search, unpacked(map(assumed, given(sequent))), sequent.variables)
+        context = _first_context(search, sequent)
         self._root = Goal(context, FALSE if contradiction else holds(sequent.goal))
         self._engine = Engine(plan, self._root)
         self._out_of_time = False
@@ -38,9 +39,17 @@ class ProofSearch:
         return certificate_lines(proof, self._engine.filling) if proof else None
 
     def why_not(self) -> str:
-        left = show(self._engine.closest_open_goal().formula)
-        left = left if len(left) <= _LONGEST_SHOWN else left[:_LONGEST_SHOWN] + "…"
+        left = remainder(self._root, self._engine.restatements())
         return f"{'out of time' if self._out_of_time else 'no method applies'}; left to prove: {left}"
+
+
+def _first_context(search: Search, sequent: Sequent) -> Context:
+    """Without the alternatives that plainly hold anyway: most only say that some power has a value."""
+    facts = unpacked(map(assumed, given(sequent)))
+    plain = Context(search, {fact: proof for fact, proof in facts.items() if fact.op != "or"}, sequent.variables)
+    with suppress(OutOfTime):
+        facts = {fact: proof for fact, proof in facts.items() if fact.op != "or" or not plain.show(fact)}
+    return plain if len(facts) == len(plain.facts) else Context(search, facts, sequent.variables)
 
 
 def find_proof(sequent: Sequent, seconds: float) -> list[str] | Undecided:

@@ -5,6 +5,7 @@ exponent becomes an exponential. What is left is `log` or a root of an irreducib
 monomial, and the functions about which nothing is known.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -30,6 +31,7 @@ _PIECEWISE = {
     "Min": ("a <= b |- Min(a, b) == a", "b <= a |- Min(a, b) == b"),
     "Max": ("a <= b |- Max(a, b) == b", "b <= a |- Max(a, b) == a"),
 }
+_NAMED_ANGLES = {Fraction(1, 2): "half", Fraction(1, 4): "quarter", Fraction(1, 6): "sixth"}
 _SPECIAL_VALUES = {
     "floor": ("floor_of_integer",),
     "sin": ("sin_zero",),
@@ -114,8 +116,16 @@ def _with_argument(atom: Term, equation: Proof) -> Proof:
     return congruent(atom, rebuild(atom, [equation.right, *atom.args[1:]]), equation)
 
 
+def _argument_form(context: Context, term: Term) -> Form:
+    """The normal form of what stands under a root or a logarithm. Its sign may be plain only as it is written."""
+    form = form_of(context, term)
+    if form.term is not term and any(len(poly.monomials) > 1 for poly, _ in form.factors):
+        context.memo("arguments")[term] = None
+    return form
+
+
 def _with_normal_arguments(context: Context, atom: Term) -> Proof:
-    equations = [form_of(context, arg).equation for arg in atom.args]
+    equations = [_argument_form(context, arg).equation for arg in atom.args]
     return congruent(atom, rebuild(atom, [each.right for each in equations]), *equations)
 
 
@@ -130,6 +140,15 @@ def _expand_other(context: Context, atom: Term) -> Proof:
         return chained(normal, step("arithmetic", equal(normal.right, whole), bounds, detail="integers"))
     if atom.op == "floor" and is_integer_valued(atom.args[0]):
         return _then_expanded(context, use("floor_of_integer", left=atom))
+    if atom.op == "atan" and form_of(context, inner).constant < 0:
+        turned = form_of(context, -inner).term
+        odd = rewritten(
+            equal(normal.right, -make("atan", turned)),
+            use("atan_odd", x=turned),
+            context.require(equal(inner, -turned)),
+        )
+        special = _first_fit(context, odd.right.args[0], "atan_one")
+        return chained(normal, odd, *([congruent(odd.right, -special.right, special)] if special else []))
     if atom.op == "Abs" and (form := form_of(context, atom.args[0])).factors:
         return chained(normal, _split_abs(context, form.term))
     special = _first_fit(context, normal.right, *_SPECIAL_VALUES.get(atom.op, ()))
@@ -177,7 +196,7 @@ def _expand_log(context: Context, atom: Term) -> Proof:
         rows = ("log_of_exp", "log_of_product", "log_of_quotient", "log_of_power")
         if equation := _first_fit(context, atom, *rows):
             return _then_expanded(context, equation)
-    whole = _with_argument(atom, _as_product(form_of(context, inner)))
+    whole = _with_argument(atom, _as_product(_argument_form(context, inner)))
     return chained(whole, split(whole.right))
 
 
@@ -246,7 +265,7 @@ def _expand_power(context: Context, atom: Term) -> Proof:
         inverse = use("power_negated", settle=context.require, x=base, p=size)
         literal = step("ring", equal(-size, exponent))
         return _then_expanded(context, rewritten(equal(atom, inverse.right), inverse, literal))
-    whole = _with_argument(atom, _as_product(form_of(context, base)))
+    whole = _with_argument(atom, _as_product(_argument_form(context, base)))
     return chained(whole, _split_root(context, whole.right))
 
 
@@ -280,7 +299,8 @@ def _expand_wave(context: Context, atom: Term) -> Proof:
             return chained(moved, split(moved.right))
         if equation := _first_fit(context, part, *(f"{part.op}_{row}" for row in _WAVE_ROWS[part.op])):
             return _then(equation, split)
-        return _at_multiple_of_pi(context, part) or reflexive(part)
+        known = _first_fit(context, part, f"{part.op}_of_atan") or _at_multiple_of_pi(context, part)
+        return _then_expanded(context, known) if known else reflexive(part)
 
     whole = _with_argument(atom, _as_sum(form_of(context, atom.args[0])))
     return chained(whole, split(whole.right))
@@ -290,8 +310,12 @@ def _at_multiple_of_pi(context: Context, atom: Term) -> Proof | None:
     turns = normal_form(context, atom.args[0] / PI) if PI in skeleton(atom.args[0]) else None
     if turns and is_integer_valued(turns.term):
         value = use(f"{atom.op}_period", n=turns.term)
-    elif turns and turns.term is num(Fraction(1, 2)):
-        value = use(f"{atom.op}_half_pi")
+    elif turns and turns.term.op == "num" and turns.term.value in _NAMED_ANGLES:
+        value = use(f"{atom.op}_{_NAMED_ANGLES[turns.term.value]}_pi")
+    elif turns and turns.term.op == "num" and 0 < turns.term.value < 4 and turns.term.value.denominator in (2, 3, 4, 6):
+        half_turns = Fraction(math.floor(2 * turns.term.value), 2)
+        first = half_turns if 0 < half_turns < turns.term.value else Fraction(1, 2 if half_turns else 6)
+        value = use(f"{atom.op}_of_sum", x=first * PI, y=(turns.term.value - first) * PI)
     else:
         return None
     angle = context.require(equal(atom.args[0], value.left.args[0]))

@@ -31,7 +31,8 @@ def _of_polynomial(poly: Poly) -> float:
     logs = max(
         sum(power for atom, power in powers if atom.op == "log" and atom.variables) for _, powers in poly.monomials
     )
-    if all(factor > 0 for factor, _ in poly.monomials):  # most likely its sign is plain
+    signed = any(atom.op in ("log", "sin", "cos", "floor") and atom.variables for atom in poly.atoms)
+    if not signed and all(factor > 0 for factor, _ in poly.monomials):  # most likely its sign is plain
         return complexity(poly.term) / 3
     return complexity(poly.term) + 0.25 * math.log2(len(poly.monomials)) + 0.4 * max(0, logs - 1)
 
@@ -40,6 +41,8 @@ def difficulty(context: Context, formula: Term) -> float:
     """That of the hardest factor of the normal form, where there is one."""
 
     def compute() -> float:
+        if not context.sampled:  # then the goal may be out of reach, however simple it looks
+            return max(map(complexity, [formula, *context.facts]))
         if formula.op == "and" and formula.args:
             return difficulty(context, formula.args[-1])  # the others only say that it has a value
         form = normal_form(context, gap_of(formula)) if formula.op in ("<", "<=", "==") else None

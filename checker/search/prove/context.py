@@ -16,9 +16,10 @@ from checker.search.floats import Array, Cache, Estimate, Mask, evaluate, truth
 from checker.search.prove.lemmas import use
 from checker.search.prove.proof import DeadEnd, Goal, Proof, assumed, hole, step
 from checker.search.sampling import admitted_points
-from checker.terms import Term, conjuncts, variable, variables_of
+from checker.terms import Term, conjuncts, less, variable, variables_of
 
 SAMPLES = 240
+_WIDE_SAMPLES = 700
 _FEW_SAMPLES = 50
 Points = dict[Term, Array]
 T = TypeVar("T")
@@ -53,8 +54,10 @@ class Context:
     parent: Context | None = None
     sampler: Callable[[], Points] | None = None  # None draws new points
     contraposed: bool = False  # a fact and the goal have changed places; doing so again gains nothing
+    off_an_edge: bool = False  # one base has been made positive, which is of little use until all are
     proved: dict[Term, Proof] = field(default_factory=dict)
     values: Cache = field(default_factory=dict)
+    _telling: bool = False  # the wide sample has caught what the usual one missed
     _memos: dict[str, dict[Any, Any]] = field(default_factory=dict)
 
     def memo(self, name: str) -> dict[Any, Any]:
@@ -121,7 +124,37 @@ class Context:
         return truth(formula, self.points, self.values)
 
     def plausible(self, formula: Term) -> bool:
-        return not self.truth(formula)[1].any() if formula.args else formula.op == "and" or not self.sampled
+        if not formula.args:
+            return formula.op == "and" or not self.sampled
+        if formula.op == "<" and formula.variables and self.sampled and self._agree(*formula.args):
+            return False
+        return not self.truth(formula)[1].any() and not (self._telling and self._fails_widely(formula))
+
+    def _agree(self, left: Term, right: Term) -> bool:
+        """Whether no sample point tells the two apart, though most could."""
+        holds, fails = self.truth(less(left, right))
+        if holds.any() or fails.any():
+            return False
+        return len(holds) > _FEW_SAMPLES and bool(self.vanishes(right - left).mean() > 0.8)
+
+    @cached_property
+    def _wide(self) -> tuple[Points, Cache]:
+        batches = [admitted_points(self.variables, list(self.facts), _WIDE_SAMPLES, 1, each) for each in (7, 40)]
+        points = {x: np.concatenate([batch[x] for batch in batches]) for x in self.variables}
+        cache: Cache = {}
+        sure = np.ones(_count(points), dtype=bool)  # at such scales, rounding at an edge is no longer harmless
+        for fact in self.facts:
+            sure &= fact.op == "==" or truth(fact, points, cache)[0]
+        return {x: values[sure] for x, values in points.items()}, {}
+
+    def _fails_widely(self, formula: Term) -> bool:
+        return bool(truth(formula, *self._wide)[1].any())
+
+    def disproves(self, formula: Term) -> bool:
+        """Whether more and wilder points show the formula false. If so, later formulas must pass them too."""
+        fails = bool(formula.variables) and self._fails_widely(formula)
+        self._telling |= fails
+        return fails
 
     def sign(self, term: Term) -> int:
         """1 or -1 if no sample point gives the term the other sign, else 0. Where all give 0, it is 1."""

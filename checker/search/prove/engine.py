@@ -2,7 +2,8 @@
 
 A move is a proof with holes. The search always takes the step that looks cheapest: the cost of the moves
 that led to it, plus how much more complex its goals are than the first one. So a run of moves that keep
-simplifying goes deep at once, and speculation waits.
+simplifying goes deep at once, and speculation waits. The credit for looking simple wears off as a goal uses up
+steps, and a goal that has used many is tested on more points, since it may be false.
 """
 
 from __future__ import annotations
@@ -31,6 +32,8 @@ class Option(NamedTuple):
     # The tactic only restates the goal, so its result counts as little harder, however long it looks.
     restates: bool = False
     keeps_form: bool = False  # what it leaves of a goal as the author wrote it is still in that form
+    # The tactic loses nothing, and whatever else works should still work after it. Once made, other moves wait.
+    commits: bool = False
 
 
 Plan = Callable[[Context, Term, bool], Iterable[Option]]
@@ -38,6 +41,10 @@ Plan = Callable[[Context, Term, bool], Iterable[Option]]
 _COST_OF_A_MOVE = 0.3
 _COST_OF_A_RESTATEMENT = 0.05
 _MOST_FOR_A_RESTATEMENT = 0.3
+_WAIT_FOR_A_COMMITMENT = 1.2
+_PATIENCE = 150  # steps under a goal, after which half of its credit is gone
+_DOUBTED_AFTER = 60  # steps
+_TOLERANCE = 0.2  # of a priority that has worsened since it was queued
 
 
 @dataclass(eq=False)
@@ -45,6 +52,10 @@ class _Node:
     goal: Goal
     priority: float
     as_written: bool
+    origin: _Attempt | None = None  # the first move that led here
+    committed: _Attempt | None = None
+    steps: int = 0  # taken on this goal and those under it
+    false: bool = False
     proof: Proof | None = None
     waiting: list[_Attempt] = field(default_factory=list)
 
@@ -58,12 +69,39 @@ class _Attempt:
     as_written: bool
     filled: int = 0
 
+    @property
+    def restates(self) -> bool:
+        return self.ceiling < math.inf
+
+
+def _delay(node: _Node) -> float:
+    """What has been learnt against working on a goal since it was given its priority."""
+    delay = _WAIT_FOR_A_COMMITMENT * bool(node.committed)
+    while node.origin:
+        parent = node.origin.node
+        delay += max(0.0, parent.priority - node.priority) * node.steps / (node.steps + _PATIENCE)
+        delay += _WAIT_FOR_A_COMMITMENT * (parent.committed not in (None, node.origin))
+        node = parent
+    return delay
+
+
+def _only_restated(node: _Node) -> bool:
+    return not node.origin or (node.origin.restates and _only_restated(node.origin.node))
+
+
+def _commit(attempt: _Attempt) -> None:
+    """Also for the goals that this one merely restates, or they would do the same work again."""
+    attempt.node.committed = attempt
+    origin = attempt.node.origin
+    if origin and origin.restates and len(origin.proof.holes) == 1 and not origin.node.committed:
+        _commit(origin)
+
 
 class Engine:
     def __init__(self, plan: Plan, root: Goal) -> None:
         self._plan = plan
         self._nodes: dict[Goal, _Node] = {}
-        self._queue: list[tuple[float, int, _Node, Callable[[], None]]] = []
+        self._queue: list[tuple[float, int, float, _Node, Callable[[], None]]] = []
         self._dormant: dict[_Node, list[Callable[[], None]]] = {}  # of goals that no move waits for now
         self._order = count()
         self._root = self._nodes[root] = _Node(root, 0, as_written=True)
@@ -73,12 +111,15 @@ class Engine:
         """Search on for this many steps, or until the clock reads `pause`. Raises OutOfTime."""
         while self._queue and steps > 0 and time.monotonic() < pause and not self._root.proof:
             self._root.goal.context.search.seconds_left()
-            _, _, node, action = heapq.heappop(self._queue)
-            if self._wanted(node, set()):
+            queued, _, priority, node, action = heapq.heappop(self._queue)
+            if not self._wanted(node, set()):
+                self._dormant.setdefault(node, []).append(action)
+            elif priority + _delay(node) > queued + _TOLERANCE:
+                self._later(priority, node, action)
+            else:
                 steps -= 1
                 action()
-            elif not node.proof:
-                self._dormant.setdefault(node, []).append(action)
+                self._count_step(node)
         return self._root.proof
 
     def filling(self, goal: Goal) -> Proof:
@@ -86,15 +127,22 @@ class Engine:
         assert proof
         return proof
 
-    def closest_open_goal(self) -> Goal:
-        """The simplest goal that, with the others of its move, would finish the proof."""
-        return min((node for node in self._nodes.values() if self._wanted(node, set())), key=lambda n: n.priority).goal
+    def restatements(self) -> list[Goal]:
+        """The open goals that the first has been reduced to with nothing lost."""
+        return [node.goal for node in self._nodes.values() if self._wanted(node, set()) and _only_restated(node)]
 
     def _later(self, priority: float, node: _Node, action: Callable[[], None]) -> None:
-        heapq.heappush(self._queue, (priority, next(self._order), node, action))
+        heapq.heappush(self._queue, (priority + _delay(node), next(self._order), priority, node, action))
+
+    def _count_step(self, node: _Node) -> None:
+        while node.origin:
+            node.steps += 1
+            if node.steps == _DOUBTED_AFTER and not node.proof:
+                node.false = node.goal.context.disproves(node.goal.formula)
+            node = node.origin.node
 
     def _wanted(self, node: _Node, seen: set[_Node]) -> bool:
-        if node.proof or node in seen:
+        if node.proof or node.false or node in seen:
             return False
         seen.add(node)
         return node is self._root or any(self._wanted(attempt.node, seen) for attempt in node.waiting)
@@ -131,6 +179,11 @@ class Engine:
                 own + _MOST_FOR_A_RESTATEMENT if restates else math.inf,
                 node.as_written and option.keeps_form,
             )
+            if option.commits and not node.committed:
+                attempt.priority -= priority - node.priority
+                _commit(attempt)
+                self._advance(attempt)
+                return
             # Weighing the new goals takes their normal forms, so a move that makes the goal longer waits.
             growth = max((complexity(each.formula) for each in proof.holes), default=0) - complexity(node.goal.formula)
             self._later(priority + (0 if restates else min(0.5, growth / 4)), node, partial(self._advance, attempt))
@@ -147,7 +200,7 @@ class Engine:
         hardest = min(attempt.ceiling, max(difficulty(*each) for each in holes[attempt.filled :]))
         priority = attempt.priority + hardest
         if goal not in self._nodes:
-            node = self._nodes[goal] = _Node(goal, priority, attempt.as_written)
+            node = self._nodes[goal] = _Node(goal, priority, attempt.as_written, attempt)
             self._later(priority - 1, node, partial(self._open, node))
         node = self._nodes[goal]
         node.waiting.append(attempt)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 from checker.kernel.meaning import CORE_RELATIONS, core, is_integer_valued, is_whole
 from checker.search.prove.atoms import form_of, is_final
@@ -37,15 +38,15 @@ class Bound:
 def normal_facts(context: Context, about: frozenset[Term]) -> list[Fact]:
     """The relations among the facts that have one of these variables."""
     relevant = (proof for fact, proof in context.facts.items() if fact.op in CORE_RELATIONS and fact.variables & about)
-    return [each for proof in relevant for each in _normalised(context, proof)]
+    return [each for proof in relevant for each in normalised(context, proof)]
 
 
-def _normalised(context: Context, proof: Proof) -> list[Fact]:
+def normalised(context: Context, proof: Proof) -> list[Fact]:
     formula = proof.conclusion
 
     def compute() -> list[Fact]:
         if context.parent and formula in context.parent.facts:
-            inherited = _normalised(context.parent, proof)
+            inherited = normalised(context.parent, proof)
             if inherited and inherited[0].poly and is_final(inherited[0].proof.conclusion):
                 return inherited
         try:
@@ -146,7 +147,7 @@ def _bounds(context: Context, subject: Term) -> Iterator[Bound]:
             upper = formula.args[0] is subject
             limit = formula.args[upper]
             if subject.op not in VARIABLE_OPS or subject not in limit.variables:
-                direct.update(_normalised(context, proof))
+                direct.update(normalised(context, proof))
                 yield Bound(limit, upper, proof, stated=True)
         for upper in (False, True) if formula.op == "<=" else ():
             power, other = formula.args if upper else formula.args[::-1]
@@ -206,6 +207,18 @@ def solved_ranges(context: Context, about: Term) -> Ranges:
     return context.once("solved ranges", names, compute, {})
 
 
+def _signs_as_written(context: Context, poly: Poly) -> Iterator[Fact]:
+    """What the signs of arguments of roots and logarithms say, where they have this polynomial as a factor."""
+    holder: Context | None = context
+    while holder:
+        for argument in list(holder.memo("arguments")):
+            form = holder.memo("forms").get(argument)
+            if form and argument.variables <= set(context.variables) and any(each == poly for each, _ in form.factors):
+                sign = context.show(less(ZERO, argument)) or context.show(at_most(ZERO, argument))
+                yield from normalised(context, sign) if sign else ()
+        holder = holder.parent
+
+
 def sign_from_facts(context: Context, formula: Term) -> Proof | None:
     """0 < p or 0 <= p for an irreducible p, where a fact says so."""
     op, term = formula.op, gap_of(formula)
@@ -213,7 +226,7 @@ def sign_from_facts(context: Context, formula: Term) -> Proof | None:
     apart = None
     if not poly:
         return None
-    for fact in normal_facts(context, term.variables):
+    for fact in chain(normal_facts(context, term.variables), _signs_as_written(context, poly)):
         own = fact.proof.conclusion.op
         if not fact.poly or len(fact.poly.monomials) != len(poly.monomials) or not (ratio := poly.ratio_to(fact.poly)):
             continue

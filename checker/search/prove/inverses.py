@@ -50,13 +50,13 @@ class Sides:
         return rewritten(make(op, ZERO, self.poly.term), spread, self._equation())
 
 
-def _image(function: Function, side: Term) -> Term:
+def image(function: Function, side: Term) -> Term:
     return make(function, side) if isinstance(function, str) else side**function
 
 
 def forwards(function: Function, proof: Proof, settle: Settle) -> Proof:
     """From a relation between two sides, the same one between their images."""
-    left, right = _image(function, proof.left), _image(function, proof.right)
+    left, right = image(function, proof.left), image(function, proof.right)
     if proof.conclusion.op == "==":
         if function == "log":
             settle(less(ZERO, proof.left))  # or the logarithms could not be split
@@ -69,7 +69,7 @@ def forwards(function: Function, proof: Proof, settle: Settle) -> Proof:
 def backwards(function: Function, relation: Term, settle: Settle) -> Proof:
     """A relation, from the same one between the images: were it otherwise, they would be the other way round."""
     small, large = relation.args
-    images = settle(make(relation.op, _image(function, small), _image(function, large)))
+    images = settle(make(relation.op, image(function, small), image(function, large)))
     if relation.op != "==":
         return _reflected(function, images, small, large, settle)
     below = _reflected(function, use("a == b |- a <= b", images), small, large, settle)
@@ -115,7 +115,8 @@ def _candidates(context: Context, poly: Poly) -> Iterator[Sides]:
     ):
         roots = []  # squaring would square these too
     if ZERO not in poly.sides:
-        if exponentials or (len(poly.monomials) == 2 and poly.degree > 8):
+        raised_logs = any(atom.op == "log" and atom.variables and k > 1 for _, ks in poly.monomials for atom, k in ks)
+        if exponentials or (len(poly.monomials) == 2 and (poly.degree > 8 or raised_logs)):
             yield Sides(poly, negative, positive, "log")
         if roots:
             yield Sides(poly, negative, positive, num(lcm(*map(root_index, roots))))

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from checker.kernel.meaning import is_integer_valued, is_natural_literal
+from checker.kernel.meaning import defined, is_integer_valued, is_natural_literal
 from checker.kernel.rules import follows
 from checker.search.prove.atoms import form_of
 from checker.search.prove.context import Context
@@ -10,10 +10,10 @@ from checker.search.prove.facts import normal_facts, sign_from_facts
 from checker.search.prove.inverses import inversions
 from checker.search.prove.lemmas import Settle, from_gap, gap_of, transitive, use, weakened
 from checker.search.prove.polynomial import Poly
-from checker.search.prove.proof import DeadEnd, Proof, flipped, rewritten, step
+from checker.search.prove.proof import DeadEnd, Proof, assumed, flipped, rewritten, step
 from checker.search.prove.ranges import evaluated, ranges
 from checker.search.prove.solver import SLIGHT, by_arithmetic, in_facts, is_algebraic
-from checker.terms import ONE, VARIABLE_OPS, ZERO, Term, equal, less, make, unequal
+from checker.terms import ONE, VARIABLE_OPS, ZERO, Term, at_most, conjuncts, equal, less, make, unequal
 
 _DEEPEST = 14  # normal forms needed for one another
 _NONZERO = {"*": ["a != 0; b != 0 |- a*b != 0"], "/": ["a != 0; b != 0 |- a/b != 0"], "neg": ["a != 0 |- -a != 0"]}
@@ -128,6 +128,10 @@ def _ordered(context: Context, formula: Term) -> Proof:
     if left is ZERO:
         with suppress(DeadEnd):
             return sign_by_structure(formula, context.require)
+        symbolic = right.op == "**" and right.args[1].op != "num"
+        if op == "<=" and symbolic and (has_value := context.known(conjuncts(defined(right))[-1])):
+            with suppress(DeadEnd):
+                return _sign_of_power(context, right, has_value)
     elif right is ZERO and left.op == "neg":
         return use(f"0 {op} a |- -a {op} 0", settle=context.require, goal=formula)
     if proof := _through_a_bound(context, formula):
@@ -140,6 +144,15 @@ def _ordered(context: Context, formula: Term) -> Proof:
         return from_gap(formula, _by_normal_form(context, make(op, ZERO, gap_of(formula))))
     finally:
         del nesting[formula]
+
+
+def _sign_of_power(context: Context, power: Term, has_value: Proof) -> Proof:
+    """Whatever its exponent, a power of a base that is not negative is not negative if it has a value."""
+    base, exponent = power.args
+    sign, cases = context.require(at_most(ZERO, base)), (less(ZERO, base), at_most(ZERO, exponent))
+    positive = weakened(use("power_positive", assumed(cases[0]), right=power), "<=")
+    natural = use("power_nonnegative", sign, assumed(cases[1]))
+    return step("cases", natural.conclusion, step("arithmetic", make("or", *cases), sign, has_value), positive, natural)
 
 
 def _through_a_bound(context: Context, formula: Term) -> Proof | None:

@@ -5,9 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 
+import numpy as np
+
 from checker.kernel.arithmetic import polynomial_parts, solve
 from checker.kernel.meaning import CORE_RELATIONS
 from checker.kernel.rules import leaf_script
+from checker.search.floats import truth
 from checker.search.prove.atoms import normal_form
 from checker.search.prove.context import Context
 from checker.search.prove.facts import implied_facts, normal_facts
@@ -131,12 +134,21 @@ def _tame(atom: Term) -> bool:
 
 def is_algebraic(poly: Poly) -> bool:
     """Whether Z3 can be told all that there is to know about the atoms."""
-    parts = [part for part in subterms(*poly.atoms) if part.variables]
-    return not any(
-        part.op in ("exp", "log", "sin", "cos", "atan", "factorial", "binomial")
-        or (part.op == "**" and part.args[1].op != "num")
-        for part in parts
-    )
+    return not any(_is_transcendental(part) for part in subterms(*poly.atoms) if part.variables)
+
+
+def _is_transcendental(part: Term) -> bool:
+    if part.op == "**":
+        return part.args[1].op != "num"
+    return part.op in ("exp", "log", "sin", "cos", "atan", "factorial", "binomial")
+
+
+def holds_of_any_atoms(context: Context, poly: Poly) -> bool:
+    """Whether it stays at least 0 when each function that Z3 knows nothing of takes its values from other points."""
+    parts = [part for part in subterms(poly.term) if part.variables and _is_transcendental(part)]
+    shuffled = {part: np.roll(context.estimate(part)[0], 1 + index) for index, part in enumerate(parts)}
+    holds, fails = truth(at_most(ZERO, poly.term), {**context.points, **shuffled}, {})
+    return bool(holds.sum() > 20 and not fails.any())
 
 
 def in_facts(context: Context, poly: Poly) -> bool:
@@ -187,6 +199,8 @@ def _describe(context: Context, atom: Term, rich: bool) -> Iterator[Proof | None
             yield from (literal_bound(atom, upper, ranges(context), 3) for upper in (False, True))
         if atom.op in ("sin", "cos"):
             yield use("pythagoras", x=inner)
+        elif atom.op == "atan":
+            yield use("atan_range", x=inner)
         elif rich and atom.op in ("exp", "log") and degree(inner) <= 3 and all(map(_tame, unknowns(inner))):
             yield use(f"{atom.op}_tangent", settle=context.require, x=inner)
     if atom.args and (form := normal_form(context, atom)) and form.term is not atom:

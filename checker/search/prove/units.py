@@ -9,7 +9,7 @@ from checker.kernel.verdict import Rejected
 from checker.search.prove.context import Context
 from checker.search.prove.lemmas import identity, placeholder, use
 from checker.search.prove.normal import Rewriter, common_unit, folded, map_atoms, mapped, root_equation
-from checker.search.prove.polynomial import scaled, unscaled
+from checker.search.prove.polynomial import scaled, signed_total, summands, unscaled
 from checker.search.prove.proof import DeadEnd, Proof, chained, congruent, flipped, reflexive, rewritten, step
 from checker.terms import ONE, ZERO, Term, at_most, equal, make, num
 
@@ -147,7 +147,8 @@ def _lowered_power(context: Context, term: Term, others: list[Term]) -> Proof | 
 def _lowered_factorial(context: Context, term: Term, others: list[Term]) -> Proof | None:
     """n! as n*(n - 1)*...*m!, for the least m among the others that differs from n by a literal."""
     n, lowest, distance = term.args[0], term.args[0], 0
-    for m in [other.args[0] for other in others] + [ZERO]:
+    plain = signed_total((sign, part) for sign, part in summands(n) if part.op != "num")
+    for m in [other.args[0] for other in others] + [ZERO, *([plain] if context.show(at_most(ZERO, plain)) else [])]:
         if is_integer_valued(n - m) and distance < (apart := _literal(n - m) or 0) <= _MOST_FACTORS:
             lowest, distance = m, int(apart)
     if not distance:

@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 
+from checker.kernel.ring import skeleton
 from checker.search.prove.atoms import form_of
 from checker.search.prove.complexity import complexity
 from checker.search.prove.context import Context
 from checker.search.prove.engine import Move
-from checker.search.prove.inverses import Sides, backwards, inversions
+from checker.search.prove.inverses import Sides, backwards, inversions, is_exponential
 from checker.search.prove.lemmas import from_gap, gap_of, identity, placeholder, use
 from checker.search.prove.normal import Form
 from checker.search.prove.polynomial import Poly, product, scaled, signed_total, summands, total
@@ -65,6 +66,10 @@ def _signs_of_factors(context: Context, formula: Term, form: Form) -> Proof:
         mixed = [(poly.term, power)]
     steady = [(poly.term, power) for poly, power in form.factors if (poly.term, power) not in mixed]
     rest = product(mixed) if form.constant > 0 else -product(mixed)
+    for poly, power in form.factors:
+        if rest is -poly.term and power == 1:  # it is 0 at every sample point, which could not say how to turn it
+            rest = (-poly).term
+            context.memo("polynomials")[rest] = -poly
     whole = scaled(abs(form.constant), product(steady))
     whole = whole if not mixed else rest if whole is ONE else whole * rest
     leaves = {rest, *(term for term, _ in steady)}
@@ -96,7 +101,20 @@ def invert(context: Context, formula: Term) -> Iterator[Move]:
         for index, sides in enumerate(inversions(context, poly)):
             only_logs = all(atom.op == "log" for atom in poly.atoms)
             cost = 1.2 if sides.function == "exp" and not only_logs else 0.4 * (len(poly.monomials) > 3)
-            yield 0.2 * index + cost, partial(build, sides)
+            yield 0.2 * index + cost + 0.9 * _buries(sides), partial(build, sides)
+
+
+def _buries(sides: Sides) -> bool:
+    """Whether some exponential or logarithm would only be buried deeper."""
+
+    def exponentials(term: Term) -> frozenset[Term]:
+        return frozenset(filter(is_exponential, skeleton(term)))
+
+    kinds = [{exponentials(term) for _, term in summands(side)} for side in (sides.small, sides.large)]
+    if sides.function == "log":
+        return any(len(each) > 1 for each in kinds)
+    has_log = any(atom.op == "log" and atom.variables for atom in sides.poly.atoms)
+    return sides.function != "exp" and (has_log or any(map(any, kinds)))
 
 
 def raise_sides(context: Context, formula: Term) -> Iterator[Move]:

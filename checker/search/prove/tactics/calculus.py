@@ -1,8 +1,9 @@
 """The sign of a derivative: a goal holds everywhere if it holds at a point that its gap only grows away from."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from checker.search.prove.atoms import normal_form
 from checker.search.prove.context import Context, Points
 from checker.search.prove.engine import Move
 from checker.search.prove.facts import Bound, bounds, linear_parts, quotient, solved_ranges
+from checker.search.prove.inverses import image, inversions
 from checker.search.prove.lemmas import from_gap, gap_of, transitive, use
 from checker.search.prove.normal import root_index
 from checker.search.prove.polynomial import Poly
@@ -19,10 +21,25 @@ from checker.search.prove.proof import DeadEnd, Proof, applied, assumed, step
 from checker.search.prove.ranges import limit_of
 from checker.search.prove.tactics.algebra import polynomial_of
 from checker.search.prove.tactics.logic import excluded_middle
-from checker.terms import ONE, ZERO, Term, all_of, at_most, less, make, num, substitute, variable, variables_of
+from checker.terms import (
+    ONE,
+    ZERO,
+    Term,
+    all_of,
+    at_most,
+    less,
+    make,
+    num,
+    substitute,
+    subterms,
+    variable,
+    variables_of,
+)
 
 _LARGEST_DERIVATIVE = 6_000
+_MOST_UNDONE = 8  # monomials of a derivative whose zero is sought by taking logarithms
 _PROBE = variable("probe'")
+Anchors = Callable[[Context, Term, Term], Iterator[Term]]  # where a function of a variable may be least
 
 
 def slope_of(function: Term, x: Term) -> Term:
@@ -109,14 +126,17 @@ def _functions(context: Context, formula: Term, x: Term) -> Iterator[tuple[float
     yield 0.6 * bool(divisors), None
 
 
-def anchors(context: Context, function: Term, x: Term) -> Iterator[Term]:
-    """The ends of the variable's range, simple values, and where the derivative vanishes."""
+def landmarks(context: Context, function: Term, x: Term) -> Iterator[Term]:
+    """The ends of the variable's range, and simple values."""
     yield from (bound.limit for bound in bounds(context, x))
     known = solved_ranges(context, x)
     yield from (num(limit_of(known[x, upper])) for upper in (False, True) if (x, upper) in known)
     yield from (ZERO, ONE, *(other for other in variables_of(function) if other is not x))
+
+
+def critical_points(context: Context, function: Term, x: Term) -> Iterator[Term]:
     slope = slope_of(function, x)
-    form = normal_form(context, slope) if not context.sign(slope) else None
+    form = normal_form(context, slope) if slope.size < 400 and not context.sign(slope) else None
     for poly, power in form.factors if form else ():
         if power > 0 and not context.sign(poly.term):
             with suppress(DeadEnd):
@@ -127,6 +147,11 @@ def zero_of(context: Context, poly: Poly, x: Term, depth: int = 3) -> Term:
     """A guess at the x where the polynomial vanishes."""
     holders = [atom for atom in poly.atoms if x in atom.variables]
     if len(holders) != 1:
+        undoing = (each for each in inversions(context, poly) if isinstance(each.function, str))
+        for sides in islice(undoing, 1 if depth and len(poly.monomials) <= _MOST_UNDONE else 0):
+            with suppress(DeadEnd):
+                gap = image(sides.function, sides.large) - image(sides.function, sides.small)
+                return _zero_of_a_factor(context, gap, x, depth - 1)
         raise DeadEnd
     atom, parts = holders[0], poly.coefficients(holders[0])
     if len(parts) == 2 and min(parts) == 0 and max(parts) > 1:
@@ -140,10 +165,14 @@ def zero_of(context: Context, poly: Poly, x: Term, depth: int = 3) -> Term:
     if not depth or (atom.op not in ("exp", "log") and not root_index(atom)):
         raise DeadEnd
     undone = value ** root_index(atom) if atom.op == "**" else make("log" if atom.op == "exp" else "exp", value)
-    form = normal_form(context, atom.args[0] - undone)
-    for inner, power in form.factors if form else ():
-        if power > 0 and x in inner.term.variables:
-            return zero_of(context, inner, x, depth - 1)
+    return _zero_of_a_factor(context, atom.args[0] - undone, x, depth - 1)
+
+
+def _zero_of_a_factor(context: Context, term: Term, x: Term, depth: int) -> Term:
+    form = normal_form(context, term)
+    for poly, power in form.factors if form else ():
+        if power > 0 and x in poly.term.variables and not context.sign(poly.term):
+            return zero_of(context, poly, x, depth)
     raise DeadEnd
 
 
@@ -155,6 +184,11 @@ def _grows_away(context: Context, function: Term, x: Term, anchor: Term) -> bool
     return bool(np.isfinite(value).mean() > 0.6 and not (value < -error).any())
 
 
+def _smooth_variables(context: Context, formula: Term) -> list[Term]:
+    corners = [part for part in subterms(formula) if part.op == "Abs" and not context.sign(part.args[0])]
+    return [x for x in variables_of(formula) if context.sampled and not any(x in each.variables for each in corners)]
+
+
 def _divided(context: Context, formula: Term, divisor: Term | None, proof: Proof) -> Proof:
     op = formula.op
     if divisor:
@@ -162,11 +196,11 @@ def _divided(context: Context, formula: Term, divisor: Term | None, proof: Proof
     return from_gap(formula, proof)
 
 
-def monotone(context: Context, formula: Term) -> Iterator[Move]:
+def monotone(anchors: Anchors, context: Context, formula: Term) -> Iterator[Move]:
     def build(function: Term, divisor: Term | None, x: Term, anchor: Term) -> Proof:
         return _divided(context, formula, divisor, _anchored(context, formula.op, function, x, anchor))
 
-    for x in variables_of(formula) if context.sampled else ():
+    for x in _smooth_variables(context, formula):
         for cost, divisor in _functions(context, formula, x):
             function = gap_of(formula) / divisor if divisor else gap_of(formula)
             with suppress(DeadEnd):
@@ -176,8 +210,9 @@ def monotone(context: Context, formula: Term) -> Iterator[Move]:
                         context.vanishes(anchor - each).all() for each in taken
                     ):
                         tight = context.vanishes(substitute(function, {x: anchor})).mean() > 0.9
+                        sure = tight and len(formula.variables) == 1  # nothing else is likely to work
                         yield (
-                            cost + (0 if tight else 0.7) + 0.5 * len(taken),
+                            cost + (0 if tight else 0.7) + 0.5 * len(taken) - 0.5 * sure,
                             partial(build, function, divisor, x, anchor),
                         )
                         taken.append(anchor)
@@ -215,7 +250,7 @@ def concave(context: Context, formula: Term) -> Iterator[Move]:
         branches = towards(rising, x, slope, low, True), towards(falling, x, slope, high, False)
         return from_gap(formula, step("cases", make(op, ZERO, function), cases, *branches))
 
-    for x in variables_of(formula) if context.sampled else ():
+    for x in _smooth_variables(context, formula):
         with suppress(DeadEnd):
             ends = [
                 b

@@ -13,8 +13,10 @@ from checker.search.prove.lemmas import use
 from checker.search.prove.polynomial import product, scaled
 from checker.search.prove.proof import DeadEnd, Proof, rewritten
 from checker.search.prove.ranges import literal_bound
+from checker.search.prove.tactics.algebra import polynomial_of
+from checker.search.prove.tactics.calculus import slope_of
 from checker.search.prove.tactics.monotone import parts_of, replaced
-from checker.terms import ONE, VARIABLE_OPS, Term, at_most, equal, make
+from checker.terms import ONE, VARIABLE_OPS, Term, at_most, equal, make, substitute, variables_of
 
 _MOST_FUNCTIONS = 16
 # Rows with the function on their left bound it from above, and the others from below.
@@ -41,6 +43,45 @@ def powers_of_sums(context: Context, formula: Term) -> Iterator[Move]:
             yield cost, partial(_by_row, context, formula, part, "power_subadditive", True)
             yield cost, partial(_by_row, context, formula, part, "power_superadditive", False)
             yield from ((cost, partial(_by_convexity, context, formula, part, upper)) for upper in (True, False))
+        elif part.op == "**" and part.args[1].variables and _has_a_sum_as_factor(part.args[0]):
+            yield 0.2, partial(_spread_power, context, formula, part)
+
+
+def _has_a_sum_as_factor(term: Term) -> bool:
+    return term.op == "*" and any(factor.op == "+" for factor in term.args)
+
+
+def _spread_power(context: Context, formula: Term, power: Term) -> Proof:
+    equation = use("power_of_product", settle=context.require, left=power)
+    return rewritten(formula, context.need(substitute(formula, {power: equation.right})), equation)
+
+
+def absorbing_tangents(context: Context, formula: Term) -> Iterator[Move]:
+    """In c*u - w*log(u) + ..., bound the logarithm by a tangent that uses up half of c*u, or all of it."""
+
+    def build(atom: Term, at: Term) -> Proof:
+        u = atom.args[0]
+        tangent = use("log_tangent", settle=context.require, x=u / at)
+        split = use("log_of_quotient", settle=context.require, left=tangent.left)
+        return replaced(
+            context,
+            formula,
+            atom,
+            use("a - b <= c |- a <= c + b", rewritten(at_most(split.right, tangent.right), tangent, split)),
+        )
+
+    poly = polynomial_of(context, formula)
+    for atom in [each for each in poly.atoms if each.op == "log" and each.variables] if poly else ():
+        assert poly
+        weights = poly.coefficients(atom)
+        if max(weights) == 1 and 0 in weights and context.sign(weights[1].term) < 0:
+            for x in variables_of(atom):
+                linear = weights[0].coefficients(x).get(1)
+                if linear and x not in linear.term.variables | weights[1].term.variables:
+                    steepness = slope_of(atom.args[0], x)
+                    at = (-weights[1]).term * steepness / linear.term
+                    if x not in steepness.variables and at.variables and context.sign(at) > 0:
+                        yield from ((cost, partial(build, atom, share * at)) for cost, share in ((0, 2), (0.3, 1)))
 
 
 def _by_convexity(context: Context, formula: Term, power: Term, upper: bool) -> Proof:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from checker.kernel.meaning import negation
+from checker.search.prove.complexity import complexity
 from checker.search.prove.context import Context
 from checker.search.prove.engine import Move
 from checker.search.prove.lemmas import placeholder, use
@@ -135,4 +136,5 @@ def contrapose(context: Context, formula: Term) -> Iterator[Move]:
             bare = [side for side in fact.args if side.op in VARIABLE_OPS]
             solved = any(side not in other.variables for side in bare for other in fact.args if other is not side)
             if fact.size > 3 or formula is FALSE:
-                yield (3 if solved else 0) + (2 if fact.op == "==" else 0), partial(build, fact)
+                harder = complexity(fact) > complexity(formula) + 2  # then the fact is what has to be worked on
+                yield (3 if solved else -1.8 * harder) + (2 if fact.op == "==" else 0), partial(build, fact)

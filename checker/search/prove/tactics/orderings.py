@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import accumulate, permutations
 
-from checker.kernel.ring import Polynomial, quotients, skeleton
+from checker.kernel.ring import MAX_EXPANDED_POWER, Polynomial, is_atom, quotients, skeleton
 from checker.search.prove.context import Context
 from checker.search.prove.engine import Move
 from checker.search.prove.facts import solved_ranges
@@ -24,7 +24,7 @@ _MOST_MONOMIALS = 1_500
 
 def shift(context: Context, formula: Term) -> Iterator[Move]:
     poly = polynomial_of(context, formula)
-    if poly and 1 < len(poly.atoms) <= 4 and 2 < poly.degree <= 48 and formula.op == "<=":
+    if poly and 1 < len(poly.atoms) <= 5 and 2 < poly.degree <= 48 and formula.op == "<=":
         floors = [_floor(context, atom) for atom in poly.atoms]
         yield 0, partial(_by_orderings, context, poly, floors)
 
@@ -40,7 +40,12 @@ def _by_orderings(context: Context, poly: Poly, floors: list[Proof]) -> Proof:
     origins = [
         floor.right.args[1] if floor.right is not atom else ZERO for floor, atom in zip(floors, poly.atoms, strict=True)
     ]
-    term = substitute(poly.term, {atom: z + origin for atom, z, origin in zip(poly.atoms, slots, origins, strict=True)})
+    moved = {
+        atom: z if origin is ZERO else z + origin for atom, z, origin in zip(poly.atoms, slots, origins, strict=True)
+    }
+    term = substitute(poly.term, moved)
+    if any(map(is_atom, set(skeleton(term)) - set(slots))):
+        raise DeadEnd
     values = [floor.right for floor in floors]
     if len({sum(power for _, power in powers) for _, powers in poly.monomials}) > 1 and len(slots) < 4:
         # Made homogeneous by one more variable, which then takes its place in the orders as the number 1.
@@ -54,6 +59,16 @@ def _by_orderings(context: Context, poly: Poly, floors: list[Proof]) -> Proof:
     general = _nonnegative(context, polynomial, slots, [_MOST_CONES], {})
     instance = applied(general, dict(zip(slots, values, strict=True)), *floors)
     return rewritten(at_most(ZERO, poly.term), instance, step("ring", equal(instance.right, poly.term)))
+
+
+def _term(polynomial: Polynomial, slots: Sequence[Term]) -> Term:
+    """With high powers in two factors, so that the ring rule expands them when sums are put in."""
+    most, monomials = MAX_EXPANDED_POWER, from_flint(polynomial, slots).monomials
+    split = [
+        (c, tuple((z, part) for z, k in powers for part in (min(k, most), k - most) if part > 0))
+        for c, powers in monomials
+    ]
+    return Poly(tuple(split)).term
 
 
 def _polynomial(term: Term, slots: Sequence[Term]) -> Polynomial:
@@ -72,7 +87,7 @@ def _nonnegative(
         raise DeadEnd
     signs = [assumed(at_most(ZERO, z)) for z in slots]
     if all(factor >= 0 for factor in polynomial.coeffs()):
-        done[key] = step("enclosure", at_most(ZERO, from_flint(polynomial, slots).term), *signs, detail="64 .")
+        done[key] = step("enclosure", at_most(ZERO, _term(polynomial, slots)), *signs, detail="64 .")
         return done[key]
     generators, cones = polynomial.context().gens(), []
     for order in permutations(range(len(slots))):
@@ -80,7 +95,7 @@ def _nonnegative(
         cones.append(
             (order, _nonnegative(context, polynomial.compose(*(sums[i] for i in sorted(sums))), slots, budget, done))
         )
-    goal, cases, branches = at_most(ZERO, from_flint(polynomial, slots).term), [], []
+    goal, cases, branches = at_most(ZERO, _term(polynomial, slots)), [], []
     for order, inner in cones:
         ordered = [slots[index] for index in order]
         cases.append(make("and", *map(at_most, ordered, ordered[1:])))

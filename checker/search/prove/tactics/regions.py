@@ -10,14 +10,15 @@ from checker.kernel.meaning import is_integer_valued
 from checker.search.floats import Array, evaluate
 from checker.search.prove.context import Context
 from checker.search.prove.engine import Move
-from checker.search.prove.facts import solved_ranges
-from checker.search.prove.lemmas import gap_of, use
+from checker.search.prove.facts import linear_parts, quotient, solved_ranges
+from checker.search.prove.lemmas import gap_of, placeholder, use
 from checker.search.prove.proof import DeadEnd, Proof, applied, assumed, step
 from checker.search.prove.ranges import limit_of, subdivided
+from checker.search.prove.tactics.algebra import polynomial_of
 from checker.search.prove.tactics.calculus import slope_of
 from checker.search.prove.tactics.logic import by_cases, split_on
 from checker.search.prove.tactics.substitution import inverted
-from checker.terms import ZERO, Term, at_most, less, num, substitute, subterms, variables_of
+from checker.terms import ZERO, Term, at_most, less, make, num, substitute, subterms, variable, variables_of
 
 _MOST_PEELED = 40
 _FEW = 6  # small values, where bounds that hold for real numbers are often too weak
@@ -70,16 +71,32 @@ def cut(context: Context, formula: Term) -> Iterator[Move]:
     grid, rising = grid[sure], slope[sure] > 0
     turns = grid[1:][rising[1:] != rising[:-1]].tolist()
     if low < 0 < high:
-        yield 0.7, partial(split_on, context, formula, at_most(ZERO, x))
+        yield -0.4 if _is_delicate(formula, x, 0) else 0.7, partial(split_on, context, formula, at_most(ZERO, x))
     elif np.isinf(high - low):
         yield (
             0 if not turns and rising.size and rising[0] == (low < 0) else 1.2,
             partial(inverted, context, formula, x) if low > 0 or high < 0 else partial(_open_tail, context, formula, x),
         )
     stretches = list(zip([low, *turns], [*turns, high], strict=True))
-    for index, ends in enumerate(dict.fromkeys([stretches[0], stretches[-1], *stretches[1:4]])):
-        cost = 0.3 * index + (2 if not turns else 0)
-        yield cost, partial(split_on, context, formula, at_most(x, num(_simplest(*ends))))
+    # A tight point is set apart with as much as can be of the stretch that rises from it.
+    tight = [
+        at
+        for index, (start, end) in enumerate(stretches[1:], 1)
+        if _is_delicate(formula, x, at := Fraction(start).limit_denominator(12)) and stretches[index - 1][0] < at < end
+    ]
+    wanted = tight[:1]
+    wanted += [_simplest(*stretches[0])] if turns and _is_delicate(formula, x, low) else []
+    wanted += [_simplest(*stretches[-1])] if turns and _is_delicate(formula, x, high) else []
+    others = [_simplest(*ends) for ends in (stretches[0], stretches[-1], *stretches[1:4])]
+    for index, at in enumerate(dict.fromkeys(wanted + others)):
+        cost = -0.4 if wanted and not index else 0.4 + 0.4 * index + (1.6 if not turns else 0)
+        yield cost, partial(split_on, context, formula, at_most(x, num(at)))
+
+
+def _is_delicate(formula: Term, x: Term, at: float | Fraction) -> bool:
+    """Whether intervals cannot settle the goal near a point: it is far away, singular or tight."""
+    value, error = evaluate(gap_of(formula), {x: np.array([float(at)])}, {})
+    return not (np.isfinite(float(at)) and value[0] > 1e4 * error[0])
 
 
 def _open_tail(context: Context, formula: Term, x: Term) -> Proof:
@@ -139,6 +156,32 @@ def integer_slack(context: Context, formula: Term) -> Iterator[Move]:
     has_floor = any(part.op == "floor" for part in subterms(formula))
     if formula.op == "<=" and has_floor and all(map(is_integer_valued, formula.args)):
         yield 0, build
+
+
+def off_the_floor(context: Context, formula: Term) -> Iterator[Move]:
+    """For an integer m, m <= floor(x) is m <= x, and floor(x) <= m is x < m + 1."""
+
+    def build(floor: Term, limit: Term, upper: bool) -> Proof:
+        x, m = floor.args[0], variable("m'", integer=True)
+        inner = less(x, limit + 1) if upper else at_most(limit, x)
+        z = placeholder(0)
+        general = step(
+            "arithmetic",
+            at_most(make("floor", z), m) if upper else at_most(m, make("floor", z)),
+            use("floor_bounds", x=z),
+            assumed(less(z, m + 1) if upper else at_most(m, z)),
+            detail="integers",
+        )
+        return step("arithmetic", formula, applied(general, {z: x, m: limit}, context.need(inner)))
+
+    poly = polynomial_of(context, formula)
+    for floor in [atom for atom in poly.atoms if atom.op == "floor"] if poly else ():
+        assert poly
+        slope, rest = linear_parts(poly, floor)
+        if not slope.atoms and is_integer_valued(limit := quotient(-rest, slope)):
+            upper = slope.monomials[0][0] < 0
+            limit = limit if formula.op == "<=" else limit - 1 if upper else limit + 1
+            yield 0, partial(build, floor, limit, upper)
 
 
 def _fails_between_integers(context: Context, formula: Term, n: Term, low: float) -> bool:
