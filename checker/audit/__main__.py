@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from checker.audit.certificates import audit_store
-from checker.audit.coq import audit_axioms
+from checker.audit.coq import audit_rows, propositions
 from checker.audit.findings import Findings, Missing
-from checker.kernel.axioms import AXIOMS
 from checker.run.workers import Workers, usable_cores
 
 
@@ -32,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _axioms(options: argparse.Namespace) -> Iterator[Findings]:
     with tempfile.TemporaryDirectory() as work:
-        yield audit_axioms(AXIOMS, options.coq, Path(work), options.export)
+        yield audit_rows(propositions(), options.coq, Path(work), options.export)
 
 
 def _leaves(options: argparse.Namespace) -> Iterator[Findings]:
@@ -60,7 +59,7 @@ def _parser() -> argparse.ArgumentParser:
 
     parser = argparse.ArgumentParser(
         "python -m checker.audit",
-        description="Proves the axiom table in Coq, and re-checks stored certificates with cvc5 and mpmath.",
+        description="Proves the kernel's tables in Coq, and re-checks stored certificates with cvc5 and mpmath.",
     )
     add = parser.add_argument
     add("--only", choices=("axioms", "leaves"), help="run one half of the audit")

@@ -1,4 +1,4 @@
-"""Each row of the axiom table as a theorem of Coq.
+"""Each row of the kernel's tables as a theorem of Coq.
 
 The statements are written from the very terms that the kernel uses, every time, so the two cannot drift.
 """
@@ -10,8 +10,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from checker.audit.findings import Findings, Missing
-from checker.kernel.axioms import statement
-from checker.terms import Term, variables_of
+from checker.audit.statements import scalar_row, structured_row
+from checker.kernel.axioms import AXIOMS, statement
+from checker.kernel.structures.table import ROWS, row
 
 SECONDS = 600  # for one file
 # All that the standard library's real numbers rest on. An admitted lemma would show up beside these.
@@ -23,62 +24,46 @@ ALLOWED = frozenset(
         "FunctionalExtensionality.functional_extensionality_dep",
     }
 )
-_SUBJECT = "axioms proved in Coq"
-_INFIX = {"+": "+", "-": "-", "*": "*", "<": "<", "<=": "<=", "==": "=", "!=": "<>", "and": "/\\", "or": "\\/"}
-_PREFIX = {"/": "div", "**": "power", "neg": "-", "Abs": "Rabs", "Min": "Rmin", "Max": "Rmax"}
-_GENERATED = "(* Generated from checker/kernel/axioms.py by `make audit`. *)"
+_SUBJECT = "rows of the tables proved in Coq"
+_GENERATED = "(* Generated from the tables in checker/kernel by `make audit`. *)"
 
 
-def audit_axioms(axioms: Mapping[str, str], sources: Path, work: Path, export: Path | None = None) -> Findings:
+def propositions() -> dict[str, str | None]:
+    """Each row as Coq states it, or None if it cannot."""
+    if shared := AXIOMS.keys() & ROWS.keys():
+        raise ValueError(f"both tables have a row called {min(shared)}")
+    scalar = {name: scalar_row(*statement(text)) for name, text in AXIOMS.items()}
+    return {**scalar, **{name: structured_row(*row(name)) for name in ROWS}}
+
+
+def audit_rows(rows: Mapping[str, str | None], sources: Path, work: Path, export: Path | None = None) -> Findings:
     """Compile the proofs in `sources` against the table, in the empty folder `work`."""
     if not (shutil.which("coqc") and shutil.which("coqdep")):
         raise Missing("Coq is not installed: `apt-get install coq` on Debian and Ubuntu, `brew install coq` on macOS")
     if not (sources / "Meaning.v").is_file():
         raise Missing(f"{sources} does not hold the Coq proofs: they are in proofs/coq of stepcheck's source (--coq)")
     modules = sorted(Path(shutil.copy(path, work)).stem for path in sources.glob("*.v"))
-    (work / "Table.v").write_text(table(axioms))
+    (work / "Table.v").write_text(table(rows))
     if export:
         export.mkdir(parents=True, exist_ok=True)
         shutil.copy(work / "Table.v", export)
-    (work / "Audit.v").write_text(_all_rows(list(axioms), modules))
+    (work / "Audit.v").write_text(_all_rows([name for name in rows if rows[name]], modules))
     try:
         order = _run(work, "coqdep", "-sort", "Audit.v").split()
         printed = [_run(work, "coqc", "-noglob", Path(name).stem + ".v") for name in order][-1]
     except _Failed as failure:
-        return Findings(_SUBJECT, 0, len(axioms), (str(failure),))
+        return Findings(_SUBJECT, 0, len(rows), (str(failure),))
     assumed = set(re.findall(r"^\S+", printed, re.MULTILINE)) - {"Axioms:", "Closed"}
     faults = tuple(f"the proofs assume {name}" for name in sorted(assumed - ALLOWED))
     faults += () if assumed or "Closed" in printed else ("Coq did not print the proofs' assumptions",)
-    return Findings(_SUBJECT, 0 if faults else len(axioms), len(axioms), faults)
+    trusted = tuple(f"{name}: it needs measure theory, and stays trusted" for name in rows if not rows[name])
+    return Findings(_SUBJECT, 0 if faults else len(rows) - len(trusted), len(rows), faults, trusted)
 
 
-def table(axioms: Mapping[str, str]) -> str:
+def table(rows: Mapping[str, str | None]) -> str:
     lines = [_GENERATED, "Require Import Reals Stepcheck.Meaning.", "Open Scope R_scope."]
-    for name, row in axioms.items():
-        conditions, conclusion = statement(row)
-        names = sorted(variables_of(*conditions, conclusion), key=lambda x: x.name)
-        binders = "".join(f" ({x.name} : {'Z' if x.op == 'int' else 'R'})" for x in names)
-        body = " -> ".join(map(_written, (*conditions, conclusion)))
-        lines.append(f"Definition {name} : Prop := forall (J : Junk){binders},\n  {body}.")
+    lines += [f"Definition {name} : Prop := {text}." for name, text in rows.items() if text]
     return "\n".join(lines) + "\n"
-
-
-def _written(term: Term) -> str:
-    args = [_written(arg) for arg in term.args]
-    match term.op:
-        case "num":
-            return f"({term.value})" if term.value < 0 or term.value.denominator > 1 else str(term.value)
-        case "real":
-            return term.name
-        case "int":
-            return f"(IZR {term.name})"
-        case "pi":
-            return "PI"
-        case "and" | "or" if not args:
-            return "True" if term.op == "and" else "False"
-    if term.op in _INFIX:
-        return f"({f' {_INFIX[term.op]} '.join(args)})"
-    return f"({_PREFIX.get(term.op, term.op)} {' '.join(args)})"
 
 
 def _all_rows(names: Sequence[str], modules: Sequence[str]) -> str:

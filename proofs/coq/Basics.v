@@ -130,3 +130,42 @@ Ltac positive_or_zero x :=
   let H := fresh in
   assert (0 < x \/ x = 0) as [H | H] by lra; [| subst x];
   rewrite ?Rmult_0_l, ?Rmult_0_r, ?Rplus_0_l, ?Rplus_0_r; values.
+
+(* Ranges of integers *)
+
+Lemma range_ind m (P : Z -> Prop) :
+  (forall n, (n < m)%Z -> P n) -> (forall n, (m <= n)%Z -> P (n - 1)%Z -> P n) -> forall n, P n.
+Proof.
+  intros Empty Step n. destruct (Z_lt_le_dec n m) as [L | L]; [auto |].
+  revert n L. apply Z.le_ind; [now intros ? ? -> | apply Step, Empty; lia |].
+  intros n ? ?. apply Step; [lia |]. now replace (Z.succ n - 1)%Z with n by lia.
+Qed.
+
+Lemma over_empty {A} op (e : A) f m n : (n < m)%Z -> over op e f m n = e.
+Proof. intros. unfold over. now replace (Z.to_nat _) with O by lia. Qed.
+
+Lemma over_last {A} op (e : A) f m n : (m <= n)%Z -> over op e f m n = op (over op e f m (n - 1)) (f n).
+Proof.
+  intros. unfold over. replace (Z.to_nat (n - m + 1)) with (S (Z.to_nat (n - 1 - m + 1))) by lia.
+  simpl. do 2 f_equal. lia.
+Qed.
+
+(* Induction on the end n of a range that starts at m. *)
+Ltac along m n :=
+  unfold Sum, Product, Maximum, vector_Sum in *; induction n as [n Empty | n Last IH] using (range_ind m);
+  [ rewrite ?(over_empty _ _ _ m n) by lia | rewrite ?(over_last _ _ _ m n) by lia ].
+
+Lemma power_has_nonnegative x y : 0 <= x -> 0 <= y -> power_has x y.
+Proof. unfold power_has. lra. Qed.
+
+Lemma power_has_natural x n : (0 <= n)%Z -> power_has x (IZR n).
+Proof. intros H%IZR_le. pose proof (floor_IZR n). unfold power_has. lra. Qed.
+
+(* The goal is a part of a premise. *)
+Ltac known := match goal with H : _ |- _ => solve [eapply H; (eassumption || lia)] end.
+
+(* Begin the proof of a structured row, and settle where its letters have values. *)
+Ltac structured_row :=
+  red; intros;
+  repeat match goal with |- _ /\ _ => split | |- forall _, _ => intro end;
+  try solve [known | lia | lra | now apply power_has_natural].

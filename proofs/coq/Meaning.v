@@ -1,5 +1,5 @@
 (* What the operators of the kernel's core language mean. This is the only Coq file that a reader must
-   agree with: Table.v is generated from checker/kernel/axioms.py, and the rest are proofs.
+   agree with: Table.v is generated from the kernel's tables, and the rest are proofs.
 
    + - * exp sin cos atan pi Abs Min Max are the standard library's. *)
 
@@ -54,3 +54,48 @@ Definition binomial (x y : R) : R :=
   end.
 
 End Partial.
+
+(* The rest is for the table of checker/kernel/structures/table.py. Its rows say where terms have values,
+   so each function f comes with a set f_has, and the conclusion must have a value under the premises. *)
+
+Definition power_has (x y : R) : Prop := 0 < x \/ (x = 0 /\ 0 <= y) \/ (x < 0 /\ floor y = y).
+
+(* start op f(m) op ... op f(n); just start if n < m. *)
+Definition over {A} (op : A -> A -> A) (start : A) (f : Z -> A) (m n : Z) : A :=
+  nat_rect _ start (fun k so_far => op so_far (f (m + Z.of_nat k)%Z)) (Z.to_nat (n - m + 1)).
+
+Definition Sum := over Rplus 0.
+Definition Product := over Rmult 1.
+Definition Maximum f m n := over Rmax (f m) f m n.
+
+(* Any linear, monotone average. It is defined on all functions: stepcheck takes expectations to exist. *)
+Class Expectation := {
+  outcome : Type;
+  Mean : (outcome -> R) -> R;
+  Mean_constant : forall c, Mean (fun _ => c) = c;
+  Mean_linear : forall a b f g, Mean (fun o => a * f o + b * g o) = a * Mean f + b * Mean g;
+  Mean_monotone : forall f g, (forall o, f o <= g o) -> Mean f <= Mean g
+}.
+
+(* Any real inner product space. The rows need only these of its laws. *)
+Class Space := {
+  vector : Type;
+  origin : vector;
+  vector_plus : vector -> vector -> vector;
+  vector_times : R -> vector -> vector;
+  inner : vector -> vector -> R;
+  inner_origin : forall v, inner origin v = 0;
+  inner_plus : forall u v w, inner (vector_plus u v) w = inner u w + inner v w;
+  inner_times : forall c u v, inner (vector_times c u) v = c * inner u v;
+  inner_symmetric : forall u v, inner u v = inner v u;
+  inner_positive : forall u, 0 <= inner u u
+}.
+
+Definition norm {S : Space} u := sqrt (inner u u).
+Definition vector_Sum {S : Space} := over vector_plus origin.
+
+(* The mean of a random vector, by its defining property. *)
+Class VectorExpectation (E : Expectation) (S : Space) := {
+  vector_Mean : (outcome -> vector) -> vector;
+  vector_Mean_inner : forall f v, inner (vector_Mean f) v = Mean (fun o => inner (f o) v)
+}.

@@ -87,7 +87,7 @@ Proof.
   rewrite (scaled x (x + y)), (scaled y (x + y)) by lra.
   assert (forall t, 0 <= t <= 1 -> t <= power t p) as L
     by (intros; rewrite <- (power_1_r t) at 1; apply exponent_antitone; lra).
-  destruct (shares x y) as (? & ? & ?); trivial. pose proof (power_positive J (x + y) p S).
+  destruct (shares x y) as (? & ? & ?); trivial. assert (0 < power (x + y) p) by now apply power_positive.
   assert (1 <= power (x / (x + y)) p + power (y / (x + y)) p)
     by (pose proof (L (x / (x + y))); pose proof (L (y / (x + y))); lra).
   nra.
@@ -99,7 +99,7 @@ Proof.
   rewrite (scaled x (x + y)), (scaled y (x + y)) by lra.
   assert (forall t, 0 <= t <= 1 -> power t p <= t) as L
     by (intros; rewrite <- (power_1_r t) at 2; apply exponent_antitone; lra).
-  destruct (shares x y) as (? & ? & ?); trivial. pose proof (power_positive J (x + y) p S).
+  destruct (shares x y) as (? & ? & ?); trivial. assert (0 < power (x + y) p) by now apply power_positive.
   assert (power (x / (x + y)) p + power (y / (x + y)) p <= 1)
     by (pose proof (L (x / (x + y))); pose proof (L (y / (x + y))); lra).
   nra.

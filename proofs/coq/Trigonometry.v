@@ -14,6 +14,24 @@ Proof. row. apply sin_PI2. Qed.
 Theorem cos_half_pi : Table.cos_half_pi.
 Proof. row. apply cos_PI2. Qed.
 
+Lemma square_root {J : Junk} x : 0 < x -> power x (1 / 2) = sqrt x.
+Proof. intros. rewrite power_value, <- Rpower_sqrt by easy. unfold Rpower. f_equal. lra. Qed.
+
+Lemma half_root_two : 1 / sqrt 2 = sqrt 2 / 2.
+Proof. rewrite <- (sqrt_sqrt 2) at 3 by lra. field. apply sqrt2_neq_0. Qed.
+
+Theorem sin_quarter_pi : Table.sin_quarter_pi.
+Proof. red; intros. rewrite square_root by lra. values. rewrite sin_PI4. apply half_root_two. Qed.
+
+Theorem cos_quarter_pi : Table.cos_quarter_pi.
+Proof. red; intros. rewrite square_root by lra. values. rewrite cos_PI4. apply half_root_two. Qed.
+
+Theorem sin_sixth_pi : Table.sin_sixth_pi.
+Proof. row. apply sin_PI6. Qed.
+
+Theorem cos_sixth_pi : Table.cos_sixth_pi.
+Proof. red; intros. rewrite square_root by lra. values. apply cos_PI6. Qed.
+
 Theorem sin_odd : Table.sin_odd.
 Proof. row. apply sin_neg. Qed.
 
@@ -66,6 +84,18 @@ Proof. row. apply atan_opp. Qed.
 
 Theorem atan_range : Table.atan_range.
 Proof. row. apply atan_bound. Qed.
+
+Lemma over_hypotenuse {J : Junk} x y : div y (power (1 + power x 2) (1 / 2)) = y / sqrt (1 + Rsqr x).
+Proof.
+  replace (power x 2) with (Rsqr x) by (values; apply Rsqr_pow2). pose proof (Rle_0_sqr x).
+  rewrite square_root by lra. apply div_value, Rgt_not_eq, sqrt_lt_R0. lra.
+Qed.
+
+Theorem sin_of_atan : Table.sin_of_atan.
+Proof. red; intros. rewrite over_hypotenuse. apply sin_atan. Qed.
+
+Theorem cos_of_atan : Table.cos_of_atan.
+Proof. red; intros. rewrite over_hypotenuse. apply cos_atan. Qed.
 
 Theorem atan_monotone : Table.atan_monotone.
 Proof. row. assert (x < y \/ x = y) as [? | ->] by lra; [left; now apply atan_increasing | lra]. Qed.

@@ -12,10 +12,12 @@ from soundness import sample
 from checker.audit import intervals, smt
 from checker.audit.__main__ import main
 from checker.audit.certificates import second_opinions
-from checker.audit.coq import audit_axioms, table
+from checker.audit.coq import audit_rows, propositions
 from checker.audit.leaves import Leaf, leaves_of, stored_proofs
-from checker.kernel.axioms import AXIOMS
+from checker.audit.statements import scalar_row, structured_row
+from checker.kernel.axioms import statement
 from checker.kernel.meaning import core
+from checker.kernel.structures.table import LETTERS
 from checker.run.workers import Workers
 from checker.terms import parse, variable
 
@@ -31,16 +33,25 @@ def leaf(rule, text, detail=""):
 
 
 def test_a_row_as_coq_states_it():
-    written = table({"example": "0 <= x; n != 0 |- sqrt(x)**n/2 > -1/3 or floor(pi) == Abs(-x)"})
-    assert written.endswith(
-        "Definition example : Prop := forall (J : Junk) (n : Z) (x : R),\n  (0 <= x) -> ((IZR n) <> 0) -> "
-        "(((-1/3) < (div (power (power x (1/2)) (IZR n)) 2)) \\/ ((floor PI) = (Rabs (- x)))).\n"
+    assert scalar_row(*statement("0 <= x; n != 0 |- sqrt(x)**n/2 > -1/3 or floor(pi) == Abs(-x)")) == (
+        "forall (J : Junk) (n : Z) (x : R),\n  (0 <= x) -> ((IZR n) <> 0) -> "
+        "(((-1/3) < (div (power (power x (1/2)) (IZR n)) 2)) \\/ ((floor PI) = (Rabs (- x))))"
+    )
+
+
+def test_a_structured_row_owes_the_values_of_its_conclusion():
+    assert structured_row([parse("m < n", LETTERS)], parse("Maximum(1/f(i), (i, m, n)) < x", LETTERS)) == (
+        "forall (J : Junk) (f : Z -> R) (f_has : Z -> Prop) (m : Z) (n : Z) (x : R),\n  (m < n)%Z -> "
+        "((m <= n)%Z /\\ (forall i, (m <= i <= n)%Z -> ((f_has i) /\\ ((f i) <> 0))) /\\ "
+        "((Maximum (fun i => (div 1 (f i))) m n) < x))"
     )
 
 
 def test_every_row_has_a_theorem():
     proofs = "".join(path.read_text() for path in COQ.glob("*.v"))
-    assert [name for name in AXIOMS if f"Theorem {name} : Table.{name}." not in proofs] == []
+    assert [
+        name for name, text in propositions().items() if text and f"Theorem {name} : Table.{name}." not in proofs
+    ] == []
 
 
 @needs_coq
@@ -58,7 +69,7 @@ def test_coq_takes_only_a_true_table(tmp_path, rows, proof, fault):
     shutil.copy(COQ / "Meaning.v", sources)
     head = "Require Import Reals Stepcheck.Meaning. Require Stepcheck.Table.\nTheorem division : Table.division."
     (sources / "Proofs.v").write_text(f"{head}\nProof. {proof}\n")
-    findings = audit_axioms(rows, sources, tmp_path)
+    findings = audit_rows({name: scalar_row(*statement(text)) for name, text in rows.items()}, sources, tmp_path)
     assert [fault in each for each in findings.faults] == [True]
     assert findings.confirmed == 0
 

@@ -1,0 +1,134 @@
+"""Rows of the kernel's two tables as propositions of Coq, in the words of proofs/coq/Meaning.v."""
+
+from collections.abc import Sequence
+
+from checker.kernel.meaning import is_integer_valued
+from checker.terms import BINDERS, OUTCOME, RELATIONS, Term, is_random, make, sort_of, subterms, variables_of
+from checker.terms.structures import CALLS
+
+_INFIX = {**{op: op for op in ("+", "-", "*", *RELATIONS)}, "==": "=", "!=": "<>", "and": "/\\", "or": "\\/"}
+_PREFIX = {"/": "div", "**": "power", "neg": "-", "Abs": "Rabs", "Min": "Rmin", "Max": "Rmax"}
+_OF_VECTORS = {"+": "vector_plus", "Sum": "vector_Sum", "Mean": "vector_Mean"}
+# These need measure theory, which Coq's standard library lacks.
+_UNSTATED = frozenset({"Prob", "independent", "independent_family"})
+_TOTAL = frozenset({"+", "-", "*", "neg", "Abs", "Min", "Max", "exp", "floor", "inner", "norm", "chain", *RELATIONS})
+
+
+def scalar_row(conditions: Sequence[Term], conclusion: Term) -> str:
+    """Core formulas, which have a value everywhere, whatever stands in for those that are lacking."""
+    names = sorted(variables_of(*conditions, conclusion), key=lambda x: x.name)
+    binders = "".join(f" ({x.name} : {_type(x)})" for x in names)
+    return f"forall (J : Junk){binders},\n  {' -> '.join(map(_value, (*conditions, conclusion)))}"
+
+
+def structured_row(premises: Sequence[Term], conclusion: Term) -> str | None:
+    """If each premise has a value and holds, so does the conclusion. None if the row cannot be stated."""
+    parts = subterms(*premises, conclusion)
+    if any(part.op in _UNSTATED for part in parts):
+        return None
+    binders = ["(J : Junk)"]
+    binders += ["(E : Expectation)"] if OUTCOME in parts else []
+    binders += ["(S : Space)"] if any(sort_of(part) == "vector" for part in parts) else []
+    binders += ["(V : VectorExpectation E S)"] if any((x.op, sort_of(x)) == ("Mean", "vector") for x in parts) else []
+    calls = {_letter(part): part for part in parts if part.op in CALLS}
+    for name, call in sorted(calls.items()):  # Coq checks that the other uses of the letter have this type too
+        takes = "".join(f"{_type(arg)} -> " for arg in call.args)
+        binders += [f"({name} : {takes}{_type(call)})", f"({name}_has : {takes}Prop)"]
+    free = frozenset().union(*(each.variables for each in (*premises, conclusion))) - {OUTCOME}
+    binders += [f"({x.name} : {_type(x)})" for x in sorted(free, key=lambda x: x.name)]
+    surely = [make("forall", each, OUTCOME) if is_random(each) else each for each in (*premises, conclusion)]
+    return f"forall {' '.join(binders)},\n  {' -> '.join(map(_holds, surely))}"
+
+
+def _letter(term: Term) -> str:
+    return "o" if term is OUTCOME else term.name + "'" * term.name.isupper()  # Z is a type
+
+
+def _type(term: Term) -> str:
+    return "Z" if is_integer_valued(term) else "R" if sort_of(term) == "number" else sort_of(term)
+
+
+def _integer(term: Term) -> str:
+    args = [_integer(arg) for arg in term.args]
+    if term.op in ("num", "int"):
+        return term.name or f"({term.value})%Z"
+    return f"(- {args[0]})%Z" if term.op == "neg" else f"({args[0]} {_INFIX[term.op]} {args[1]})%Z"
+
+
+def _argument(term: Term) -> str:
+    return _integer(term) if is_integer_valued(term) else _value(term)
+
+
+def _value(term: Term) -> str:
+    """A term's value where it has one, or the truth of a formula on those values."""
+    match term.op, term.args:
+        case "num", _:
+            return f"({term.value})" if term.value < 0 or term.value.denominator > 1 else str(term.value)
+        case "real" | "vector" | "outcome", _:
+            return _letter(term)
+        case "int", _:
+            return f"(IZR {term.name})"
+        case "pi", _:
+            return "PI"
+        case "and" | "or", []:
+            return "True" if term.op == "and" else "False"
+        case "call" | "vector_call", args:
+            return f"({' '.join([_letter(term), *map(_argument, args)])})"
+        case "Lp", _:
+            return _value(_spelt_out(term))
+    name = _OF_VECTORS[term.op] if sort_of(term) == "vector" else _PREFIX.get(term.op, term.op)
+    if term.op in (*BINDERS, "Mean"):
+        body, index, *limits = (*term.args, OUTCOME) if term.op == "Mean" else term.args
+        return f"({' '.join([name, f'(fun {_letter(index)} => {_value(body)})', *map(_integer, limits)])})"
+    parts = [_value(arg) for arg in term.args]
+    infix = _INFIX.get(term.op) if name == term.op else None
+    return f"({f' {infix} '.join(parts)})" if infix else f"({name} {' '.join(parts)})"
+
+
+def _spelt_out(norm: Term) -> Term:
+    x, p = norm.args
+    return make("Mean", make("Abs", x) ** p) ** (1 / p)
+
+
+def _needs(term: Term) -> list[str]:
+    """All that it takes for a term to have a value."""
+    match term.op, term.args:
+        case "Lp", _:
+            return _needs(_spelt_out(term))
+        case "Sum" | "Product" | "Maximum" | "Mean", [body, *scope]:
+            inhabited = [_holds(make("<=", *scope[1:]))] if term.op == "Maximum" else []
+            return inhabited + ([_for_all(_all(_needs(body)), *scope)] if _needs(body) else [])
+        case "call" | "vector_call", args:
+            own = [f"({' '.join([f'{_letter(term)}_has', *map(_argument, args)])})"]
+        case "/", [_, divisor]:
+            own = [f"({_value(divisor)} <> 0)"]
+        case "**", [base, exponent]:
+            own = [f"(power_has {_value(base)} {_value(exponent)})"]
+        case op, args if op in _TOTAL or not args:
+            own = []
+        case op, _:
+            raise ValueError(f"the audit does not know where {op} has a value")
+    return list(dict.fromkeys([*(need for arg in term.args for need in _needs(arg)), *own]))
+
+
+def _holds(condition: Term) -> str:
+    match condition.op, condition.args:
+        case "forall", [body, *scope]:
+            return _for_all(_holds(body), *scope)
+        case "and" | "chain", parts:
+            return _all([_holds(part) for part in parts])
+        case "or", [first, second] if first.op in RELATIONS:  # the second is read only if the first is false
+            return _all([*_needs(first), f"({_value(first)} \\/ {_holds(second)})"])
+        case op, sides if op in RELATIONS:
+            integers = all(map(is_integer_valued, sides))
+            return _integer(condition) if integers else _all([*_needs(condition), _value(condition)])
+    raise ValueError(f"the audit cannot state {condition}")
+
+
+def _all(parts: Sequence[str]) -> str:
+    return parts[0] if len(parts) == 1 else "(" + " /\\ ".join(parts) + ")"
+
+
+def _for_all(body: str, index: Term = OUTCOME, *limits: Term) -> str:
+    within = f"({_integer(limits[0])} <= {index.name} <= {_integer(limits[1])})%Z -> " if limits else ""
+    return f"(forall {_letter(index)}, {within}{body})"
