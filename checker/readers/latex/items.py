@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from checker.readers.latex.tokens import Token
 
@@ -42,6 +42,7 @@ class Item:
     word: str = ""
     gap: int = TOUCHING
     references: tuple[str, ...] = ()
+    spelling: str = field(default="", init=False)  # kept by `spell`, which would otherwise redo it at every depth
 
     @property
     def inner(self) -> tuple["Item", ...]:
@@ -96,7 +97,8 @@ def spell(items: Items) -> str:
     """LaTeX for the items, the same however they were spaced, sized or abbreviated."""
     parts: list[str] = []
     for item in items:
-        text = _spell(item)
+        if not (text := item.spelling):
+            object.__setattr__(item, "spelling", text := _spell(item))
         if parts and text[:1].isalnum() and (parts[-1][-1:].isdigit() and text[0].isdigit()):
             parts.append("\\,")
         parts.append(_apart(parts[-1], text) if parts else text)

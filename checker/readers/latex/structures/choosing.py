@@ -46,14 +46,18 @@ def reading_of(goal: Meaning, facts: Sequence[Fact], scope: Scope) -> Reading:
     is_worthwhile = (
         is_declared or has_instances or any(is_quantified(fact.meaning) for fact in full.facts) or _interact(terms)
     )
-    if is_worthwhile and any(map(_structures, terms)):
+    if full.is_unfolded and is_worthwhile and any(map(_structures, terms)):
         return full
     return replace(plain, notes=full.notes, lost=full.lost)
 
 
 def _unfolded(goal: Meaning, facts: Sequence[Fact], scope: Scope) -> Reading:
     first = Setting(scope, Findings(), Findings(), number, condition)
-    _checked(goal, first)
+    trial = _checked(goal, first)
+    if not (
+        scope.is_held or first.found.norms or _structures(trial.term) or any(is_quantified(f.meaning) for f in facts)
+    ):
+        return Reading(trial, [])  # most steps of a survey
     known = replace(first.found, outside=set(first.found.outside))  # the facts may add only sequences and norms
     _facts(facts, first)
     second = Setting(scope, known, Findings(), number, condition)
