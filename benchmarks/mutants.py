@@ -224,9 +224,8 @@ def measured(mutants: Sequence[Mutant], seconds: float, verbose: bool) -> tuple[
         count.update({"repaired": bool(repairs), "first": any(hits[:1]), "in three": any(hits)})
         count["restored"] += any(restores(each, trial.original) for each in repairs[:1])
         if verbose and not any(hits[:1]):
-            print(
-                f"{'not first' if any(hits) else 'missed'}: {mutant}\n  {trial.case.step.id}: {trial.case.step.sequent.goal}"
-            )
+            print(f"{'not first' if any(hits) else 'missed'}: {mutant}")
+            print(f"  {trial.case.step.id}: {trial.case.step.sequent.goal}")
             print("".join(f"    {each.advice}\n" for each in repairs), end="", flush=True)
     return counts, times
 
@@ -239,9 +238,7 @@ def report(name: str, counts: Mapping[str, Counter[str]], times: Sequence[float]
         parts = [f"{count[each]} ({count[each] / max(count['caught'], 1):.0%})" for each in shares]
         print(f"| {kind} | {' | '.join(map(str, cells + parts))} |")
     if times:
-        print(
-            f"\nThe search for repairs took a median of {statistics.median(times):.2f} s, and at most {max(times):.2f} s."
-        )
+        print(f"\nRepairs took a median of {statistics.median(times):.2f} s, and at most {max(times):.2f} s.")
 
 
 def main() -> int:

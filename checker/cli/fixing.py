@@ -15,7 +15,7 @@ from checker.model.source import InputError, Source
 from checker.readers.files import read_source
 from checker.report import words
 from checker.report.excerpt import place
-from checker.report.terminal import line, totals_line, warning_line
+from checker.report.terminal import line, totals_line, warning_lines
 from checker.run.following import fixes
 from checker.run.session import Session
 from checker.run.writing import write_atomically
@@ -29,7 +29,7 @@ def fix(session: Session, arguments: Namespace) -> Exit:
         run = session.check(selection, progress=progress)
         origin, shop = session.workshop(selection, run, progress)
         trial, made = fixes(origin, shop)
-    emit(map(warning_line, run.warnings), sys.stderr)
+    emit(warning_lines(run.warnings), sys.stderr)
     sources = origin.document.sources
     texts = edited(sources, trial.edits)
     for file in sorted(texts):

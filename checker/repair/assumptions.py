@@ -9,11 +9,12 @@ from itertools import combinations
 import numpy as np
 
 from checker.repair.samples import Samples, fails_at, margin, only
-from checker.repair.values import VALUE, intricacy, size_of, values_for
+from checker.repair.sites import part_at
+from checker.repair.values import VALUE, forms_near, intricacy, size_of, values_for
 from checker.search.floats import Array, Cache, approximate, truth
-from checker.search.refute.numbers import closed_forms, decade, multiple
+from checker.search.refute.numbers import decade, multiple
 from checker.search.sampling import admitted_points
-from checker.terms import ONE, ZERO, Sequent, Term, all_of, conjuncts, make, num, positions, replace_at, subterms
+from checker.terms import ONE, ZERO, Path, Sequent, Term, all_of, conjuncts, make, num, positions, replace_at, subterms
 
 _ROUND = sorted({Fraction(each) ** side for each in (1, 2, 3, 4, 5, 6, 8, 10, Fraction(3, 2)) for side in (1, -1)})
 _MOST_VARIABLES = 8
@@ -36,12 +37,14 @@ def assuming(sequent: Sequent, condition: Term) -> Sequent:
 def assumptions(samples: Samples, variables: Sequence[Term]) -> list[Assumption]:
     """The likeliest first."""
     variables = [x for x in variables if x in _bearing(samples.sequent)]
-    if samples.is_blind or not variables:
-        return []
+    stated = [part for each in samples.sequent.hypotheses for part in conjuncts(each) if part.op[0] in "<>"]
+    stated = [each for each in stated if each.variables <= set(variables) and each.size <= _LARGEST_STATED]
+    if samples.is_blind or not variables:  # floats often miss a failure that is on an edge alone
+        return [Assumption(make(each.op[0], *each.args), 0.0, each) for each in stated if "=" in each.op]
     screen = _Screen(samples)
     with np.errstate(all="ignore"):
         new = [each for each in _new(screen, variables[:_MOST_VARIABLES]) if not _restates(each, samples.sequent.goal)]
-        found = [*new, *_strengthened(screen, variables)]
+        found = [*new, *_strengthened(screen, stated)]
     return sorted(found, key=lambda each: each.cost)
 
 
@@ -139,7 +142,7 @@ def _delicate_parts(goal: Term) -> Iterator[Term]:
 
 def _overshoot(distance: float) -> float:
     """A round limit that falls just where the failures end is no coincidence."""
-    return -1.2 if distance < 0.04 else 0.7 * min(distance, 3)
+    return -1.7 if distance < 0.04 else 0.7 * min(distance, 3)
 
 
 def _thresholds(screen: _Screen, left: Term, unit: Term, cost: float) -> Iterator[Assumption]:
@@ -153,7 +156,13 @@ def _thresholds(screen: _Screen, left: Term, unit: Term, cost: float) -> Iterato
             if unit is ONE or (size > 0 and (limit is not ONE or unit.args)):
                 right = limit if unit is ONE else _times(limit.value, unit)
                 distance = abs(math.log((abs(size) + 0.05) / (abs(edge + way * whole) + 0.05)))
-                extra = cost + 1.8 * intricacy(limit) + _overshoot(distance) + 0.8 * whole + 0.8 * (op == "<" and whole)
+                extra = (
+                    cost
+                    + 1.8 * max(intricacy(limit) - 0.2, 0.28 * (limit is not ZERO))
+                    + _overshoot(distance)
+                    + 0.8 * whole
+                    + 0.8 * (op == "<" and whole)
+                )
                 yield from screen.passing([make(op + "=", left, right), make(op, left, right)], extra, left / unit)
     if unit is ONE and len(ratios) and ratios.min() == ratios.max() and ratios[0] * 8 % 1 == 0:
         yield from screen.passing([make("!=", left, num(Fraction(ratios[0])))], 0.5, left / unit)
@@ -171,21 +180,19 @@ def _limits(edge: float, way: int, *, whole: bool, plain: bool) -> list[Term]:
         first = round(edge) + way
         return [num(each) for each in dict.fromkeys((first, way * math.ceil(way * first / 10) * 10))]
     start = Fraction(edge) - way * abs(Fraction(edge)) / 10**12
-    common = [sign * each for each in (0, *_ROUND) for sign in (1, -1) if way * (sign * each - start) >= 0]
+    common = [sign * each for each in (Fraction(0), *_ROUND) for sign in (1, -1) if way * (sign * each - start) >= 0]
     limits = sorted(set(common), key=lambda each: way * each)[:3]
     limits += [each for each in common if each in (0, 1)]
     for step in (Fraction(10) ** (decade(start) - digits) for digits in (0, 1) if abs(start) > 1e-6):
         limits.append(way * math.ceil(way * start / step) * step)
-    forms = [] if plain else closed_forms(edge * (1 + way * math.copysign(4e-3, edge)), 4.01e-3)[:1]
+    forms = [] if plain else forms_near(edge * (1 + way * math.copysign(4e-3, edge)), 4.01e-3)[:1]
     return list(dict.fromkeys([*map(num, limits), *forms]))
 
 
-def _strengthened(screen: _Screen, variables: Sequence[Term]) -> Iterator[Assumption]:
+def _strengthened(screen: _Screen, stated: Sequence[Term]) -> Iterator[Assumption]:
     """A stated assumption, made strict or with one of its numbers changed."""
-    stated = [part for each in screen.samples.sequent.hypotheses for part in conjuncts(each)]
-    stated = [it for it in stated if it.op[0] in "<>" and it.variables <= set(variables) and it.size <= _LARGEST_STATED]
     for atom in stated:
-        yield from screen.passing([make(atom.op[0], *atom.args)], -0.5, atom)
+        yield from screen.passing([make(atom.op[0], *atom.args)], -2.0, atom)
     numbers = [(atom, path, part) for atom in stated if atom.size > 5 for path, part in positions(atom)]
     numbers = [each for each in numbers if each[2].op == "num" and each[2].value not in (0, 1)]
     for atom, path, old in numbers[-_MOST_STRENGTHENED:]:
@@ -193,4 +200,13 @@ def _strengthened(screen: _Screen, variables: Sequence[Term]) -> Iterator[Assump
         values = [each for each in values_for(excluded, old.value, screen.failing, screen.failing) if each.size > 0]
         costs = {it.term: 0.8 + 1.2 * max(intricacy(it.term) - intricacy(old), 0) + 2 * it.past_edge for it in values}
         for value in sorted(costs.keys() - {old}, key=lambda each: (costs[each], size_of(each)))[:3]:
-            yield from screen.passing([replace_at(atom, path, value)], costs[value], atom)
+            yield from screen.passing([_with_number(atom, path, value)], costs[value], atom)
+
+
+def _with_number(term: Term, path: Path, value: Term) -> Term:
+    """Without a factor of 1, or a fraction under a fraction bar."""
+    holder = part_at(term, path[:-1])
+    other = holder.args[-1 - path[-1]]
+    if (holder.op, path[-1]) == ("/", 1) and value.op == "num":
+        return replace_at(term, path[:-1], multiple(1 / value.value, other))
+    return replace_at(term, path[:-1], other) if holder.op == "*" and value is ONE else replace_at(term, path, value)

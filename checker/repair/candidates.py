@@ -16,7 +16,7 @@ from checker.repair.ranking import Appraisal, Ranker
 from checker.repair.samples import Samples, margin
 from checker.repair.sites import Change, Edit, Editor, sites_of
 from checker.repair.slips import NEAR, operators, slips
-from checker.repair.values import Value
+from checker.repair.values import Value, intricacy
 from checker.repair.writing import Writer
 from checker.search.floats import evaluate
 from checker.terms import Term, all_of, num, substitute, variables_of
@@ -25,8 +25,8 @@ T = TypeVar("T")
 
 _VALUES_TRIED, _VALUES_KEPT = 12, 3  # for one number
 _FIRST_EDITS = 24  # of a pair
-_SECOND_EDIT = 2.0  # the cost of there being two slips
-_ASSUMPTION, _ASSUMPTION_FOR_VALUE = 3.8, -1.0  # the latter where the step is never false, only undefined
+_SECOND_EDIT = 0.8  # the cost of there being two slips
+_ASSUMPTION, _ASSUMPTION_FOR_VALUE = 4.3, -1.0  # the latter where the step is never false, only undefined
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +34,29 @@ class Candidate:
     repair: Repair  # not yet proved
     cost: float
     place: object  # candidates with the same place are alternatives, of which one is shown
-    change: Change | None = None
     turn: tuple[Dial, Value] | None = None
     appraisal: Appraisal | None = None
+    margins: bytes = b""  # at a few samples, rounded: they tell whether two changes say the same
+
+    def says_same_as(self, other: "Candidate") -> bool:
+        """As do δ**(1/16) and sqrt(δ**(1/8)), at the same place."""
+        one, two = self.repair.span, other.repair.span
+        return bool(one and two and one.start < two.end and two.start < one.end and self.margins == other.margins)
+
+
+def plainest(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    """Of changes that say the same, the simplest edit speaks for all, at the cost of the likeliest."""
+    groups: dict[bytes, list[Candidate]] = {}
+    for each in candidates:
+        groups.setdefault(each.margins, []).append(each)
+    for group in groups.values():
+        for each in group:
+            same = [other for other in group if other.says_same_as(each)]
+            if each.turn and each.turn[0].is_written and each.turn[1].term.op == "num" and not each.repair.breaks:
+                simple = intricacy(each.turn[1].term) <= intricacy(num(each.turn[0].old)) + 0.4
+                yield replace(each, cost=min(other.cost for other in [each, *same]) - 0.01) if simple else each
+            else:
+                yield each
 
 
 class Workbench:
@@ -96,7 +116,7 @@ class Workbench:
                 kind = "exponent" if "exponent" in (first.kind, change.kind) else first.kind
                 change = Change(kind, (*first.edits, *change.edits), first.cost + change.cost + _SECOND_EDIT)
             if candidate := self._candidate(change):
-                found.append(replace(candidate, turn=None if first else (dial, value), place=dial.site.span))
+                found.append(replace(candidate, turn=None if first else (dial, value), place=dial.place))
                 if len(found) == _VALUES_KEPT:
                     break
         return iter(found)
@@ -140,7 +160,9 @@ class Workbench:
         appraisal = self.ranker.appraise(change, sequent.goal, goal)
         advice = self.writer.advice(change, *written)
         repair = Repair(change.kind, *written, sequent, advice, breaks=appraisal.breaks, mends=appraisal.mends)
-        return Candidate(repair, appraisal.cost, written[0], change, appraisal=appraisal)
+        with np.errstate(all="ignore"):
+            margins = (margin(goal, self.samples.few, {}).round(5) + 0.0).tobytes()
+        return Candidate(repair, appraisal.cost, written[0], appraisal=appraisal, margins=margins)
 
     def _explicit(self, change: Change) -> Term:
         goal = self.editor.goal(change.edits)

@@ -4,26 +4,37 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from checker.model.constants import Existential
 from checker.model.repair import Case, Diagnosis
-from checker.repair.candidates import Candidate, Workbench
+from checker.repair.candidates import Candidate, Workbench, plainest
 from checker.repair.earlier import history_note
 from checker.repair.growth import growth_note
 from checker.repair.proving import FIRST_STEPS, MORE_STEPS, Prover, explicit
+from checker.repair.structured import diagnose_structured
 from checker.repair.tightening import is_sharp
 from checker.terms import is_structured
 
 _SHOWN = 3
 _WORTH_SHOWING = 6.0  # the most by which a repair may cost more than the best
-_CONVINCING = 4.5  # with a proved repair that costs less, no pair of edits is sought
+_CONVINCING = 5.0  # with a proved repair that costs less, no pair of edits is sought
+_FAR_FETCHED = 14.0  # what costs more is true, but would only mislead
 _MOST_UNSETTLED = 8
 _SHARE = 0.92  # of the time; the rest lets the last answer arrive
 
 
 def diagnose(case: Case, seconds: float, *, assumptions_only: bool = False) -> Iterator[Diagnosis]:
     """Ever better diagnoses of a step that has a counterexample. The last one counts."""
-    if case.step.sequent is None or is_structured(case.step.sequent):
+    sequent, deadline = case.step.sequent, time.monotonic() + seconds * _SHARE
+    if sequent is None:
         return
-    bench = Workbench(case, Prover(time.monotonic() + seconds * _SHARE))
+    if not is_structured(sequent):
+        yield from _diagnose_scalar(case, deadline, assumptions_only)
+    elif not assumptions_only and not isinstance(sequent, Existential):
+        yield from diagnose_structured(case, deadline)
+
+
+def _diagnose_scalar(case: Case, deadline: float, assumptions_only: bool) -> Iterator[Diagnosis]:
+    bench = Workbench(case, Prover(deadline))
     search = _Search(bench, 1 if assumptions_only else _SHOWN)
     if assumptions_only:
         yield from search.first_pass(bench.assumptions())
@@ -33,7 +44,8 @@ def diagnose(case: Case, seconds: float, *, assumptions_only: bool = False) -> I
     search.growth = growth_note(bench.samples, case.witness, bench.writer)
     yield search.diagnosis()
     yield from search.first_pass([*bench.single_edits(), *bench.assumptions()])
-    if not any(each.cost < _CONVINCING for each in search.proved + search.unsettled):
+    likely = [each for each in search.proved + search.unsettled if each.cost < _CONVINCING]
+    if all(each.repair.kind == "relation" for each in likely):
         yield from search.first_pass([*bench.double_edits(), *bench.sign_assumptions()])
     yield from search.second_pass()
     yield from search.sharpness()
@@ -54,7 +66,7 @@ class _Search:
         return Diagnosis(repairs, tuple(notes))
 
     def first_pass(self, candidates: Iterable[Candidate]) -> Iterator[Diagnosis]:
-        queue = sorted(candidates, key=lambda each: each.cost)
+        queue = sorted(plainest(candidates), key=lambda each: each.cost)
         seen, retuned, room = set(), set(), len(self.unsettled) + _MOST_UNSETTLED
         while queue and self.prover.left() and len(self.unsettled) < room:
             candidate = queue.pop(0)
@@ -84,7 +96,7 @@ class _Search:
 
     def sharpness(self) -> Iterator[Diagnosis]:
         for index, each in enumerate(self.proved):
-            if each.turn and each.turn[1].at_edge and not self.bench.constants and each.repair.sequent.goal.op != "==":
+            if each.turn and each.turn[1].at_edge and not self.bench.constants and _can_be_sharp(each):
                 dial, value = each.turn
                 if is_sharp(self.bench.editor, dial, value, self.prover, thorough=index == 0):
                     repair = replace(each.repair, sharp=True, advice=f"{each.repair.advice}, which is sharp")
@@ -95,7 +107,7 @@ class _Search:
         better = [each for each in self.proved if each.cost <= candidate.cost]
         if len(better) >= self.wanted or any(_are_alternatives(candidate, each) for each in better):
             return False
-        return not better or candidate.cost <= better[0].cost + _WORTH_SHOWING
+        return candidate.cost <= min([_FAR_FETCHED, *(each.cost + _WORTH_SHOWING for each in better)])
 
     def _accept(self, candidate: Candidate) -> Iterator[Diagnosis]:
         sequent = explicit(candidate.repair.sequent, self.bench.constants)
@@ -108,7 +120,19 @@ class _Search:
         yield self.diagnosis()
 
 
+def _can_be_sharp(candidate: Candidate) -> bool:
+    """In an identity every value is, which is not worth saying."""
+    features = candidate.appraisal.features if candidate.appraisal else {}
+    return bool(candidate.repair.new) and not features.get("equation") and not features.get("identity")
+
+
 def _are_alternatives(one: Candidate, other: Candidate) -> bool:
     first, second = one.repair, other.repair
-    both_assume = first.span is None and second.span is None
-    return both_assume or one.place == other.place or first.span == second.span or first.sequent == second.sequent
+    if first.span is None or second.span is None:
+        return first.span is second.span
+    return (
+        first.sequent == second.sequent
+        or one.says_same_as(other)
+        or one.place == other.place
+        or first.span == second.span
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from checker.model.repair import Kind
 from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Sites, part_at, rational
 from checker.repair.writing import Writer
 from checker.terms import RELATIONS, Path, Sequent, Term, conjuncts, make, substitute
@@ -66,8 +67,8 @@ def _undoing(path: Path, before: Term, sites: Sites) -> Change | None:
         return Change("relation" if old.op in RELATIONS else "sign", (Edit(site, template),), _COST)
     kept = dict(zip(site.term.args, (FIRST, SECOND), strict=False)) if old in site.term.args and site.parts else {}
     template = substitute(old, {**kept, site.term: OLD} if site.term.variables else kept)
-    if not site.own and template.variables - {OLD, FIRST, SECOND}:
+    if not all(map(site.can_use, template.variables - {OLD, FIRST, SECOND})):
         return None
     powered = site.in_exponent or {old.op, site.term.op} & {"**", "sqrt"}
-    kind = "exponent" if powered else "factor" if old.variables else "constant"
-    return Change("sign" if old is -site.term or site.term is -old else kind, (Edit(site, template),), _COST)  # type: ignore[arg-type]
+    kind: Kind = "exponent" if powered else "factor" if old.variables else "constant"
+    return Change("sign" if old is -site.term or site.term is -old else kind, (Edit(site, template),), _COST)

@@ -56,7 +56,7 @@ def _law(sequent: Sequent, start: Mapping[Term, float], x: Term, way: int) -> tu
         fitted = np.linalg.solve(basis[1:], heights[1:])
         power, log_power = Fraction(fitted[0]).limit_denominator(128), Fraction(round(2 * fitted[1]), 2)
         rest = heights - float(power) * logs - float(log_power) * np.log(logs)
-        if np.ptp(rest) < 0.02 and (power, log_power) > (0, 0):
+        if np.ptp(rest) < 0.02 and (power or log_power) > 0:
             return power, log_power
         return None
     return None

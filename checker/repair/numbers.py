@@ -9,9 +9,9 @@ from functools import partial
 from checker.model.repair import Kind
 from checker.repair.samples import Samples
 from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site, Sites, rational
-from checker.repair.values import VALUE, Value, intricacy, values_for
+from checker.repair.values import VALUE, Value, intricacy, places, values_for
 from checker.search.refute.numbers import multiple, negated
-from checker.terms import ONE, RELATIONS, ZERO, Term, is_condition, make, num
+from checker.terms import ONE, RELATIONS, ZERO, Path, Term, is_condition, make, num
 
 _LARGEST = 10**30
 
@@ -30,6 +30,11 @@ class Dial:
     @property
     def is_written(self) -> bool:
         return self.template is VALUE
+
+    @property
+    def place(self) -> Path:
+        """The two numbers of a fraction are one quantity."""
+        return self.site.path[: -1 if self.site.in_fraction else None]
 
 
 def dials_of(sites: Sites) -> Iterator[Dial]:
@@ -80,8 +85,8 @@ def _suspicion(site: Site, old: Fraction) -> float:
     if old == 1 and (op == "*" or (op, index) in (("/", 1), ("**", 1))):  # nobody writes it so on purpose
         return -0.5
     if (op, index) == ("log", 1) or (old == 1 and (op, index) == ("/", 0)):
-        return 1.5
-    return 2.5 if not old else 1.0 if old == 1 else 0.6
+        return 2.0
+    return 2.8 if not old else 1.5 if old == 1 else 1.0
 
 
 def _cost(dial: Dial, value: Value) -> float:
@@ -89,14 +94,12 @@ def _cost(dial: Dial, value: Value) -> float:
     slip = value.term.op == "num" and value.term.value in near(dial.old)
     distance = abs(math.log(new / old)) if new and old else 1.0
     harder = intricacy(value.term) - intricacy(num(dial.old))
-    if dial.site.term.op == "num" and dial.old.denominator > 1 and value.term.op == "num":
-        harder += 1.0 if 10**12 % value.term.value.denominator else -0.6  # decimals stay decimals
-    return (
-        (0 if slip else 0.2 + 0.3 * distance)
-        + harder * (1.5 if harder > 0 else 0.3)
-        + 0.7 * min(value.past_edge, 2)
-        - 0.7 * value.at_edge
-    )
+    cost = (0 if slip else 0.2 + 0.3 * distance) + 0.7 * min(value.past_edge, 2) - 0.7 * value.at_edge
+    if dial.site.term.op == "num" and dial.old.denominator > 1:  # a decimal is a computed value, nearly right
+        as_long = value.term.op == "num" and (value.term.value * 10 ** places(dial.old)).denominator == 1
+        harder = 0 if as_long else max(harder, 0) + (0.2 if value.at_edge and value.term.op != "num" else 0.9)
+        cost += min(3 * distance, 1.0) + min(20 * value.past_edge, 1.0) - 0.8
+    return cost + 1.5 * max(harder, 0)
 
 
 def _written(site: Site, sites: Sites, value: Term) -> tuple[tuple[Edit, ...], float] | None:
@@ -109,10 +112,11 @@ def _written(site: Site, sites: Sites, value: Term) -> tuple[tuple[Edit, ...], f
             return (Edit(holder, SECOND if index == 0 else FIRST),), 1.5
         return ((Edit(site, value),), 1.5) if op in RELATIONS else None
     if value is ONE and holder and (op == "*" or (op, index) in (("/", 1), ("**", 1))):
-        return (Edit(holder, SECOND if index == 0 else FIRST),), 0.3
+        return (Edit(holder, SECOND if index == 0 else FIRST),), 0.7
     whole = value.op == "num" and value.value.denominator == 1
-    in_fraction = bool(site.above) and rational(site.above[-1]) is not None
-    if in_fraction and (not whole and site.term.value.denominator == 1):
+    if value is ONE and (op, index) == ("**", 0):
+        return None
+    if site.in_fraction and not whole and site.term.value.denominator == 1:
         return None  # the fraction is a dial of its own
     if site.term.op == "/" and value.op == "num" and not whole:
         top, bottom = (each.value for each in site.term.args)

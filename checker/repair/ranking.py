@@ -16,28 +16,30 @@ from checker.repair.samples import Samples, margin
 from checker.repair.scaling import symmetries
 from checker.repair.sites import Change, Editor
 from checker.search.floats import Points, approximate
-from checker.terms import RELATIONS, Sequent, Term, is_structured, subterms
+from checker.terms import RELATIONS, ZERO, Sequent, Term, is_structured, subterms
 
 WEIGHTS: Mapping[str, float] = {
-    "slip": 1.4,  # the change's own cost
-    "looseness": 2.8,  # the mean margin
+    "slip": 1.6,  # the change's own cost
+    "looseness": 2.4,  # the mean margin
     "drift": 4.0,  # stands for all measures of tightness where constants are unspecified
-    "exact": -1.2,  # the share of the samples at which the sides are equal
-    "equation": -1.5,
-    "identity": 1.0,  # an inequality whose sides are always equal would have been written as an equation
+    "exact": -1.9,  # the share of the samples at which the sides are equal
+    "equation": -3.5,
+    "identity": 1.3,  # an inequality whose sides are always equal would have been written as an equation
+    "trivial": 4.0,  # the signs of the sides settle it
     "never tight": 1.5,  # no sample comes close to equality
-    "loosened": 1.8,  # the share of the points of equality that are lost
-    "overshoot": 0.8,  # there is room to spare wherever the step failed
-    "same sides": 2.5,  # the step now says nothing
-    "symmetry": -0.45,  # for each symmetry of scale that is gained
-    "novelty": 0.35,  # for each subexpression more that occurs nowhere else
+    "loosened": 2.2,  # the share of the points of equality that are lost
+    "overshoot": 1.1,  # there is room to spare wherever the step failed
+    "same sides": 3.0,  # the step now says nothing
+    "symmetry": -0.75,  # for each symmetry of scale that is gained
+    "novelty": 0.5,  # for each subexpression more that occurs nowhere else
+    "goes negative": 1.8,  # a side that never was
     "lost variable": 2.5,
-    "left side": 0.6,  # the right side is the one that the step derives
-    "definition": 0.7,  # it has other uses, which pass
+    "left side": 0.7,  # the right side is the one that the step derives
+    "definition": 0.5,  # it has other uses, which pass
     "breaks": 4.0,
-    "mends": -3.5,
+    "mends": -3.8,
     "leaves failing": 1.0,
-    "fits": -2.0,  # a neighbour shares the text, and still holds
+    "fits": -2.2,  # a neighbour shares the text, and still holds
 }
 
 
@@ -91,6 +93,7 @@ class Ranker:
             "novelty": max(-6, min(self._count([goal, *goals]) - self._distinct, 6)),
             "left side": site.path[:1] == (0,),
             "definition": not site.own,
+            "goes negative": self._negative_sides(explicit) > self._negative_sides(self._samples.sequent.goal),
             "lost variable": len(self._sequent.goal.variables - goal.variables),
             "breaks": bool(breaks) or self._turns_chain(goal),
             "mends": bool(mends),
@@ -101,6 +104,12 @@ class Ranker:
 
     def _count(self, goals: list[Term]) -> int:
         return len({part for part in subterms(*goals) if part.op not in RELATIONS} - self._assumed)
+
+    def _negative_sides(self, goal: Term) -> int:
+        if goal.op[0] not in "<>" or ZERO in goal.args:
+            return 0
+        with np.errstate(all="ignore"):
+            return sum(bool((approximate(side, self._samples.few, {}) < -1e-9).any()) for side in goal.args)
 
     def _turns_chain(self, goal: Term) -> bool:
         links = [each.editor for each in self._beside if each.editor.step.chain == self._step.chain is not None]
@@ -125,6 +134,7 @@ class Ranker:
             "looseness": float(new.mean()),
             "exact": float((new < 1e-9).mean()),
             "identity": not len(apart),
+            "trivial": len(apart) > 0 and apart.min() > 0.999 and ZERO not in goal.args,
             "never tight": _far(apart.min()) if len(apart) else 0.0,
             "loosened": float((new[was_tight] > 1e-6).mean()) if was_tight.any() else 0.0,
             "overshoot": _far(new[failed].min()) if failed.any() else 0.0,

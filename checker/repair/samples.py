@@ -49,7 +49,7 @@ class Samples:
         """A first, fast look."""
         with np.errstate(all="ignore"):
             found = margin(goal, self.few, dict(self._few_cache))
-        return not self.sequent.variables or np.count_nonzero(found < -LENIENCY) <= len(found) // 48
+        return not self.sequent.variables or int((found < -LENIENCY).sum()) <= len(found) // 48
 
     def _sort(self) -> None:
         goal = self.sequent.goal
@@ -91,7 +91,7 @@ def _far_points(sequent: Sequent, count: int) -> Points:
 
 
 def _spread(indices: np.ndarray) -> np.ndarray:
-    return indices[np.linspace(0, len(indices) - 1, min(_PER_GROUP, len(indices))).astype(int)]
+    return indices.take(np.linspace(0, len(indices) - 1, min(_PER_GROUP, len(indices))).astype(int))
 
 
 def joined(points: Points, more: Points) -> dict[Term, Array]:

@@ -21,13 +21,24 @@ class Site:
     above: tuple[Term, ...]  # the terms that hold it, from the goal down
     sign: Span | None
     parts: tuple[Span, ...]  # of its arguments, if all are written within it
-    own: bool  # written in the step itself, where its variables are in scope, and not in a definition
     bracketed: bool
+    scope: frozenset[Term] | None  # in a definition, the variables that it is seen to name; None in the step itself
+
+    @property
+    def own(self) -> bool:
+        return self.scope is None
+
+    def can_use(self, term: Term) -> bool:
+        return self.scope is None or term.variables <= self.scope
 
     @property
     def role(self) -> tuple[str, int]:
         """The operator above it, and which argument it is."""
         return (self.above[-1].op, self.path[-1]) if self.path else ("", 0)
+
+    @property
+    def in_fraction(self) -> bool:
+        return bool(self.above) and rational(self.above[-1]) is not None
 
     @property
     def in_exponent(self) -> bool:
@@ -64,22 +75,36 @@ def sites_of(step: Step, sources: Mapping[str, Source]) -> dict[Path, Site]:
     """One for each stretch of text, outermost first."""
     assert step.sequent is not None
     terms = dict(positions(step.sequent.goal))
-    spans = {path: span for path, span in step.spans.items() if path in terms}
-    # Text that stands for a part and for a part of that, as O(x) does for C*|x|, cannot be edited as either.
-    blurred = {span for path, span in spans.items() if path and spans.get(path[:-1]) == span}
+    spans = _editable(step, terms)
     whole = spans.get((), step.location)
     found: dict[Span, Site] = {}
     for path, term in terms.items():
         span = spans.get(path)
-        if span is None or span in blurred or span in found:
+        if span is None or span in found:
             continue
         parts = [part for at in range(len(term.args)) if (part := spans.get((*path, at))) and contains(span, part)]
         above = tuple(terms[path[:depth]] for depth in range(len(path)))
         written = tuple(parts) if len(parts) == len(term.args) else ()
         text = sources[span.file].text
         bracketed = text[span.start - 1 : span.start] + text[span.end : span.end + 1] == "()"
-        found[span] = Site(span, path, term, above, step.signs.get(path), written, contains(whole, span), bracketed)
+        scope = None if contains(whole, span) else _named_around(path, spans, terms)
+        found[span] = Site(span, path, term, above, step.signs.get(path), written, bracketed, scope)
     return {site.path: site for site in found.values()}
+
+
+def _editable(step: Step, terms: Mapping[Path, Term]) -> dict[Path, Span]:
+    """O(x) is read as C*|x|. Its text is that of neither C nor the product, and the text x is not that of |x|."""
+    spans = {path: span for path, span in step.spans.items() if path in terms}
+    nested = [path for path, span in spans.items() if path and spans.get(path[:-1]) == span]
+    blurred = {path[:-1] for path in nested} | {path for path in nested if len(terms[path[:-1]].args) > 1}
+    return {path: span for path, span in spans.items() if path not in blurred}
+
+
+def _named_around(path: Path, spans: Mapping[Path, Span], terms: Mapping[Path, Term]) -> frozenset[Term]:
+    """A parameter is placed where its argument is written, so only a variable of the step is placed in a definition."""
+    holders = (spans.get(path[:depth]) for depth in range(1, len(path) + 1))
+    region = next(each for each in holders if each and contains(each, spans[path]))
+    return frozenset(terms[at] for at, span in spans.items() if not terms[at].args and contains(region, span))
 
 
 class Editor:
@@ -90,9 +115,8 @@ class Editor:
         self.step, self.sequent = step, step.sequent
         self._terms = dict(positions(step.sequent.goal))
         self._paths: dict[Span, list[Path]] = {}
-        for path, span in step.spans.items():
-            if path in self._terms:
-                self._paths.setdefault(span, []).append(path)
+        for path, span in _editable(step, self._terms).items():
+            self._paths.setdefault(span, []).append(path)
 
     def goal(self, edits: Iterable[Edit]) -> Term:
         goal = self.sequent.goal

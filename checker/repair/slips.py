@@ -12,13 +12,13 @@ from checker.terms import ONE, RELATIONS, E, Term, is_condition, make, num, subt
 NEAR = 48  # characters between two edits of one change
 
 _RELATIONS = {
-    "<": {"<=": 0.0, ">": 2.2, ">=": 2.6},
-    "<=": {">=": 2.0},
-    ">": {">=": 0.0, "<": 2.2, "<=": 2.6},
-    ">=": {"<=": 2.0},
-    "==": {"<=": 2.4, ">=": 2.4},
+    "<": {"<=": 0.6, ">": 2.2, ">=": 2.6},
+    "<=": {">=": 2.4},
+    ">": {">=": 0.6, "<": 2.2, "<=": 2.6},
+    ">=": {"<=": 2.4},
+    "==": {"<=": 2.8, ">=": 2.8},
 }
-_OPERATORS = {"+": {"-": 1.5, "*": 4.0}, "-": {"+": 1.5, "*": 4.0}, "*": {"/": 3.4, "+": 4.8}, "/": {"*": 3.4}}
+_OPERATORS = {"+": {"-": 1.6, "*": 4.0}, "-": {"+": 1.6, "*": 4.0}, "*": {"/": 3.4, "+": 4.8}, "/": {"*": 3.4}}
 _PAIRS = (("Min", "Max"), ("floor", "ceiling"), ("sin", "cos"), ("sinh", "cosh"))
 _CONFUSED = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
 _MOST_VARIABLES = 10
@@ -34,8 +34,8 @@ def slips(sites: Sites, variables: Sequence[Term], context: Sequence[Term], writ
             yield from _signs(site)
             yield from _powers(site)
             yield from _terms(site)
-            yield from _names(site, variables) if site.own else ()
-            yield from _factors(site, factors if site.own else (), writer)
+            yield from _names(site, [x for x in variables if site.can_use(x)])
+            yield from _factors(site, [each for each in factors if site.can_use(each[0])], writer)
     yield from _transpositions(sites)
 
 
@@ -47,7 +47,7 @@ def _likely_factors(variables: Sequence[Term], context: Sequence[Term]) -> list[
     seen = [it for it in seen if it.variables and it.variables <= set(variables)][:_MOST_VARIABLES]
     costs = {make("sqrt", x): 4.2 for x in variables if x.op == "int"}
     costs |= {make("log", x): 3.6 for x in variables if x.op == "int"}
-    return list((costs | {each: 2.9 + 0.1 * each.size for each in seen} | dict.fromkeys(variables, 2.4)).items())
+    return list((costs | {each: 2.6 + 0.1 * each.size for each in seen} | dict.fromkeys(variables, 2.1)).items())
 
 
 def operators(site: Site) -> Iterator[Change]:
@@ -95,8 +95,8 @@ def _powers(site: Site) -> Iterator[Change]:
         return
     partial = (term.op in ("*", "/") and op in ("*", "/") and not index) or (term.op in "+-" and op in ("+", "-"))
     extra = 1.2 * partial + 0.8 * (not term.variables)
-    yield _one("exponent", site, make("sqrt", OLD), 2.2 + extra, "take the square root of this")
-    yield _one("exponent", site, OLD**2, 2.1 + extra + 0.8 * (term.op in ("*", "/")), "square this")
+    yield _one("exponent", site, make("sqrt", OLD), 1.9 + extra, "take the square root of this")
+    yield _one("exponent", site, OLD**2, 1.8 + extra + 0.8 * (term.op in ("*", "/")), "square this")
     if not term.args and term.variables:
         yield from (_one("exponent", site, OLD**power, 3.8) for power in (3, 4))
 
@@ -112,15 +112,15 @@ def _terms(site: Site) -> Iterator[Change]:
         return
     if term.op in ("*", "/") and (op == "*" or (op, index) == ("/", 0)):
         return
-    cost = 2.6 if (op, index) == ("**", 1) else 3.6 if op in RELATIONS or not term.args else 4.2
+    cost = 1.6 if (op, index) == ("**", 1) else 2.6 if term.op == "int" else 3.4 if op in RELATIONS else 4.0
     yield _one("constant", site, ONE - FIRST if term.op == "neg" and op in RELATIONS else OLD + 1, cost)
     yield _one("constant", site, OLD - 1, cost)
     if op != "**" or not index:
-        yield _one("constant", site, 1 - OLD, cost + 1.2)
+        yield _one("constant", site, 1 - OLD, max(cost, 3.4) + 1.0)
 
 
 def _names(site: Site, variables: Sequence[Term]) -> Iterator[Change]:
-    if site.term in variables or (site.term.variables and not site.term.args):
+    if site.term.variables and not site.term.args:
         yield from (_one("factor", site, other, 3.6) for other in variables if other is not site.term)
 
 

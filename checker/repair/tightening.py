@@ -11,7 +11,7 @@ from checker.model.repair import Case, Slack
 from checker.repair.numbers import Dial, dials_of
 from checker.repair.proving import MORE_STEPS, Prover
 from checker.repair.samples import Samples, margin
-from checker.repair.sites import Change, Edit, Editor, rational, sites_of
+from checker.repair.sites import Change, Edit, Editor, sites_of
 from checker.repair.values import VALUE, Value, intricacy, values_for
 from checker.repair.writing import Writer
 from checker.terms import Term, is_structured, num, substitute
@@ -55,8 +55,7 @@ def is_sharp(
 def _is_adjustable(dial: Dial) -> bool:
     """The left side is what is being bounded, and the 1 of `1 - x` or `1/x` is no estimate."""
     site = dial.site
-    in_fraction = bool(site.above) and rational(site.above[-1]) is not None
-    structural = dial.old in (0, 1) or site.role == ("log", 1) or in_fraction
+    structural = dial.old in (0, 1) or site.role == ("log", 1) or site.in_fraction
     return dial.is_written and site.path[0] == 1 and site.own and not structural
 
 

@@ -42,7 +42,7 @@ def values_for(goal: Term, old: Fraction, few: Points, many: Points) -> list[Val
             fits[fits] = _fits(_margins(goal, floats[fits], many))
         if not fits.any():
             return list(_isolated(goal, floats, margins, few, many))
-        inside = min(np.flatnonzero(fits), key=lambda index: abs(floats[index] - float(old)))
+        inside = min(map(int, np.flatnonzero(fits)), key=lambda index: abs(floats[index] - float(old)))
         outside = inside + (1 if grid[inside] < old else -1)
         if grid[inside] == old:  # the step holds, and the question is how far the number can go
             ends = [(at, at + way) for way in (-1, 1) for at in _last(fits, inside, way)]
@@ -50,10 +50,21 @@ def values_for(goal: Term, old: Fraction, few: Points, many: Points) -> list[Val
             ends = [(inside, outside)]
         edges = [(_edge(goal, floats[out], floats[at], many), floats[at] > floats[out]) for at, out in ends]
         terms = [num(each) for each, fit in zip(grid, fits, strict=True) if fit]
-        extra = list(dict.fromkeys(term for edge, upwards in edges for term in _beyond(edge, upwards)))
+        extra = list(dict.fromkeys(term for edge, upwards in edges for term in _beyond(edge, upwards, old)))
         extra_fits = _fits(_margins(goal, np.array([size_of(each) for each in extra]), many))
     terms += [term for term, fit in zip(extra, extra_fits, strict=True) if fit]
     return [_valued(term, [edge for edge, _ in edges]) for term in dict.fromkeys(terms)]
+
+
+def forms_near(value: float, tolerance: float) -> list[Term]:
+    """Closed forms, up to the first fraction: any after it are that fraction in disguise, or less likely."""
+    forms = closed_forms(value, tolerance)
+    return forms[: next((index + 1 for index, each in enumerate(forms) if each.op == "num"), len(forms))]
+
+
+def places(value: Fraction) -> int:
+    """After the decimal point; 0 for a fraction that has no such form."""
+    return next((count for count in range(16) if (value * 10**count).denominator == 1), 0)
 
 
 def size_of(term: Term) -> float:
@@ -104,18 +115,22 @@ def _edge(goal: Term, outside: float, inside: float, points: Points) -> float:
     return float(inside)
 
 
-def _beyond(edge: float, upwards: bool) -> Iterator[Term]:
+def _beyond(edge: float, upwards: bool, old: Fraction) -> Iterator[Term]:
     """Short numbers at the edge or a little past it. Samples put the edge short of where it really is."""
     if not 1e-9 < abs(edge) < 1e15:
         return
-    yield from closed_forms(edge, 1e-8)[:2]
-    rough = closed_forms(edge * (1 + (2e-4 if upwards == (edge > 0) else -2e-4)), 2.01e-4)[:1]
+    yield from forms_near(edge, 1e-8)[:2]
+    rough = forms_near(edge * (1 + (2e-4 if upwards == (edge > 0) else -2e-4)), 2.01e-4)[:1]
     yield from (each for each in rough if intricacy(each) < 1.6)
     exact, way = Fraction(edge), 1 if upwards else -1
     start = exact - way * abs(exact) / 10**9
     for reach in (4, 20, 200):
         yield num(simplest_between(*sorted((start, exact + way * abs(exact) / reach))))
-    for step in (1, *(Fraction(10) ** (decade(exact) - digits) for digits in range(5))):
+    for step in (
+        Fraction(1),
+        Fraction(1, 10 ** places(old)),
+        *(Fraction(10) ** (decade(exact) - digits) for digits in range(5)),
+    ):
         yield num(way * math.ceil(way * start / step) * step)
 
 
@@ -129,7 +144,9 @@ def _isolated(goal: Term, values: Array, margins: Array, few: Points, many: Poin
             return
         values = low + (high - low) * _ZOOM
         margins = _margins(goal, values, few)
-    whole = [num(round(float(centre)))] if abs(centre) < 1e15 else []
-    for term in dict.fromkeys([*closed_forms(float(centre), 1e-8)[:2], *whole]):
+    whole = (
+        [num(round(Fraction(centre), places(Fraction(centre).limit_denominator(10**6))))] if abs(centre) < 1e15 else []
+    )
+    for term in dict.fromkeys([*forms_near(float(centre), 1e-8)[:2], *whole]):
         if _fits(_margins(goal, np.array([size_of(term)]), many))[0]:
             yield Value(term, size_of(term), True, 0.0)

@@ -9,7 +9,7 @@ from checker.model.document import Step
 from checker.model.problem import text_within
 from checker.model.source import Source, Span, span_of
 from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site, contains
-from checker.terms import FUNCTIONS, RELATIONS, Term, conjuncts, make, num, show, subterms, variable
+from checker.terms import FUNCTIONS, RELATIONS, Term, conjuncts, make, num, show, substitute, subterms, variable
 from checker.terms.latex import to_latex
 
 _SUM, _SIGN, _PRODUCT, _POWER, _ATOM = range(5)
@@ -61,6 +61,8 @@ class Writer:
             if span.file != first.file or span.start < end:
                 return None
             text, end = text + source.text[end : span.start] + new, span.end
+        while pieces[1:] and text.count("(") > text.count(")") and source.text[end : end + 1] not in ("", "\n"):
+            text, end = text + source.text[end], end + 1  # so that it reads as a whole
         return span_of(source, first.start, end), text
 
     def advice(self, change: Change, span: Span, new: str) -> str:
@@ -72,10 +74,16 @@ class Writer:
         return f"change this {old} to {new}" if len(old) <= _LONGEST_QUOTED else f"change this to {new}"
 
     def term(self, term: Term) -> str:
+        """Decimals of the step stay decimals."""
+        sequent = self.step.sequent
+        assert sequent is not None
+        typed = set(subterms(term)) & set(subterms(*sequent.hypotheses, sequent.goal))
+        decimals = {each: text for each in typed if each.value.denominator > 20 and (text := _decimal(each))}
+        notation = {**self.step.notation, **{text: text for text in decimals.values()}}
+        term = substitute(term, {each: variable(text) for each, text in decimals.items()})
         if self.step.syntax == "latex":
-            return to_latex(term, self.step.notation)
-        assert self.step.sequent is not None
-        return show(term, self.step.notation) if self.step.notation else text_within(self.step.sequent, term)
+            return to_latex(term, notation)
+        return show(term, notation) if self.step.notation else text_within(sequent, term)
 
     def condition(self, condition: Term) -> str:
         parts = conjuncts(condition) if condition.op == "and" else (condition,)
@@ -138,10 +146,8 @@ class Writer:
         return self._levelled(self.typed(span), term)
 
     def _fresh(self, term: Term, site: Site) -> Text:
-        if term.op == "num" and site.term.op == "num" and "." in self.typed(site.span) and term.value > 0:
-            decimal = Decimal(term.value.numerator) / term.value.denominator
-            if decimal == term.value:
-                return f"{decimal:f}", _ATOM
+        if site.term.op == "num" and "." in self.typed(site.span) and (decimal := _decimal(term)):
+            return decimal, _ATOM
         return self._levelled(self.term(term), term)
 
     def _levelled(self, text: str, term: Term) -> Text:
@@ -227,6 +233,11 @@ class Writer:
         joins_left = new[:1].isalpha() and _CONTROL_WORD.search(text[max(span.start - 40, 0) : span.start])
         joins_right = text[span.end : span.end + 1].isalpha() and _CONTROL_WORD.search(new)
         return " " * bool(joins_left) + new + " " * bool(joins_right)
+
+
+def _decimal(term: Term) -> str | None:
+    decimal = Decimal(term.value.numerator) / term.value.denominator
+    return f"{decimal:f}" if term.value > 0 and decimal == term.value else None
 
 
 def _within(text: Text, level: int) -> str:

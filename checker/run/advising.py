@@ -12,6 +12,7 @@ from checker.run.engine import Progress, as_they_finish
 from checker.run.settings import Settings
 from checker.run.status import with_status
 from checker.run.workers import InternalError, Workers
+from checker.terms import is_structured
 
 REPAIR_SECONDS, HINT_SECONDS, SLACK_SECONDS, PLOT_SECONDS = 4.0, 0.5, 4.0, 4.0
 MOST_HINTS = 100  # surveyed steps of one run, the shortest first, for which a missing assumption is sought
@@ -36,14 +37,17 @@ def diagnosed(result: StepResult, case: Case, workers: Workers, settings: Settin
     return replace(result, diagnosis=answer.items[-1] if answer.items else Diagnosis())
 
 
-def with_repairs(run: Run, workers: Workers, settings: Settings, progress: Progress, *, errata: bool) -> Run:
+def with_repairs(
+    run: Run, workers: Workers, settings: Settings, progress: Progress, *, errata: bool, hints: int = MOST_HINTS
+) -> Run:
     failing = [each for _, each in run.results() if each.witness is not None and (errata or not each.is_erratum)]
     sizes = {id(each): each.step.sequent.goal.size for each in failing if each.step.sequent}
     # In `a <= b`, the only assumption that could help is the step itself.
     surveyed = sorted(
-        (each for each in failing if not each.counts and sizes[id(each)] > 3), key=lambda it: sizes[id(it)]
+        (each for each in failing if not each.counts and sizes[id(each)] > 3 and _is_scalar(each)),
+        key=lambda it: sizes[id(it)],
     )
-    chosen = [each for each in failing if each.counts] + surveyed[:MOST_HINTS]
+    chosen = [each for each in failing if each.counts] + surveyed[:hints]
     others = _steps_of(run)
 
     def repaired(result: StepResult) -> StepResult:
@@ -89,6 +93,10 @@ def amended(run: Run, changes: Mapping[int, StepResult]) -> Run:
     """The run with new results in place of those whose `id` is given."""
     checked = ((each.lemma, tuple(changes.get(id(step), step) for step in each.steps)) for each in run.lemmas)
     return replace(run, lemmas=with_status(checked))
+
+
+def _is_scalar(result: StepResult) -> bool:
+    return result.step.sequent is not None and not is_structured(result.step.sequent)
 
 
 def _steps_of(run: Run) -> list[tuple[Step, bool]]:

@@ -1,3 +1,4 @@
+import io
 import json
 from pathlib import Path
 
@@ -79,14 +80,16 @@ def test_a_repair_is_followed_into_the_files_that_use_its_lemma(stepcheck, write
 
 
 @pytest.mark.parametrize(("encoding", "mark", "end"), [("utf-8", "\ufeff", "\r\n"), ("latin-1", "", "\n")])
-def test_fix_changes_no_other_byte(stepcheck, folder, encoding, mark, end):
+def test_fix_changes_no_other_byte(stepcheck, folder, monkeypatch, encoding, mark, end):
     lines = [f"{mark}Hölder  ", r"% stepcheck: assume a \ge 0, b \ge 0", r"\[ (a+b)^2 \le 2 (a^2 + b^2) \]  % é"]
     right, paper = end.join(lines).encode(encoding), folder / "paper.tex"
     paper.write_bytes(right)
     paper.chmod(0o640)
     assert stepcheck("verify", "paper.tex").code == 0
     paper.write_bytes(right.replace(b"le 2", b"le 1"))
+    monkeypatch.setattr("sys.stdout", diff := io.TextIOWrapper(io.BytesIO()))  # in the file's encoding, for git apply
     assert stepcheck("fix", "paper.tex", "--write").code == 0
+    assert b"\n+" + lines[2].encode(encoding) in diff.buffer.getvalue()
     assert (paper.read_bytes(), paper.stat().st_mode & 0o777) == (right, 0o640)
 
 

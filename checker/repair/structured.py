@@ -1,0 +1,129 @@
+"""Repairs of steps about sums, random variables and vectors. Small models take the place of samples."""
+
+import time
+from collections.abc import Iterator
+from fractions import Fraction
+
+from checker.kernel.judge import judge
+from checker.kernel.verdict import Evidence, Rejected
+from checker.model.repair import Case, Diagnosis, Repair
+from checker.repair.earlier import history_note, reverts
+from checker.repair.numbers import dials_of, near, turned
+from checker.repair.ranking import WEIGHTS
+from checker.repair.samples import Samples
+from checker.repair.sites import Change, Edit, Editor, sites_of
+from checker.repair.slips import slips
+from checker.repair.writing import Writer
+from checker.search.outcome import Decided
+from checker.search.refute import find_witness
+from checker.search.structures import decide_structured
+from checker.search.structures.models import find_model
+from checker.terms import IllSorted, Sequent, Term, is_structured, num, sort_of, subterms
+
+_SHOWN = 3
+_WORTH_SHOWING = 3.0  # the most by which a repair may cost more than the best
+_LIKELY_SLIP = 2.9
+_FURTHER = (Fraction(4), Fraction(1, 4), Fraction(3), Fraction(1, 3))
+
+
+def diagnose_structured(case: Case, deadline: float) -> Iterator[Diagnosis]:
+    step, sequent = case.step, case.step.sequent
+    assert sequent is not None
+    writer, editor, models = Writer(step, case.sources), Editor(step), _Models(deadline)
+    notes = (history_note(case.before, sequent, writer),) if case.before else ()
+    yield Diagnosis((), notes)
+    beside = [(each, Editor(each.step)) for each in case.neighbours if type(each.step.sequent) is Sequent]
+    found: list[tuple[float, Repair]] = []
+
+    def at_best(cost: float, change: Change) -> float:
+        shared = (it.failing and its.goal(change.edits) is not its.sequent.goal for it, its in beside)
+        return cost + WEIGHTS["mends"] * any(shared)
+
+    for cost, change in sorted(_candidates(case, editor, writer), key=lambda each: at_best(*each)):
+        least = at_best(cost, change)
+        better = [each for each in found if each[0] <= least]
+        if not models.left() or len(better) >= _SHOWN or (better and least > better[0][0] + _WORTH_SHOWING):
+            return
+        new, written = editor.edited(change.edits), writer.replacement(change)
+        if not written or any(each.span == written[0] or each.sequent == new for _, each in found):
+            continue
+        if models.refute(new) or not models.prove(new):
+            continue
+        touched = [
+            (it, its.edited(change.edits)) for it, its in beside if its.goal(change.edits) is not its.sequent.goal
+        ]
+        failing = {it.step.id for it, edited in touched if models.refute(edited)}
+        breaks = tuple(it.step.id for it, _ in touched if it.step.id in failing and not it.failing)
+        mends = tuple(it.step.id for it, _ in touched if it.step.id not in failing and it.failing)
+        repair = Repair(change.kind, *written, new, writer.advice(change, *written), breaks=breaks, mends=mends)
+        found.append((cost + WEIGHTS["breaks"] * bool(breaks) + WEIGHTS["mends"] * bool(mends), repair))
+        found.sort(key=lambda each: each[0])
+        yield Diagnosis(tuple(each for _, each in found[:_SHOWN]), notes)
+
+
+def _candidates(case: Case, editor: Editor, writer: Writer) -> list[tuple[float, Change]]:
+    sequent, sites = editor.sequent, sites_of(case.step, case.sources)
+    changes = list(reverts(case.before, sequent, sites)) if case.before else []
+    scalar = tuple(each for each in sequent.hypotheses if not is_structured(Sequent((), (), each)))
+    plain = Sequent(sequent.variables, scalar, sequent.goal)
+    samples = None if is_structured(plain) else Samples(plain)
+    for dial in dials_of(sites):
+        if samples:  # what holds without the other assumptions holds with them
+            changes += [each for each, _ in turned(dial, editor.goal([Edit(dial.site, dial.template)]), samples)[:2]]
+        values = [(each, 0.0) for each in near(dial.old)] + [(dial.old * each, 0.7) for each in _FURTHER if dial.old]
+        for value, extra in values:
+            if written := dial.edits(num(value)):
+                changes.append(Change(dial.kind, written[0], dial.cost + written[1] + extra))
+    variables = [x for x in sequent.variables if writer.can_name(x, case.step.location.file)]
+    changes += [each for each in slips(sites, variables, (), writer) if each.cost <= _LIKELY_SLIP]
+    known = set(subterms(*sequent.hypotheses))
+    distinct = len(set(subterms(sequent.goal)) - known)
+    costs = []
+    for change in changes:
+        if _is_well_sorted(goal := editor.goal(change.edits)):
+            features = {
+                "slip": change.cost,
+                "novelty": max(-6, min(len(set(subterms(goal)) - known) - distinct, 2)),
+                "same sides": len(set(goal.args)) == 1,
+                "left side": change.edits[0].site.path[:1] == (0,),
+            }
+            costs.append((sum(WEIGHTS[name] * value for name, value in features.items()), change))
+    return costs
+
+
+def _is_well_sorted(goal: Term) -> bool:
+    try:
+        sort_of(goal)
+    except IllSorted:  # as with the square of a vector
+        return False
+    return True
+
+
+class _Models:
+    """Remembers the countermodels that it meets, as one often rules out many candidates."""
+
+    def __init__(self, deadline: float) -> None:
+        self._deadline = deadline
+        self._known: list[Evidence] = []
+
+    def left(self) -> float:
+        return max(0.0, self._deadline - time.monotonic())
+
+    def refute(self, sequent: Sequent) -> bool:
+        if not _is_well_sorted(sequent.goal) or not sequent.goal.variables <= set(sequent.variables):
+            return True
+        if not is_structured(sequent):
+            return isinstance(find_witness(sequent, self.left() / 4, False, simplest=False), Decided)
+        for evidence in reversed(self._known):
+            try:
+                judge(sequent, evidence)
+            except Rejected:
+                continue
+            return True
+        found = find_model(sequent, self.left() / 6, thorough=False)
+        self._known += [found.evidence] if found else []
+        return found is not None
+
+    def prove(self, sequent: Sequent) -> bool:
+        outcome = decide_structured(sequent, self.left() / 2)
+        return isinstance(outcome, Decided) and outcome.judgement.verdict == "proved"
