@@ -157,9 +157,6 @@ Proof.
     rewrite (Z w x), (Z (1 - w) y) by nra. values. lra.
 Qed.
 
-Theorem power_step : Table.power_step.
-Proof. row. destruct (natural n) as [k ->]; trivial. rewrite <- S_INR, !power_natural. simpl. ring. Qed.
-
 Theorem power_of_negative : Table.power_of_negative.
 Proof. red; intros. rewrite !power_integer, <- powerRZ_mult by lra. f_equal. ring. Qed.
 

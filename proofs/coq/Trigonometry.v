@@ -99,22 +99,3 @@ Proof. red; intros. rewrite over_hypotenuse. apply cos_atan. Qed.
 
 Theorem atan_monotone : Table.atan_monotone.
 Proof. row. assert (x < y \/ x = y) as [? | ->] by lra; [left; now apply atan_increasing | lra]. Qed.
-
-(* The cosine of the sum is positive, so the sum is still within the range of the arctangent. *)
-Theorem atan_of_sum : Table.atan_of_sum.
-Proof.
-  row. pose proof (atan_bound x). pose proof (atan_bound y).
-  pose proof (tan_atan x) as X. pose proof (tan_atan y) as Y.
-  generalize dependent (atan x). generalize dependent (atan y). intros b ? Y a ? X.
-  assert (0 < cos a /\ 0 < cos b) as [] by (split; apply cos_gt_0; lra).
-  assert (0 < cos (a + b)).
-  { replace (cos (a + b)) with (cos a * cos b * (1 - x * y)); [positive |].
-    rewrite cos_plus, <- X, <- Y. unfold tan. field. lra. }
-  assert (a + b < PI / 2) by (apply Rnot_le_lt; intro; pose proof (cos_le_0 (a + b)); lra).
-  assert (- (a + b) < PI / 2)
-    by (apply Rnot_le_lt; intro; pose proof (cos_le_0 (- (a + b))); pose proof (cos_neg (a + b)); lra).
-  subst x y. rewrite <- tan_plus, atan_tan; lra.
-Qed.
-
-Theorem atan_of_inverse : Table.atan_of_inverse.
-Proof. row. rewrite <- atan_inv by easy. f_equal. lra. Qed.

@@ -8,12 +8,14 @@ import sys
 import pytest
 from soundness import sample
 
+from checker.kernel.axioms import AXIOMS
 from checker.kernel.certificate import read_steps
 from checker.kernel.judge import judge
 from checker.kernel.rules import RULES
+from checker.kernel.structures.table import ROWS
 
 
-@pytest.mark.parametrize(("sequent", "verdict", "evidence"), sample.decided())
+@pytest.mark.parametrize(("sequent", "verdict", "evidence"), sample.decided() + sample.structured())
 def test_stored_evidence_gives_its_verdict(sequent, verdict, evidence):
     assert judge(sequent, evidence).verdict == verdict
 
@@ -21,6 +23,11 @@ def test_stored_evidence_gives_its_verdict(sequent, verdict, evidence):
 def test_the_sample_has_every_rule_and_every_verdict():
     assert {step.rule for _, lines in sample.proved() for step in read_steps(lines)} == set(RULES)
     assert {verdict for _, verdict, _ in sample.decided()} == {"proved", "refuted", "undefined", "vacuous"}
+
+
+def test_the_rows_that_stored_proofs_name_are_unchanged():
+    frozen = json.loads((sample.FOLDER / "rows.json").read_text(encoding="utf-8"))
+    assert {name: {**AXIOMS, **ROWS}.get(name) for name in frozen} == frozen
 
 
 def test_a_stored_project_replays(tmp_path):

@@ -8,10 +8,12 @@ from checker.kernel.axioms import AXIOMS
 from checker.kernel.certificate import read_steps
 from checker.kernel.meaning import core
 from checker.kernel.rules import RULES
-from checker.terms import substitute
+from checker.terms import parse, positions, replace_at, sort_of, substitute, subterms, symbol, variable
 
-from .planting import edited
+from .planting import edited, lookalike
 
+NAMES = {"X": symbol("X", random=True), "i": variable("i", integer=True), "n": variable("n", integer=True)}
+STRANGERS = [parse(text, NAMES) for text in ("X", "floor(X)", "i", "n", "1/(i - 1)", "1/X", "-1", "1/2", "sqrt(c)")]
 ODD_TEXT = (*"()[]{}$\\%#&^_:;,.=<>|'\"\n\t\0 -/*", "é", "²", "٣", "\u202e", "1e9999", "9" * 5000, "(" * 400, "{" * 400)
 
 
@@ -70,6 +72,24 @@ def with_the_same_edit(steps, old, new):
     """What a forger would try: the edit of the claim, made all through its proof."""
     change = {core(old): core(new)}
     return [replace(step, terms=tuple(substitute(term, change) for term in step.terms)) for step in steps]
+
+
+def facts_in(evidence):
+    """Each use of a structured rule, at any depth."""
+    parts = evidence.values() if isinstance(evidence, dict) else evidence if isinstance(evidence, list) else ()
+    own = [evidence] if isinstance(evidence, dict) and "rule" in evidence else []
+    return own + [fact for part in parts for fact in facts_in(part)]
+
+
+def with_a_part_swapped(chance, terms):
+    """One part replaced, in one place or all, by a term of its sort that may be random, bound or without a value."""
+    at = chance.randrange(len(terms))
+    path, old = chance.choice(list(positions(terms[at])))
+    others = [each for each in (*subterms(*terms), *STRANGERS) if sort_of(each) == sort_of(old)]
+    new = chance.choice([chance.choice(others), chance.choice(others), lookalike(chance, old)])
+    if chance.random() < 0.5:
+        return [substitute(term, {old: new}) for term in terms]
+    return [*terms[:at], replace_at(terms[at], path, new), *terms[at + 1 :]]
 
 
 def garbled(chance, text):

@@ -3,7 +3,18 @@
 from fractions import Fraction
 
 from checker.kernel.axioms import AXIOMS, statement
-from checker.terms import RELATIONS, Sequent, make, num, parse, positions, replace_at, substitute, variables_of
+from checker.terms import (
+    RELATIONS,
+    Sequent,
+    is_condition,
+    make,
+    num,
+    parse,
+    positions,
+    replace_at,
+    substitute,
+    variables_of,
+)
 
 from . import reference, sample
 from .expressions import VALUES, N, X, Y, random_condition, random_point, random_term
@@ -60,6 +71,8 @@ def lookalike(chance, term):
             return make(chance.choice(family[:2] if chance.random() < 0.5 else family), *term.args)
     if term.op in ("and", "or", "chain", "not"):
         return make("or" if term.op != "or" else "and", *term.args)
+    if is_condition(term):
+        return make("not", term)
     return chance.choice([X, Y, N, -term, make("Abs", term), num(chance.choice(VALUES))])
 
 

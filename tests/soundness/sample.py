@@ -10,10 +10,14 @@ FOLDER = Path(__file__).parents[1] / "data" / "format_1"
 
 
 @cache
-def decided():
+def decided(name="evidence.jsonl"):
     """Each sequent with its verdict and its evidence."""
-    rows = map(json.loads, (FOLDER / "evidence.jsonl").read_text(encoding="utf-8").splitlines())
+    rows = map(json.loads, (FOLDER / name).read_text(encoding="utf-8").splitlines())
     return [(sequent_of(row["problem"]), row["verdict"], row["evidence"]) for row in rows]
+
+
+def structured():
+    return decided("structured.jsonl")
 
 
 def proved():

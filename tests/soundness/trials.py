@@ -11,6 +11,7 @@ from pathlib import Path
 
 from checker.kernel.judge import judge
 from checker.kernel.rules import derive
+from checker.kernel.structures.rules import RULES as STRUCTURED_RULES
 from checker.kernel.verdict import Rejected, TooLarge
 from checker.model.problem import problem_of
 from checker.model.source import InputError
@@ -21,8 +22,11 @@ from checker.run.store import Store
 from checker.search.decide import decide
 from checker.search.outcome import Decided
 from checker.search.prove import ProofSearch
-from checker.terms import is_structured, parse, show, substitute, subterms, variables_of
+from checker.search.structures.models import find_model
+from checker.search.structures.proving import find_proof
+from checker.terms import IllSorted, is_structured, parse, show, sort_of, substitute, subterms, variables_of
 from checker.terms.latex import to_latex
+from checker.terms.prefix import from_prefix, to_prefix
 
 from . import corrupting, planting, reference, sample
 from .expressions import VALUES, random_point
@@ -142,8 +146,43 @@ def changed_claim(chance):
         return check(chance, sequent, verdict_of(sequent, {"proof": lines}), point)
 
 
+def structured_prover(chance):
+    """The prover for sums and expectations, on a variant of a true step that fails in a finite model."""
+    while True:
+        with contextlib.suppress(IllSorted):
+            sequent = planting.slipped(chance, chance.choice(sample.structured())[0])
+            if is_structured(sequent) and all(sort_of(each) for each in (*sequent.hypotheses, sequent.goal)):
+                break
+    with about(problem_of(sequent)):
+        if not (found := find_model(sequent, SECONDS, thorough=False)):
+            return "no model"
+        if (proof := find_proof(sequent, SECONDS)) is not None:
+            judge(sequent, {"rules": proof})
+            raise Wrong(f"proved, but {found.judgement.verdict} by {found.evidence}")
+    return "no proof"
+
+
+def structured_rule(chance):
+    """A rule for sums and expectations on changed terms: no finite model may meet its premises and fail its fact."""
+    uses = [fact for fact in corrupting.facts_in([row[2] for row in sample.structured()]) if fact["terms"]]
+    rule = chance.choice(sorted({fact["rule"] for fact in uses} - {"have", "general"}))  # these two add assumptions
+    terms = [from_prefix(text) for text in chance.choice([fact for fact in uses if fact["rule"] == rule])["terms"]]
+    try:
+        terms = [from_prefix(to_prefix(term)) for term in corrupting.with_a_part_swapped(chance, terms)]
+        premises, fact = STRUCTURED_RULES[rule](terms)
+        sequent = planting.closed([premise.goal for premise in premises], fact)
+        for each in (*sequent.hypotheses, fact):
+            sort_of(each)
+    except (Rejected, ValueError):
+        return "rejected"
+    with about((rule, terms)):
+        if is_structured(sequent) and (found := find_model(sequent, SECONDS, thorough=False)):
+            raise Wrong(f"{sequent} is {found.judgement.verdict} by {found.evidence}")
+    return "still right"
+
+
 def garbled_evidence(chance):
-    sequent, verdict, evidence = chance.choice(sample.decided())
+    sequent, verdict, evidence = chance.choice(sample.decided() + sample.structured())
     with about((problem_of(sequent), evidence := corrupting.garbled_data(chance, evidence))):
         judgement = verdict_of(sequent, evidence)
         if judgement and (judgement.verdict == "proved") != (verdict == "proved"):
@@ -192,7 +231,7 @@ def store_reader(chance):
     return "read" if any(found) else "refused"
 
 
-# How many of each `make soak` runs. The first six make 100,000 claims and certificates.
+# How many of each `make soak` runs. The first eight make over 100,000 claims and certificates.
 SOAK = {
     prover: 10_000,
     whole_search: 5_000,
@@ -200,6 +239,8 @@ SOAK = {
     changed_step: 40_000,
     changed_claim: 10_000,
     garbled_evidence: 10_000,
+    structured_prover: 300,
+    structured_rule: 1_000,
     claim_reader: 5_000,
     python_reader: 3_000,
     latex_reader: 5_000,
