@@ -50,6 +50,7 @@ def emit_run(run: Run, arguments: Namespace) -> None:
             write_atomically(Path(file), content.encode())
         except OSError as error:
             raise InputError(f"cannot write {file}: {error.strerror or error}") from None
+        emit([] if arguments.quiet else [terminal.line(f"wrote {file}")])
     elif arguments.format == "text":
         emit(text)
     else:

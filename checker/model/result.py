@@ -112,7 +112,10 @@ class StepResult:
     @property
     def granted(self) -> tuple[str, ...]:
         """What its proof takes for granted, besides the hypotheses."""
-        return assumptions_of(self.step.sequent) if self.step.sequent and self.verdict == "proved" else ()
+        if self.step.sequent is None or self.verdict != "proved":
+            return ()
+        read = (note.removeprefix("assumes ") for note in self.step.notes if note.startswith("assumes "))
+        return (*assumptions_of(self.step.sequent), *read)
 
     @property
     def is_erratum(self) -> bool:

@@ -12,7 +12,7 @@ from checker.model.result import Exit, LemmaResult, Run, StepResult
 from checker.model.source import Source
 from checker.report import words
 from checker.report.excerpt import line_text, place
-from checker.report.mathml import SIGNS, math, predicate_of, typeset, without_dollars
+from checker.report.mathml import SIGNS, math, predicate_of, typeset, with_greek, without_dollars
 from checker.report.svg import graph_svg, plot_svg, text
 from checker.terms import RELATIONS, Term, make, show
 
@@ -213,6 +213,10 @@ def _as_written(result: StepResult, sources: Mapping[str, Source]) -> str:
     return f"<code>{text(line_text(sources[span.file], span.line).strip()[:200])}</code>"
 
 
+def _prose(sentence: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", text(with_greek(sentence)))
+
+
 def _edit(repair: Repair, result: StepResult, sources: Mapping[str, Source]) -> str:
     if (span := repair.span) is None:
         return f"<pre><ins>{text(words.to_paste(repair, result.step))}</ins></pre>"
@@ -232,12 +236,17 @@ def _details(lemma: Lemma, result: StepResult, sources: Mapping[str, Source], co
         if step.sequent and result.witness:
             values = (make("==", name, value) for name, value in result.values)
             point = ", ".join(math(typeset(each, step.notation)) for each in values)
-            parts.append(f"<p>{text(found[0].capitalize())}: {point}</p>")
-        parts.append(f"<p>{text(words.sides_text(result, by_line=False))}</p>")
+            parts.append(f'<p>{text(found[0].capitalize())}:</p><p class="point">{point}</p>')
+        parts.append(f'<p class="point">{text(words.sides_text(result, by_line=False))}</p>')
     further = [each for each in step.sequent.hypotheses if each not in common] if step.sequent else []
     parts += _aside("Also given", [math(typeset(each, step.notation)) for each in further])
-    for repair in result.repairs:
-        parts.append(f"<p><b>help:</b> {text(words.advice(result, repair))}</p>{_edit(repair, result, sources)}")
-    parts += (f"<p><b>{label}:</b> {text(note)}</p>" for label, note in words.remarks(lemma, result, sources))
-    plot = plot_svg(result.plot, show(result.plot.variable, step.notation)) if result.plot else ""
+    helps = [
+        f"<p><b>help:</b> {_prose(words.advice(result, it))}</p>{_edit(it, result, sources)}" for it in result.repairs
+    ]
+    parts += helps[:1]
+    parts += (f"<p><b>{label}:</b> {_prose(note)}</p>" for label, note in words.remarks(lemma, result, sources))
+    if others := helps[1:]:
+        parts += ('<details><summary class="aside">', words.counted(len(others), "other repair"), "</summary>")
+        parts += (*others, "</details>")
+    plot = plot_svg(result.plot, with_greek(show(result.plot.variable, step.notation))) if result.plot else ""
     return f'<div class="details {_kind(result)}"><div>{"".join(parts)}</div>{plot}</div>'

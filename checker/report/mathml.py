@@ -12,6 +12,7 @@ from checker.terms.printing import spelling
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "<": "&lt;", ">": "&gt;", "-": "−", "+": "+"}
 _LOGIC, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(6)
 _FENCES = {"Abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉", "norm": "‖‖"}
+_SLOT = '<mo stretchy="false">·</mo>'
 _AVERAGES = {"Mean": "𝔼", "Prob": "ℙ", "Ind": "𝟙"}
 _BINDERS = {"Sum": ("∑", _SUM), "Product": ("∏", _SUM), "Maximum": ("max", _SUM), "Minimum": ("min", _SUM)}
 _BINDERS |= {"forall": ("for all", _LOGIC), "exists": ("for some", _LOGIC)}
@@ -65,10 +66,10 @@ def typeset(term: Term, notation: Mapping[str, str]) -> str:
             case "neg":
                 return f"<mo>−</mo>{within(args[0], _PRODUCT)}", _SUM
             case "*":
-                right = within(args[1], _PRODUCT)
+                right = operand(args[1])
                 starts_with_digit = re.match(r"(<m(row|sup|frac)>)*<mn>", right)
                 between = "<mo>·</mo>" if starts_with_digit else '<mspace width="0.12em"></mspace>'
-                return within(args[0], _PRODUCT) + between + right, _PRODUCT
+                return within(args[0], _PRODUCT) + between + right, _SUM if _ends_open(part) else _PRODUCT
             case "/":
                 return f"<mfrac>{within(args[0], _LOGIC)}{within(args[1], _LOGIC)}</mfrac>", _FRACTION
             case "**":
@@ -95,10 +96,12 @@ def typeset(term: Term, notation: Mapping[str, str]) -> str:
                 return f"<mtext>&#160;{op}&#160;</mtext>".join(parts) or f"<mtext>{op == 'and'}</mtext>", _LOGIC
             case "log" if args[1:]:
                 return f"<msub><mi>log</mi>{within(args[1], _LOGIC)}</msub>{_fenced(write(args[0])[0])}", _POWER
+        inside = [within(arg, _LOGIC) for arg in args if arg is not OUTCOME]
         head = _name(notation.get(part.name) or spelling(part.name))[0] if part.name else ""
-        inside = "<mo>,</mo>".join(within(arg, _LOGIC) for arg in args if arg is not OUTCOME)
+        if 0 < head.count(_SLOT) <= len(inside):  # the author's own form, such as a_{\cdot}
+            head = re.sub(_SLOT, lambda _: inside.pop(0), head)
         head = head or f"<mi>{_FUNCTIONS.get(op, op)}</mi>"
-        return (head + _fenced(inside), _POWER) if inside else (head, _ATOM)
+        return (head + _fenced("<mo>,</mo>".join(inside)), _POWER) if inside else (head, _ATOM)
 
     def binder(part: Term) -> tuple[str, int]:
         body, bound, *limits = part.args
@@ -113,11 +116,13 @@ def typeset(term: Term, notation: Mapping[str, str]) -> str:
                 level,
             )
         operator = f"<munderover><mo>{sign}</mo><mrow>{index}<mo>=</mo>{low}</mrow>{high}</munderover>"
-        return operator + within(body, _PRODUCT), level
+        if sign in ("max", "min"):
+            operator = f"<munder><mo>{sign}</mo><mrow>{low}<mo>≤</mo>{index}<mo>≤</mo>{high}</mrow></munder>"
+        return operator + operand(body), level
 
     def operand(part: Term) -> str:
         """A sum sign reaches to the next plus or minus, so it needs no brackets after one."""
-        return within(part, _SUM if part.op in BINDERS else _PRODUCT)
+        return within(part, _SUM if _ends_open(part) else _PRODUCT)
 
     def exponent(part: Term) -> str:
         """A stacked fraction would be too small to read up there."""
@@ -129,8 +134,12 @@ def typeset(term: Term, notation: Mapping[str, str]) -> str:
     return write(term)[0]
 
 
+def _ends_open(term: Term) -> bool:
+    return term.op in BINDERS or (term.op == "*" and _ends_open(term.args[1]))
+
+
 def _fenced(text: str, fences: str = "()") -> str:
-    stretchy = "" if "<mfrac" in text else ' stretchy="false"'
+    stretchy = "" if "<mfrac" in text or "<munder" in text else ' stretchy="false"'
     left, right = (f'<mo{stretchy} lspace="0" rspace="0">{fence}</mo>' for fence in fences)
     return f"<mrow>{left}{text}{right}</mrow>"
 
@@ -145,6 +154,10 @@ def _name(spelling: str) -> tuple[str, int]:
         return head + (f"<mi>{'′' * len(found[5])}</mi>" if found[5] else "") + _tokens(found[6] or ""), _ATOM
     enclosed = re.fullmatch(r"‖[^‖]*‖", text)
     return f"<mtext>{escape(text)}</mtext>", _ATOM if enclosed else _PRODUCT
+
+
+def with_greek(text: str) -> str:
+    return re.sub(r"\\([A-Za-z]+)", lambda found: _greek(found[1], found[0]), text)
 
 
 def without_dollars(title: str) -> str:

@@ -11,6 +11,7 @@ from checker.model.result import Exit, LemmaResult, Run, StepResult
 from checker.model.source import InputError, Source
 from checker.report import words
 from checker.report.excerpt import excerpt, place, printable, rewritten
+from checker.terms import Sequent
 from checker.terms import show as show_term
 
 SURVEY_LINES = 12  # surveyed steps listed without -v
@@ -151,10 +152,13 @@ def _lemma_lines(result: LemmaResult, owners: Mapping[int, Lemma], every_step: b
     # Each failure is set out in full further down, but citations and errata are listed only here.
     failures = [id(step) for step in result.steps if step.exit != Exit.AS_DECLARED]
     left_out = set() if every_step or show else set(failures[FAILURE_LINES:])
+    previous = None
     for step in result.steps:
         notable = (step.verdict != "proved" and step.counts) or step.step.erratum is not None
         if every_step or show or (notable and id(step) not in left_out):
-            yield from _step_lines(step, show)
+            yield from _step_lines(step)
+            yield from reading_lines(step, " " * 19, previous) if show else ()
+            previous = step.step.sequent
     yield from [line((f"{'':19}and {len(left_out):,} more", "dim"))] if left_out else []
     yield from (line((f"    {'assumes':<13}  ", "cyan"), each) for each in result.granted)
     inherited = [step for step in result.blockers if owners[id(step)] is not lemma]
@@ -174,7 +178,7 @@ def _claim_lines(result: StepResult, show: bool) -> Iterator[Text]:
     yield from reading_lines(result, "  ") if show else ()
 
 
-def _step_lines(result: StepResult, show: bool) -> Iterator[Text]:
+def _step_lines(result: StepResult) -> Iterator[Text]:
     step, margin = result.step, " " * 19
     declared = result.is_erratum
     detail = result.reason if result.verdict == "cited" else step.erratum if declared else ""
@@ -183,23 +187,24 @@ def _step_lines(result: StepResult, show: bool) -> Iterator[Text]:
     if declared:
         at = f"{result.verdict} at {words.point_text(result)}" if result.witness else result.verdict
         yield line(margin, (result.reason if result.reason.startswith("no constants") else at, "dim"))
-    yield from reading_lines(result, margin) if show else ()
 
 
-def reading_lines(result: StepResult, margin: str) -> Iterator[Text]:
+def reading_lines(result: StepResult, margin: str, previous: Sequent | None = None) -> Iterator[Text]:
     """How a step was read: in claim syntax, which leaves no room for doubt about brackets."""
     step, sequent = result.step, result.step.sequent
     if sequent is None:
         yield line(margin, (result.reason, "dim"))
         return
-    rows = [("read as", show_term(sequent.goal)), *(("assuming", show_term(each)) for each in sequent.hypotheses)]
+    repeated = previous and previous.hypotheses == sequent.hypotheses and len(sequent.hypotheses) > 1
+    assumed = ["the same"] if repeated else map(show_term, sequent.hypotheses)
+    rows = [("read as", show_term(sequent.goal)), *(("assuming", text) for text in assumed)]
     if integers := [each.name for each in sequent.variables if each.op == "int"]:
         rows.append(("integer", ", ".join(integers)))
     problem = problem_of(sequent)
     rows += [(kind, ", ".join(problem[kind])) for kind in ("function", "random", "vector") if kind in problem]
     spelt = [(each.name, step.notation.get(each.name, each.name)) for each in sequent.variables]
     rows += [("where", f"{name} is {text}") for name, text in spelt if text.lstrip("\\") != name]
-    rows += [("note", note) for note in step.notes]
+    rows += [("note", note) for note in step.notes if note.removeprefix("assumes ") not in result.granted]
     yield from (line(margin, (f"{label:<9}", "dim"), text) for label, text in rows)
 
 
@@ -236,6 +241,9 @@ def _survey_lines(run: Run, limit: int | None) -> Iterator[Text]:
     for file, numbers in proved.items():
         listed = words.shortened(", ".join(map(str, numbers)), 90)
         yield line(f"  {file}: ", ("proved", "green"), f" at {'lines' if len(numbers) > 1 else 'line'} {listed}")
+    granted = list(dict.fromkeys(text for each in surveyed for text in each.granted))
+    yield from (_remark("assumes", text) for text in granted[:limit])
+    yield from [line((f"  and {len(granted) - limit:,} more", "dim"))] if limit and granted[limit:] else []
     if any(each.verdict == "unsupported" for each in results):
         yield _remark("help", "`unsupported` is no error: most steps rest on facts that only the prose gives")
         yield _remark("help", r"to check a lemma, state its facts inside it, as in `% stepcheck: assume 0 < x \le 1`")

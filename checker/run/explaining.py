@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from checker.kernel.verdict import Evidence
 from checker.model.argument import Move
 from checker.model.constants import Existential, instance
 from checker.model.document import Lemma
@@ -21,9 +22,7 @@ def with_outlines(
         assert sequent and evidence
         if isinstance(sequent, Existential):
             sequent, evidence = instance(sequent, evidence), evidence["evidence"]
-        if is_structured(sequent):
-            return result
-        answer = workers.call(_outline, sequent, evidence["proof"], seconds=seconds, imports=("checker.run.outlining",))
+        answer = workers.call(_outline, sequent, evidence, seconds=seconds, imports=("checker.run.outlining",))
         return replace(result, outline=answer.items)
 
     proved = [result for lemma, result in run.results() if result.verdict == "proved" and wanted(lemma, result)]
@@ -31,7 +30,7 @@ def with_outlines(
     return amended(run, {futures[it]: it.result() for it in as_they_finish(futures, "explaining", progress)})
 
 
-def _outline(sequent: Sequent, lines: object) -> Iterator[Move]:
-    from checker.run.outlining import outline  # only a worker loads the kernel
+def _outline(sequent: Sequent, evidence: Evidence) -> Iterator[Move]:
+    from checker.run.outlining import outline, outline_of_facts  # only a worker loads the kernel
 
-    return iter(outline(sequent, lines))
+    return iter(outline_of_facts(sequent, evidence) if is_structured(sequent) else outline(sequent, evidence["proof"]))

@@ -5,18 +5,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from checker.kernel.certificate import Line
+from checker.kernel.certificate import Line, read_steps
 from checker.kernel.meaning import core, negation
 from checker.kernel.rules import Theorem, derive
+from checker.kernel.structures.rules import RULES as STRUCTURE_RULES
+from checker.kernel.verdict import Evidence
 from checker.model.argument import Method, Move, Part
 from checker.run.tidying import tidied
 from checker.terms import ZERO, Sequent, Term, conjuncts, make, substitute, variable
+from checker.terms.prefix import from_prefix
 
 SHORT = 14  # moves
 _DEPTHS = (99, 7, 5, 4, 3, 2, 1)
 _SMALL = 6  # the size of a term whose sign needs no comment
 _OBVIOUS = re.compile(r"division|.*_(positive|nonnegative|nonzero|cases)")
 _MINOR = re.compile(r".*_(increasing|monotone|antitone|zero|one|of_.*|as_exp|negated)")
+_BOOKKEEPING = ("value", "square", "count", "empty", "single", "split", "shift", "reverse")
 _ORDERS = ("<", "<=")
 
 
@@ -28,6 +32,27 @@ def outline(sequent: Sequent, lines: object) -> tuple[Move, ...]:
         if sum(move.length for move in moves) <= SHORT:
             break
     return moves
+
+
+def outline_of_facts(sequent: Sequent, evidence: Evidence) -> tuple[Move, ...]:
+    """The same for a step with sums, expectations or vectors: a move for each fact that its proof sets down."""
+    moves: list[Move] = []
+    facts = evidence["rules"].get("facts", [])
+    for fact in (fact for fact in facts if fact["rule"] not in _BOOKKEEPING):
+        formula = tidied(STRUCTURE_RULES[fact["rule"]]([from_prefix(text) for text in fact["terms"]])[1])
+        if all(move.formula is not formula for move in moves):
+            moves.append(Move(len(moves) + 1, "law", formula, _laws_in({"facts": [fact]})))
+    laws = _laws_in({**evidence["rules"], "facts": [fact for fact in facts if fact["rule"] in _BOOKKEEPING]})
+    return *moves, Move(len(moves) + 1, "algebra", sequent.goal, laws, tuple(move.number for move in moves))
+
+
+def _laws_in(evidence: Evidence) -> tuple[str, ...]:
+    laws = []
+    for fact in evidence.get("facts", []):
+        laws += [fact["rule"]] * (fact["rule"] not in ("value", "have", "general"))
+        laws += [law for premise in fact["premises"] for law in _laws_in(premise)]
+    axioms = [line.detail for line in read_steps(evidence.get("proof", [])) if line.rule == "axiom"]
+    return tuple(dict.fromkeys([*laws, *(name for name in axioms if not _OBVIOUS.fullmatch(name))]))
 
 
 def _needed(moves: Sequence[Move], used: set[int]) -> tuple[Move, ...]:

@@ -103,9 +103,7 @@ class Session:
         if latex:
             from checker.readers.latex import read_latex_claim
 
-            if kinds.functions or kinds.randoms or kinds.vectors:
-                raise InputError("in LaTeX, functions, vectors and random variables are declared in a file's comments")
-            return self.check_document(read_latex_claim(claim, assume, kinds.integers))
+            return self.check_document(read_latex_claim(claim, assume, *astuple(kinds)))
         integers, *others = ([name.strip() for names in kind for name in names.split(",")] for kind in astuple(kinds))
         return self.check_document(read_claim(claim, assume, integers, symbols=declare_symbols(*others), split=split))
 

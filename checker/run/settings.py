@@ -44,7 +44,7 @@ def _is_path(value: Any) -> bool:
     return isinstance(value, str) and bool(value) and "\0" not in value
 
 
-_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
+RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "paths": (lambda value: isinstance(value, list) and bool(value) and all(map(_is_path, value)), "a list of paths"),
     "proofs": (_is_path, "a folder's path"),
     "timeout": (is_duration, "a positive number of seconds"),
@@ -72,8 +72,8 @@ def overruled(settings: Settings, **given: Any) -> Settings:
     """The settings with each value that is given and not None. A timeout holds for surveyed steps too."""
     given = {key: value for key, value in given.items() if value is not None}
     for key, value in given.items():
-        if not _RULES[key][0](value):
-            raise InputError(f"{key} must be {_RULES[key][1]}")
+        if not RULES[key][0](value):
+            raise InputError(f"{key} must be {RULES[key][1]}")
     if "timeout" in given:
         given["survey_timeout"] = given["timeout"]
     return replace(settings, **given)
@@ -96,12 +96,12 @@ def _settings(table: Any, file: Path) -> Settings:
     if not isinstance(table, dict):
         raise InputError(f"{file}: tool.stepcheck must be a table")
     for key, value in table.items():
-        if key not in _RULES:
-            close = difflib.get_close_matches(key, _RULES, 1)
-            advice = f"did you mean {close[0]}?" if close else f"the settings are {', '.join(_RULES)}"
+        if key not in RULES:
+            close = difflib.get_close_matches(key, RULES, 1)
+            advice = f"did you mean {close[0]}?" if close else f"the settings are {', '.join(RULES)}"
             raise InputError(f"{file}: unknown setting {key!r}; {advice}")
-        if not _RULES[key][0](value):
-            raise InputError(f"{file}: {key} must be {_RULES[key][1]}")
+        if not RULES[key][0](value):
+            raise InputError(f"{file}: {key} must be {RULES[key][1]}")
     settings = Settings(file, **{key.replace("-", "_"): value for key, value in table.items()})
     paths = tuple(str(file.parent / path) for path in settings.paths)
     return replace(settings, paths=paths, proofs=str(file.parent / settings.proofs))

@@ -31,6 +31,10 @@ def tidied(term: Term) -> Term:
             return ZERO
         case "<" | "<=", [left, right] if left is ZERO and right.op == "-":
             return make(term.op, right.args[1], right.args[0])
+        case "<" | "<=" | "==", [left, right] if right is ZERO and left.op == "-":
+            return make(term.op, *left.args)
+        case "inner", [left, right] if left is right:
+            return make("norm", left) ** 2
     return rebuild(term, args)
 
 

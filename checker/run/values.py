@@ -1,5 +1,6 @@
 """The two sides' values at a witness, for the reader. The verdict never depends on them."""
 
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -59,4 +60,4 @@ def _value(side: Term | None, rounded: str | None) -> Value | None:
         return None
     if side.op == "num" and abs(side.value.numerator) < 10**9 and side.value.denominator < 10**4:
         return Value(show(side), exact=True)
-    return Value(rounded or "?", exact=False)
+    return Value(re.sub(r"(\.\d+?)0+(?=e|$)", r"\1", rounded or "?"), exact=False)

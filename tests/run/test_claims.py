@@ -160,3 +160,15 @@ def test_a_fault_in_the_search_is_never_unknown(stepcheck, batch, replace_job):
     assert "ZeroDivisionError" in outcome.out
     code, results = batch([{"claim": "x**2 >= 0"}] * 2)
     assert (code, [each["verdict"] for each in results]) == (4, ["error", "error"])
+
+
+def test_claims_may_have_sums_random_variables_and_vectors(stepcheck):
+    proved = stepcheck("check", "E[X]**2 <= E[X**2]", "--random", "X")
+    assert (proved.code, "assumes: " in proved.out) == (0, True)
+    arguments = ("Sum(a(i), (i, 1, n)) >= 0", "--function", "a", "--int", "n", "--format", "json")
+    (step,) = stepcheck("check", *arguments).data["steps"]
+    assert (step["verdict"], step["problem"], step["witness"]) == ("refuted", None, None)
+    assert (step["statement"]["function"], "n" in step["model"]) == (["a"], True)
+    assert "a(1) = " in stepcheck("check", *arguments[:-2]).out
+    assert "<mo>∑</mo>" in stepcheck("check", *arguments[:-1], "html").out
+    assert stepcheck("check", "norm(u) >= 0", "--vector", "u", "--int", "u").code == 2
