@@ -18,7 +18,7 @@ from checker.search.outcome import Decided
 from checker.search.refute import find_witness
 from checker.search.structures import decide_structured
 from checker.search.structures.models import find_model
-from checker.terms import IllSorted, Sequent, Term, is_structured, num, sort_of, subterms
+from checker.terms import BINDERS, IllSorted, Sequent, Term, is_structured, num, sort_of, subterms, variables_of
 
 _SHOWN = 3
 _WORTH_SHOWING = 3.0  # the most by which a repair may cost more than the best
@@ -76,6 +76,7 @@ def _candidates(case: Case, editor: Editor, writer: Writer) -> list[tuple[float,
                 changes.append(Change(dial.kind, written[0], dial.cost + written[1] + extra))
     variables = [x for x in sequent.variables if writer.can_name(x, case.step.location.file)]
     changes += [each for each in slips(sites, variables, (), writer) if each.cost <= _LIKELY_SLIP]
+    changes = [each for each in changes if each.cost < 0 or not _distorts_index(each)]
     known = set(subterms(*sequent.hypotheses))
     distinct = len(set(subterms(sequent.goal)) - known)
     costs = []
@@ -89,6 +90,17 @@ def _candidates(case: Case, editor: Editor, writer: Writer) -> list[tuple[float,
             }
             costs.append((sum(WEIGHTS[name] * value for name, value in features.items()), change))
     return costs
+
+
+def _distorts_index(change: Change) -> bool:
+    """A subscript or a limit may be off by one, but hardly by a factor or a power."""
+    site, template = change.edits[0].site, change.edits[0].template
+    is_index = any(
+        term.op == "call" or (term.op in BINDERS and at) for term, at in zip(site.above, site.path, strict=True)
+    )
+    return (
+        is_index and template.op in ("*", "/", "**", "sqrt", "neg") and all(x.op != "real" for x in site.term.variables)
+    )
 
 
 def _is_well_sorted(goal: Term) -> bool:
@@ -110,7 +122,7 @@ class _Models:
         return max(0.0, self._deadline - time.monotonic())
 
     def refute(self, sequent: Sequent) -> bool:
-        if not _is_well_sorted(sequent.goal) or not sequent.goal.variables <= set(sequent.variables):
+        if not _is_well_sorted(sequent.goal) or not set(variables_of(sequent.goal)) <= set(sequent.variables):
             return True
         if not is_structured(sequent):
             return isinstance(find_witness(sequent, self.left() / 4, False, simplest=False), Decided)

@@ -9,7 +9,7 @@ from checker.model.document import Step
 from checker.model.problem import text_within
 from checker.model.source import Source, Span, span_of
 from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site, contains
-from checker.terms import FUNCTIONS, RELATIONS, Term, conjuncts, make, num, show, substitute, subterms, variable
+from checker.terms import FUNCTIONS, RELATIONS, E, Term, conjuncts, make, num, show, substitute, subterms, variable
 from checker.terms.latex import to_latex
 
 _SUM, _SIGN, _PRODUCT, _POWER, _ATOM = range(5)
@@ -143,7 +143,8 @@ class Writer:
         return self._in_latex(template.op, parts) if self.step.syntax == "latex" else _in_python(template.op, parts)
 
     def _kept(self, span: Span, term: Term) -> Text:
-        return self._levelled(self.typed(span), term)
+        is_bare_e = term is E and self.step.syntax == "latex"  # which is Euler's number only under an exponent
+        return self._levelled(self.term(E) if is_bare_e else self.typed(span), term)
 
     def _fresh(self, term: Term, site: Site) -> Text:
         if site.term.op == "num" and "." in self.typed(site.span) and (decimal := _decimal(term)):
@@ -199,6 +200,7 @@ class Writer:
         before, after = source[max(site.span.start - 40, 0) : site.span.start], source[site.span.end :][:40]
         needed, holder = _NEEDED.get(site.role, _SUM), self.step.spans.get(site.path[:-1])
         if self.step.syntax == "python":
+            needed = _ATOM if re.search(r"\*\*[-+\s]*$", before) else needed
             enclosed = before.rstrip().endswith("(") and after.lstrip().startswith(")")
             elsewhere = holder is not None and not contains(holder, site.span)  # a definition or an argument of one
             return text[0] if enclosed or elsewhere else _within(text, needed)
