@@ -216,6 +216,16 @@ def test_a_result_is_not_used_for_another_kind_of_thing(step, lines):
         step(*lines, "0 = 1")
 
 
+def test_a_premise_about_all_reals_is_not_given_by_one_about_all_integers(read):
+    general = r"assume f(x) \ge 0 for all x"
+    lemma = result("function f", general, r"f(1/2) \ge 0")
+    premise, _ = read(written(lemma, "function f", "integer x", general, "use lem", r"f(1/2) \ge 0"))[1:]
+    assert (show(premise.sequent.goal), given(premise)) == (
+        "forall(f(x) >= 0, (x, real))",
+        ["forall(f(x) >= 0, (x, int))"],
+    )
+
+
 def test_a_sum_does_not_capture_what_is_put_in(step):
     made = step(SUM, "integer n, i", "real a", "use lem with c = i", r"\sum_{i=1}^n i a_i \le a_1")
     assert made.sequent.goal not in made.sequent.hypotheses

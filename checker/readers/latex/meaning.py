@@ -48,8 +48,8 @@ class Quantity:
     origin: Origin
     symbol: Symbol | None = None  # None if opaque
     facts: tuple[Term, ...] = ()  # what is certain of it, whatever it holds
-    kind: str = "real"  # "int", "vector" or "bound", where the formula itself shows that
-    # These two are set when structures are unfolded.
+    # These are set when structures are unfolded.
+    is_integer: bool = False  # as it is the limit of a sum
     spelling: str = ""  # of a sequence or a function, with \cdot for each index
     is_declared: bool = False
 

@@ -7,11 +7,13 @@ from dataclasses import replace
 from checker.readers.latex import vocabulary as known
 from checker.readers.latex.conditions import all_of, read_conditions
 from checker.readers.latex.items import LAYOUT, REMARK, Item, Items, Unread, spell, split_at
+from checker.readers.latex.lowering import written_in
 from checker.readers.latex.meaning import Meaning, combined, is_total
 from checker.readers.latex.opaque import symbols_in
 from checker.readers.latex.ranges import range_of
 from checker.readers.latex.scope import Scope
 from checker.readers.latex.symbols import lone_symbol
+from checker.terms import make
 
 _FOR = "\\forall"
 _WORDS = re.compile(r"\W*(and\s+)?for(\s+(all|each|every|any))?\W*")
@@ -62,9 +64,7 @@ def for_all(items: Items, ranges: list[Items], body: Body, read: ReadIn, scope: 
     for key, name in reversed(names.items()):
         is_integer = key in scope.integers | integers | indices
         kind = "vector" if key in scope.vectors else "int" if is_integer else "real"
-        variable = read(name, scope)
-        assert variable.quantity
-        variable = replace(variable, quantity=replace(variable.quantity, kind=kind))
+        variable = replace(read(name, scope), term=make(kind, name=key))
         facts = [combined("forall", fact, variable) for fact in facts]
     return facts
 
@@ -72,7 +72,7 @@ def for_all(items: Items, ranges: list[Items], body: Body, read: ReadIn, scope: 
 def _guarded(guard: Meaning, fact: Meaning) -> Meaning:
     """Quantifiers without a range must stay outside."""
     if fact.term.op == "forall" and len(fact.parts) == 2:
-        if fact.parts[1].term in guard.term.variables:
+        if fact.parts[1].term.name in written_in(guard):
             raise Unread("give the range of a variable before those that depend on it")
         return combined("forall", _guarded(guard, fact.parts[0]), fact.parts[1])
     return combined("or", combined("not", guard), fact)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from checker.model.document import Step
 from checker.model.source import Source, Span
 from checker.readers.latex.drafts import Draft
-from checker.readers.latex.items import spell, where_of
+from checker.readers.latex.items import Unread, spell, where_of
 from checker.readers.latex.lowering import NATURAL_LOG
 from checker.readers.latex.meaning import Meaning, Quantity, linked
 from checker.readers.latex.places import exact_span, location_of, spelling_of
@@ -39,13 +39,16 @@ def step_of(draft: Draft, goal: Meaning | None, used: Sequence[Fact], sources: M
     )
     if goal is None:
         return step
-    reading = reading_of(goal, [*draft.scope.facts, *used], draft.scope)
+    try:
+        reading = reading_of(goal, [*draft.scope.facts, *used], draft.scope)
+    except Unread as error:
+        return replace(step, unread=str(error))
     goal, facts = reading.goal, reading.facts
     meanings = [goal, *(fact.meaning for fact in facts)]
     written = [quantity for meaning in meanings for quantity in meaning.quantities()]
     quantities = {quantity.key: quantity for quantity in reversed(written)}
     quantities = {quantity.key: quantities[quantity.key] for quantity in written}  # each as it first appears
-    integers = integers_of(draft.scope) | {quantity.key for quantity in written if quantity.kind == "int"}
+    integers = integers_of(draft.scope) | {quantity.key for quantity in written if quantity.is_integer}
     names = _names(quantities.values(), _RESERVED | _STRUCTURAL if reading.is_unfolded else _RESERVED)
     certain = [fact for quantity in written for fact in quantity.facts]
     claim, *given = _renamed([goal.term, *certain, *(fact.meaning.term for fact in facts)], names, integers)

@@ -24,6 +24,7 @@ class Reading:
 
 
 def reading_of(goal: Meaning, facts: Sequence[Fact], scope: Scope) -> Reading:
+    """Raises Unread if the goal has no term at all."""
     plain = Reading(goal, _bearing(goal, [fact for fact in facts if not is_quantified(fact.meaning)]))
     meanings = [goal, *(fact.meaning for fact in facts)]
     written = [each for meaning in meanings for each in meaning.quantities()]
@@ -40,12 +41,13 @@ def reading_of(goal: Meaning, facts: Sequence[Fact], scope: Scope) -> Reading:
     try:
         full = _unfolded(goal, facts, scope)
     except (Unread, IllSorted) as error:
+        if is_quantified(goal):
+            raise Unread(str(error)) from None
         return replace(plain, lost=(f"its structure ({error})",))
     terms = [full.goal.term, *(fact.meaning.term for fact in full.facts)]
     is_declared = all(each.is_declared for each in full.goal.quantities())
-    is_worthwhile = (
-        is_declared or has_instances or any(is_quantified(fact.meaning) for fact in full.facts) or _interact(terms)
-    )
+    has_quantifier = any(map(is_quantified, (goal, *(fact.meaning for fact in full.facts))))
+    is_worthwhile = is_declared or has_instances or has_quantifier or _interact(terms)
     if full.is_unfolded and is_worthwhile and any(map(_structures, terms)):
         return full
     return replace(plain, notes=full.notes, lost=full.lost)

@@ -18,6 +18,8 @@ def leaf(meaning: Meaning, setting: Setting, *, vector: bool = False) -> Meaning
     quantity = meaning.quantity
     assert quantity
     own = quantity.symbol
+    if not quantity.items:
+        raise Unread("an expression is missing")
     if own and own.key in setting.bound:
         if (setting.bound[own.key].shape == "vector") != vector:
             raise Unread(f"{own.key} is used both as a number and as a vector")

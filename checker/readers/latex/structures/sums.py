@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from checker.readers.latex import vocabulary as known
+from checker.readers.latex.context import Shape
 from checker.readers.latex.extents import free_in
 from checker.readers.latex.items import Items, Unread, after_scripts, spell, split_at
 from checker.readers.latex.lowering import written_in
@@ -72,17 +73,18 @@ def bound_over(
 
 def quantified(meaning: Meaning, setting: Setting) -> Meaning:
     body, written, *limits = meaning.parts
-    assert written.quantity
-    bound = _variable(written, "int" if limits else written.quantity.kind)
+    if written.quantity is None:
+        raise Unread("a constant cannot be quantified")
+    bound = _variable(written, "int" if limits else written.term.op)
     inside = setting.condition(body, setting.binding(written.quantity.key, bound))
     return rebuilt(meaning, [inside, bound, *(setting.number(limit, setting) for limit in limits)])
 
 
 def _variable(written: Meaning, kind: str) -> Meaning:
     assert written.quantity
-    quantity = replace(written.quantity, is_declared=True, kind="bound")
-    shape = "vector" if kind == "vector" else "scalar"
-    return replace(written, term=make(kind, name=quantity.key), shape=shape, quantity=quantity)  # type: ignore[arg-type]
+    quantity = replace(written.quantity, is_declared=True)
+    shape: Shape = "vector" if kind == "vector" else "scalar"
+    return replace(written, term=make(kind, name=quantity.key), shape=shape, quantity=quantity)
 
 
 def _limit(limit: Meaning, setting: Setting) -> Meaning:
@@ -96,7 +98,7 @@ def _limit(limit: Meaning, setting: Setting) -> Meaning:
             if setting.is_averaged and limit.quantity.origin.context.shows("random", own.stem):
                 raise Unread("the number of terms may be random")
             remark = f"assumes that {own.key} is a fixed integer, as it is a limit"
-            return replace(made, quantity=replace(made.quantity, kind="int"), remark=remark)
+            return replace(made, quantity=replace(made.quantity, is_integer=True), remark=remark)
     elif limit.term.op == "num" and limit.term.value.denominator == 1:
         return limit
     elif limit.term.op in ("floor", "ceiling") and not is_random((made := setting.number(limit, setting)).term):
