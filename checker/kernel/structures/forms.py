@@ -64,6 +64,8 @@ def normal(term: Term) -> Term:
             return normal(make("Mean", make("Abs", x) ** p) ** (1 / p))
         case "**", [base, two] if base.op == "norm" and two is num(2):
             return normal(make("inner", *base.args, *base.args))
+        case "**", [base, x] if base.op == "E":
+            return normal(make("exp", x))
         case "norm", [u]:
             return normal(make("sqrt", make("inner", u, u)))
         case ">" | ">=", [left, right]:

@@ -4,7 +4,7 @@ import time
 
 from checker.kernel.judge import judge
 from checker.search.outcome import Decided, Undecided
-from checker.search.structures.models import find_admitted_model, find_model
+from checker.search.structures.models import essentials, find_admitted_model, find_model
 from checker.search.structures.proving import find_proof
 from checker.terms import FALSE, Sequent
 
@@ -23,7 +23,9 @@ def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
     absurd = Sequent(sequent.variables, sequent.hypotheses, FALSE)
     if admitted is None and (proof := find_proof(absurd, left() / 5)) is not None:
         return Decided(judge(sequent, {"contradiction": proof}), {"contradiction": proof})
-    if (proof := find_proof(sequent, left() * 3 / 4)) is None:
+    fewer = essentials(sequent, left() / 5)
+    proof = find_proof(fewer, left() / 2) if fewer != sequent else None
+    if proof is None and (proof := find_proof(sequent, left() * 3 / 4)) is None:
         if found := find_model(sequent, left() / 2, thorough=True):
             return found
         proof = find_proof(sequent, left(), patience=8)

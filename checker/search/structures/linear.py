@@ -175,8 +175,9 @@ def compare(scope: Scope) -> None:
     for one, other in [pair for pair in pairs if frame_of(pair[0]).holds(pair[1])][:_MOST_PAIRS]:
         frame = frame_of(one, other)
         if tidy(frame.body(one) - frame.body(other)) is not ZERO:
+            level = FULL if frames_in(frame.body(one)) and frames_in(frame.body(other)) else LINEAR
             for sign in (ONE, -ONE):
-                scope.linear("<=", frame, [(sign, frame.body(one)), (-sign, frame.body(other))], LINEAR)
+                scope.linear("<=", frame, [(sign, frame.body(one)), (-sign, frame.body(other))], level)
     events = [atom.args[0] for atom in totals if atom.op == "Mean" and atom.args[0].op == "Ind"]
     for whole in events[:4]:
         for one, other in combinations([each for each in events[:5] if each is not whole], 2):

@@ -19,6 +19,7 @@ from checker.terms import (
     TRUE,
     Sequent,
     Term,
+    conjuncts,
     is_structured,
     num,
     parse,
@@ -49,16 +50,31 @@ def find_model(sequent: Sequent, seconds: float, thorough: bool) -> Decided | No
     return None
 
 
-def is_refutable(hypotheses: Sequence[Term], goal: Term, seconds: float) -> bool:
-    """A quick look, which may miss a model."""
+def is_refutable(hypotheses: Sequence[Term], goal: Term, seconds: float) -> bool | None:
+    """A quick look, which may miss a model. None if there is no looking."""
+    deadline, answer = time.monotonic() + seconds, None
+    for trial in islice(_trials(Sequent(variables_of(goal, *hypotheses), tuple(hypotheses), goal), False), 5):
+        if (left := deadline - time.monotonic()) <= 0:
+            return None
+        if answer := isinstance(find_witness(trial.question, left, False, simplest=False), Decided):
+            break
+    return answer
+
+
+def essentials(sequent: Sequent, seconds: float) -> Sequent:
+    """Without the hypotheses that small models show no need of. A step often carries all those of its theorem."""
     deadline = time.monotonic() + seconds
-    sequent = Sequent(variables_of(goal, *hypotheses), tuple(hypotheses), goal)
-    for trial in islice(_trials(sequent, False), 4):
-        if (left := deadline - time.monotonic()) > 0 and isinstance(
-            find_witness(trial.question, left, False, simplest=False), Decided
-        ):
-            return True
-    return False
+    kept = list(sequent.hypotheses)
+    costly = [each for each in kept if not all(part.size <= 5 and is_scalar(part) for part in conjuncts(each))]
+    for dropped in [costly, *([each] for each in sorted(costly, key=lambda x: -x.size))] if costly[1:] else ():
+        fewer = [each for each in kept if each not in dropped]
+        if fewer != kept and is_refutable(fewer, sequent.goal, deadline - time.monotonic()) is False:
+            kept = fewer
+    return Sequent(sequent.variables, tuple(kept), sequent.goal)
+
+
+def is_scalar(term: Term) -> bool:
+    return not is_structured(Sequent((), (), term))
 
 
 def find_admitted_model(sequent: Sequent, seconds: float) -> Evidence | None:
@@ -150,7 +166,7 @@ def _trials(sequent: Sequent, thorough: bool) -> Iterator[_Trial]:
 
 def _sizes(sequent: Sequent, sized: list[Term]) -> Iterator[dict[Term, int]]:
     """Those that the hypotheses about sizes alone admit."""
-    own = [x for x in sequent.hypotheses if x.variables <= set(sized) and not is_structured(Sequent((), (), x))]
+    own = [x for x in sequent.hypotheses if x.variables <= set(sized) and is_scalar(x)]
     bare = Sequent(tuple(sized), tuple(own), TRUE)
     literals = [int(part.value) + k for part in subterms(*own) if part.op == "num" and part.value < 20 for k in (0, 1)]
     values = list(dict.fromkeys([*_SIZES, *literals]))[: 12 if len(sized) < 4 else 2]
