@@ -69,7 +69,7 @@ class _Project:
         selection = narrowed(self.selection, keys)
         with Workers(self.settings.jobs) as workers:
             session = Session(workers, self.settings)
-            return session.advise(selection, session.check(selection))
+            return session.advise(selection, session.check(selection), errata=False, hints=0)
 
 
 _PROJECT = pytest.StashKey[_Project]()

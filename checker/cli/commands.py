@@ -13,8 +13,8 @@ from checker.model.source import InputError
 from checker.readers.claims import Kinds
 from checker.report.data import invalid_data, run_data, step_data
 from checker.report.explanation import explanation_lines
-from checker.report.terminal import slack_lines, warning_line, warning_lines
-from checker.run.advising import fault_warning
+from checker.report.terminal import SURVEY_LINES, slack_lines, warning_line, warning_lines
+from checker.run.advising import MOST_HINTS, fault_warning
 from checker.run.batch import check_rows
 from checker.run.session import Session, read_claim_set
 from checker.run.settings import Settings, load_settings, overruled
@@ -52,7 +52,9 @@ def _verify(session: Session, arguments: Namespace) -> Exit:
         run = session.check(selection, search=search, progress=progress)
         # Errata are known to fail, so their repairs are sought only where they will be shown.
         shown = arguments.format in ("json", "html") or arguments.verbose
-        run = session.advise(selection, run, errata=shown, progress=progress) if search else run
+        # So too for surveyed steps.
+        hints = MOST_HINTS if shown else 0 if arguments.quiet or arguments.format != "text" else 2 * SURVEY_LINES
+        run = session.advise(selection, run, errata=shown, hints=hints, progress=progress) if search else run
         run = session.illustrate(run, progress=progress) if arguments.format == "html" else run
     emit_run(run, arguments)
     return run.exit

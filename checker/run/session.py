@@ -13,7 +13,7 @@ from checker.model.result import Run, StepResult
 from checker.model.source import InputError
 from checker.readers.claims import Kinds, Row, declare_symbols, read_claim, read_rows
 from checker.run import jobs
-from checker.run.advising import with_plots, with_repairs, with_slack
+from checker.run.advising import MOST_HINTS, with_plots, with_repairs, with_slack
 from checker.run.engine import Memory, Progress, check_selection, quietly
 from checker.run.explaining import with_outlines
 from checker.run.following import Trial, Workshop, with_sequels, worth_following
@@ -59,12 +59,20 @@ class Session:
             selection, self.workers, self.settings, store, search=search, memory=self.memory, progress=progress
         )
 
-    def advise(self, selection: Selection, run: Run, *, errata: bool = True, progress: Progress = quietly) -> Run:
+    def advise(
+        self,
+        selection: Selection,
+        run: Run,
+        *,
+        errata: bool = True,
+        hints: int = MOST_HINTS,
+        progress: Progress = quietly,
+    ) -> Run:
         """Adds repairs, if they are wanted, and follows them; an erratum's only if its lemma was picked."""
         if not self.settings.repair:
             return run
         start = time.perf_counter()
-        run = with_repairs(run, self.advisers or self.workers, self.settings, progress, errata=errata)
+        run = with_repairs(run, self.advisers or self.workers, self.settings, progress, errata=errata, hints=hints)
         if chosen := worth_following(run, selection.picked):
             run = with_sequels(run, chosen, *self.workshop(selection, run, progress))
         return replace(run, seconds=run.seconds + time.perf_counter() - start)

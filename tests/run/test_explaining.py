@@ -76,7 +76,9 @@ def each_move(moves):
 
 def test_stored_proofs_refer_only_to_earlier_moves():
     files = sorted((Path(__file__).parents[1] / "data" / "format_1").rglob("*.json"))
-    entries = [entry for file in files for entry in json.loads(file.read_text(encoding="utf-8"))["steps"].values()]
+    entries = [
+        entry for file in files for entry in json.loads(file.read_text(encoding="utf-8")).get("steps", {}).values()
+    ]
     proofs = [each for each in entries if set(each.get("evidence", ())) in ({"proof"}, {"proof", "admitted"})]
     assert proofs
     for entry in proofs:
