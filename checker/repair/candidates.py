@@ -9,7 +9,6 @@ import numpy as np
 
 from checker.model.repair import Case, Repair
 from checker.repair.assumptions import Assumption, assuming, assumptions, with_signs
-from checker.repair.earlier import lost_assumptions, reverts
 from checker.repair.numbers import Dial, dials_of, near, turned
 from checker.repair.proving import Prover, constants_for, explicit
 from checker.repair.ranking import Appraisal, Ranker
@@ -17,6 +16,7 @@ from checker.repair.samples import Samples, margin
 from checker.repair.sites import Change, Edit, Editor, sites_of
 from checker.repair.slips import NEAR, operators, slips
 from checker.repair.values import Value, intricacy
+from checker.repair.versions import lost_assumptions, quotations, reverts
 from checker.repair.writing import Writer
 from checker.search.floats import evaluate
 from checker.terms import Term, all_of, num, substitute, variables_of
@@ -85,6 +85,7 @@ class Workbench:
             yield from self.turns(dial)
         beside = (each.step.sequent.goal for each in self.case.neighbours if each.step.sequent)
         context = (self.sequent.goal, *self.sequent.hypotheses, *beside)
+        yield from self._passing(quotations(self.sites, context))
         yield from self._passing(self._in_time(slips(self.sites, self.variables, context, self.writer)))
 
     def double_edits(self) -> Iterator[Candidate]:

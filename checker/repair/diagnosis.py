@@ -7,11 +7,11 @@ from dataclasses import replace
 from checker.model.constants import Existential
 from checker.model.repair import Case, Diagnosis
 from checker.repair.candidates import Candidate, Workbench, plainest
-from checker.repair.earlier import history_note
 from checker.repair.growth import growth_note
 from checker.repair.proving import FIRST_STEPS, MORE_STEPS, Prover, explicit
 from checker.repair.structured import diagnose_structured
 from checker.repair.tightening import is_sharp
+from checker.repair.versions import history_note
 from checker.terms import is_structured
 
 _SHOWN = 3

@@ -7,12 +7,12 @@ from fractions import Fraction
 from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence, Rejected
 from checker.model.repair import Case, Diagnosis, Repair
-from checker.repair.earlier import history_note, reverts
 from checker.repair.numbers import dials_of, near, turned
 from checker.repair.ranking import WEIGHTS
 from checker.repair.samples import Samples
 from checker.repair.sites import Change, Edit, Editor, sites_of
 from checker.repair.slips import slips
+from checker.repair.versions import history_note, quotations, reverts
 from checker.repair.writing import Writer
 from checker.search.outcome import Decided
 from checker.search.refute import find_witness
@@ -64,6 +64,7 @@ def diagnose_structured(case: Case, deadline: float) -> Iterator[Diagnosis]:
 def _candidates(case: Case, editor: Editor, writer: Writer) -> list[tuple[float, Change]]:
     sequent, sites = editor.sequent, sites_of(case.step, case.sources)
     changes = list(reverts(case.before, sequent, sites)) if case.before else []
+    changes += quotations(sites, sequent.hypotheses)
     scalar = tuple(each for each in sequent.hypotheses if not is_structured(Sequent((), (), each)))
     plain = Sequent(sequent.variables, scalar, sequent.goal)
     samples = None if is_structured(plain) else Samples(plain)

@@ -122,7 +122,8 @@ def with_sequels(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Trial
                 kept.append(repair)
         diagnosis = Diagnosis(tuple(kept), result.diagnosis.notes if result.diagnosis else ())
         changes[id(result)] = replace(result, diagnosis=diagnosis, sequel=sequel)
-    return amended(run, changes)
+    # A consequence may stand in a file that was not asked for.
+    return replace(amended(run, changes), sources={**origin.document.sources, **run.sources})
 
 
 def _sequel(lemma: Lemma, origin: Trial, trial: Trial, shop: Workshop) -> Sequel:

@@ -74,7 +74,7 @@ def test_a_repair_is_followed_into_the_files_that_use_its_lemma(stepcheck, write
     (later,) = step["repairs"][0]["downstream"]
     assert (step["repairs"][0]["new"], later["lemma"]) == ("3", "derivations/user.py::second")
     assert later["repair"]["location"]["file"] == "derivations/user.py"
-    assert "then: Lemma 2: step 1 of 1" in stepcheck("verify", "-q").out
+    assert "then: Lemma 2: step 1 of 1" in stepcheck("verify", "derivations/first.py", "-q").out
     assert stepcheck("fix", "--write").code == 0
     assert Path("derivations/first.py").read_text() == STATED.replace("2*a", "3*a")
 

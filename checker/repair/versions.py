@@ -1,14 +1,16 @@
-"""What has changed since a step was last proved."""
+"""Other versions of a step's text: the one that was last proved, and those that it quotes from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from checker.model.repair import Kind
 from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Sites, part_at, rational
 from checker.repair.writing import Writer
-from checker.terms import RELATIONS, Path, Sequent, Term, conjuncts, make, substitute
+from checker.terms import RELATIONS, Path, Sequent, Term, conjuncts, make, substitute, subterms
 
 _COST = -6.0  # below that of any guess
 _MOST_DIFFERENCES = 3
+_SHORTEST_QUOTED, _MOST_ALIKE = 7, 12
 
 
 def reverts(before: Sequent, now: Sequent, sites: Sites) -> Iterator[Change]:
@@ -21,6 +23,23 @@ def reverts(before: Sequent, now: Sequent, sites: Sites) -> Iterator[Change]:
         yield from found
         if len({edit.site for each in found for edit in each.edits}) > 1:
             yield Change(found[0].kind, tuple(edit for each in found for edit in each.edits), _COST + 2)
+
+
+def quotations(sites: Sites, context: Sequence[Term]) -> Iterator[Change]:
+    """Changes to a few numbers that make a part the same as one that stands elsewhere, as in a lemma that it uses."""
+    alike: dict[tuple[str, int], list[Term]] = {}
+    for part in subterms(*context):
+        alike.setdefault((part.op, part.size), []).append(part)
+    seen = set()
+    for site in (each for each in sites.values() if each.term.size >= _SHORTEST_QUOTED):
+        for other in alike.get((site.term.op, site.term.size), [])[:_MOST_ALIKE]:
+            paths = list(islice(_differences(other, site.term), _MOST_DIFFERENCES + 1))
+            places = [(sites.get(site.path + path), part_at(other, path)) for path in paths]
+            edits = tuple(Edit(at, new) for at, new in places if at and at.term.op == new.op == "num")
+            if 1 < len(edits) == len(paths) <= _MOST_DIFFERENCES and edits not in seen:
+                seen.add(edits)
+                kind: Kind = "exponent" if any(edit.site.in_exponent for edit in edits) else "constant"
+                yield Change(kind, edits, 0.8 * len(edits))
 
 
 def lost_assumptions(before: Sequent, now: Sequent) -> list[Term]:
