@@ -46,7 +46,7 @@ ROWS: Mapping[str, str] = {
     "maximum_attained": "m <= n; forall(f(i) == f(i) and g(f(i)) <= x, R) |- g(Maximum(f(i), R)) <= x",
     # Expectations
     "mean_of_sum": "forall(X(i) == X(i), R) |- E[Sum(X(i), R)] == Sum(E[X(i)], R)",
-    "hoelder_mean": "0 <= t <= 1; 0 <= X; 0 <= Y; Z <= X**t*Y**(1 - t) |- E[Z] <= E[X]**t*E[Y]**(1 - t)",
+    "hoelder_mean": "0 <= t <= 1; 0 <= X and 0 <= Y and Z <= X**t*Y**(1 - t) |- E[Z] <= E[X]**t*E[Y]**(1 - t)",
     "minkowski_mean": "1 <= p; Abs(Z) <= Abs(X) + Abs(Y) |- Lp(Z, p) <= Lp(X, p) + Lp(Y, p)",
     "minkowski_family": "1 <= p; forall(X(i) == X(i), R) |- Lp(Sum(X(i), R), p) <= Sum(Lp(X(i), p), R)",
     "null_event": "0 <= X; E[X] <= 0 |- P[0 < X] == 0",
