@@ -108,13 +108,14 @@ def test_a_browser_typesets_the_report(stepcheck, broken, folder):
     page = re.sub(r"<meta http-equiv[^>]*>", "", stepcheck("verify", "--format", "html", "--no-repair").out)
     measure = """<script>const box = (css) => document.querySelector(css).getBoundingClientRect();
         document.title = [box('msup > :last-child').top < box('msup > :first-child').top, box('.failing').width > 0,
+                          box('msqrt').width > box('msqrt > *').width, box('.node rect').width > 100,
                           document.documentElement.scrollWidth <= innerWidth];</script>"""
     (folder / "report.html").write_text(page + measure)
     offline = ["--disable-background-networking", "--disable-component-update", "--no-first-run"]
     command = ["chromium", "--headless", *offline, f"--user-data-dir={folder / 'profile'}", "--dump-dom"]
     command += ["--no-sandbox"] * (os.getuid() == 0)  # it refuses to start as root otherwise
     done = subprocess.run([*command, (folder / "report.html").as_uri()], capture_output=True, text=True, check=True)
-    assert "<title>true,true,true</title>" in done.stdout
+    assert "<title>true,true,true,true,true</title>" in done.stdout
 
 
 @pytest.mark.parametrize(
