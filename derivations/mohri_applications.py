@@ -5,10 +5,31 @@ A name that ends in _printed holds an erratum.
 
 from sympy import Abs, E, exp, log, sqrt
 
-from checker import Int, NonNeg, O, Object, Pos, Real, assume, by, calc, erratum, have, lemma, statement
+from checker import (
+    Fn,
+    Int,
+    NonNeg,
+    O,
+    Object,
+    P,
+    Pos,
+    Random,
+    Real,
+    Vector,
+    assume,
+    by,
+    calc,
+    erratum,
+    have,
+    inner,
+    ints,
+    lemma,
+    norm,
+    statement,
+)
 
 from .mohri_bounds import diameter, excess, first_bound, rademacher, second, second_bound, stable, unit_loss
-from .probability import above, above_decreases
+from .probability import tails_decrease, union_bound
 
 # Bagging. The slides show no proof; `count` is the bound on the batches that hold one point which their bound implies.
 
@@ -45,12 +66,18 @@ def bagging_converges(m: Int, k: Int, p: Int, ε: Pos, u: NonNeg, μ: NonNeg):
 
 
 @lemma("Bagging, a count that holds for all m points")
-def bagging_count(m: Int, v: Pos, δ: Real):
-    """Bernstein's inequality with variance v, and the union bound, need log(2m/δ) and a linear term."""
-    assume(m >= 1, 0 < δ < 1)
+def bagging_count(N: Fn[Random], m: Int, v: Pos, δ: Real):
+    """N(j) batches hold point j, and obey Bernstein's inequality. The union bound needs log(2m/δ) and a linear term."""
     u = log(2*m/δ)
     s = sqrt(2*v*u) + 2*u/3
-    calc(m*exp(-s**2/(2*(v + s/3))) <= m*exp(-u) == δ/2)
+    bernstein = exp(-s**2/(2*(v + s/3)))
+    assume(m >= 1, 0 < δ < 1, all(P(N(j) > v + s) <= bernstein for j in ints(1, m)))
+    calc(
+        P(any(N(j) > v + s for j in ints(1, m)))
+        <= m*bernstein | by(union_bound(N, v + s, m, bernstein))
+        <= m*exp(-u)
+        == δ/2
+    )
 
 
 @lemma("Bagging, that count converges for k = ω(√m log m)")
@@ -62,11 +89,17 @@ def bagging_count_converges(m: Int, k: Int, p: Int, u: Pos, ε: Real):
 # Stochastic strongly convex optimisation
 
 @lemma("Strongly convex, stability and diameter")
-def convex_setup(μ: Pos, β: NonNeg, α: Real, d1: Real, d2: Real, D: Pos, m: Int):
-    """d1 and d2 are the changes of two of the K outputs, and D bounds their norms."""
-    assume(m >= 1, 0 <= α <= 1, Abs(d1) <= β, Abs(d2) <= β)
+def convex_setup(μ: Pos, β: NonNeg, α: Fn[NonNeg], d: Fn[Vector], K: Int, D: Pos, m: Int):
+    """d(j) is the change in the j-th of the K outputs, and D bounds their norms."""
+    assume(m >= 1, K >= 1, sum(α(j) for j in ints(1, K)) == 1, all(norm(d(j)) <= β for j in ints(1, K)))
     r = 1/(2*μ*D*sqrt(m))
-    have(μ*Abs(α*d1 + (1 - α)*d2) <= μ*β, μ*(2*r)*D <= 1/sqrt(m))
+    calc(
+        μ*norm(sum(α(j)*d(j) for j in ints(1, K)))
+        <= μ*sum(α(j)*norm(d(j)) for j in ints(1, K))
+        <= μ*sum(α(j)*β for j in ints(1, K))
+        == μ*β
+    )
+    have(μ*(2*r)*D <= 1/sqrt(m))
 
 
 def convex_bound(m, μ, β, δ):
@@ -84,8 +117,8 @@ def convex(H: Object, m: Int, μ: Pos, β: NonNeg, δ: Real):
     assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, μ*β), diameter(H) <= 1/sqrt(m))
     Ψ, general = excess(H, m), second(diameter(H), m, μ*β, δ)
     calc(
-        above(Ψ, convex_bound(m, μ, β, δ))
-        <= above(Ψ, general) | by(above_decreases(Ψ, general, convex_bound(m, μ, β, δ)))
+        P(Ψ > convex_bound(m, μ, β, δ))
+        <= P(Ψ > general) | by(tails_decrease(Ψ, general, convex_bound(m, μ, β, δ)))
         <= δ | by(second_bound(H, m, μ*β, δ))
     )
 
@@ -99,10 +132,9 @@ def convex_rate(m: Int, μ: Pos, β: NonNeg, δ: Real, c: NonNeg):
 # Sensitive mappings
 
 @lemma("Sensitive mappings, stability")
-def mapping_stability(μ: NonNeg, γ: NonNeg, Δ: NonNeg, w1: Real, w2: Real, d1: Real, d2: Real):
-    """In the plane of w and the change d of the mapping."""
-    assume(w1**2 + w2**2 <= γ**2, d1**2 + d2**2 <= Δ**2)
-    calc(μ*Abs(w1*d1 + w2*d2) <= μ*γ*Δ)
+def mapping_stability(μ: NonNeg, γ: Real, Δ: Real, w: Vector, Φ: Vector, changed: Vector):
+    assume(norm(w) <= γ, norm(Φ - changed) <= Δ)
+    calc(μ*Abs(inner(w, Φ) - inner(w, changed)) <= μ*norm(w)*norm(Φ - changed) <= μ*γ*Δ)
 
 
 @lemma("Sensitive mappings, the rate")
@@ -114,7 +146,7 @@ def mapping_rate(m: Int, μ: Pos, γ: Pos, Δ: NonNeg, c: Pos):
 @lemma("Sensitive mappings, the learning bound")
 def mapping_bound(H: Object, m: Int, μ: NonNeg, γ: NonNeg, Δ: NonNeg, δ: Real):
     assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, μ*γ*Δ))
-    statement(above(excess(H, m), 2*rademacher(H, m) + (1 + 2*μ*γ*Δ*m)*sqrt(1/(2*m)*log(1/δ))) <= δ)
+    statement(P(excess(H, m) > 2*rademacher(H, m) + (1 + 2*μ*γ*Δ*m)*sqrt(1/(2*m)*log(1/δ))) <= δ)
     first_bound(H, m, μ*γ*Δ, δ)
 
 
@@ -137,5 +169,5 @@ def distillation_stability(h: Real, f: Real, shifted: Real, γ: NonNeg, β: NonN
 @lemma("Distillation, the learning bound")
 def distillation_bound(H: Object, m: Int, μ: NonNeg, β: NonNeg, δ: Real):
     assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, μ*β))
-    statement(above(excess(H, m), 2*rademacher(H, m) + (1 + 2*μ*β*m)*sqrt(1/(2*m)*log(1/δ))) <= δ)
+    statement(P(excess(H, m) > 2*rademacher(H, m) + (1 + 2*μ*β*m)*sqrt(1/(2*m)*log(1/δ))) <= δ)
     first_bound(H, m, μ*β, δ)

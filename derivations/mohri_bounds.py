@@ -11,11 +11,14 @@ from checker import (
     NonNeg,
     O,
     Object,
+    P,
     Pos,
+    Random,
     Real,
     assume,
     by,
     calc,
+    cases,
     cite,
     erratum,
     have,
@@ -27,20 +30,22 @@ from checker import (
     statement,
 )
 
-from .probability import above, above_decreases, mean
+from .probability import tails_decrease
 
 # H is a family of hypothesis sets for samples of m points, with a distribution and a loss.
 unit_loss = predicate("unit_loss")  # unit_loss(H): the loss lies in [0, 1]
 stable = predicate("stable")  # stable(H, β)
-sensitive = predicate("sensitive")  # sensitive(X, m, c): each of m independent variables moves X by at most c
+sensitive = predicate("sensitive")  # sensitive(H, m, c): each of the m points moves Ψ(S, S) by at most c
 
-excess = opaque("excess", Object)  # excess(H, m) = Ψ(S, S), the largest R(h) - R_S(h) over H_S
-ghost = opaque("ghost", Object)  # (H, m, n, ε): the largest R_T(h) - R_S(h), for the U where it most often passes ε/2
+excess = opaque("excess", Random)  # excess(H, m) = Ψ(S, S), the largest R(h) - R_S(h) over H_S
+ghost = opaque("ghost", Random)  # (H, m, n, ε): the largest R_T(h) - R_S(h), for the U where it most often passes ε/2
 transductive = opaque("transductive", NonNeg)  # (H, m, n): the largest transductive Rademacher complexity
 rademacher = opaque("rademacher", NonNeg)  # (H, m)
 average_diameter = opaque("average_diameter", NonNeg)
 diameter = opaque("diameter", NonNeg)
 max_diameter = opaque("max_diameter", NonNeg)
+
+BY_COMPLEXITY = "the slides' bound on the expectation by Rademacher complexity"
 
 
 @lemma("Transductive Rademacher variables")
@@ -99,7 +104,7 @@ def symmetrization_example_printed(m: Int, ε: Pos, risk: Real):
 def symmetrization(H: Object, m: Int, n: Int, ε: Pos):
     assume(m >= 1, n >= 1, n*ε**2 >= 2, unit_loss(H))
     have(1/(4*n)/(ε/2)**2 <= 1/2)
-    cite("the symmetrization lemma (Gat 2001)", above(excess(H, m), ε) <= 2*above(ghost(H, m, n, ε), ε/2))
+    cite("the symmetrization lemma (Gat 2001)", P(excess(H, m) > ε) <= 2*P(ghost(H, m, n, ε) > ε/2))
 
 
 @lemma("General bound, its ε is large enough")
@@ -124,11 +129,11 @@ def general_bound(H: Object, m: Int, n: Int, δ: Real):
     assume(m >= 1, n >= 1, 0 < δ < 1, unit_loss(H))
     ε = 2*transductive(H, m, n) + deviation(m, n, δ) + 2*last_term(m, n)
     Φ, t = ghost(H, m, n, ε), deviation(m, n, δ)/2
-    cite("the expectation in terms of Rademacher complexity", mean(Φ) <= transductive(H, m, n) + last_term(m, n))
+    cite(BY_COMPLEXITY, E[Φ] <= transductive(H, m, n) + last_term(m, n))
     calc(
-        above(excess(H, m), ε)
-        <= 2*above(Φ, ε/2) | by(large_enough(m, n, ε), symmetrization(H, m, n, ε))
-        <= 2*above(Φ, mean(Φ) + t) | by(above_decreases(Φ, mean(Φ) + t, ε/2))
+        P(excess(H, m) > ε)
+        <= 2*P(Φ > ε/2) | by(large_enough(m, n, ε), symmetrization(H, m, n, ε))
+        <= 2*P(Φ > E[Φ] + t) | by(tails_decrease(Φ, E[Φ] + t, ε/2))
         <= 2*without_replacement(m, n, t) | cite("McDiarmid's inequality without replacement (Cortes et al. 2008)")
         <= δ | by(general_inversion(m, n, δ))
     )
@@ -200,13 +205,14 @@ def sensitivity(H: Object, m: Int, β: NonNeg):
         change(m, risk, same, new) <= 1/m + 2*β
         for risk in reals(-β, β) for same in reals(-β, β) for new in reals(-1, 1)
     ))
-    cite("the definition of stability, for a supremum", sensitive(excess(H, m), m, 1/m + 2*β))
+    cite("the setting: a supremum moves no more than its terms", sensitive(H, m, 1/m + 2*β))
 
 
 @lemma("McDiarmid's inequality")
-def mcdiarmid(X: Object, m: Int, c: Pos, t: NonNeg):
-    assume(m >= 1, sensitive(X, m, c))
-    cite("McDiarmid's inequality", above(X, mean(X) + t) <= exp(-2*t**2/(m*c**2)))
+def mcdiarmid(H: Object, m: Int, c: Pos, t: NonNeg):
+    assume(m >= 1, sensitive(H, m, c))
+    Ψ = excess(H, m)
+    cite("McDiarmid's inequality", P(Ψ > E[Ψ] + t) <= exp(-2*t**2/(m*c**2)))
 
 
 @lemma("Stability bound, inverting McDiarmid's inequality")
@@ -220,13 +226,13 @@ def stability_bound(H: Object, m: Int, β: NonNeg, δ: Real):
     assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, β))
     Ψ, t = excess(H, m), mcdiarmid_term(m, β, δ)
     bound = Min(2*rademacher(H, m), β + average_diameter(H)) + t
-    cite("the expectation in terms of Rademacher complexity", mean(Ψ) <= 2*rademacher(H, m))
-    cite("symmetry of the sample", mean(Ψ) <= β + average_diameter(H))
+    cite(BY_COMPLEXITY, E[Ψ] <= 2*rademacher(H, m))
+    cite("symmetry of the sample", E[Ψ] <= β + average_diameter(H))
     sensitivity(H, m, β)
     calc(
-        above(Ψ, bound)
-        <= above(Ψ, mean(Ψ) + t) | by(above_decreases(Ψ, mean(Ψ) + t, bound))
-        <= exp(-2*t**2/(m*(1/m + 2*β)**2)) | by(mcdiarmid(Ψ, m, 1/m + 2*β, t))
+        P(Ψ > bound)
+        <= P(Ψ > E[Ψ] + t) | by(tails_decrease(Ψ, E[Ψ] + t, bound))
+        <= exp(-2*t**2/(m*(1/m + 2*β)**2)) | by(mcdiarmid(H, m, 1/m + 2*β, t))
         == δ | by(inversion(m, β, δ))
     )
 
@@ -248,8 +254,8 @@ def first_bound(H: Object, m: Int, β: NonNeg, δ: Real):
     assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, β))
     sharper = Min(2*rademacher(H, m), β + average_diameter(H)) + mcdiarmid_term(m, β, δ)
     calc(
-        above(excess(H, m), first(H, m, β, δ))
-        <= above(excess(H, m), sharper) | by(above_decreases(excess(H, m), sharper, first(H, m, β, δ)))
+        P(excess(H, m) > first(H, m, β, δ))
+        <= P(excess(H, m) > sharper) | by(tails_decrease(excess(H, m), sharper, first(H, m, β, δ)))
         <= δ | by(stability_bound(H, m, β, δ))
     )
 
@@ -257,7 +263,7 @@ def first_bound(H: Object, m: Int, β: NonNeg, δ: Real):
 @lemma("Three bounds, the second")
 def second_bound(H: Object, m: Int, β: NonNeg, δ: Real):
     assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, β))
-    cite("differential privacy (Feldman and Vondrak 2018)", above(excess(H, m), second(diameter(H), m, β, δ)) <= δ)
+    cite("differential privacy (Feldman and Vondrak 2018)", P(excess(H, m) > second(diameter(H), m, β, δ)) <= δ)
 
 
 @lemma("Three bounds, the stability of a selection")
@@ -278,21 +284,27 @@ def third_bound(H: Object, m: Int, β: NonNeg, δ: Real):
     """A selection is (2β + Δmax)-stable, by `selection`, and so (3β + Δmax)-stable."""
     assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, β))
     bound = feldman_vondrak(3*β + max_diameter(H), m, δ)
-    cite("the stability bound of Feldman and Vondrak", above(excess(H, m), bound) <= δ)
+    cite("the stability bound of Feldman and Vondrak", P(excess(H, m) > bound) <= δ)
 
 
 @lemma("The least of three bounds")
-def least_of_three(X: Object, a: Real, b: Real, c: Real, δ: Real):
+def least_of_three(X: Random, a: Real, b: Real, c: Real, δ: Real):
     """None of the three is random, so the least is one of them and no union bound is needed."""
-    assume(above(X, a) <= δ, above(X, b) <= δ, above(X, c) <= δ)
-    calc(above(X, Min(a, b, c)) <= δ)
+    assume(P(X > a) <= δ, P(X > b) <= δ, P(X > c) <= δ)
+    with cases(P(X > Min(a, b, c)) <= δ):
+        if Min(a, b, c) == a:
+            tails_decrease(X, a, Min(a, b, c))
+        elif Min(a, b, c) == b:
+            tails_decrease(X, b, Min(a, b, c))
+        else:
+            tails_decrease(X, c, Min(a, b, c))
 
 
 @lemma("Three bounds, their minimum")
 def three_bounds(H: Object, m: Int, β: NonNeg, δ: Real):
     assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, β))
     a, b, c = first(H, m, β, δ), second(diameter(H), m, β, δ), feldman_vondrak(3*β + max_diameter(H), m, δ)
-    statement(above(excess(H, m), Min(a, b, c)) <= δ)
+    statement(P(excess(H, m) > Min(a, b, c)) <= δ)
     first_bound(H, m, β, δ)
     second_bound(H, m, β, δ)
     third_bound(H, m, β, δ)

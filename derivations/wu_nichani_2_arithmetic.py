@@ -1,10 +1,8 @@
 """Wu and Nichani (2021), "Sharpening high probability generalization bounds for almost everywhere stable learning
 algorithms": the calculations of section 2. A name that ends in _printed holds an erratum.
-
-Nothing here needs n to be an integer, so it is real, and a block of 2**l variables can stand for it.
 """
 
-from sympy import E, Min, exp, floor, log, sqrt
+from sympy import E, Max, Min, exp, floor, log, sqrt
 
 from checker import Int, NonNeg, O, Omega, Pos, Real, assume, by, calc, constant, erratum, have, lemma, statement
 
@@ -69,6 +67,13 @@ def theorem_2_5(n: Int, M: NonNeg, γ: Pos, δ: Real, τ: Pos):
 def hoelder_pair(q: Real):
     assume(q > 2)
     calc(1/(q-1) + 1/((q-1)/(q-2)) == 1)
+
+
+@lemma("Lemma 2.7, Hölder's bound in terms of norms")
+def as_norms(u: NonNeg, x: NonNeg, V: Real, m: Real, q: Real):
+    """u and x are moments of order q - 1, and V and m are the norms."""
+    assume(q > 2, V == u**(1/(q-1)), m == x**(1/(q-1)))
+    calc(u**(1/(q-1))*x**((q-2)/(q-1)) == V*m**(q-2))
 
 
 @lemma("Lemma 2.7, c_k")
@@ -198,22 +203,36 @@ def b_bound(γ: NonNeg, M: NonNeg, δ: Real, q: Real):
     calc(b(2*(q-1), γ, M, δ) <= γ + δ**(1/(2*(q-1)))*M)
 
 
-def split(r, γ, M, s, bad):
-    """E[(V⁺/n)^r] is at most this if δ(S) is at most s, but for an event of probability `bad`."""
-    return (1 - bad)*((1 - s)*γ**2 + s*M**2)**r + bad*M**(2*r)
+def split(r, G, M, bad):
+    """E[(V⁺/n)^r] is at most this if V⁺/n is at most G, but for an event of probability `bad`."""
+    return (1 - bad)*G**r + bad*M**(2*r)
+
+
+def typical(γ, M, δ):
+    """The most that V⁺/n can be while δ(S) <= √δ."""
+    return Max(γ**2, v(γ, M, δ))
+
+
+@lemma("Lemma 2.7, V⁺ while δ(S) <= √δ")
+def below_typical(γ: NonNeg, M: NonNeg, δ: Real, s: NonNeg):
+    assume(0 <= δ <= 1, s <= sqrt(δ))
+    calc((1 - s)*γ**2 + s*M**2 <= typical(γ, M, δ))
 
 
 @lemma("Lemma 2.7, the split at δ'")
-def split_printed(γ: NonNeg, M: NonNeg, δ: Real, s: NonNeg, bad: NonNeg, r: Real):
-    assume(0 <= δ <= 1, s <= sqrt(δ), bad <= sqrt(δ), r >= 1)
-    calc(split(r, γ, M, s, bad) <= c_prime(r, γ, M, δ) | erratum("raising δ(S) and its tail to √δ needs γ <= M"))
+def split_printed(γ: NonNeg, M: NonNeg, δ: Real, bad: NonNeg, r: Real):
+    assume(0 <= δ <= 1, bad <= sqrt(δ), r >= 1)
+    calc(
+        split(r, typical(γ, M, δ), M, bad)
+        <= c_prime(r, γ, M, δ) | erratum("raising δ(S) and its tail to √δ needs γ <= M")
+    )
 
 
 @lemma("Lemma 2.7, the split at δ' for γ <= M")
-def split_ordered(γ: NonNeg, M: NonNeg, δ: Real, s: NonNeg, bad: NonNeg, r: Real):
-    assume(0 <= δ <= 1, s <= sqrt(δ), bad <= sqrt(δ), r >= 1, γ <= M)
-    have(0 <= (1 - s)*γ**2 + s*M**2 <= v(γ, M, δ), v(γ, M, δ)**r <= M**(2*r))
-    calc(split(r, γ, M, s, bad) <= (1 - bad)*v(γ, M, δ)**r + bad*M**(2*r) <= c_prime(r, γ, M, δ))
+def split_ordered(γ: NonNeg, M: NonNeg, δ: Real, bad: NonNeg, r: Real):
+    assume(0 <= δ <= 1, bad <= sqrt(δ), r >= 1, γ <= M)
+    have(γ**2 <= v(γ, M, δ), v(γ, M, δ)**r <= M**(2*r))
+    calc(split(r, typical(γ, M, δ), M, bad) == split(r, v(γ, M, δ), M, bad) <= c_prime(r, γ, M, δ))
 
 
 @lemma("Lemma 2.7, the choice δ' = √δ")
@@ -228,10 +247,18 @@ def delta_prime(δ: Real):
     have(sqrt(δ) > δ, δ/sqrt(δ) == sqrt(δ))
 
 
-@lemma("Lemma 2.7, b' is a b")
-def b_prime_is_b(γ: NonNeg, M: NonNeg, δ: Real, r: Real):
-    assume(0 <= δ <= 1, r >= 1)
-    calc(c(2*r, sqrt(v(γ, M, δ)), M, sqrt(δ)) == c_prime(r, γ, M, δ))
+@lemma("Lemma 2.7, from c' to b'")
+def c_to_b_prime(V: NonNeg, x: NonNeg, γ: NonNeg, M: NonNeg, δ: Real, n: Real, r: Real):
+    assume(0 <= δ <= 1, n >= 1, r >= 1, V**r <= n**r*x, x <= c_prime(r, γ, M, δ))
+    y = c(2*r, sqrt(v(γ, M, δ)), M, sqrt(δ))
+    have(y == c_prime(r, γ, M, δ))
+    c_to_b(V, x, y, n, r)
+
+
+@lemma("Lemma 2.7, b' increases")
+def b_prime_increases(γ: NonNeg, M: NonNeg, δ: Real, j: Real, k: Real):
+    assume(0 <= δ <= 1, 1 <= j <= k)
+    b_increases(sqrt(v(γ, M, δ)), M, sqrt(δ), j, k)
 
 
 @lemma("Lemma 2.7, the last line of the b' chain")

@@ -4,11 +4,7 @@ from sympy import Abs, E, Min, ceiling, exp, log, sqrt
 
 from checker import Int, Nat, NonNeg, Pos, Real, assume, by, calc, constant, erratum, have, lemma, statement
 
-
-def mix(γ, M, δ):
-    """The mean of a difference that is M with probability δ, and γ otherwise."""
-    return (1 - δ)*γ + δ*M
-
+from .probability import mix
 
 # Proposition 3.1, Lemma 3.2 and Lemma 3.3
 
@@ -186,10 +182,12 @@ def invoking(γ: NonNeg, M: NonNeg, δ: Real, p: Real):
 
 
 @lemma("Theorem 3.5, one block")
-def one_block(X: NonNeg, p: Real, l: Nat):
-    assume(p >= 2)
+def one_block(x: Real, moments: NonNeg, X: NonNeg, p: Real, l: Nat):
+    """x is the norm of the block's sum, and `moments` is the sum of the p-th moments of its terms."""
+    assume(p >= 2, x <= 3*sqrt(2*p*2**l)*(1/2**l*moments)**(1/p), moments <= 2**l*(scale(p, l)*X)**p)
     calc(
-        3*sqrt(2*p*2**l)*(1/2**l*2**l*(scale(p, l)*X)**p)**(1/p)
+        x
+        <= 3*sqrt(2*p*2**l)*((scale(p, l)*X)**p)**(1/p)
         == 3*sqrt(2*p*2**l)*scale(p, l)*X
         == 6*sqrt(2)*p*2**l*X
     )
@@ -252,8 +250,8 @@ def folding(γ: NonNeg, L: NonNeg, δ1: Real, p: Real, n: Int):
     )
 
 
-def moment(γ, L, δ1, p, n):
-    return 24*sqrt(2)*p*n*(γ + 5*δ1**(1/(32*(p-1)))*L)*depth(n) + 8*sqrt(p*n)*L
+def moment(a, γ, L, δ1, p, n):
+    return 24*sqrt(2)*p*n*(γ + 5*δ1**(1/(a*(p-1)))*L)*depth(n) + 8*sqrt(p*n)*L
 
 
 @lemma("Theorem 3.7, folding the constants, corrected")
@@ -262,7 +260,17 @@ def folding_corrected(γ: NonNeg, L: NonNeg, δ1: Real, p: Real, n: Int):
     calc(
         12*sqrt(2)*p*n*(2*mix(γ, L, sqrt(δ1)) + 4*sqrt(δ1)**(1/(16*(p-1)))*(2*L))*depth(n) + 4*sqrt(p*n)*(2*L)
         <= 12*sqrt(2)*p*n*(2*γ + 2*L*sqrt(δ1) + 8*δ1**(1/(32*(p-1)))*L)*depth(n) + 8*sqrt(p*n)*L
-        <= moment(γ, L, δ1, p, n)
+        <= moment(32, γ, L, δ1, p, n)
+    )
+
+
+@lemma("Theorem 3.7, folding the constants, without Lemma 3.3")
+def folding_direct(γ: NonNeg, L: NonNeg, δ1: Real, p: Real, n: Int):
+    assume(0 <= δ1 <= 1, p >= 2, n >= 1)
+    calc(
+        12*sqrt(2)*p*n*(2*mix(γ, L, sqrt(δ1)) + 3*sqrt(δ1)**(1/(8*(p-1)))*(2*L))*depth(n) + 4*sqrt(p*n)*(2*L)
+        <= 12*sqrt(2)*p*n*(2*γ + 2*L*sqrt(δ1) + 6*δ1**(1/(16*(p-1)))*L)*depth(n) + 8*sqrt(p*n)*L
+        <= moment(16, γ, L, δ1, p, n)
     )
 
 
@@ -316,17 +324,17 @@ def constant_algorithm_printed(L: Pos, δ2: Real, n: Int):
 
 
 @lemma("Theorem 3.7, the tail of the mean, corrected")
-def tail_of_mean(γ: NonNeg, L: NonNeg, δ1: Real, δ2: Real, n: Int):
+def tail_of_mean(a: Pos, γ: NonNeg, L: NonNeg, δ1: Real, δ2: Real, n: Int):
     assume(0 <= δ1 <= 1, 0 < δ2 <= 1/E, n >= 1)
     λ = log(1/δ2)
     absorbing(δ2)
     have(depth(n) <= 2*log(n))
     calc(
-        E*moment(γ, L, δ1, log(E/δ2), n)/n
-        == 24*sqrt(2)*E*log(E/δ2)*(γ + 5*δ1**(1/(32*λ))*L)*depth(n) + 8*E*L*sqrt(log(E/δ2)/n)
-        <= 24*sqrt(2)*E*(2*λ)*(5*(γ + δ1**(1/(32*λ))*L))*(2*log(n)) + 8*E*L*sqrt(2*λ/n)
-        == rate(480*sqrt(2)*E, 8*sqrt(2)*E, 32, γ, L, δ1, δ2, n)
-        <= rate(1846, 31, 32, γ, L, δ1, δ2, n)
+        E*moment(a, γ, L, δ1, log(E/δ2), n)/n
+        == 24*sqrt(2)*E*log(E/δ2)*(γ + 5*δ1**(1/(a*λ))*L)*depth(n) + 8*E*L*sqrt(log(E/δ2)/n)
+        <= 24*sqrt(2)*E*(2*λ)*(5*(γ + δ1**(1/(a*λ))*L))*(2*log(n)) + 8*E*L*sqrt(2*λ/n)
+        == rate(480*sqrt(2)*E, 8*sqrt(2)*E, a, γ, L, δ1, δ2, n)
+        <= rate(1846, 31, a, γ, L, δ1, δ2, n)
     )
 
 

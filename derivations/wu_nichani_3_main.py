@@ -5,32 +5,65 @@ Weak stability is the weaker assumption, so it covers the strong case.
 
 from sympy import Abs, E, Min, log, sqrt
 
-from checker import Int, NonNeg, Object, Real, assume, by, calc, constant, have, lemma, reals, statement
+from checker import (
+    Int,
+    Lp,
+    NonNeg,
+    Object,
+    P,
+    Pos,
+    Real,
+    assume,
+    by,
+    calc,
+    cite,
+    constant,
+    have,
+    ints,
+    lemma,
+    reals,
+    statement,
+)
 
 from . import wu_nichani_3_arithmetic as arithmetic
-from .probability import at, norm, tail, tail_decreases, union_bound
+from .probability import either_fails, equal_norms, mix, seldom_large, tails_decrease, whole
 from .wu_nichani_2_moments import lemma_2_6
-from .wu_nichani_3_arithmetic import depth, mix, moment, moment_printed, rate
-from .wu_nichani_3_levels import theorem_3_5, theorem_3_5_printed, weaker_differences
+from .wu_nichani_3_arithmetic import depth, moment, moment_printed, rate
+from .wu_nichani_3_levels import theorem_3_5, theorem_3_5_direct, theorem_3_5_printed, total
 from .wu_nichani_3_stability import (
     biases,
+    differences,
     gap,
+    instability,
     lemma_3_2_1,
     lemma_3_2_1_printed,
     lemma_3_2_2,
     lemma_3_2_3,
     lemma_3_2_3_printed,
-    seldom_unstable,
     setting,
-    share,
+    shift,
     stable_within_range,
     strong_is_weak,
     strongly_stable,
     sum_at,
-    total,
-    unstable,
+    training_set,
     weakly_stable,
+    δ_at,
 )
+
+
+def failure(A, t):
+    """The probability that the gap is above t."""
+    return P(Abs(gap(A, training_set(A))) > t)
+
+
+@lemma("Theorem 3.7, the differences as quoted")
+def quoted_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, i: Int):
+    assume(0 <= δ1 <= 1, setting(A, n, L), weakly_stable(A, γ, δ1))
+    W, quoted = shift(biases(A), i, 0), 2*(1 - sqrt(δ1))*γ + L*sqrt(δ1)
+    statement(differences(W, L, quoted, sqrt(δ1)))
+    lemma_3_2_3_printed(A, n, L, γ, δ1, i)
+    tails_decrease(whole(W), 2*mix(γ, L, sqrt(δ1)), quoted) | by(arithmetic.quoting_printed(γ, L, δ1))
 
 
 @lemma("Theorem 3.7, the moment bound")
@@ -38,10 +71,9 @@ def moment_bound_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, p:
     assume(n >= 1, p >= 2, 0 <= δ1 <= 1, setting(A, n, L), weakly_stable(A, γ, δ1))
     g, quoted = biases(A), 2*(1 - sqrt(δ1))*γ + L*sqrt(δ1)
     lemma_3_2_2(A, n, L, L)
-    lemma_3_2_3_printed(A, n, L, γ, δ1)
-    weaker_differences(g, L, 2*mix(γ, L, sqrt(δ1)), sqrt(δ1), quoted) | by(arithmetic.quoting_printed(γ, L, δ1))
+    have(all(differences(shift(g, i, 0), L, quoted, sqrt(δ1)) | by(quoted_printed(A, n, L, γ, δ1, i)) for i in ints(1)))
     calc(
-        norm(total(g), p)
+        Lp(total(g, n), p)
         <= moment_printed(γ, L, δ1, p, n)
         | by(theorem_3_5_printed(g, n, L, quoted, sqrt(δ1), p), arithmetic.folding(γ, L, δ1, p, n))
     )
@@ -50,26 +82,51 @@ def moment_bound_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, p:
 @lemma("Theorem 3.7, the moment bound, corrected")
 def moment_bound(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, p: Real):
     assume(n >= 1, p >= 2, 0 <= δ1 <= 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
-    g = biases(A)
+    g, x = biases(A), 2*mix(γ, L, sqrt(δ1))
     lemma_3_2_2(A, n, L, 2*L)
-    lemma_3_2_3(A, n, L, γ, δ1)
+    have(all(differences(shift(g, i, 0), 2*L, x, sqrt(δ1)) | by(lemma_3_2_3(A, n, L, γ, δ1, i)) for i in ints(1)))
     calc(
-        norm(total(g), p)
-        <= moment(γ, L, δ1, p, n)
-        | by(theorem_3_5(g, n, 2*L, 2*mix(γ, L, sqrt(δ1)), sqrt(δ1), p), arithmetic.folding_corrected(γ, L, δ1, p, n))
+        Lp(total(g, n), p)
+        <= 12*sqrt(2)*p*n*(x + 4*sqrt(δ1)**(1/(16*(p-1)))*(2*L))*depth(n) + 4*sqrt(p*n)*(2*L)
+        | by(theorem_3_5(g, n, 2*L, x, sqrt(δ1), p))
+        <= moment(32, γ, L, δ1, p, n) | by(arithmetic.folding_corrected(γ, L, δ1, p, n))
     )
 
 
-@lemma("Theorem 3.7, the two events")
-def two_events(A: Object, γ: NonNeg, δ1: NonNeg, δ2: Real, B: NonNeg, t: Real):
+@lemma("Theorem 3.7, the moment bound, corrected, without Lemma 3.3")
+def moment_bound_direct(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, p: Real):
+    assume(n >= 1, p >= 2, 0 <= δ1 <= 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
+    g, x = biases(A), 2*mix(γ, L, sqrt(δ1))
+    lemma_3_2_2(A, n, L, 2*L)
+    have(all(differences(shift(g, i, 0), 2*L, x, sqrt(δ1)) | by(lemma_3_2_3(A, n, L, γ, δ1, i)) for i in ints(1)))
+    calc(
+        Lp(total(g, n), p)
+        <= 12*sqrt(2)*p*n*(x + 3*sqrt(δ1)**(1/(8*(p-1)))*(2*L))*depth(n) + 4*sqrt(p*n)*(2*L)
+        | by(theorem_3_5_direct(g, n, 2*L, x, sqrt(δ1), p))
+        <= moment(16, γ, L, δ1, p, n) | by(arithmetic.folding_direct(γ, L, δ1, p, n))
+    )
+
+
+@lemma("Theorem 3.7, the sum as a function of S")
+def same_moments(A: Object, n: Int, L: NonNeg, p: Real):
+    assume(p >= 1, setting(A, n, L))
+    cite("conditioning on S", total(biases(A), n) == sum_at(A, training_set(A)))
+    equal_norms(total(biases(A), n), sum_at(A, training_set(A)), p)
+
+
+@lemma("Theorem 3.7, the union bound")
+def two_events(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: NonNeg, δ2: Real, B: NonNeg, t: Real):
     """B bounds a moment of the sum of the g_i, and t bounds the gap whenever δ(S) and the sum are both small."""
-    assume(0 < δ2 < 1, weakly_stable(A, γ, δ1), norm(total(biases(A)), log(E/δ2)) <= B)
-    assume(all(
-        Abs(at(gap(A), S)) <= t for S in reals() if share(A, γ, S) <= sqrt(δ1) if Abs(sum_at(A, S)) <= E*B
-    ))
-    seldom_unstable(A, γ, δ1)
-    lemma_2_6(total(biases(A)), B, δ2)
-    calc(tail(gap(A), t) <= sqrt(δ1) + δ2 | by(union_bound(unstable(A, γ), sqrt(δ1), total(biases(A)), E*B, gap(A), t)))
+    G, S = total(biases(A), n), training_set(A)
+    assume(0 < δ2 < 1, setting(A, n, L), weakly_stable(A, γ, δ1), Lp(G, log(E/δ2)) <= B)
+    both = assume(all(Abs(gap(A, S)) <= t for S in reals() if δ_at(A, γ, S) <= sqrt(δ1) if Abs(sum_at(A, S)) <= E*B))
+    D, Y, Z = δ_at(A, γ, S), sum_at(A, S), Abs(gap(A, S))
+    lemma_2_6(Y, B, δ2) | by(same_moments(A, n, L, log(E/δ2)))
+    calc(
+        failure(A, t)
+        <= P(D > sqrt(δ1)) + P(Abs(Y) > E*B) | by(both, either_fails(D, sqrt(δ1), Abs(Y), E*B, Z, t))
+        <= sqrt(δ1) + δ2 | by(seldom_large(instability(A), γ, δ1))
+    )
 
 
 @lemma("Theorem 3.7")
@@ -78,51 +135,70 @@ def theorem_3_7_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2
     c1, c2, p = arithmetic.tail_printed.c1, arithmetic.tail_printed.c2, log(E/δ2)
     main, B = rate(c1, c2, 16, γ, L, δ1, δ2, n), moment_printed(γ, L, δ1, p, n)
     t = main + 2*γ + 2*sqrt(δ1)*L
-    statement(tail(gap(A), t) <= sqrt(δ1) + δ2)
+    statement(failure(A, t) <= sqrt(δ1) + δ2)
     arithmetic.range_of_p_printed(δ2)
     have(all(
-        Abs(at(gap(A), S)) <= t | by(
+        Abs(gap(A, S)) <= t | by(
             lemma_3_2_1_printed(A, n, L, γ, δ1, S),
             arithmetic.tail_printed(γ, L, δ1, δ2, n),
-            arithmetic.last_line(at(gap(A), S), sum_at(A, S), 1, E*B, main, γ, L, δ1),
+            arithmetic.last_line(gap(A, S), sum_at(A, S), 1, E*B, main, γ, L, δ1),
         )
-        for S in reals() if share(A, γ, S) <= sqrt(δ1) if Abs(sum_at(A, S)) <= E*B
+        for S in reals() if δ_at(A, γ, S) <= sqrt(δ1) if Abs(sum_at(A, S)) <= E*B
     ))
-    two_events(A, γ, δ1, δ2, B, t) | by(moment_bound_printed(A, n, L, γ, δ1, p))
+    two_events(A, n, L, γ, δ1, δ2, B, t) | by(moment_bound_printed(A, n, L, γ, δ1, p))
 
 
-@lemma("Theorem 3.7, corrected, for γ <= L")
-def within_range(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
+def bound(a, γ, L, δ1, δ2, n):
+    λ = log(1/δ2)
+    return 1846*(γ + δ1**(1/(a*λ))*L)*log(n)*λ + 31*L*sqrt(λ/n) + 2*γ + 2*sqrt(δ1)*L
+
+
+@lemma("Theorem 3.7, corrected, from the moment bound")
+def from_moment(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real, a: Pos):
     assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
-    p = log(E/δ2)
-    main, B = rate(1846, 31, 32, γ, L, δ1, δ2, n), moment(γ, L, δ1, p, n)
-    t = main + 2*γ + 2*sqrt(δ1)*L
-    arithmetic.range_of_p(δ2)
+    main, B = rate(1846, 31, a, γ, L, δ1, δ2, n), moment(a, γ, L, δ1, log(E/δ2), n)
+    assume(Lp(total(biases(A), n), log(E/δ2)) <= B)
     have(all(
-        Abs(at(gap(A), S)) <= t | by(
+        Abs(gap(A, S)) <= bound(a, γ, L, δ1, δ2, n) | by(
             lemma_3_2_1(A, n, L, γ, δ1, S),
-            arithmetic.tail_of_mean(γ, L, δ1, δ2, n),
-            arithmetic.last_line(at(gap(A), S), sum_at(A, S), n, E*B, main, γ, L, δ1),
+            arithmetic.tail_of_mean(a, γ, L, δ1, δ2, n),
+            arithmetic.last_line(gap(A, S), sum_at(A, S), n, E*B, main, γ, L, δ1),
         )
-        for S in reals() if share(A, γ, S) <= sqrt(δ1) if Abs(sum_at(A, S)) <= E*B
+        for S in reals() if δ_at(A, γ, S) <= sqrt(δ1) if Abs(sum_at(A, S)) <= E*B
     ))
-    two_events(A, γ, δ1, δ2, B, t) | by(moment_bound(A, n, L, γ, δ1, p))
+    two_events(A, n, L, γ, δ1, δ2, B, bound(a, γ, L, δ1, δ2, n))
+
+
+@lemma("Theorem 3.7, corrected, for any γ")
+def any_γ(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real, a: Pos):
+    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, setting(A, n, L), weakly_stable(A, Min(γ, L), δ1))
+    assume(Lp(total(biases(A), n), log(E/δ2)) <= moment(a, Min(γ, L), L, δ1, log(E/δ2), n))
+    t, smaller = bound(a, γ, L, δ1, δ2, n), bound(a, Min(γ, L), L, δ1, δ2, n)
+    calc(
+        failure(A, t)
+        <= failure(A, smaller) | by(tails_decrease(Abs(gap(A, training_set(A))), smaller, t))
+        <= sqrt(δ1) + δ2 | by(from_moment(A, n, L, Min(γ, L), δ1, δ2, a))
+    )
 
 
 @lemma("Theorem 3.7, corrected")
 def theorem_3_7(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
-    """c₁ = 1846 and c₂ = 31, with 32 for 16 in the exponent, and δ₂ <= 1/e."""
+    """By the paper's route: c₁ = 1846 and c₂ = 31, with 32 for 16 in the exponent, and δ₂ <= 1/e."""
     assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, setting(A, n, L), weakly_stable(A, γ, δ1))
-    λ = log(1/δ2)
-    t = 1846*(γ + δ1**(1/(32*λ))*L)*log(n)*λ + 31*L*sqrt(λ/n) + 2*γ + 2*sqrt(δ1)*L
-    statement(tail(gap(A), t) <= sqrt(δ1) + δ2)
-    smaller = rate(1846, 31, 32, Min(γ, L), L, δ1, δ2, n) + 2*Min(γ, L) + 2*sqrt(δ1)*L
+    statement(failure(A, bound(32, γ, L, δ1, δ2, n)) <= sqrt(δ1) + δ2)
+    arithmetic.range_of_p(δ2)
     stable_within_range(A, n, L, γ, δ1)
-    calc(
-        tail(gap(A), t)
-        <= tail(gap(A), smaller) | by(tail_decreases(gap(A), smaller, t))
-        <= sqrt(δ1) + δ2 | by(within_range(A, n, L, Min(γ, L), δ1, δ2))
-    )
+    any_γ(A, n, L, γ, δ1, δ2, 32) | by(moment_bound(A, n, L, Min(γ, L), δ1, log(E/δ2)))
+
+
+@lemma("Theorem 3.7, corrected, without Lemma 3.3")
+def theorem_3_7_direct(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
+    """The printed bound, for δ₂ <= 1/e."""
+    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, setting(A, n, L), weakly_stable(A, γ, δ1))
+    statement(failure(A, bound(16, γ, L, δ1, δ2, n)) <= sqrt(δ1) + δ2)
+    arithmetic.range_of_p(δ2)
+    stable_within_range(A, n, L, γ, δ1)
+    any_γ(A, n, L, γ, δ1, δ2, 16) | by(moment_bound_direct(A, n, L, Min(γ, L), δ1, log(E/δ2)))
 
 
 @lemma("Theorem 3.7, corrected, under strong stability")

@@ -2,8 +2,28 @@
 
 from sympy import Abs, Max, exp, log, sqrt
 
-from checker import Int, NonNeg, O, Omega, Pos, Real, Theta, assume, by, calc, erratum, have, lemma, statement
+from checker import (
+    Fn,
+    Int,
+    NonNeg,
+    O,
+    Omega,
+    P,
+    Pos,
+    Random,
+    Real,
+    Theta,
+    assume,
+    by,
+    calc,
+    erratum,
+    have,
+    ints,
+    lemma,
+    statement,
+)
 
+from .probability import union_bound
 from .wu_nichani_2_arithmetic import kutin_niyogi
 
 # 4.1: nearest neighbour interpolation on a grid of k by k squares
@@ -29,16 +49,21 @@ def neighbour_stability(u: Real, w: Real, x1: Real, y1: Real, x2: Real, y2: Real
 
 
 @lemma("Section 4.1, some square is empty")
-def empty_square(k: Int, n: Int):
-    assume(k >= 1, n >= 1)
-    calc(k**2*(1 - 1/k**2)**n <= k**2*exp(-n/k**2))
+def empty_square(empty: Fn[Random], k: Int, n: Int):
+    """empty(j) is 1 if no point falls in square j, and 0 otherwise."""
+    assume(k >= 1, n >= 1, all(P(empty(j) > 0) <= (1 - 1/k**2)**n for j in ints(1, k**2)))
+    calc(
+        P(any(empty(j) > 0 for j in ints(1, k**2)))
+        <= k**2*(1 - 1/k**2)**n | by(union_bound(empty, 0, k**2, (1 - 1/k**2)**n))
+        <= k**2*exp(-n/k**2)
+    )
 
 
 @lemma("Section 4.1, the failure probability")
 def failure_probability(k: Int, n: Int, c: Real):
     """k² = O(n/log n) gives 1/poly(n) if its constant is below 1."""
     assume(k >= 1, n >= 3, c > 1, k**2 <= n/(c*log(n)))
-    calc(k**2*(1 - 1/k**2)**n <= k**2*exp(-n/k**2) | by(empty_square(k, n)) <= n*exp(-c*log(n)) == n**(1 - c))
+    calc(k**2*exp(-n/k**2) <= n*exp(-c*log(n)) == n**(1 - c))
 
 
 def stability(n):
@@ -140,9 +165,16 @@ def convexity(h: Real, other: Real, y: Real):
 
 
 @lemma("Section 4.2, the Gaussian tail and its union bound")
-def gaussian_tail(n: Int):
-    assume(n >= 1024)
-    calc(2*n*exp(-(n**(1/4))**2/2) == 2*n*exp(-sqrt(n)/2) <= exp(-sqrt(n)/4))
+def gaussian_tail(x: Fn[Random], n: Int):
+    """The x(j) are standard normal."""
+    t = n**(1/4)
+    assume(n >= 1024, all(P(Abs(x(j)) > t) <= 2*exp(-t**2/2) for j in ints(1, n)))
+    calc(
+        P(any(Abs(x(j)) > t for j in ints(1, n)))
+        <= n*(2*exp(-t**2/2)) | by(union_bound(lambda j: Abs(x(j)), t, n, 2*exp(-t**2/2)))
+        == 2*n*exp(-sqrt(n)/2)
+        <= exp(-sqrt(n)/4)
+    )
 
 
 @lemma("Section 4.2, the stability for ρ = O(n^(1/4))")

@@ -213,11 +213,11 @@ def _flattened(proof: Proof, scope: Scope, goal: Term, hints: Hints, unknowns: l
         each for each in atoms_of(goal, *stated) if not proof.opaques[each.name].arbitrary and each not in unknowns
     ]
     unstated = [show(atom, proof.spellings) for atom in meant] + [str(fact) for fact in assumed if not read[fact]]
-    if not unstated:
+    if not unstated and not (whole and goal in hypotheses):  # which leaves no counterexample to stand in the way of
         hypotheses += stated
     opaques, spellings, order = proof.opaques, proof.spellings, proof.variables
     if has_structure(goal, *hypotheses):
-        flat = with_symbols(hypotheses, goal, opaques, spellings, valued=valued if unstated else (), order=order)
+        flat = with_symbols(hypotheses, goal, opaques, spellings, valued=valued, order=order, exact=not unstated)
     else:
         flat = flatten(hypotheses, goal, opaques, spellings, valued=holding, order=order, exact=not unstated)
     return flat, unstated + [show(atom, proof.spellings) for atom in flat.missing]

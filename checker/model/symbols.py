@@ -8,7 +8,7 @@ names interprets the symbols so that each term keeps its value, and the other wa
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
-from checker.model.facts import INTEGER_KINDS, Opaque, bound_in, is_total, is_vector, is_whole, range_of
+from checker.model.facts import INTEGER_KINDS, Kind, Opaque, bound_in, is_total, is_vector, is_whole, range_of
 from checker.model.flatten import Flat, Namer, arguments_of, atoms_of, head_of, unjoined
 from checker.model.identity import identity, is_evident
 from checker.terms import (
@@ -49,9 +49,15 @@ def with_symbols(
     *,
     valued: Collection[Term] = (),
     order: Sequence[Term] = (),
+    exact: bool = True,
 ) -> Flat:
-    """The sequent need not say that the `valued` terms have values. `order` sorts its variables."""
-    parts, bound = subterms(goal, *hypotheses), bound_in(goal, *hypotheses) | {OUTCOME}
+    """`valued` are terms that are known to have a value wherever the hypotheses hold; `order` sorts variables.
+
+    Unless `exact`, the sequent need not say so, and a lone f(X) is just another random variable. Only counterexamples
+    need either.
+    """
+    parts, indices = subterms(goal, *hypotheses), bound_in(goal, *hypotheses)
+    bound, valued = (indices | {OUTCOME}, ()) if exact else (indices, valued)
     namer = Namer(parts, spellings)
     namer.reserve(*BINDERS, *SIGNATURES, "P", "independent", "surely")
     renamed = {part: namer.variable(part) for part in parts if part.op in (*VARIABLE_OPS, "vector")}
@@ -61,7 +67,7 @@ def with_symbols(
 
     def varies(arguments: Sequence[Term]) -> bool:
         fixed = all(is_total(each, valued) and bound.isdisjoint(each.variables) for each in arguments)
-        return not fixed or len(set(map(identity, arguments))) > 1
+        return not fixed or len({(identity(each), is_random(each)) for each in arguments}) > 1
 
     symbols: dict[Hashable, _Symbol] = {}
     for key, atoms in calls.items():
@@ -84,7 +90,13 @@ def with_symbols(
         return done[term]
 
     stated = [each for hypothesis in hypotheses for each in unjoined(hypothesis) if not is_evident(each)]
-    ranges = [each for atoms in calls.values() for each in _ranges(lowered(atoms[0]), opaques[atoms[0].name], namer)]
+    ranges = []
+    for atoms in calls.values():
+        kind = opaques[atoms[0].name].kind
+        if all(indices.isdisjoint(atom.variables) and is_total(lowered(atom)) for atom in atoms):
+            ranges += [each for atom in atoms for each in _range(lowered(atom), kind)]
+        else:
+            ranges += _range_everywhere(lowered(atoms[0]), kind, namer)
     everything, claim = tuple(dict.fromkeys([*ranges, *map(lowered, stated)])), lowered(goal)
     used = variables_of(*everything, claim)
     ordered = tuple(dict.fromkeys([*(renamed[each] for each in order if renamed.get(each) in used), *used]))
@@ -115,21 +127,23 @@ def _head(atom: Term, kept: tuple[int, ...], opaque: Opaque, namer: Namer) -> Te
     else:
         pattern = substitute(atom, {arguments[index]: variable("·") for index in kept if arguments[index].op != "num"})
         name = namer.name(make("real", name=spelling(atom.name)), text=show(pattern, namer.spellings))
-    if kept or opaque.random or opaque.kind == "Vector":
-        return symbol(name, vector=opaque.kind == "Vector", random=opaque.random)
+    random = opaque.random or any(is_random(each) for index, each in enumerate(arguments) if index not in kept)
+    if kept or random or opaque.kind == "Vector":
+        return symbol(name, vector=opaque.kind == "Vector", random=random)
     return variable(name, integer=opaque.kind in INTEGER_KINDS)
 
 
-def _ranges(call: Term, opaque: Opaque, namer: Namer) -> list[Term]:
+def _range(value: Term, kind: Kind) -> list[Term]:
+    return [*range_of(value, kind), *([is_whole(value)] if kind in INTEGER_KINDS and value.op != "int" else [])]
+
+
+def _range_everywhere(call: Term, kind: Kind, namer: Namer) -> list[Term]:
     """That the function of this call has values of its kind, at all arguments."""
-    if opaque.kind in ("Real", "Predicate", "Vector"):
+    if not _range(call, kind):
         return []
     arguments = [arg for arg in call.args if arg is not OUTCOME]
     bound = [namer.variable(make("vector" if is_vector(arg) else "real", name="x@any")) for arg in arguments]
-    value = rebuild(call, [*bound, *call.args[len(bound) :]])
-    conditions = list(range_of(value, opaque.kind))
-    if opaque.kind in INTEGER_KINDS and (arguments or is_random(call)):
-        conditions.append(is_whole(value))
+    conditions = _range(rebuild(call, [*bound, *call.args[len(bound) :]]), kind)
     for each in reversed(bound):
         conditions = [make("forall", condition, each) for condition in conditions]
     return conditions

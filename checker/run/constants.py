@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from itertools import islice
 
 from checker.kernel.judge import judge
@@ -9,7 +10,7 @@ from checker.kernel.verdict import Evidence, Judgement, Rejected
 from checker.kernel.witness import value_of
 from checker.model.constants import Existential, choice, family_parameter, instance, positive_variables
 from checker.search.outcome import Decided, Undecided
-from checker.terms import Term, num, show, substitute
+from checker.terms import Term, is_structured, num, show, substitute
 
 _SHOWN_SIZE = num(100)  # the member of a family that stands as the counterexample
 _FAMILIES = 4
@@ -38,15 +39,17 @@ def judge_constants(question: Existential, evidence: Evidence) -> Judgement:
 
 def decide_constants(question: Existential, seconds: float) -> Decided | Undecided:
     from checker.search.decide import decide
+    from checker.search.structures import decide_structured
 
+    structured = is_structured(question)
     deadline = time.monotonic() + seconds
     reason = "found neither values for the constants nor points that rule them all out"
-    for kind, guess in _guesses(question):
+    for kind, guess in _round_values(question) if structured else _guesses(question):
         left = deadline - time.monotonic()
         if left <= 0:
             break
         evidence: Evidence = {kind: {name.name: show(value) for name, value in guess.items()}}
-        outcome = decide(instance(question, evidence), left * _SHARE)
+        outcome = (decide_structured if structured else decide)(instance(question, evidence), left * _SHARE)
         verdict = outcome.judgement.verdict if isinstance(outcome, Decided) else "not settled"
         if isinstance(outcome, Decided) and verdict == "proved":
             evidence = {**evidence, "evidence": outcome.evidence}
@@ -69,6 +72,12 @@ def _guesses(question: Existential) -> Iterator[tuple[str, dict[Term, Term]]]:
         yield from (("constants", guess) for guess in islice(values, 2))
         yield from (("family", guess) for guess in islice(families, 1))
     yield from (("constants", guess) for guess in likely_values(question, unknowns, given, positive, _HUGE))
+
+
+def _round_values(question: Existential) -> Iterator[tuple[str, dict[Term, Term]]]:
+    """Sums and expectations cannot be sampled. Roomy values are the easiest to prove, and none is ruled out."""
+    for value in (10, Fraction(1, 10), 1, 1000, Fraction(1, 1000)):
+        yield "constants", dict.fromkeys(question.unknowns, num(value))
 
 
 def _tidied(value: Term) -> Term:

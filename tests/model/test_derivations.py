@@ -12,6 +12,7 @@ from checker.model.constants import Existential, instance
 from checker.readers.python import read_python
 from checker.run.constants import judge_constants
 from checker.search.decide import decide
+from checker.terms import symbols_of
 
 ROOT = Path(__file__).parents[2]
 FILES = sorted((ROOT / "derivations").glob("*.py"))
@@ -72,9 +73,11 @@ def test_a_weaker_lemma_3_4_fails_where_it_is_applied(lemmas, verdict):
     before = {step.sequent for lemma in lemmas.values() for step in lemma.steps}
     steps = [step for lemma in read_python([path], {path.as_posix(): text}).lemmas for step in lemma.steps]
     changed = [step for step in steps if step.sequent not in before and not isinstance(step.sequent, Existential)]
-    (failing,) = [step for step in changed if verdict(step) != "proved"]
-    assert verdict(failing) == "unsupported"
-    assert "by(lemma_3_4(" in text.splitlines()[failing.location.line - 1]
+    failing = {step.id.partition("/")[0]: step for step in changed if verdict(step) != "proved"}
+    assert set(failing) == {"one_increment", "direct_increment"}
+    for step in failing.values():
+        assert verdict(step) == "unsupported"
+        assert "by(lemma_3_4(" in text.splitlines()[step.location.line - 1]
 
 
 def test_the_printed_theorem_rests_on_errata(lemmas):
@@ -82,9 +85,13 @@ def test_the_printed_theorem_rests_on_errata(lemmas):
     assert {"invoking_printed", "dividing_printed", "tail_printed", "range_of_p_printed"} <= blockers
 
 
-def test_the_corrected_theorem_rests_on_the_corrected_lemmas_and_on_no_erratum(lemmas):
-    used = reach(lemmas, "theorem_3_7")
-    assert {"lemma_2_6", "lemma_2_7_weak", "lemma_3_2_1", "lemma_3_3", "lemma_3_4", "theorem_3_5"} <= set(used)
+@pytest.mark.parametrize(
+    ("theorem", "route"),
+    [("theorem_3_7", {"lemma_3_3", "theorem_3_5"}), ("theorem_3_7_direct", {"theorem_3_5_direct"})],
+)
+def test_a_corrected_theorem_rests_on_the_corrected_lemmas_and_on_no_erratum(lemmas, theorem, route):
+    used = reach(lemmas, theorem)
+    assert {"lemma_2_6", "lemma_2_7_weak", "lemma_3_2_1", "lemma_3_2_3", "lemma_3_4", *route} <= set(used)
     assert not errata(used)
 
 
@@ -96,7 +103,14 @@ def test_no_citation_is_mere_arithmetic(lemmas):
     cited = [step for lemma in lemmas.values() for step in lemma.steps if step.cited]
     assert cited
     for step in cited:
-        assert any("(" in step.notation.get(each.name, "") for each in step.sequent.goal.variables), step.id
+        opaque = any("(" in step.notation.get(each.name, "") for each in step.sequent.goal.variables)
+        assert opaque or symbols_of(step.sequent.goal), step.id
+
+
+def test_only_outside_theorems_conditioning_symmetry_and_the_setting_are_cited(lemmas):
+    sources = {step.cited for lemma in lemmas.values() for step in lemma.steps if step.cited}
+    theorems = {each for each in sources if not each.startswith(("conditioning", "symmetry", "the setting"))}
+    assert theorems == set(re.findall(r"^- (.*)$", FINDINGS.partition("## What is cited")[2], re.MULTILINE))
 
 
 def test_the_findings_list_every_erratum_once(lemmas):
@@ -124,7 +138,7 @@ def test_the_findings_name_only_lemmas_that_exist(lemmas):
 
 def test_the_findings_quote_the_corrected_theorem():
     bound = re.search(r"R_emp\| <= (.*)", FINDINGS)[1]
-    assert f"    t = {bound}\n" in (ROOT / "derivations" / "wu_nichani_3_main.py").read_text(encoding="utf-8")
+    assert f"    return {bound}\n" in (ROOT / "derivations" / "wu_nichani_3_main.py").read_text(encoding="utf-8")
 
 
 def test_the_examples_in_the_manual_are_proved(faults):

@@ -156,3 +156,7 @@ def test_a_power_of_two_is_an_integer_only_for_a_natural_exponent(faults):
     whole = lemma("n: Int", "calc(n == floor(n))", name="whole")
     assert faults(whole + lemma("k: Nat", "whole(2**k)")) == []
     assert verdicts(faults(whole + lemma("k: Int", "whole(2**k)"))) == ["refuted"]
+
+
+def test_a_constant_is_found_for_a_sum(faults):
+    assert faults(lemma("n: Int", "assume(n >= 1)", "calc(Sum(1/sqrt(i), (i, 1, n)) <= O(sqrt(n)))")) == []
