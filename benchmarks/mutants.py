@@ -1,6 +1,6 @@
 """Plants one slip at a time in true steps, and reports how many are caught and how many are located.
 
-python benchmarks/mutants.py derivations | FILE.jsonl... [--sample N] [--seed N] [--timeout 5] [--verbose]
+python benchmarks/mutants.py derivations | FILE.jsonl... [--sample N] [--seed N] [--timeout SECONDS] [--verbose]
 
 A mutant is an edit to the text, which is then read, checked and diagnosed like any other, but with no stored
 certificate to show what changed. The first step that fails is the one diagnosed. A repair *locates* the slip if it
@@ -29,8 +29,9 @@ from checker.model.repair import Case, Repair, neighbours_of
 from checker.model.source import InputError, Source, Span
 from checker.readers.claims import CLAIM, read_claim
 from checker.run import jobs
-from checker.run.advising import REPAIR_SECONDS
+from checker.run.advising import REPAIR_SHARE
 from checker.run.reading import read_paths
+from checker.run.settings import Settings
 from checker.search.floats import evaluate, truth
 from checker.search.sampling import admitted_points
 from checker.terms import Sequent, Term, is_structured, positions
@@ -214,9 +215,7 @@ def measured(mutants: Sequence[Mutant], seconds: float, verbose: bool) -> tuple[
             continue
         start = time.perf_counter()
         diagnoses = (
-            list(jobs.diagnose(trial.case, REPAIR_SECONDS * seconds / 5, False))
-            if trial.case.witness is not None
-            else []
+            list(jobs.diagnose(trial.case, REPAIR_SHARE * seconds, False)) if trial.case.witness is not None else []
         )
         times.append(time.perf_counter() - start)
         repairs = diagnoses[-1].repairs if diagnoses else ()
@@ -246,7 +245,7 @@ def main() -> int:
     parser.add_argument("paths", nargs="+", help="derivations, or claim sets")
     parser.add_argument("--sample", type=int, default=300, help="mutants for each path; 0 for all (default 300)")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--timeout", type=float, default=5.0, help="seconds a step; repairs get four fifths of it")
+    parser.add_argument("--timeout", type=float, default=Settings.timeout, help="seconds a step")
     parser.add_argument("--verbose", action="store_true", help="list the mutants that are not located first")
     arguments, status = parser.parse_args(), 0
     for path in arguments.paths:

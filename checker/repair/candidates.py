@@ -26,6 +26,8 @@ T = TypeVar("T")
 _VALUES_TRIED, _VALUES_KEPT = 12, 3  # for one number
 _FIRST_EDITS = 24  # of a pair
 _SECOND_EDIT = 0.8  # the cost of there being two slips
+_LOST = -14.0  # of an assumption that the step had when it was proved
+_OUT_OF_SCALE = 4.0
 _ASSUMPTION, _ASSUMPTION_FOR_VALUE = 4.3, -1.0  # the latter where the step is never false, only undefined
 
 
@@ -126,8 +128,8 @@ class Workbench:
         found = assumptions(self.samples, self.variables)[:12]
         if self.case.before is not None and (lost := lost_assumptions(self.case.before, self.sequent)):
             nameable = [each for each in lost if each.variables <= set(self.variables) and each.size < 12]
-            found += [Assumption(each, -8.0, each) for each in nameable[:4]]
-            found += [Assumption(all_of(nameable), -6.0, nameable[0])] if 1 < len(nameable) <= 3 else []
+            found += [Assumption(each, _LOST, each) for each in nameable[:4]]
+            found += [Assumption(all_of(nameable), _LOST + 2, nameable[0])] if 1 < len(nameable) <= 3 else []
         yield from self._assumed(found)
 
     def sign_assumptions(self) -> Iterator[Candidate]:
@@ -142,7 +144,8 @@ class Workbench:
                 text = self.writer.condition(each.condition)
                 sequent = assuming(self.sequent, each.condition)
                 repair = Repair("assumption", None, text, sequent, f"assume {text}", each.condition)
-                yield Candidate(repair, each.cost + (_ASSUMPTION_FOR_VALUE if never_false else _ASSUMPTION), each.about)
+                cost = each.cost + _OUT_OF_SCALE * (self.ranker.breaks_symmetry(each.condition))
+                yield Candidate(repair, cost + (_ASSUMPTION_FOR_VALUE if never_false else _ASSUMPTION), each.about)
 
     def _passing(self, changes: Iterator[Change]) -> Iterator[Candidate]:
         for change in changes:

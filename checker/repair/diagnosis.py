@@ -1,6 +1,7 @@
 """The likeliest candidates are proved first, and each improvement is reported at once in case time runs out."""
 
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from checker.model.repair import Case, Diagnosis
 from checker.repair.candidates import Candidate, Workbench, plainest
 from checker.repair.growth import growth_note
 from checker.repair.proving import FIRST_STEPS, MORE_STEPS, Prover, explicit
+from checker.repair.samples import Samples
 from checker.repair.structured import diagnose_structured
 from checker.repair.tightening import is_sharp
 from checker.repair.versions import history_note
@@ -67,17 +69,20 @@ class _Search:
 
     def first_pass(self, candidates: Iterable[Candidate]) -> Iterator[Diagnosis]:
         queue = sorted(plainest(candidates), key=lambda each: each.cost)
-        seen, retuned, room = set(), set(), len(self.unsettled) + _MOST_UNSETTLED
+        seen, room = set(), len(self.unsettled) + _MOST_UNSETTLED
+        retuned: Counter[object] = Counter()
         while queue and self.prover.left() and len(self.unsettled) < room:
             candidate = queue.pop(0)
             sequent = explicit(candidate.repair.sequent, self.bench.constants)
             if (sequent, candidate.place) in seen or not self._would_be_shown(candidate):
                 continue
             seen.add((sequent, candidate.place))
+            if candidate.repair.condition and Samples(sequent, 400).failed.any():
+                continue
             known = len(self.prover.witnesses)
             if self.prover.refutes(sequent):
-                if candidate.turn and len(self.prover.witnesses) > known and candidate.place not in retuned:
-                    retuned.add(candidate.place)  # the samples missed where it is hardest
+                if candidate.turn and len(self.prover.witnesses) > known and retuned[candidate.place] < 3:
+                    retuned[candidate.place] += 1  # the samples missed where it is hardest
                     self.bench.samples.add(self.prover.witnesses[-1])
                     queue = sorted([*queue, *self.bench.turns(candidate.turn[0])], key=lambda each: each.cost)
             elif sum(each.place == candidate.place for each in self.unsettled) < 2:
@@ -111,7 +116,7 @@ class _Search:
 
     def _accept(self, candidate: Candidate) -> Iterator[Diagnosis]:
         sequent = explicit(candidate.repair.sequent, self.bench.constants)
-        if sequent.hypotheses != self.bench.samples.sequent.hypotheses and not self.prover.admits(sequent):
+        if candidate.repair.condition and not self.prover.admits(sequent):
             return
         everything, self.proved = sorted([*self.proved, candidate], key=lambda each: each.cost), []
         for each in everything:

@@ -90,7 +90,7 @@ class Ranker:
             **self._tightness(explicit),
             "symmetry": symmetries(self._sequent.variables, goal) - self._symmetries,
             "same sides": goal.op in RELATIONS and goal.args[0] is goal.args[1],
-            "novelty": max(-6, min(self._count([goal, *goals]) - self._distinct, 6)),
+            "novelty": max(-6, min(self._count([goal, *goals]) - self._distinct, 4)),
             "left side": site.path[:1] == (0,),
             "definition": not site.own,
             "goes negative": self._negative_sides(explicit) > self._negative_sides(self._samples.sequent.goal),
@@ -100,7 +100,12 @@ class Ranker:
             "leaves failing": any(each.failing and not ok for each, ok in passes.items()),
             "fits": any(ok and not each.failing for each, ok in passes.items()) and not breaks,
         }
-        return Appraisal(features, breaks, mends)
+        return Appraisal({name: float(value) for name, value in features.items()}, breaks, mends)
+
+    def breaks_symmetry(self, condition: Term) -> bool:
+        """As γ > 2 would, in a step that is the same in any unit of γ."""
+        stated = (self._sequent.goal, *self._sequent.hypotheses)
+        return symmetries(self._sequent.variables, condition, *stated) < symmetries(self._sequent.variables, *stated)
 
     def _count(self, goals: list[Term]) -> int:
         return len({part for part in subterms(*goals) if part.op not in RELATIONS} - self._assumed)

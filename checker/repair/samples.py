@@ -1,15 +1,17 @@
 """Admitted points in floating point, on which candidates are screened before any is put to the prover."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
 
+from checker.model.selection import oriented
 from checker.search.bounds import plan
 from checker.search.floats import Array, Cache, Mask, Points, approximate, evaluate, truth
 from checker.search.refute.candidates import ways_to_fail
 from checker.search.sampling import admitted, admitted_points, draw
-from checker.terms import RELATIONS, Sequent, Term, all_of, is_condition, subterms
+from checker.terms import RELATIONS, Sequent, Term, all_of, conjuncts, is_condition, make, subterms
 
 TOLERANCE = 1e-11  # of the margin of the step itself, at the accurate points
 LENIENCY = 1e-7  # for that of a candidate, which may cancel where the step does not
@@ -29,6 +31,10 @@ class Samples:
         for way in ways_to_fail(sequent.goal)[: 2 * failing]:
             if way and way[0].op != "!=":
                 self.points = joined(self.points, admitted_points(variables, (*hypotheses, *way), count // 8, seed=1))
+                self.points = joined(
+                    self.points, _far_points(replace(sequent, hypotheses=(*hypotheses, *way)), count // 4)
+                )
+        self.points = _at_worst(sequent, self.points)
         self._sort()
 
     def add(self, witness: Mapping[Term, Term]) -> None:
@@ -88,6 +94,21 @@ def _far_points(sequent: Sequent, count: int) -> Points:
         extreme = reduce(np.logical_or, [abs(np.log10(abs(values) + (values == 0))) > 7 for values in points.values()])
         sure = truth(all_of(sequent.hypotheses), points, {})[0]
         return only(points, extreme & sure & admitted(stages, (), points, {}))
+
+
+def _at_worst(sequent: Sequent, points: Points) -> Points:
+    """To get x <= B from x <= A, what matters is x = A."""
+    goal = oriented(sequent.goal)
+    stated = [oriented(part) for each in sequent.hypotheses for part in conjuncts(each)]
+    for side, x in enumerate(goal.args if goal.op in ("<", "<=") else ()):
+        limits = [each.args[1 - side] for each in stated if each.op in ("<", "<=") and each.args[side] is x]
+        limits = [each for each in limits if each.variables and x not in each.variables]
+        if x.op == "real" and limits and x not in goal.args[1 - side].variables:
+            edge = evaluate(make("Max" if side else "Min", *limits), points, {})[0]
+            edge = edge + abs(edge) * (1e-12 if side else -1e-12)
+            allowed = truth(all_of(sequent.hypotheses), {**points, x: edge}, {})[0]
+            points = {**points, x: np.where(allowed, edge, points[x])}
+    return points
 
 
 def _spread(indices: np.ndarray) -> np.ndarray:

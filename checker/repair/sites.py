@@ -7,7 +7,7 @@ from fractions import Fraction
 from checker.model.document import Step
 from checker.model.repair import Kind
 from checker.model.source import Source, Span
-from checker.terms import Path, Sequent, Term, positions, replace_at, substitute, variable
+from checker.terms import Path, Sequent, Term, positions, replace_at, substitute, subterms, variable
 
 # An edit is a template in these, since the text of a definition stands for another term at each use.
 OLD, FIRST, SECOND = (variable(f"#{name}") for name in ("old", "first", "second"))
@@ -129,17 +129,15 @@ class Editor:
         return goal
 
     def edited(self, edits: tuple[Edit, ...]) -> Sequent:
-        """A definition that the assumptions use in the same way changes there too."""
-        goal, whole = self.goal(edits), self.step.spans.get((), self.step.location)
-        uses: dict[Term, Term] = {}
-        for edit in edits:
-            for path in () if edit.site.own else self._paths.get(edit.site.span, ()):
+        """An assumption that may come from an edited definition would change too, so it is not relied on."""
+        whole, uses = self.step.spans.get((), self.step.location), set()
+        for edit in (each for each in edits if not each.site.own):
+            for path in self._paths.get(edit.site.span, ()):
                 prefixes = (path[:depth] for depth in range(1, len(path) + 1))
-                use = next((at for at in prefixes if not contains(whole, self.step.spans.get(at, whole))), None)
-                if use and self._terms[use].variables and all(len(other.site.path) >= len(use) for other in edits):
-                    uses[self._terms[use]] = part_at(goal, use)
-        hypotheses = tuple(substitute(each, uses) for each in self.sequent.hypotheses)
-        return replace(self.sequent, hypotheses=hypotheses, goal=goal)
+                use = next((at for at in prefixes if not contains(whole, self.step.spans.get(at, whole))), path)
+                uses |= {self._terms[use]} if self._terms[use].args else set()
+        kept = tuple(each for each in self.sequent.hypotheses if not uses or uses.isdisjoint(subterms(each)))
+        return replace(self.sequent, hypotheses=kept, goal=self.goal(edits))
 
 
 def part_at(term: Term, path: Path) -> Term:

@@ -14,7 +14,8 @@ from checker.run.status import with_status
 from checker.run.workers import InternalError, Workers
 from checker.terms import is_structured
 
-REPAIR_SECONDS, HINT_SECONDS, SLACK_SECONDS, PLOT_SECONDS = 4.0, 0.5, 4.0, 4.0
+REPAIR_SHARE, HINT_SHARE = 0.5, 0.08  # of the time limit for a step
+PLOT_SECONDS = 4.0
 MOST_HINTS = 100  # surveyed steps of one run, the shortest first, for which a missing assumption is sought
 
 
@@ -29,7 +30,7 @@ def case_of(result: StepResult, others: Iterable[tuple[Step, bool]], sources: Ma
 def diagnosed(result: StepResult, case: Case, workers: Workers, settings: Settings) -> StepResult:
     """Blocks, so it is for a task of `workers`."""
     hint = not result.counts
-    seconds = min(settings.timeout, HINT_SECONDS if hint else REPAIR_SECONDS)
+    seconds = settings.timeout * (HINT_SHARE if hint else REPAIR_SHARE)
     try:
         answer = workers.call(jobs.diagnose, case, seconds, hint, seconds=seconds, imports=jobs.FOR_REPAIR)
     except InternalError as error:
@@ -64,7 +65,7 @@ def fault_warning(result: StepResult) -> str:
 
 
 def with_slack(run: Run, keys: Collection[str], workers: Workers, settings: Settings, progress: Progress) -> Run:
-    others, seconds = _steps_of(run), min(settings.timeout, SLACK_SECONDS)
+    others, seconds = _steps_of(run), settings.timeout
 
     def tightened(result: StepResult) -> StepResult:
         case = case_of(result, others, run.sources)

@@ -20,7 +20,6 @@ Place = tuple[str, str]  # a lemma's key and a step's id, neither of which a rep
 MOST_FOLLOWED = 5  # failing steps of one run
 MOST_FOLLOW_UPS = 6  # further repairs after each
 MOST_FIXES = 100
-RECHECK_SECONDS = 5.0
 _QUICK_TO_READ = 60_000  # characters; in a longer project only the first repair of a step is tried out
 
 
@@ -76,7 +75,7 @@ class Workshop:
     def _rechecked(self, trial: Trial, document: Document) -> dict[Place, StepResult]:
         old = {(lemma.key, step.id): step for lemma in trial.document.lemmas for step in lemma.steps}
         steps = {(lemma.key, step.id): step for lemma in document.lemmas for step in lemma.steps}
-        seconds = min(self.settings.timeout, RECHECK_SECONDS)
+        seconds = self.settings.timeout
         changed = {at: key_of(step) for at, step in steps.items() if at not in old or step.sequent != old[at].sequent}
         asked = {
             key: sequent
@@ -119,7 +118,7 @@ def with_sequels(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Trial
                 kept.append(repair)
             elif trial := shop.attempt(origin, origin, place, repair):
                 sequel = sequel if kept else _sequel(lemma, origin, trial, shop)
-                kept.append(repair)
+                kept.append(replace(repair, sequent=trial.results[place].step.sequent or repair.sequent))
         diagnosis = Diagnosis(tuple(kept), result.diagnosis.notes if result.diagnosis else ())
         changes[id(result)] = replace(result, diagnosis=diagnosis, sequel=sequel)
     # A consequence may stand in a file that was not asked for.
