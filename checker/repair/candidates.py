@@ -37,6 +37,7 @@ class Candidate:
     cost: float
     place: object  # candidates with the same place are alternatives, of which one is shown
     turn: tuple[Dial, Value] | None = None
+    change: Change | None = None
     appraisal: Appraisal | None = None
     margins: bytes = b""  # at a few samples, rounded: they tell whether two changes say the same
 
@@ -166,7 +167,7 @@ class Workbench:
         repair = Repair(change.kind, *written, sequent, advice, breaks=appraisal.breaks, mends=appraisal.mends)
         with np.errstate(all="ignore"):
             margins = (margin(goal, self.samples.few, {}).round(5) + 0.0).tobytes()
-        return Candidate(repair, appraisal.cost, written[0], appraisal=appraisal, margins=margins)
+        return Candidate(repair, appraisal.cost, written[0], change=change, appraisal=appraisal, margins=margins)
 
     def _explicit(self, change: Change) -> Term:
         goal = self.editor.goal(change.edits)

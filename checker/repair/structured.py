@@ -7,10 +7,10 @@ from fractions import Fraction
 from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence, Rejected
 from checker.model.repair import Case, Diagnosis, Repair
-from checker.repair.numbers import dials_of, near, turned
+from checker.repair.numbers import dials_of, near
+from checker.repair.outline import outlined_changes
 from checker.repair.ranking import WEIGHTS
-from checker.repair.samples import Samples
-from checker.repair.sites import Change, Edit, Editor, sites_of
+from checker.repair.sites import Change, Editor, sites_of
 from checker.repair.slips import slips
 from checker.repair.versions import history_note, quotations, reverts
 from checker.repair.writing import Writer
@@ -22,6 +22,7 @@ from checker.terms import BINDERS, IllSorted, Sequent, Term, is_structured, num,
 
 _SHOWN = 3
 _WORTH_SHOWING = 3.0  # the most by which a repair may cost more than the best
+_UNSAMPLED = 2.0  # stands for the looseness that only samples could measure
 _LIKELY_SLIP = 2.9
 _FURTHER = (Fraction(4), Fraction(1, 4), Fraction(3), Fraction(1, 3))
 
@@ -34,12 +35,13 @@ def diagnose_structured(case: Case, deadline: float) -> Iterator[Diagnosis]:
     yield Diagnosis((), notes)
     beside = [(each, Editor(each.step)) for each in case.neighbours if type(each.step.sequent) is Sequent]
     found: list[tuple[float, Repair]] = []
+    tried: set[Sequent] = set()
 
     def at_best(cost: float, change: Change) -> float:
-        shared = (it.failing and its.goal(change.edits) is not its.sequent.goal for it, its in beside)
-        return cost + WEIGHTS["mends"] * any(shared)
+        shared = {it.failing for it, its in beside if its.goal(change.edits) is not its.sequent.goal}
+        return cost + WEIGHTS["mends"] * (True in shared) + WEIGHTS["fits"] * (False in shared)
 
-    for cost, change in sorted(_candidates(case, editor, writer), key=lambda each: at_best(*each)):
+    for cost, change in sorted(_candidates(case, editor, writer, deadline), key=lambda each: at_best(*each)):
         least = at_best(cost, change)
         better = [each for each in found if each[0] <= least]
         if not models.left() or len(better) >= _SHOWN or (better and least > better[0][0] + _WORTH_SHOWING):
@@ -47,6 +49,9 @@ def diagnose_structured(case: Case, deadline: float) -> Iterator[Diagnosis]:
         new, written = editor.edited(change.edits), writer.replacement(change)
         if not written or any(each.span == written[0] or each.sequent == new for _, each in found):
             continue
+        if new in tried:
+            continue
+        tried.add(new)
         if models.refute(new) or not models.prove(new):
             continue
         touched = [
@@ -56,21 +61,18 @@ def diagnose_structured(case: Case, deadline: float) -> Iterator[Diagnosis]:
         breaks = tuple(it.step.id for it, _ in touched if it.step.id in failing and not it.failing)
         mends = tuple(it.step.id for it, _ in touched if it.step.id not in failing and it.failing)
         repair = Repair(change.kind, *written, new, writer.advice(change, *written), breaks=breaks, mends=mends)
-        found.append((cost + WEIGHTS["breaks"] * bool(breaks) + WEIGHTS["mends"] * bool(mends), repair))
+        fits = not breaks and any(not it.failing for it, _ in touched)
+        cost += WEIGHTS["breaks"] * bool(breaks) + WEIGHTS["mends"] * bool(mends) + WEIGHTS["fits"] * fits
+        found.append((cost, repair))
         found.sort(key=lambda each: each[0])
         yield Diagnosis(tuple(each for _, each in found[:_SHOWN]), notes)
 
 
-def _candidates(case: Case, editor: Editor, writer: Writer) -> list[tuple[float, Change]]:
+def _candidates(case: Case, editor: Editor, writer: Writer, deadline: float) -> list[tuple[float, Change]]:
     sequent, sites = editor.sequent, sites_of(case.step, case.sources)
     changes = list(reverts(case.before, sequent, sites)) if case.before else []
     changes += quotations(sites, sequent.hypotheses)
-    scalar = tuple(each for each in sequent.hypotheses if not is_structured(Sequent((), (), each)))
-    plain = Sequent(sequent.variables, scalar, sequent.goal)
-    samples = None if is_structured(plain) else Samples(plain)
     for dial in dials_of(sites):
-        if samples:  # what holds without the other assumptions holds with them
-            changes += [each for each, _ in turned(dial, editor.goal([Edit(dial.site, dial.template)]), samples)[:2]]
         values = [(each, 0.0) for each in near(dial.old)] + [(dial.old * each, 0.7) for each in _FURTHER if dial.old]
         for value, extra in values:
             if written := dial.edits(num(value)):
@@ -80,7 +82,7 @@ def _candidates(case: Case, editor: Editor, writer: Writer) -> list[tuple[float,
     changes = [each for each in changes if each.cost < 0 or not _distorts_index(each)]
     known = set(subterms(*sequent.hypotheses))
     distinct = len(set(subterms(sequent.goal)) - known)
-    costs = []
+    costs = list(outlined_changes(case, sites, deadline))
     for change in changes:
         if _is_well_sorted(goal := editor.goal(change.edits)):
             features = {
@@ -89,7 +91,7 @@ def _candidates(case: Case, editor: Editor, writer: Writer) -> list[tuple[float,
                 "same sides": len(set(goal.args)) == 1,
                 "left side": change.edits[0].site.path[:1] == (0,),
             }
-            costs.append((sum(WEIGHTS[name] * value for name, value in features.items()), change))
+            costs.append((_UNSAMPLED + sum(WEIGHTS[name] * value for name, value in features.items()), change))
     return costs
 
 
