@@ -3,7 +3,7 @@
 import queue
 import threading
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 
 from checker.model.result import StepResult
 from checker.model.source import InputError
@@ -30,9 +30,17 @@ def check_rows(rows: Iterable[Row], workers: Workers, settings: Settings) -> Ite
             waiting.put(error)
 
     threading.Thread(target=submit_all, daemon=True).start()
-    while item := waiting.get():
+    while True:  # each wait is short, since a Ctrl-C that comes just as one begins is not seen until it ends
+        try:
+            item = waiting.get(timeout=0.1)
+        except queue.Empty:
+            continue
+        if item is None:
+            return
         if isinstance(item, Exception):
             raise item
+        while not wait([item[1]], timeout=0.1).done:
+            pass
         yield item[0], item[1].result()
 
 

@@ -85,10 +85,11 @@ def test_printing_does_not_disturb_the_replies(own):
 @pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGKILL])
 def test_no_busy_worker_outlives_its_parent(sign):
     script = (
+        "from checker.run.engine import as_they_finish, quietly\n"
         "from checker.run.workers import Workers\n"
         "with Workers(1) as workers:\n"
         "    jobs = ['print(0, flush=True)', 'sum(range(10**18))']\n"
-        "    workers.submit(workers.call, map, eval, jobs, seconds=100).result()\n"
+        "    next(as_they_finish([workers.submit(workers.call, map, eval, jobs, seconds=100)], '', quietly))\n"
     )
     interruptible = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE, **interruptible) as parent:
