@@ -170,7 +170,7 @@ def from_moment(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real, 
 
 
 @lemma("Theorem 3.7, corrected, for any γ")
-def any_γ(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real, a: Pos):
+def without_range(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real, a: Pos):
     assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, setting(A, n, L), weakly_stable(A, Min(γ, L), δ1))
     assume(Lp(total(biases(A), n), log(E/δ2)) <= moment(a, Min(γ, L), L, δ1, log(E/δ2), n))
     t, smaller = bound(a, γ, L, δ1, δ2, n), bound(a, Min(γ, L), L, δ1, δ2, n)
@@ -188,7 +188,7 @@ def theorem_3_7(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
     statement(failure(A, bound(32, γ, L, δ1, δ2, n)) <= sqrt(δ1) + δ2)
     arithmetic.range_of_p(δ2)
     stable_within_range(A, n, L, γ, δ1)
-    any_γ(A, n, L, γ, δ1, δ2, 32) | by(moment_bound(A, n, L, Min(γ, L), δ1, log(E/δ2)))
+    without_range(A, n, L, γ, δ1, δ2, 32) | by(moment_bound(A, n, L, Min(γ, L), δ1, log(E/δ2)))
 
 
 @lemma("Theorem 3.7, corrected, without Lemma 3.3")
@@ -198,7 +198,7 @@ def theorem_3_7_direct(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2:
     statement(failure(A, bound(16, γ, L, δ1, δ2, n)) <= sqrt(δ1) + δ2)
     arithmetic.range_of_p(δ2)
     stable_within_range(A, n, L, γ, δ1)
-    any_γ(A, n, L, γ, δ1, δ2, 16) | by(moment_bound_direct(A, n, L, Min(γ, L), δ1, log(E/δ2)))
+    without_range(A, n, L, γ, δ1, δ2, 16) | by(moment_bound_direct(A, n, L, Min(γ, L), δ1, log(E/δ2)))
 
 
 @lemma("Theorem 3.7, corrected, under strong stability")

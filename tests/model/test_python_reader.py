@@ -166,4 +166,4 @@ def test_unreadable_files_are_refused(tmp_path, content, message):
 def test_a_derivation_can_still_be_imported_by_python():
     names = runpy.run_path(str(Path(__file__).parents[2] / "derivations" / "probability.py"))
     with pytest.raises(RuntimeError, match="read and not run"):
-        names["tail_decreases"](None, 0, 1)
+        names["tails_decrease"](None, 0, 1)

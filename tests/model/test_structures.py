@@ -59,6 +59,7 @@ COMPOSED = lemma("f: Fn, X: Random", "calc(f(X) == f(X))", name="composed")
         ("have(not independent(X, X))", "whole assumption"),
         ("have(E(n) > 0)", "write * for a product"),
         ("have(u*u >= 0)", "write inner(u, v)"),
+        ("calc(u == 0 <= 1)", "does not take a vector"),
         ("have(u <= u)", "does not take a vector"),
         ("have(u + 1 == u)", "does not take a vector and a number"),
         ("have(norm(X) >= 0)", "expected a vector"),
@@ -143,6 +144,12 @@ def test_a_fact_about_all_numbers_holds_at_a_random_one_only_where_its_guard_doe
     assert faults(text.format("P(X < 0)")) == []
     (step,) = read(text.format("0")).lemmas[0].steps
     assert set(map(repr, step.sequent.hypotheses)) == {"X < 0 or f(X) <= 1", "forall(s < 0 or f(s) <= 1, (s, real))"}
+
+
+def test_a_call_keeps_its_random_argument_where_a_counterexample_would_refute(read):
+    """Or a model could give f(X) two values where X has one."""
+    (step,) = read(lemma("f: Fn, X: Random", "assume(X == 0)", "calc(Var(f(X)) == 0)")).lemmas[0].steps
+    assert (repr(step.sequent.goal), step.unstated) == ("Var(f(X)) == 0", ())
 
 
 def test_a_lemma_applies_to_vectors(faults):

@@ -10,7 +10,7 @@ from checker.model.facts import Fact, Misuse, Opaque, Written
 from checker.model.orders import Regime, order_relations
 from checker.model.proof import Hints, Proof, Scope, owe
 from checker.model.rules import Abstraction
-from checker.readers.python.expressions import ORDERS, Expressions, link
+from checker.readers.python.expressions import ORDERS, Expressions, build, link
 from checker.readers.python.modules import Function
 from checker.readers.python.values import (
     Abbreviation,
@@ -105,7 +105,8 @@ class Claims:
         ends = [written.term for written, _ in links]
         if composed and len(links) > 1 and isinstance(node, ast.Compare) and len(node.ops) > 1:
             with reported(inner, node):
-                ends = [make(rules.compose([each.op for each in ends]), ends[0].args[0], ends[-1].args[1])]
+                outermost = [links[0][0].parts[0], links[-1][0].parts[1]]
+                ends = [build(rules.compose([each.op for each in ends]), outermost, inner.span(node), inner).term]
         self.chains += 1
         limits: list[Term] = []
         for index, (written, markers) in enumerate(links, 1):
