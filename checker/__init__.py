@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 from checker import authoring as _authoring
 from checker.authoring import *  # noqa: F403
+from checker.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from checker.api import InputError, InternalError, Report, Result, check, verify
 
-__version__ = "0.1.0"
 __all__ = ["InputError", "InternalError", "Report", "Result", "check", "verify"]
 __all__ += _authoring.__all__
 

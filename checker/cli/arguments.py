@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-import checker
 from checker.run.settings import MAX_JOBS, is_duration, is_job_count
+from checker.version import __version__
 
 FORMATS = ("text", "json", "github", "sarif", "junit", "html")
 _EPILOGUE = """\
@@ -48,7 +48,7 @@ def build_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"stepcheck {checker.__version__}")
+    parser.add_argument("--version", action="version", version=f"stepcheck {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
 
     def command(name: str, summary: str, *examples: str) -> argparse.ArgumentParser:
