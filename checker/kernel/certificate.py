@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import fmpz
 
@@ -52,16 +53,19 @@ def _read_terms(text: str, shared: Mapping[str, Term]) -> tuple[Term, ...]:
         if token[0] == "(":
             stack.append((token[1:], []))
             continue
-        term = _compound(*stack.pop()) if token == ")" and len(stack) > 1 else _leaf(token, shared)
+        if token == ")" and len(stack) > 1:
+            op, args = stack.pop()
+            term = _compound(op, *args)
+        else:
+            term = shared.get(token) or _leaf(token)
         stack[-1][1].append(term)
     if len(stack) > 1:
         raise Rejected("a bracket is not closed")
     return tuple(stack[0][1])
 
 
-def _leaf(token: str, shared: Mapping[str, Term]) -> Term:
-    if token in shared:
-        return shared[token]
+@lru_cache(maxsize=2_000)
+def _leaf(token: str) -> Term:
     if match := _NUMBER.fullmatch(token):
         return num(Fraction(int(fmpz(match[1])), int(fmpz(match[2] or "1"))))
     name = token.removesuffix(":int")
@@ -70,7 +74,8 @@ def _leaf(token: str, shared: Mapping[str, Term]) -> Term:
     return variable(name, integer=name != token)
 
 
-def _compound(op: str, args: list[Term]) -> Term:
+@lru_cache(maxsize=20_000)
+def _compound(op: str, *args: Term) -> Term:
     joins = op in ("and", "or")
     arity = len(args) if joins else 2 if op in CORE_RELATIONS else CORE_NUMBERS.get(op)
     if len(args) != arity or any(is_condition(arg) != joins for arg in args):
