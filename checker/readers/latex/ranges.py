@@ -31,7 +31,7 @@ def range_of(items: Items, read: Read) -> Range:
         low, high = read(sides[0]), read(sides[2])
         low = combined("+", low, Meaning(ONE)) if signs[0] == "<" else low
         high = combined("-", high, Meaning(ONE)) if signs[1] == "<" else high
-        return Range(index, tuple(sides[1]), low, high, is_whole=index.key in ("i", "j", "k", "l", "m", "n", "\\ell"))
+        return Range(index, tuple(sides[1]), low, high, is_whole=index.key in ("i", "j"))
     if signs in (["="], ["\\in"]) and (index := lone_symbol(sides[0])):
         listed: Items = sides[1] if signs == ["="] else ()
         if signs == ["\\in"] and len(sides[1]) == 1:

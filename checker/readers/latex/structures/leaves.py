@@ -70,7 +70,7 @@ def named(meaning: Meaning, own: Symbol, indices: list[Meaning], setting: Settin
     if setting.is_averaged and not is_random_here:
         is_random_here = not _is_fixed(own, quantity.origin, setting)
         is_declared &= not is_random_here
-        remark = "" if is_random_here or is_declared else f"assumes that {own.key} is not random"
+        remark = "" if is_random_here or is_declared else f"assumes {own.key} is not random"
     made = _made(meaning, replace(quantity, is_declared=is_declared), indices, vector, is_random_here)
     return replace(made, remark=remark)
 

@@ -9,6 +9,7 @@ from checker.readers.latex.extents import free_in
 from checker.readers.latex.items import Items, Unread, after_scripts, spell, split_at
 from checker.readers.latex.lowering import written_in
 from checker.readers.latex.meaning import Meaning, Origin, combined, rebuilt
+from checker.readers.latex.opaque import mentions, symbols_in
 from checker.readers.latex.ranges import Range, range_of
 from checker.readers.latex.structures.setting import Setting, hiding
 from checker.readers.latex.symbols import Symbol, is_letter, lone_symbol
@@ -61,7 +62,9 @@ def bound_over(
         key in written_in(origin.definitions.values[name]) for name in passed & origin.definitions.values.keys()
     ):
         raise Unread(f"the index {key} is also used outside it")
-    if not (over.is_whole or key in setting.scope.integers or op in ("Sum", "Product")):
+    is_subscript = any(key in mentions(each.index) for each in symbols_in(origin.tree.items))
+    is_counter = is_subscript and key in ("k", "l", "m", "n", "\\ell")  # X_t may be in continuous time
+    if not (over.is_whole or is_counter or key in setting.scope.integers or op in ("Sum", "Product")):
         raise Unread(f"{key} may run over real numbers")
     low, high = _limit(over.low, setting), _limit(over.high, setting)
     inside = hiding(origin, key)
@@ -97,7 +100,7 @@ def _limit(limit: Meaning, setting: Setting) -> Meaning:
         if made.term.op == "real" and made.quantity and not scope.is_held:
             if setting.is_averaged and limit.quantity.origin.context.shows("random", own.stem):
                 raise Unread("the number of terms may be random")
-            remark = f"assumes that {own.key} is a fixed integer, as it is a limit"
+            remark = f"assumes {own.key} is a fixed integer, as it is a limit"
             return replace(made, quantity=replace(made.quantity, is_integer=True), remark=remark)
     elif limit.term.op == "num" and limit.term.value.denominator == 1:
         return limit
@@ -116,7 +119,7 @@ def _not_reversed(low: Term, high: Meaning, setting: Setting) -> Meaning:
         return high
     least = int(is_shifted or low is ONE)
     fact = at_most(num(least), variable(count.quantity.key))
-    remark = f"assumes that {count.quantity.key} is a fixed integer, at least {least}, as it is a limit"
+    remark = f"assumes {count.quantity.key} is a fixed integer, at least {least}, as it is a limit"
     count = replace(count, quantity=replace(count.quantity, facts=(fact,)), remark=remark)
     return rebuilt(high, [count, high.parts[1]]) if is_shifted else count
 

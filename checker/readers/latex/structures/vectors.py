@@ -14,7 +14,7 @@ from checker.readers.latex.symbols import Symbol, read_symbol
 from checker.readers.latex.tree import Node, node
 from checker.readers.latex.usage import COMPLEX_NUMBERS, FORMULA, INNER_PRODUCT, OTHER_NORM, SECTION
 
-EUCLIDEAN = "assumes that \\|\\cdot\\| is the Euclidean norm"
+EUCLIDEAN = "assumes \\|\\cdot\\| is the Euclidean norm"
 _LINEAR = ("+", "-", "neg")
 
 
