@@ -16,7 +16,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -28,6 +28,7 @@ from checker.model.editing import Edit, edited
 from checker.model.repair import Case, Repair, neighbours_of
 from checker.model.source import InputError, Source, Span
 from checker.readers.claims import CLAIM, read_claim
+from checker.repair.outline import outline_of
 from checker.run import jobs
 from checker.run.advising import REPAIR_SHARE
 from checker.run.reading import read_paths
@@ -184,11 +185,17 @@ def fails_at_a_sample(sequent: Sequent) -> bool:
 
 
 def restores(repair: Repair, original: Step | None) -> bool:
-    was, now = original and original.sequent, repair.sequent
-    if was is None or now.goal.op != was.goal.op or not now.goal.variables <= set(was.variables):
+    if original is None or original.sequent is None or repair.sequent.goal is original.sequent.goal:
+        return original is not None
+    was, now = original.sequent, repair.sequent
+    if is_structured(was):
+        names: dict[Term, Term] = {}
+        outlines = [outline_of(replace(original, sequent=each), names) for each in (was, now)]
+        if None in outlines:
+            return False
+        was, now = (each.sequent for each in outlines)
+    if now.goal.op != was.goal.op or was.goal.op[0] not in "<=>!" or not now.goal.variables <= set(was.variables):
         return False
-    if now.goal is was.goal or is_structured(was) or was.goal.op[0] not in "<=>!":
-        return now.goal is was.goal
     points = admitted_points(was.variables, was.hypotheses, 100)
     pairs = zip(was.goal.args, now.goal.args, strict=True)
     values = [(evaluate(old, points, {}), evaluate(new, points, {})) for old, new in pairs]

@@ -28,7 +28,7 @@ _FIRST_EDITS = 24  # of a pair
 _SECOND_EDIT = 0.8  # the cost of there being two slips
 _LOST = -14.0  # of an assumption that the step had when it was proved
 _OUT_OF_SCALE = 4.0
-_ASSUMPTION, _ASSUMPTION_FOR_VALUE = 4.3, -1.0  # the latter where the step is never false, only undefined
+_ASSUMPTION, _ASSUMPTION_FOR_VALUE = 3.9, -1.0  # the latter where the step is never false, only undefined
 
 
 @dataclass(frozen=True, eq=False)

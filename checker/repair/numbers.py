@@ -123,6 +123,8 @@ def _written(site: Site, sites: Sites, value: Term) -> tuple[tuple[Edit, ...], f
         if (top / value.value).denominator == 1 or (bottom * value.value).denominator == 1:
             return (Edit(site, value),), 0.2
     if value.op == "num" and not whole and site.term.op == "num" and site.term.value.denominator == 1:
+        if holder and (op, index) == ("/", 0):
+            return (Edit(holder, value.value.numerator / (value.value.denominator * SECOND)),), 1.0
         if holder and (op, index) == ("/", 1):
             return (Edit(holder, multiple(1 / value.value, FIRST)),), 0.8
         return (Edit(site, value),), 0.4 if op in ("*", *RELATIONS) or (op, index) == ("**", 1) else 1.2
@@ -150,8 +152,11 @@ def _scaled(site: Site, value: Term) -> tuple[tuple[Edit, ...], float] | None:
         return None
     if value.op != "num":
         return (Edit(site, value * OLD),), 0.0
-    if site.term.op == "/" and site.term.args[0] is ONE:
-        return None if value.value.denominator == 1 else ((Edit(site, multiple(value.value, OLD)),), 0.0)
+    if site.term.op == "/" and site.term.args[0].op == "num":  # that number is a dial of its own
+        return None
+    if site.term.op == "/" and site.parts and value.value.denominator > 1:
+        top = multiple(Fraction(value.value.numerator), FIRST)
+        return (Edit(site, top / (value.value.denominator * SECOND)),), 0.0
     return (Edit(site, multiple(value.value, OLD)),), 0.0
 
 

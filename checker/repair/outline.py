@@ -34,7 +34,7 @@ _NEVER_NEGATIVE = ("Lp", "norm", "Var", "Prob", "Ind")
 def outlined_changes(case: Case, sites: Sites, deadline: float) -> Iterator[tuple[float, Change]]:
     """Changes that mend the outline, each with its cost but for what it does to the neighbours."""
     names: dict[Term, Term] = {}
-    step = _outline(case.step, names)
+    step = outline_of(case.step, names)
     if step is None:
         return
     bench = Workbench(Case(step, case.sources), Prover(deadline))
@@ -45,7 +45,21 @@ def outlined_changes(case: Case, sites: Sites, deadline: float) -> Iterator[tupl
             yield each.cost, replace(each.change, edits=edits)
 
 
-def _outline(step: Step, names: dict[Term, Term]) -> Step | None:
+def is_arithmetic(step: Step) -> bool:
+    """Whether the step seems to use only what is stated about its sums and expectations, and none of their laws."""
+    names: dict[Term, Term] = {}
+    outline = outline_of(step, names)
+    if outline is None or outline.sequent is None:
+        return False
+    goal = outline.sequent.goal
+    quantities = goal.variables & set(names.values())
+    stated = variables_of(*(each for each in outline.sequent.hypotheses if each.size > 3 or len(each.variables) > 1))
+    return all(x in stated or all(x in side.variables for side in goal.args) for x in quantities)
+
+
+def outline_of(step: Step, names: dict[Term, Term]) -> Step | None:
+    """`names` gains a variable for each quantity. None if the goal is not about numbers."""
+
     def plain(term: Term) -> Term:
         if term.op in _ARITHMETIC:
             return rebuild(term, map(plain, term.args))

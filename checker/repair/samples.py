@@ -27,7 +27,7 @@ class Samples:
         self.sequent = sequent
         variables, hypotheses = sequent.variables, sequent.hypotheses
         self.typical: Points = admitted_points(variables, hypotheses, count)
-        self.points = joined(self.typical, _far_points(sequent, count // 2))
+        self.points: Points = joined(self.typical, _far_points(sequent, count // 2))
         for way in ways_to_fail(sequent.goal)[: 2 * failing]:
             if way and way[0].op != "!=":
                 self.points = joined(self.points, admitted_points(variables, (*hypotheses, *way), count // 8, seed=1))

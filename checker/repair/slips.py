@@ -143,7 +143,8 @@ def _factors(site: Site, factors: Sequence[tuple[Term, float]], writer: Writer) 
         name = writer.term(factor)
         times = factor if term is ONE else OLD * factor if _leads_with_number(term) or factor.args else factor * OLD
         yield _one("factor", site, times, cost + extra + (term is ONE), f"multiply this by {name}" * (term is not ONE))
-        yield _one("factor", site, OLD / factor, cost + extra + 0.1, f"divide this by {name}")
+        over = FIRST / (SECOND * factor) if term.op == "/" and site.parts else OLD / factor
+        yield _one("factor", site, over, cost + extra + 0.1, f"divide this by {name}")
 
 
 def _factors_of(term: Term) -> Iterator[Term]:

@@ -8,7 +8,8 @@ from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence, Rejected
 from checker.model.repair import Case, Diagnosis, Repair
 from checker.repair.numbers import dials_of, near
-from checker.repair.outline import outlined_changes
+from checker.repair.outline import is_arithmetic, outlined_changes
+from checker.repair.proving import FIRST_STEPS, Prover
 from checker.repair.ranking import WEIGHTS
 from checker.repair.sites import Change, Editor, sites_of
 from checker.repair.slips import slips
@@ -16,13 +17,14 @@ from checker.repair.versions import history_note, quotations, reverts
 from checker.repair.writing import Writer
 from checker.search.outcome import Decided
 from checker.search.refute import find_witness
-from checker.search.structures import decide_structured
-from checker.search.structures.models import find_model
+from checker.search.structures.models import essentials, find_model
+from checker.search.structures.proving import find_proof
 from checker.terms import BINDERS, IllSorted, Sequent, Term, is_structured, num, sort_of, subterms, variables_of
 
 _SHOWN = 3
 _WORTH_SHOWING = 3.0  # the most by which a repair may cost more than the best
 _UNSAMPLED = 2.0  # stands for the looseness that only samples could measure
+_PASSED_OVER = 10.0  # for a change that samples have had their chance to suggest
 _LIKELY_SLIP = 2.9
 _FURTHER = (Fraction(4), Fraction(1, 4), Fraction(3), Fraction(1, 3))
 
@@ -83,6 +85,7 @@ def _candidates(case: Case, editor: Editor, writer: Writer, deadline: float) -> 
     known = set(subterms(*sequent.hypotheses))
     distinct = len(set(subterms(sequent.goal)) - known)
     costs = list(outlined_changes(case, sites, deadline))
+    unsampled = _PASSED_OVER if costs and is_arithmetic(case.step) else _UNSAMPLED
     for change in changes:
         if _is_well_sorted(goal := editor.goal(change.edits)):
             features = {
@@ -91,7 +94,7 @@ def _candidates(case: Case, editor: Editor, writer: Writer, deadline: float) -> 
                 "same sides": len(set(goal.args)) == 1,
                 "left side": change.edits[0].site.path[:1] == (0,),
             }
-            costs.append((_UNSAMPLED + sum(WEIGHTS[name] * value for name, value in features.items()), change))
+            costs.append((unsampled + sum(WEIGHTS[name] * value for name, value in features.items()), change))
     return costs
 
 
@@ -140,5 +143,7 @@ class _Models:
         return found is not None
 
     def prove(self, sequent: Sequent) -> bool:
-        outcome = decide_structured(sequent, self.left() / 2)
-        return isinstance(outcome, Decided) and outcome.judgement.verdict == "proved"
+        if not is_structured(sequent):  # the edit has taken the last sum away
+            return Prover(self._deadline).proves(sequent, FIRST_STEPS)
+        proof = find_proof(essentials(sequent, self.left() / 6), self.left() / 2)
+        return proof is not None and judge(sequent, {"rules": proof}).verdict == "proved"

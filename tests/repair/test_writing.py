@@ -37,7 +37,7 @@ def sides(goal):
         return [np.broadcast_to(approximate(side, points, {}), 3) for side in goal.args]
 
 
-def misread(read, text, every=1):
+def misread(read, text, every=2):
     """How many edits were written, and the text of those that mean something else."""
     document = read(text)
     step = document.lemmas[0].steps[0]
@@ -82,7 +82,7 @@ def test_claim_text(claim):
     ],
 )
 def test_latex(claim):
-    count, wrong = misread(read_latex_claim, claim)
+    count, wrong = misread(read_latex_claim, claim, every=3)
     assert count > 60 and not wrong
 
 

@@ -1,0 +1,42 @@
+"""Steps that only a file can state: with unspecified constants, or with sums."""
+
+from checker.model.repair import Case
+from checker.repair import diagnose
+from checker.run.reading import read_paths
+
+RATE = """\
+from sympy import log, sqrt
+
+from checker import O, Real, assume, calc, lemma
+
+
+@lemma("Section 4.1, the rate")
+def rate(n: Real):
+    assume(n >= 3)
+    calc(2*sqrt(2)/sqrt(n/(2*log(n))) <= O(log(n)/n), large=n)
+"""
+SUMS = r"""
+% stepcheck: real a_i, b_i
+% stepcheck: integer n
+% stepcheck: assume n \ge 1
+\[ \sum_{i=1}^n (a_i + b_i)^2 \le 2\sum_{i=1}^n a_i^2 + \sum_{i=1}^n b_i^2 \]
+"""
+
+
+def last_diagnosis(path, text):
+    path.write_text(text, encoding="utf-8")
+    document = read_paths([str(path)]).document
+    diagnosis = [*diagnose(Case(document.lemmas[-1].steps[-1], document.sources), 300)][-1]
+    best = diagnosis.repairs[0]
+    return text[: best.span.start] + best.new + text[best.span.end :], diagnosis.notes
+
+
+def test_the_rate_of_section_4_1_lacks_a_square_root(tmp_path):
+    repaired, notes = last_diagnosis(tmp_path / "rate.py", RATE)
+    assert repaired == RATE.replace("O(log(n)/n)", "O(sqrt(log(n)/n))")
+    assert notes == ("no constant factor can fix this: left/right grows like n^(1/2)·log(n)^(−1/2) as n → ∞",)
+
+
+def test_a_factor_dropped_from_a_sum(tmp_path):
+    repaired, _ = last_diagnosis(tmp_path / "sums.tex", SUMS)
+    assert repaired in (SUMS.replace(r"+ \sum", r"+ 2\sum"), SUMS.replace("b_i^2", "2b_i^2"))
