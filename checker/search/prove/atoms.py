@@ -133,6 +133,8 @@ def _expand_other(context: Context, atom: Term) -> Proof:
     if equation := _first_fit(context, atom, *_PIECEWISE.get(atom.op, ()), "binomial_inside", "binomial_outside"):
         return _then_expanded(context, equation)
     normal = _with_normal_arguments(context, atom)
+    if atom.op == "factorial":  # as a sum, so that a literal can be split off
+        normal = _with_argument(atom, _as_sum(form_of(context, atom.args[0])))
     inner = normal.right.args[0]
     if atom.op == "floor" and inner.op == "num":
         whole = num(inner.value.numerator // inner.value.denominator)

@@ -41,8 +41,6 @@ def difficulty(context: Context, formula: Term) -> float:
     """That of the hardest factor of the normal form, where there is one."""
 
     def compute() -> float:
-        if not context.sampled:  # then the goal may be out of reach, however simple it looks
-            return max(map(complexity, [formula, *context.facts]))
         if formula.op == "and" and formula.args:
             return difficulty(context, formula.args[-1])  # the others only say that it has a value
         form = normal_form(context, gap_of(formula)) if formula.op in ("<", "<=", "==") else None

@@ -5,11 +5,13 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
+from checker.kernel.interval import enclose, interval_of
 from checker.kernel.meaning import is_integer_valued
 from checker.kernel.rules import follows
 from checker.search.floats import Array, Cache, Estimate, Mask, evaluate, truth
@@ -128,7 +130,10 @@ class Context:
             return formula.op == "and" or not self.sampled
         if formula.op == "<" and formula.variables and self.sampled and self._agree(*formula.args):
             return False
-        return not self.truth(formula)[1].any() and not (self._telling and self._fails_widely(formula))
+        holds, fails = self.truth(formula)
+        if formula.op in ("<", "<=") and not holds.any() and not fails.any() and self._fails_beyond_floats(formula):
+            return False
+        return not fails.any() and not (self._telling and self._fails_widely(formula))
 
     def _agree(self, left: Term, right: Term) -> bool:
         """Whether no sample point tells the two apart, though most could."""
@@ -136,6 +141,21 @@ class Context:
         if holds.any() or fails.any():
             return False
         return len(holds) > _FEW_SAMPLES and bool(self.vanishes(right - left).mean() > 0.8)
+
+    def _fails_beyond_floats(self, inequality: Term) -> bool:
+        """Where floats overflow, intervals are asked at a few points."""
+        gap = inequality.args[1] - inequality.args[0]
+        if not inequality.variables or np.isfinite(self.estimate(gap)[0]).any():
+            return False
+        sure = np.logical_and.reduce(
+            [self.truth(fact)[0] for fact in self.facts] or [np.ones(_count(self.points), bool)]
+        )
+        for index in np.flatnonzero(sure)[:3]:
+            values = {x: Fraction(self.points[x][index]) for x in inequality.variables}
+            found = enclose(gap, {x: interval_of(value, value) for x, value in values.items()})
+            if found and found.high < 0:
+                return True
+        return False
 
     @cached_property
     def _wide(self) -> tuple[Points, Cache]:

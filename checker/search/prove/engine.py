@@ -42,6 +42,7 @@ _COST_OF_A_MOVE = 0.3
 _COST_OF_A_RESTATEMENT = 0.05
 _MOST_FOR_A_RESTATEMENT = 0.3
 _WAIT_FOR_A_COMMITMENT = 1.2
+_WAIT_IF_DOUBTED = 20
 _PATIENCE = 150  # steps under a goal, after which half of its credit is gone
 _DOUBTED_AFTER = 60  # steps
 _TOLERANCE = 0.2  # of a priority that has worsened since it was queued
@@ -55,7 +56,7 @@ class _Node:
     origin: _Attempt | None = None  # the first move that led here
     committed: _Attempt | None = None
     steps: int = 0  # taken on this goal and those under it
-    false: bool = False
+    doubted: bool = False
     proof: Proof | None = None
     waiting: list[_Attempt] = field(default_factory=list)
 
@@ -80,6 +81,7 @@ def _delay(node: _Node) -> float:
     while node.origin:
         parent = node.origin.node
         delay += max(0.0, parent.priority - node.priority) * node.steps / (node.steps + _PATIENCE)
+        delay += _WAIT_IF_DOUBTED * node.doubted
         delay += _WAIT_FOR_A_COMMITMENT * (parent.committed not in (None, node.origin))
         node = parent
     return delay
@@ -137,12 +139,12 @@ class Engine:
     def _count_step(self, node: _Node) -> None:
         while node.origin:
             node.steps += 1
-            if node.steps == _DOUBTED_AFTER and not node.proof:
-                node.false = node.goal.context.disproves(node.goal.formula)
+            if node.steps == _DOUBTED_AFTER and not node.proof and not _only_restated(node):
+                node.doubted = node.goal.context.disproves(node.goal.formula)
             node = node.origin.node
 
     def _wanted(self, node: _Node, seen: set[_Node]) -> bool:
-        if node.proof or node.false or node in seen:
+        if node.proof or node in seen:
             return False
         seen.add(node)
         return node is self._root or any(self._wanted(attempt.node, seen) for attempt in node.waiting)
@@ -198,6 +200,8 @@ class Engine:
             return
         goal = holes[attempt.filled]
         hardest = min(attempt.ceiling, max(difficulty(*each) for each in holes[attempt.filled :]))
+        if not goal.context.sampled:  # then the goal may be out of reach, however simple it looks
+            hardest = max(hardest, difficulty(*attempt.node.goal))
         priority = attempt.priority + hardest
         if goal not in self._nodes:
             node = self._nodes[goal] = _Node(goal, priority, attempt.as_written, attempt)

@@ -28,6 +28,7 @@ _MODEST, _GREAT = partial(algebra.arithmetic, MODEST), partial(algebra.arithmeti
 # For inequalities in the author's own form. What these leave still has that form.
 _AS_WRITTEN = (
     Option(0.2, estimates.powers_of_sums, keeps_form=True),
+    Option(0.2, estimates.binomials, restates=True, keeps_form=True),
     Option(0.3, monotone.eliminate, restates=True, keeps_form=True, commits=True),
     Option(0.3, jensen.jensen, restates=True, keeps_form=True),
     Option(0.5, substitution.homogenise, restates=True, keeps_form=True, commits=True),
@@ -39,15 +40,13 @@ _AS_WRITTEN = (
     Option(1.3, substitution.generalise, keeps_form=True),
     Option(1.4, partial(calculus.monotone, calculus.landmarks)),
     Option(1.9, partial(calculus.monotone, calculus.critical_points)),
-    Option(1.5, regions.integer_slack, keeps_form=True),
-    Option(1.8, calculus.concave),
-    Option(2.0, regions.induction, keeps_form=True),
     Option(2.4, logic.contrapose, restates=True, keeps_form=True),
     Option(2.5, partial(regions.subdivide, 3_000)),
 )
 _IN_NORMAL_FORM = (
     Option(0.0, partial(regions.subdivide, 200)),
     Option(0.1, algebra.by_coefficients),
+    Option(0.1, regions.induction, restates=True),
     Option(0.1, regions.off_the_floor, restates=True, commits=True),
     Option(0.4, monotone.eliminate, restates=True, commits=True),
     Option(0.3, regions.small_integers, restates=True),
@@ -58,13 +57,11 @@ _IN_NORMAL_FORM = (
     Option(0.6, monotone.use_bounds),
     Option(0.6, regions.cut, restates=True),
     Option(0.7, monotone.subtract_facts),
-    Option(0.8, regions.integer_slack),
     Option(0.8, estimates.absorbing_tangents),
     Option(0.9, calculus.concave),
     Option(1.0, estimates.standard_bounds),
     Option(1.0, substitution.change_variable),
     Option(1.1, substitution.generalise),
-    Option(1.6, regions.induction),
     Option(2.0, partial(regions.subdivide, 3_000)),
     Option(2.2, regions.thresholds),
     Option(2.7, logic.contrapose, restates=True),
@@ -84,6 +81,8 @@ def plan(context: Context, formula: Term, as_written: bool) -> Iterator[Option]:
         delay = 1.5
     if not context.sampled and formula is not FALSE:  # with no sample point to prune by, a search would be blind
         yield Option(delay + 0.2, logic.absurd)
+        if formula.op in ("<", "<="):  # the points may only be too large for floats, until a logarithm is a variable
+            yield Option(delay + 0.1, substitution.generalise, keeps_form=True)
         delay += 0.3
     for option in _by_kind(context, formula, as_written):
         yield option._replace(cost=option.cost + delay)
@@ -94,7 +93,7 @@ def _by_kind(context: Context, formula: Term, as_written: bool) -> Iterator[Opti
     if form and not form.factors:  # the gap is a constant, and had it the right sign the goal would be proved
         return
     poly = algebra.polynomial_of(context, formula) if form else None
-    poly = None if poly and _has_spare_roots(poly) and form and form.term is not poly.term else poly
+    poly = None if poly and _has_too_fine_a_unit(poly) and form and form.term is not poly.term else poly
     passing = form is not None and poly is None and form.term is not gap_of(formula)  # on the way to its normal form
     if as_written or not passing:
         yield Option(0.6, substitution.solve_equations, restates=True, keeps_form=True, commits=True)
@@ -119,15 +118,16 @@ def _by_kind(context: Context, formula: Term, as_written: bool) -> Iterator[Opti
         yield from _arithmetic(context, poly)
     if formula.op == "==":
         yield from [] if passing else [Option(2, logic.both_ways), Option(2, regions.small_integers)]
-        yield Option(3, regions.induction)
+        yield Option(1, regions.induction)
     else:
         yield from _AS_WRITTEN if passing else _IN_NORMAL_FORM
         yield from [Option(0.3, estimates.powers_of_sums)] if doubtful and not passing else []
 
 
-def _has_spare_roots(poly: Poly) -> bool:
-    """Whether some root occurs only to powers that undo it in part."""
-    return any(root_index(atom) and gcd(root_index(atom), *poly.coefficients(atom)) > 1 for atom in poly.atoms)
+def _has_too_fine_a_unit(poly: Poly) -> bool:
+    """Whether some root or exponential occurs only to powers that a larger unit would lower."""
+    units = [atom for atom in poly.atoms if root_index(atom) or atom.op == "exp"]
+    return any(gcd(root_index(atom), *poly.coefficients(atom)) > 1 for atom in units)
 
 
 def _arithmetic(context: Context, poly: Poly | None) -> list[Option]:

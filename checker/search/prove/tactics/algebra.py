@@ -44,6 +44,10 @@ def normalise(context: Context, formula: Term) -> Iterator[Move]:
         return
     yield 0, partial(_signs_of_factors, context, formula, form)
     mixed = [poly.term for poly, power in form.factors if power % 2 and not context.sign(poly.term)]
+    if len(mixed) == 1 and formula.op == "<=":  # it may have the wrong sign only where another factor is 0
+        for poly, power in form.factors:
+            if power > 0 and poly.term not in mixed and not context.plausible(less(ZERO, poly.term)):
+                yield 0.1, partial(off_zero, context, formula, poly.term)
     if len(mixed) > 1 and form.term is gap_of(formula):
         yield 0.3, partial(split_on, context, formula, at_most(ZERO, min(mixed, key=lambda term: term.size)))
 

@@ -24,7 +24,6 @@ _ROWS = {
     "exp": [("exp_tangent", False)],
     "log": [("log_tangent", True)],
     "**": [("bernoulli_convex", False), ("bernoulli_concave", True)],
-    "binomial": [("binomial_upper", True), ("binomial_lower", False), ("binomial_total", True)],
     "Min": [(f"|- Min(a, b) <= {x}", True) for x in "ab"],
     "Max": [(f"|- {x} <= Max(a, b)", False) for x in "ab"],
     "Abs": [(f"|- Abs(a {op} b) <= Abs(a) + Abs(b)", True) for op in "+-"],
@@ -34,6 +33,14 @@ _ROWS = {
 def _by_row(context: Context, formula: Term, part: Term, row: str, upper: bool) -> Proof:
     bound = use(row, settle=context.need, left=part if upper else None, right=None if upper else part)
     return replaced(context, formula, part, bound)
+
+
+def binomials(context: Context, formula: Term) -> Iterator[Move]:
+    """Bound a binomial coefficient before it is spelt out in factorials."""
+    for part in parts_of(formula):
+        if part.op == "binomial" and part.args[1].variables:
+            for row, upper in (("binomial_upper", True), ("binomial_lower", False), ("binomial_total", True)):
+                yield 0, partial(_by_row, context, formula, part, row, upper)
 
 
 def powers_of_sums(context: Context, formula: Term) -> Iterator[Move]:
@@ -158,4 +165,4 @@ def _claims(part: Term) -> Iterator[tuple[float, Term]]:
         case "**" if part.args[1].op != "num":
             yield from ((0.7, at_most(part, ONE)), (0.7, at_most(part, x)), (0.7, at_most(x, part)))
         case "factorial":
-            yield from ((1, at_most(part, x**x)), (1, at_most((x / make("exp", ONE)) ** x, part)))
+            yield from ((0, at_most(part, x**x)), (0, at_most((x / make("exp", ONE)) ** x, part)))

@@ -126,6 +126,10 @@ def eliminate(context: Context, formula: Term) -> Iterator[Move]:
             raise DeadEnd
         return proof
 
+    for part in [each for each in subterms(formula) if each.op == "factorial"]:
+        for bound in bounds(context, part):  # most likely from the hypothesis of an induction
+            if bound.limit.variables:
+                yield -0.3, partial(replaced, context, formula, part, bound.proof)
     for x in variables_of(formula):
         for upper in (False, True):
             found = [each for each in bounds(context, x) if each.upper == upper and each.limit.variables]

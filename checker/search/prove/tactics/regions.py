@@ -10,8 +10,8 @@ from checker.kernel.meaning import is_integer_valued
 from checker.search.floats import Array, evaluate
 from checker.search.prove.context import Context
 from checker.search.prove.engine import Move
-from checker.search.prove.facts import linear_parts, quotient, solved_ranges
-from checker.search.prove.lemmas import gap_of, placeholder, use
+from checker.search.prove.facts import bounds, linear_parts, quotient, solved_ranges
+from checker.search.prove.lemmas import gap_of, placeholder, use, weakened
 from checker.search.prove.proof import DeadEnd, Proof, applied, assumed, step
 from checker.search.prove.ranges import limit_of, subdivided
 from checker.search.prove.tactics.algebra import polynomial_of
@@ -21,6 +21,7 @@ from checker.search.prove.tactics.substitution import inverted
 from checker.terms import ZERO, Term, at_most, less, make, num, substitute, subterms, variable, variables_of
 
 _MOST_PEELED = 40
+_MOST_TURNS = 30
 _FEW = 6  # small values, where bounds that hold for real numbers are often too weak
 
 
@@ -70,6 +71,8 @@ def cut(context: Context, formula: Term) -> Iterator[Move]:
     sure = abs(slope) > error
     grid, rising = grid[sure], slope[sure] > 0
     turns = grid[1:][rising[1:] != rising[:-1]].tolist()
+    if len(turns) > _MOST_TURNS and np.isinf(high - low):  # it oscillates for ever
+        return
     if low < 0 < high:
         yield -0.4 if _is_delicate(formula, x, 0) else 0.7, partial(split_on, context, formula, at_most(ZERO, x))
     elif np.isinf(high - low):
@@ -136,26 +139,30 @@ def small_integers(context: Context, formula: Term) -> Iterator[Move]:
 
 
 def induction(context: Context, formula: Term) -> Iterator[Move]:
-    parts = subterms(formula)
-    products = [part for part in parts if part.op in ("factorial", "binomial")]
-    exponents = [part.args[-1] for part in parts if part.op in ("**", "exp")]
-    for n, lower in _least_values(context, formula):
-        if any(n in part.variables for part in products):
-            yield -1.5, partial(_by_induction, context, formula, n, lower)
+    """On a variable in a factorial, which little else can reach, or in an exponent."""
+    exponents = [part.args[-1] for part in subterms(formula) if part.op in ("**", "exp")]
+    known = _factorials(*context.facts)  # as in the step of an induction
+    for n, lower in _starts(context, formula):
+        if any(n in part.variables for part in _factorials(formula)):
+            first = not any(n in part.variables for part in known)
+            cost = 2 if not first else 0 if len(formula.variables) == 1 else 0.7
+            yield cost, partial(_by_induction, context, formula, n, lower)
         elif any(n in each.variables for each in exponents):
-            yield 0.7, partial(_by_induction, context, formula, n, lower)
+            yield 2.6, partial(_by_induction, context, formula, n, lower)
 
 
-def integer_slack(context: Context, formula: Term) -> Iterator[Move]:
-    """Between integers, a <= b follows from a < b + 1."""
+def _factorials(*terms: Term) -> list[Term]:
+    return [part for part in subterms(*terms) if part.op in ("factorial", "binomial")]
 
-    def build() -> Proof:
-        left, right = formula.args
-        return use("a + 1 <= b + 1 |- a <= b", use("integer_gap", context.need(less(left, right + 1))))
 
-    has_floor = any(part.op == "floor" for part in subterms(formula))
-    if formula.op == "<=" and has_floor and all(map(is_integer_valued, formula.args)):
-        yield 0, build
+def _starts(context: Context, formula: Term) -> Iterator[tuple[Term, Proof]]:
+    """Integers with their least value, which may be a term. No other fact may hold them down."""
+    for n, lower in _least_values(context, formula):
+        linked = [each for each in bounds(context, n) if each.limit.variables & formula.variables and each.stated]
+        if len(linked) == 1 and not linked[0].upper and is_integer_valued(linked[0].limit):
+            yield n, weakened(linked[0].proof, "<=")
+        elif not any(each.upper for each in linked):
+            yield n, lower
 
 
 def off_the_floor(context: Context, formula: Term) -> Iterator[Move]:
