@@ -115,6 +115,7 @@ def test_macros(preamble, latex, means):
         (r"\lg m", r"\log_2", r"\log_{10}"),
         (r"log(m)", r"\log", r"l \cdot o"),
         (r"20,000", "one number", "two"),
+        (r"\Delta \tilde{u}_k", r"\Delta \cdot", "increment"),
         ("u.v", "product", "full stop"),
         ("u:v", "ratio", "colon"),
         (r"\exp^{-u} v", r"\exp(-u)", "a power"),

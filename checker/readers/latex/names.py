@@ -34,11 +34,12 @@ def named(cursor: Cursor, written: Written) -> Node:
     cursor.index = written.end
     if cursor.at_fence(*BRACKETS) and _is_call(cursor, start, written):
         return _call(cursor, start, written)
-    if symbol.key == "\\Delta" and not written.power and is_letter(cursor.peek()) and not context.is_number(symbol):  # noqa: SIM102
-        if not context.shows("plain", symbol.family, FORMULA) and (other := read_symbol(cursor.items, cursor.index)):
-            form, cursor.index = symbol.key + cursor.peek(), other.end
-            rest = cursor.since(start + 1)
-            return _one_quantity(cursor, start, form, f"\\Delta \\cdot {rest}", f"the increment of {rest}", symbol)
+    is_increment = symbol.key == "\\Delta" and not written.power and not context.is_number(symbol)
+    other = read_symbol(cursor.items, cursor.index) if is_increment else None
+    if other and not context.shows("plain", symbol.family, FORMULA):
+        form, cursor.index = symbol.key + other.symbol.stem, other.end
+        rest = cursor.since(start + 1)
+        return _one_quantity(cursor, start, form, f"\\Delta \\cdot {rest}", f"the increment of {rest}", symbol)
     own = cursor.items[start : cursor.index]
     own = own if written.power is None else tuple(item for item in own if item is not written.power)
     meaning = context.constant(symbol)

@@ -149,8 +149,8 @@ def _about_symbol(items: Items, start: int, written: Written, arithmetic: bool) 
         yield "number", symbol.key
     if power and symbol.index and len(symbol.stem) == 1 and symbol.stem.islower() and spell(power.inner) == "2":
         yield "flat", symbol.family  # a coordinate
-    if symbol.key == "\\Delta" and is_letter(after):
-        yield "form", symbol.key + after
+    if symbol.key == "\\Delta" and (other := read_symbol(items, written.end)):
+        yield "form", symbol.key + other.symbol.stem
     elif after == FENCE and items[written.end].word in (ROUND, SQUARE):
         if is_plain_argument(items[written.end].inner):
             yield "called", symbol.family
