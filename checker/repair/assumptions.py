@@ -105,7 +105,8 @@ class _Screen:
             inside = truth(strict, points, self._cache)[0]
             kept = inside.sum() / max(holding.sum(), 1)
             if kept >= _LEAST_KEPT and inside.sum() >= 4:
-                lost = 1.2 * (1 - kept) - 0.6 * math.log(inside.mean())
+                share = float(inside.mean())
+                lost = 1.2 * (1 - kept) - 0.5 * math.log(share) + max(0.0, math.log(0.3 / share))
                 yield Assumption(condition, cost + lost + 0.3 * (strict is condition), about)
 
 
@@ -114,7 +115,7 @@ def _new(screen: _Screen, variables: Sequence[Term]) -> Iterator[Assumption]:
     for x in variables:
         yield from _thresholds(screen, x, ONE, 0.0)
     for x, y in combinations(variables, 2):
-        overshoot = _overshoot(float(np.nanmin(abs(margin(make("<=", x, y), screen.failing, {})))) * 2)
+        overshoot = _overshoot(float(np.nanmin(abs(margin(make("<=", x, y), screen.failing, {})))) * 2, 0.9)
         options = [make(op, *pair) for op in ("<=", "<") for pair in ((x, y), (y, x))]
         yield from screen.passing([*options, make("!=", x, y)], 0.5 + overshoot, x - y)
         if (points[x] >= 0).all() and (points[y] >= 0).all():
@@ -140,9 +141,9 @@ def _delicate_parts(goal: Term) -> Iterator[Term]:
             yield from part.args
 
 
-def _overshoot(distance: float) -> float:
-    """A round limit that falls just where the failures end is no coincidence."""
-    return -1.7 if distance < 0.04 else 0.7 * min(distance, 3)
+def _overshoot(distance: float, surprise: float) -> float:
+    """A round limit that falls just where the failures end is telling, but less so at 0 or 1, where signs change."""
+    return -surprise if distance < 0.04 else 0.7 * min(distance, 3)
 
 
 def _thresholds(screen: _Screen, left: Term, unit: Term, cost: float) -> Iterator[Assumption]:
@@ -155,13 +156,14 @@ def _thresholds(screen: _Screen, left: Term, unit: Term, cost: float) -> Iterato
             size = size_of(limit)
             if unit is ONE or (size > 0 and (limit is not ONE or unit.args)):
                 right = limit if unit is ONE else _times(limit.value, unit)
+                surprise = 0.2 if right in (ZERO, ONE) or any(x.op == "int" for x in unit.variables) else 1.9
                 distance = abs(math.log((abs(size) + 0.05) / (abs(edge + way * whole) + 0.05)))
                 extra = (
                     cost
                     + 1.8 * max(intricacy(limit) - 0.2, 0.28 * (limit is not ZERO))
-                    + _overshoot(distance)
+                    + _overshoot(distance, surprise)
                     + 0.8 * whole
-                    + 0.8 * (op == "<" and whole)
+                    + 1.8 * (op == "<" and whole)
                 )
                 yield from screen.passing([make(op + "=", left, right), make(op, left, right)], extra, left / unit)
     if unit is ONE and len(ratios) and ratios.min() == ratios.max() and ratios[0] * 8 % 1 == 0:
@@ -192,7 +194,7 @@ def _limits(edge: float, way: int, *, whole: bool, plain: bool) -> list[Term]:
 def _strengthened(screen: _Screen, stated: Sequence[Term]) -> Iterator[Assumption]:
     """A stated assumption, made strict or with one of its numbers changed."""
     for atom in stated:
-        yield from screen.passing([make(atom.op[0], *atom.args)], -2.0, atom)
+        yield from screen.passing([make(atom.op[0], *atom.args)], -0.8, atom)
     numbers = [(atom, path, part) for atom in stated if atom.size > 5 for path, part in positions(atom)]
     numbers = [each for each in numbers if each[2].op == "num" and each[2].value not in (0, 1)]
     for atom, path, old in numbers[-_MOST_STRENGTHENED:]:

@@ -18,7 +18,7 @@ from checker.repair.slips import NEAR, operators, slips
 from checker.repair.values import Value, intricacy
 from checker.repair.versions import lost_assumptions, quotations, reverts
 from checker.repair.writing import Writer
-from checker.search.floats import evaluate
+from checker.search.floats import approximate, evaluate
 from checker.terms import Term, all_of, num, substitute, variables_of
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ _FIRST_EDITS = 24  # of a pair
 _SECOND_EDIT = 0.8  # the cost of there being two slips
 _LOST = -14.0  # of an assumption that the step had when it was proved
 _OUT_OF_SCALE = 4.0
-_ASSUMPTION, _ASSUMPTION_FOR_VALUE = 3.9, -1.0  # the latter where the step is never false, only undefined
+_ASSUMPTION, _ASSUMPTION_FOR_VALUE = 4.0, 1.0  # the latter where the step is never false, only undefined
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,27 +39,33 @@ class Candidate:
     turn: tuple[Dial, Value] | None = None
     change: Change | None = None
     appraisal: Appraisal | None = None
-    margins: bytes = b""  # at a few samples, rounded: they tell whether two changes say the same
+    values: bytes = b""  # at a few samples, rounded: they tell whether two changes say the same
 
     def says_same_as(self, other: "Candidate") -> bool:
         """As do δ**(1/16) and sqrt(δ**(1/8)), at the same place."""
         one, two = self.repair.span, other.repair.span
-        return bool(one and two and one.start < two.end and two.start < one.end and self.margins == other.margins)
+        return bool(one and two and one.start < two.end and two.start < one.end and self.values == other.values)
 
 
 def plainest(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
     """Of changes that say the same, the simplest edit speaks for all, at the cost of the likeliest."""
     groups: dict[bytes, list[Candidate]] = {}
     for each in candidates:
-        groups.setdefault(each.margins, []).append(each)
+        groups.setdefault(each.values, []).append(each)
     for group in groups.values():
         for each in group:
-            same = [other for other in group if other.says_same_as(each)]
-            if each.turn and each.turn[0].is_written and each.turn[1].term.op == "num" and not each.repair.breaks:
-                simple = intricacy(each.turn[1].term) <= intricacy(num(each.turn[0].old)) + 0.4
-                yield replace(each, cost=min(other.cost for other in [each, *same]) - 0.01) if simple else each
-            else:
-                yield each
+            least = min(other.cost for other in group if other is each or other.says_same_as(each))
+            yield replace(each, cost=least - 0.01) if _is_plain(each) else each
+
+
+def _is_plain(candidate: Candidate) -> bool:
+    """Whether it only puts one number for another of about the same length."""
+    if candidate.turn is None or candidate.change is None or candidate.repair.breaks:
+        return False
+    (dial, value), templates = candidate.turn, [edit.template for edit in candidate.change.edits]
+    return (
+        templates == [value.term] and value.term.op == "num" and intricacy(value.term) <= intricacy(num(dial.old)) + 0.4
+    )
 
 
 class Workbench:
@@ -166,8 +172,11 @@ class Workbench:
         advice = self.writer.advice(change, *written)
         repair = Repair(change.kind, *written, sequent, advice, breaks=appraisal.breaks, mends=appraisal.mends)
         with np.errstate(all="ignore"):
-            margins = (margin(goal, self.samples.few, {}).round(5) + 0.0).tobytes()
-        return Candidate(repair, appraisal.cost, written[0], change=change, appraisal=appraisal, margins=margins)
+            sides = [approximate(side, self.samples.few, {}) for side in goal.args if goal.op == "=="]
+            values = b"".join(
+                (np.arcsinh(it).round(5) + 0.0).tobytes() for it in sides or [margin(goal, self.samples.few, {})]
+            )
+        return Candidate(repair, appraisal.cost, written[0], change=change, appraisal=appraisal, values=values)
 
     def _explicit(self, change: Change) -> Term:
         goal = self.editor.goal(change.edits)

@@ -9,7 +9,7 @@ from checker.model.constants import Existential
 from checker.model.repair import Case, Diagnosis
 from checker.repair.candidates import Candidate, Workbench, plainest
 from checker.repair.growth import growth_note
-from checker.repair.proving import FIRST_STEPS, MORE_STEPS, Prover, explicit
+from checker.repair.proving import FIRST_STEPS, LAST_STEPS, MORE_STEPS, Prover, explicit
 from checker.repair.samples import Samples
 from checker.repair.structured import diagnose_structured
 from checker.repair.tightening import is_sharp
@@ -42,6 +42,7 @@ def _diagnose_scalar(case: Case, deadline: float, assumptions_only: bool) -> Ite
         yield from search.first_pass(bench.assumptions())
         if not search.proved:
             yield from search.first_pass(bench.sign_assumptions())
+        yield from search.second_pass()
         return
     search.growth = growth_note(bench.samples, case.witness, bench.writer)
     yield search.diagnosis()
@@ -92,12 +93,17 @@ class _Search:
                     self.unsettled.append(candidate)
 
     def second_pass(self) -> Iterator[Diagnosis]:
-        """More effort for those that would come first."""
-        for candidate in sorted(self.unsettled, key=lambda each: each.cost)[:_SHOWN]:
-            sequent = explicit(candidate.repair.sequent, self.bench.constants)
-            leads = not self.proved or candidate.cost < self.proved[0].cost
-            if leads and self.prover.left() and self.prover.proves(sequent, MORE_STEPS):
-                yield from self._accept(candidate)
+        """More effort for those that would be shown, and then yet more for those that would come first."""
+        for steps in (MORE_STEPS, LAST_STEPS):
+            for candidate in sorted(self.unsettled, key=lambda each: each.cost)[
+                : 2 * _SHOWN if steps == MORE_STEPS else 2
+            ]:
+                sequent = explicit(candidate.repair.sequent, self.bench.constants)
+                leads = not self.proved or candidate.cost < self.proved[0].cost
+                worth = self._would_be_shown(candidate) and (leads or steps == MORE_STEPS)
+                if worth and self.prover.left() and self.prover.proves(sequent, steps):
+                    self.unsettled.remove(candidate)
+                    yield from self._accept(candidate)
 
     def sharpness(self) -> Iterator[Diagnosis]:
         for index, each in enumerate(self.proved):

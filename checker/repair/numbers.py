@@ -120,8 +120,8 @@ def _written(site: Site, sites: Sites, value: Term) -> tuple[tuple[Edit, ...], f
         return None  # the fraction is a dial of its own
     if site.term.op == "/" and value.op == "num" and not whole:
         top, bottom = (each.value for each in site.term.args)
-        if (top / value.value).denominator == 1 or (bottom * value.value).denominator == 1:
-            return (Edit(site, value),), 0.2
+        keeps_one = (top / value.value).denominator == 1 or (bottom * value.value).denominator == 1
+        return (Edit(site, value),), 0.2 if keeps_one else 0.2 + 0.3 * intricacy(value)
     if value.op == "num" and not whole and site.term.op == "num" and site.term.value.denominator == 1:
         if holder and (op, index) == ("/", 0):
             return (Edit(holder, value.value.numerator / (value.value.denominator * SECOND)),), 1.0

@@ -16,7 +16,7 @@ from checker.terms import Sequent, Term, num
 
 Point = Mapping[Term, Term]
 
-FIRST_STEPS, MORE_STEPS = 300, 2500
+FIRST_STEPS, MORE_STEPS, LAST_STEPS = 80, 400, 2500
 _GENEROUS = 10**4  # the value tried for an unspecified constant, or its reciprocal
 _MOST_UNKNOWNS = 4
 
@@ -47,7 +47,7 @@ class Prover:
         """Goes on from where an earlier call left off."""
         if sequent not in self._searches:
             self._searches[sequent] = ProofSearch(sequent, self.left())
-        lines = self._searches[sequent].run(steps, self.left() / (3 if steps <= FIRST_STEPS else 2))
+        lines = self._searches[sequent].run(steps, self.left() / (5 if steps <= FIRST_STEPS else 2))
         return lines is not None and judge(sequent, {"proof": lines}).verdict == "proved"
 
     def admits(self, sequent: Sequent) -> bool:

@@ -97,8 +97,8 @@ def _powers(site: Site) -> Iterator[Change]:
     extra = 1.2 * partial + 0.8 * (not term.variables)
     yield _one("exponent", site, make("sqrt", OLD), 1.9 + extra, "take the square root of this")
     yield _one("exponent", site, OLD**2, 1.8 + extra + 0.8 * (term.op in ("*", "/")), "square this")
-    if not term.args and term.variables:
-        yield from (_one("exponent", site, OLD**power, 3.8) for power in (3, 4))
+    if term.variables and (not term.args or site.bracketed):
+        yield from (_one("exponent", site, OLD**power, 2.9) for power in (3, 4))
 
 
 def _terms(site: Site) -> Iterator[Change]:

@@ -9,7 +9,7 @@ from checker.kernel.verdict import Evidence, Rejected
 from checker.model.repair import Case, Diagnosis, Repair
 from checker.repair.numbers import dials_of, near
 from checker.repair.outline import is_arithmetic, outlined_changes
-from checker.repair.proving import FIRST_STEPS, Prover
+from checker.repair.proving import MORE_STEPS, Prover
 from checker.repair.ranking import WEIGHTS
 from checker.repair.sites import Change, Editor, sites_of
 from checker.repair.slips import slips
@@ -144,6 +144,6 @@ class _Models:
 
     def prove(self, sequent: Sequent) -> bool:
         if not is_structured(sequent):  # the edit has taken the last sum away
-            return Prover(self._deadline).proves(sequent, FIRST_STEPS)
+            return Prover(self._deadline).proves(sequent, MORE_STEPS)
         proof = find_proof(essentials(sequent, self.left() / 6), self.left() / 2)
         return proof is not None and judge(sequent, {"rules": proof}).verdict == "proved"

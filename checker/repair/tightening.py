@@ -34,7 +34,7 @@ def slack(case: Case, seconds: float) -> Iterator[Slack]:
         for value in _tighter(dial, editor, samples)[:_TRIED]:
             change = Change(dial.kind, (Edit(dial.site, value.term),), 0.0)
             tighter, written = editor.edited(change.edits), writer.replacement(change)
-            if written and not prover.refutes(tighter) and prover.proves(tighter, MORE_STEPS // 4):
+            if written and not prover.refutes(tighter) and prover.proves(tighter, MORE_STEPS):
                 sharp = value.at_edge and is_sharp(editor, dial, value, prover, thorough=True, onwards=True)
                 yield Slack(dial.kind, written[0], writer.typed(written[0]), written[1], tighter, sharp)
                 break

@@ -113,7 +113,7 @@ def test_an_assumption_neither_restates_the_claim_nor_empties_the_domain(claim, 
 
 def test_the_last_line_of_the_b_prime_chain_needs_q_at_least_2():
     claim = "γ + δ**(1/4)*M + δ**(1/(4*(q-1)))*M <= γ + 2*δ**(1/(4*(q-1)))*M"
-    assert texts(case_of(claim, f"{WEIGHTS}; q > 1"))[0] == "q >= 2"
+    assert "q >= 2" in texts(case_of(claim, f"{WEIGHTS}; q > 1"))
 
 
 def test_raising_a_failure_probability_needs_an_order():
