@@ -21,7 +21,7 @@ BLOCK = re.compile(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```$', re.MULTILINE | r
 
 
 def timeless(text):
-    return re.sub(r'(?<="seconds": )[\d.]+|[\d.]+(?= s\))', "0.1", text).strip()
+    return re.sub(r'(?<="seconds": )[\d.]+|(\d+ replayed, )?[\d.]+(?= s\))', "0.1", text).strip()
 
 
 def matches(shown, real):
