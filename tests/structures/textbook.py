@@ -48,11 +48,16 @@ SOUND = {
     "Jensen with weights": "forall(b(i) >= 0, R); Sum(b(i), R) == 1 |- Sum(b(i)*a(i), R)**2 <= Sum(b(i)*a(i)**2, R)",
     "Minkowski for sums": "sqrt(Sum((a(i) + b(i))**2, R)) <= sqrt(Sum(a(i)**2, R)) + sqrt(Sum(b(i)**2, R))",
     "exchange": "Sum(Sum(f(i, j), (j, 1, m)), R) == Sum(Sum(f(i, j), R), (j, 1, m))",
-    "double bound": "m >= 0; n >= 0; forall(forall(f(i, j) <= c, (j, 1, m)), R) |- Sum(Sum(f(i, j), (j, 1, m)), R) <= m*n*c",
+    "double bound": "m >= 0; n >= 0; forall(forall(f(i, j) <= c, (j, 1, m)), R)"
+    " |- Sum(Sum(f(i, j), (j, 1, m)), R) <= m*n*c",
     "contraction": "n >= 0; r > 0; forall(a(i + 1) <= r*a(i), (i, 0, n - 1)) |- a(n) <= r**n*a(0)",
     "product below exp": "forall(a(i) >= 0, R) |- Product(1 + a(i), R) <= exp(Sum(a(i), R))",
     "log of a product": "forall(a(i) > 0, R) |- log(Product(a(i), R)) == Sum(log(a(i)), R)",
     "product bound": "n >= 0; forall(0 <= a(i) <= c, R) |- Product(a(i), R) <= c**n",
+    "telescoping product": "n >= 1; forall(a(i) > 0, (i, 1, n + 1)) |- Product(a(i + 1)/a(i), R) == a(n + 1)/a(1)",
+    "squares of non-negative terms": "forall(a(i) >= 0, R) |- Sum(a(i)**2, R) <= Sum(a(i), R)**2",
+    "Gibbs": "forall(a(i) > 0 and b(i) > 0, R); Sum(a(i), R) == Sum(b(i), R) |- Sum(a(i)*log(a(i)/b(i)), R) >= 0",
+    "guarded": "c <= 0 or Sum(a(i), R)/c <= Sum(Abs(a(i)), R)/c",
     "maximum": "n >= 1; forall(a(i) >= 0, R) |- Maximum(a(i), R) <= Sum(a(i), R)",
     "average below maximum": "n >= 1 |- Sum(a(i), R) <= n*Maximum(a(i), R)",
     "minimum below average": "n >= 1 |- Minimum(a(i), R) <= Sum(a(i), R)/n",
@@ -132,6 +137,7 @@ SOUND = {
     "convexity, summed": "forall(forall(f(i, y) >= f(i, x(i)) + inner(g(i), y - x(i)), (y, vector)), R)"
     " |- Sum(f(i, x(i)) - f(i, u), R) <= Sum(inner(g(i), x(i) - u), R)",
     "norm of a sum": "n >= 0; forall(norm(g(i)) <= G, R) |- norm(Sum(g(i), R)) <= n*G",
+    "square of an average": "n >= 1 |- norm(Sum(g(i), R)/n)**2 <= Sum(norm(g(i))**2, R)/n",
     "unbiased noise": "E[U] == 0 |- E[norm(u + U)**2] == norm(u)**2 + E[norm(U)**2]",
 }
 
@@ -151,7 +157,8 @@ MISUSES = {
     "square of a sum": "n >= 1 |- Sum(a(i), R)**2 <= Sum(a(i)**2, R)",
     "Cauchy-Schwarz backwards": "n >= 1 |- Sum(a(i)**2, R)*Sum(b(i)**2, R) <= Sum(a(i)*b(i), R)**2",
     "sum of roots": "forall(a(i) >= 0, R) |- Sum(sqrt(a(i)), R) <= sqrt(Sum(a(i), R))",
-    "varying step pulled out": "n >= 1; forall(b(i) > 0, R) |- Sum((a(i) - a(i + 1))/b(i), R) <= (a(1) - a(n + 1))/b(n)",
+    "varying step pulled out": "n >= 1; forall(b(i) > 0, R)"
+    " |- Sum((a(i) - a(i + 1))/b(i), R) <= (a(1) - a(n + 1))/b(n)",
     "harmonic without its 1": "n >= 1 |- Sum(1/i, R) <= log(n)",
     "inverse roots without the 2": "n >= 1 |- Sum(1/sqrt(i), R) <= sqrt(n)",
     "geometric off by one": "n >= 1; 0 < r < 1 |- Sum(r**i, (i, 0, n)) == (1 - r**n)/(1 - r)",

@@ -188,7 +188,7 @@ def _factorise(terms: list[Term]) -> Inference:
 
 
 def _row(name: str, terms: list[Term]) -> Inference:
-    """A row of the table, given as letter, term, letter, term... A letter that takes arguments has variables as such."""
+    """A row of the table, with a term for each letter: k, n + 1, f(i), 1/i..."""
     values = dict(zip(terms[::2], terms[1::2], strict=True))
     for letter, value in values.items():
         parameters = letter.args if letter.op in CALLS else (letter,)

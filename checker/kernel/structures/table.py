@@ -41,6 +41,7 @@ ROWS: Mapping[str, str] = {
     "product_monotone": "forall(0 <= f(i) <= g(i), R) |- 0 <= Product(f(i), R) <= Product(g(i), R)",
     "product_constant": "m <= n + 1 |- Product(x, R) == x**(n - m + 1)",
     "product_times": "forall(f(i)*g(i) == h(i), R) |- Product(f(i), R)*Product(g(i), R) == Product(h(i), R)",
+    "product_telescope": "m <= n + 1; forall(f(i) != 0, (i, m, n + 1)) |- Product(f(i + 1)/f(i), R) == f(n + 1)/f(m)",
     "product_exp": "forall(f(i) == exp(g(i)), R) |- Product(f(i), R) == exp(Sum(g(i), R))",
     "maximum_above": "m <= k <= n; forall(f(i) == f(i), R) |- f(k) <= Maximum(f(i), R)",
     "maximum_attained": "m <= n; forall(f(i) == f(i) and g(f(i)) <= x, R) |- g(Maximum(f(i), R)) <= x",

@@ -5,7 +5,7 @@ import time
 from checker.kernel.judge import judge
 from checker.search.outcome import Decided, Undecided
 from checker.search.structures.models import essentials, find_admitted_model, find_model
-from checker.search.structures.proving import find_proof
+from checker.search.structures.proving import FIRST_STAGES, find_proof
 from checker.terms import FALSE, Sequent
 
 _SHARE_FOR_SEARCH = 0.9  # the rest of the time is for the kernel
@@ -17,14 +17,15 @@ def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
     def left() -> float:
         return max(0.0, deadline - time.monotonic())
 
-    if found := find_model(sequent, left() / 4, thorough=False):
+    proof = find_proof(sequent, left() / 8, stages=FIRST_STAGES)
+    if proof is None and (found := find_model(sequent, left() / 4, thorough=False)):
         return found
     admitted = find_admitted_model(sequent, left() / 8)
     absurd = Sequent(sequent.variables, sequent.hypotheses, FALSE)
-    if admitted is None and (proof := find_proof(absurd, left() / 5)) is not None:
-        return Decided(judge(sequent, {"contradiction": proof}), {"contradiction": proof})
-    fewer = essentials(sequent, left() / 5)
-    proof = find_proof(fewer, left() / 2) if fewer != sequent else None
+    if admitted is None and (contradiction := find_proof(absurd, left() / 5)) is not None:
+        return Decided(judge(sequent, {"contradiction": contradiction}), {"contradiction": contradiction})
+    if proof is None and (fewer := essentials(sequent, left() / 5)) != sequent:
+        proof = find_proof(fewer, left() / 2)
     if proof is None and (proof := find_proof(sequent, left() * 3 / 4)) is None:
         if found := find_model(sequent, left() / 2, thorough=True):
             return found

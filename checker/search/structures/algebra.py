@@ -155,6 +155,9 @@ def _raised(base: Polynomial, exponent: Term) -> Polynomial:
     if exponent.op == "num" and exponent.value.denominator == 1 and 0 < abs(exponent.value) <= 24:
         return _power(base, int(exponent.value))
     match list(base.items()):
+        case [(monomial, 1)] if [(x.op, k) for x, k in monomial] == [("**", 1)] and written(base).args[0].op in TOTALS:
+            whole, root = written(base).args
+            return expand(whole ** tidy(root * exponent))
         case [(monomial, value)] if monomial and value > 0 and all(x.op == "Abs" for x, _ in monomial):
             factors = [written(_factor(*each)) for each in monomial] + [num(value)] * (value != 1)
             return {frozenset((factor**exponent, 1) for factor in factors): Fraction(1)}

@@ -16,7 +16,7 @@ from checker.search.structures.algebra import (
     tidy,
     unused,
 )
-from checker.search.structures.scope import PLAIN, Scope
+from checker.search.structures.scope import FULL, PLAIN, Scope
 from checker.terms import (
     ONE,
     OUTCOME,
@@ -93,6 +93,13 @@ def indicators(scope: Scope) -> None:
             scope.apply("value", atom)
 
 
+def alternatives(scope: Scope) -> None:
+    """For `a or b`, suppose that a fails."""
+    for goal in scope.goal.args:
+        if goal.op == "or" and goal.args[1:] and not scope.shows(goal):
+            scope.apply("have", goal.args[-1], make("and", *(make("not", x) for x in goal.args[:-1])), level=FULL)
+
+
 def bounds_on_roots(scope: Scope) -> None:
     """A hypothesis about a norm, as one about its power."""
     for each in list(scope.focus[1:]):
@@ -163,7 +170,9 @@ def congruences(scope: Scope) -> None:
         is_vector = sort_of(x) == "vector"
         name = unused("z", one, other)
         name = symbol(name.name, vector=True) if is_vector else name
-        template = make(one.op, *(name if a is not b else a for a, b in zip(one.args, other.args)), name=one.name)
+        template = make(
+            one.op, *(name if a is not b else a for a, b in zip(one.args, other.args, strict=True)), name=one.name
+        )
         if sort_of(one) == "vector":
             template = make("inner", template - one, template - one)
         if is_vector:

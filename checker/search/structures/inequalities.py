@@ -273,7 +273,6 @@ def _over_family(scope: Scope, family: Term, body: Term) -> None:
     i, member = frame.index, frame.body(family)
     if sort_of(member) != "number" or sort_of(body) != "number":
         return
-    letters = {"X": (i, member)}
     if body.op == "exp" and (found := linear_in(body.args[0], frame)):
         exponent = tidy(total(c * part for c, part in found[0]))
         factor = make("exp", exponent)
@@ -289,9 +288,9 @@ def _over_family(scope: Scope, family: Term, body: Term) -> None:
         scope.linear("==", _OUTCOMES, [(ONE, body), (-scale, whole)])
         body = normal(whole)
     if body.op == "Product" and body.args[2:] == frame.limits:
-        scope.over("independent_product", frame, g=(i, z, as_function(frame.body(body), member, z)), **letters)
+        scope.over("independent_product", frame, g=(i, z, as_function(frame.body(body), member, z)), X=(i, member))
     if body.op == "**" and body.args[1] is num(2) and (found := linear_in(body.args[0], frame)):
         term = as_function(tidy(total(c * part for c, part in found[0])), member, z)
-        if scope.over("independent_variance", frame, g=(i, z, term), **letters):
+        if scope.over("independent_variance", frame, g=(i, z, term), X=(i, member)):
             whole = frame.total(substitute(term, {z: member}))
             scope.linear("==", _OUTCOMES, [(ONE, body), (-ONE, (whole - make("Mean", whole)) ** 2)], FULL)

@@ -26,7 +26,6 @@ class OutOfTime(Exception):
 class Leaves:
     deadline: float
     patience: int = 1  # how many times the usual steps a scalar search gets
-    cut_short: bool = False  # whether more patience could change an answer
     found: dict[tuple[Term, frozenset[Term]], Leaf | None] = field(default_factory=dict)
 
     def left(self) -> float:

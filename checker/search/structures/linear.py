@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, product
+from operator import mul
 
 from checker.kernel.structures.forms import atoms, normal
 from checker.search.structures.algebra import (
@@ -13,7 +14,6 @@ from checker.search.structures.algebra import (
     frame_of,
     names_in,
     separate,
-    shallow,
     sides,
     split,
     tidy,
@@ -89,12 +89,32 @@ def pointwise(scope: Scope) -> None:
     """The goal itself, at each index or outcome."""
     for goal in scope.goal.args:
         for op, left, right in restatements(goal):
-            for frame in frames_in(left, right):
-                if (found := linear_in(left - right, frame)) and frame.index not in found[1].variables:
-                    pairs, rest = found
-                    if rest is not ZERO and frame.count is not ZERO:
-                        pairs.append((tidy(rest / frame.count), ONE))
-                    scope.linear(op, frame, pairs, FULL)
+            _at_each(scope, op, left - right)
+
+
+def _at_each(scope: Scope, relation: str, gap: Term) -> bool:
+    for frame in frames_in(gap):
+        if (found := linear_in(gap, frame)) and frame.index not in found[1].variables:
+            pairs, rest = found
+            shared_out = [(tidy(rest / frame.count), ONE)] if ZERO not in (rest, frame.count) else []
+            if scope.linear(relation, frame, [*pairs, *shared_out], FULL):
+                return True
+    return False
+
+
+def with_multipliers(scope: Scope) -> None:
+    """The goal at each index, after hypotheses about totals are added to it, or with one total as a coefficient."""
+    gaps = [each[1] - each[2] for each in map(sides, scope.focus[1:]) if each and frames_in(*each[1:])][:2]
+    for op, left, right in filter(None, map(sides, scope.goal.args)):
+        for signs in product((1, -1, 0), repeat=len(gaps)):
+            if any(signs) and _at_each(scope, op, total([left - right, *map(mul, signs, gaps)])):
+                return
+        for frame in frames_in(left, right):
+            groups = separate(left - right, frame.holds)
+            chosen = {part: next((x for x in atoms(part) if frame.holds(x)), None) for part in groups}
+            if all(chosen.values()) and not all(map(frame.holds, groups)):
+                pairs = [(tidy(groups[part] * part / x), frame.body(x)) for part, x in chosen.items() if x]
+                scope.linear(op, frame, pairs, FULL)
 
 
 def integrate(scope: Scope) -> None:
@@ -123,7 +143,7 @@ def _within(statement: Term, frame: Frame, present: list[Term]) -> Iterator[Term
 def _integrate(scope: Scope, frame: Frame, condition: Term) -> None:
     if sort_of(condition) != "condition" or frame.index not in condition.variables:
         return
-    relation = sides(normal(condition.args[-1] if condition.op == "or" and condition.args else condition))
+    relation = sides(normal(condition.args[-1] if condition.op == "or" else condition))
     if not relation:
         return
     op, left, right = relation
@@ -136,12 +156,8 @@ def _integrate(scope: Scope, frame: Frame, condition: Term) -> None:
             for sign in (ONE, -ONE):
                 scope.linear("<=", frame, [(sign, left.args[0]), (-ONE, right)])
         for bound in _with_bound(body, left, right):
-            if frame.index not in bound.variables or (
-                left in shallow(body) and names_in(right) <= names_in(*scope.focus)
-            ):
-                _ = scope.linear("<=", frame, [(ONE, body), (-ONE, bound)]) or scope.linear(
-                    "<=", frame, [(-ONE, body), (ONE, bound)]
-                )
+            if frame.index not in bound.variables or names_in(bound) <= names_in(*scope.focus):
+                any(scope.linear("<=", frame, [(sign, body), (-sign, bound)]) for sign in (ONE, -ONE))
 
 
 def _with_bound(body: Term, left: Term, right: Term) -> Iterator[Term]:
@@ -156,15 +172,14 @@ def _with_bound(body: Term, left: Term, right: Term) -> Iterator[Term]:
 
 def _on_good_event(scope: Scope, frame: Frame, condition: Term) -> None:
     """A bound that fails only on an event of the focus, with another that never fails."""
-    relation = sides(condition.args[-1]) if condition.op == "or" and condition.args else None
-    bounds = [sides(each.args[0]) for each in scope.stated("forall") if each.args[1] is OUTCOME]
+    if frame.limits or condition.op != "or" or not (relation := sides(normal(condition.args[-1]))):
+        return
+    _, x, good = relation
     events = [atom.args[0] for atom in scope.atoms("Mean", derived=False) if atom.args[0].op == "Ind"]
-    for bound in filter(None, bounds if relation and not frame.limits else ()):
-        assert relation
-        (_, x, good), (_, y, worst) = relation, bound
-        for event in events if x is y and not is_random(good - worst) else ():
-            for bad in (event, 1 - event):
-                scope.linear("<=", frame, [(ONE, x), (-good, ONE), (good - worst, bad)])
+    bounds = [sides(each.args[0]) for each in scope.stated("forall") if each.args[1] is OUTCOME]
+    for worst in [high for _, low, high in filter(None, bounds) if low is x and not is_random(good - high)]:
+        for bad in (each for event in events for each in (event, 1 - event)):
+            scope.linear("<=", frame, [(ONE, x), (-good, ONE), (good - worst, bad)])
 
 
 def compare(scope: Scope) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from checker.kernel.judge import judge
 from checker.kernel.structures.forms import closed
-from checker.kernel.structures.models import Expansion, Shape
+from checker.kernel.structures.models import Expansion, Scope, Shape
 from checker.kernel.verdict import Evidence, Rejected
 from checker.kernel.witness import outcome_at
 from checker.search.outcome import Decided
@@ -121,19 +121,15 @@ def _is_independence(statement: Term) -> bool:
 
 def _on_a_grid(expansion: Expansion, statements: list[Term]) -> dict[Term, Term]:
     """Four outcomes as two coins: the first member depends on one, the second on the other, and the rest on neither."""
-    scope = {x: (num(size),) for x, size in expansion.shape.sizes.items()}
+    sizes: Scope = {x: (num(size),) for x, size in expansion.shape.sizes.items()}
     ties: dict[Term, Term] = {}
-    waiting = [(each, scope) for each in statements]
+    waiting = [(each, sizes) for each in statements]
     while waiting:
         statement, scope = waiting.pop()
-        if statement.op == "forall":
-            waiting += [(statement.args[0], {**inner}) for inner in expansion.scopes(statement, scope)] * bool(
-                statement.args[2:]
-            )
-            continue
-        members = [(arg, scope) for arg in statement.args]
-        if statement.op == "independent_family":
-            members = [(statement.args[0], {**inner}) for inner in expansion.scopes(statement, scope)]
+        members = [(arg, scope) for arg in statement.args] if statement.op == "independent" else []
+        if statement.op in BINDERS and statement.args[2:]:
+            inside = [(statement.args[0], inner) for inner in expansion.scopes(statement, scope)]
+            (waiting if statement.op == "forall" else members).extend(inside)
         for place, (member, inner) in enumerate(members):
             values = [variables_of(*expansion.value(member, {**inner, OUTCOME: (num(k + 1),)})) for k in range(4)]
             for k, like in enumerate([(0, 0, 2, 2), (0, 1, 0, 1), (0, 0, 0, 0)][min(place, 2)]):

@@ -6,9 +6,17 @@ from typing import Any
 
 from checker.kernel.structures.forms import closed
 from checker.search.structures import inequalities, sums, vectors
-from checker.search.structures.basics import bounds_on_roots, congruences, indicators, instances, signs, variable_signs
+from checker.search.structures.basics import (
+    alternatives,
+    bounds_on_roots,
+    congruences,
+    indicators,
+    instances,
+    signs,
+    variable_signs,
+)
 from checker.search.structures.leaves import Leaves, OutOfTime
-from checker.search.structures.linear import compare, integrate, linearise, pointwise
+from checker.search.structures.linear import compare, integrate, linearise, pointwise, with_multipliers
 from checker.search.structures.scope import FULL, Scope, Search, Tactic
 from checker.terms import Sequent, make
 
@@ -17,23 +25,28 @@ STAGES: Sequence[Sequence[Tactic]] = (
     (instances, indicators, vectors.gram, signs, variable_signs),  # all that a PLAIN premise gets
     (congruences, linearise),  # and a LINEAR one
     (vectors.semidefinite, sums.single_terms, sums.maxima),
-    (pointwise, linearise),
+    (alternatives, pointwise, linearise),
     (vectors.cauchy_schwarz, vectors.triangles),
     (integrate, linearise, sums.ranges, linearise, vectors.gram),
     (inequalities.independence, sums.products, *_TIDYING),
     (bounds_on_roots, inequalities.markov, sums.soft_maxima, *_TIDYING, integrate, linearise),
     (inequalities.minkowski, *_TIDYING, integrate, linearise),
     (inequalities.hoelder, *_TIDYING),
-    (vectors.spread, vectors.totals_of_vectors, linearise, inequalities.independence, vectors.gram),
+    (vectors.around_the_average, vectors.spread, vectors.totals_of_vectors, linearise, inequalities.independence),
+    (vectors.gram, vectors.cauchy_schwarz),
     (sums.antidifferences, linearise),
     (inequalities.jensen, linearise),
     (compare, vectors.all_pairs),
     (sums.closed_forms, sums.induction, linearise),
+    (with_multipliers, linearise),
 )
+FIRST_STAGES = 3  # these guess little, so they cost little when a step is false
 
 
-def find_proof(sequent: Sequent, seconds: float, patience: int = 1) -> Mapping[str, Any] | None:
-    search = Search(Leaves(time.monotonic() + seconds, patience), STAGES)
+def find_proof(
+    sequent: Sequent, seconds: float, *, stages: int = len(STAGES), patience: int = 1
+) -> Mapping[str, Any] | None:
+    search = Search(Leaves(time.monotonic() + seconds, patience), STAGES[:stages])
     known = [each for hypothesis in sequent.hypotheses for each in closed(hypothesis)]
     try:
         proof = Scope(search, known, make("and", *closed(sequent.goal))).prove(FULL)

@@ -207,10 +207,15 @@ def closed_forms(scope: Scope) -> None:
 
 
 def _as_power(term: Term) -> tuple[Term, Term]:
-    if term.op == "/" and term.args[0] is ONE:
-        base, exponent = _as_power(term.args[1])
-        return base, tidy(-exponent)
-    return (term.args[0], num(Fraction(1, 2))) if term.op == "sqrt" else term.args if term.op == "**" else (term, ONE)  # type: ignore[return-value]
+    match term.op, term.args:
+        case "/", [top, bottom] if top is ONE:
+            base, exponent = _as_power(bottom)
+            return base, tidy(-exponent)
+        case "sqrt", [base]:
+            return base, num(Fraction(1, 2))
+        case "**", [base, exponent]:
+            return base, exponent
+    return term, ONE
 
 
 def _running_totals(body: Term, i: Term) -> Iterator[Term]:
@@ -257,39 +262,43 @@ def induction(scope: Scope) -> None:
 
 
 def products(scope: Scope) -> None:
-    """Products factor by factor: against each other, against the bounds of hypotheses, and as exponentials."""
+    """Products factor by factor: against the bounds of hypotheses, against each other, and in closed form."""
     for atom in scope.atoms("Product"):
         frame = frame_of(atom, *scope.known)
-        i, body = frame.index, frame.body(atom)
+        body = frame.body(atom)
         for statement in scope.stated("forall"):
             for value in list(dict.fromkeys(matches(statement, calls_in(body))))[:1]:
                 for each in statements(substitute(statement.args[0], {statement.args[1]: value})):
-                    relation = sides(each.args[-1] if each.op == "or" and each.args else each)
-                    if relation and body in relation[1:]:
-                        scope.over("product_monotone", frame, LINEAR, f=(i, relation[1]), g=(i, relation[2]))
+                    if (relation := sides(each.args[-1] if each.op == "or" else each)) and body in relation[1:]:
+                        _factorwise(scope, "product_monotone", frame, *relation[1:])
+    written = scope.atoms("Product", derived=False)
     for one, other in list(permutations(scope.atoms("Product"), 2))[:_MOST_PAIRS]:
-        if not {one, other} & set(scope.atoms("Product", derived=False)):
-            continue
         frame = frame_of(one, other)
-        i, f, g = frame.index, frame.body(one), frame.body(other)
-        if one.args[2:] == other.args[2:] and not scope.over("product_equal", frame, LINEAR, f=(i, f), g=(i, g)):
-            scope.over("product_monotone", frame, LINEAR, f=(i, f), g=(i, g))
-            for third in scope.atoms("Product", derived=False):
-                if third not in (one, other) and third.args[2:] == one.args[2:]:
-                    scope.over("product_times", frame, f=(i, f), g=(i, g), h=(i, frame.body(third)))
-    exponents = [x for part in scope.parts("exp") for x in frames_in(part.args[0]) for x in [(x, part.args[0])]]
+        if one.args[2:] == other.args[2:] and (one in written or other in written):
+            f, g = frame.body(one), frame.body(other)
+            if not any(_factorwise(scope, name, frame, f, g) for name in ("product_equal", "product_monotone")):
+                for third in (each for each in written if each not in (one, other) and each.args[2:] == frame.limits):
+                    _factorwise(scope, "product_times", frame, f, g, frame.body(third))
     for atom in scope.atoms("Product"):
         frame = frame_of(atom, *scope.focus)
-        i, body = frame.index, frame.body(atom)
-        if i not in body.variables:
-            scope.over("product_constant", frame, x=body)
-        if body.op == "exp" or any(frame.holds(each) for each in scope.totals(derived=False)):
-            scope.over(
-                "product_exp", frame, f=(i, body), g=(i, body.args[0] if body.op == "exp" else make("log", body))
-            )
-        for _, exponent in exponents:
-            if body.op != "exp" and (found := linear_in(exponent, frame)):
-                g = total(c * part for c, part in found[0])
-                if scope.over("product_monotone", frame, LINEAR, f=(i, body), g=(i, make("exp", g))):
-                    scope.over("product_exp", frame, f=(i, make("exp", g)), g=(i, g))
-        scope.over("product_monotone", frame, f=(i, body), g=(i, body))
+        _in_closed_form(scope, frame, frame.body(atom))
+
+
+def _factorwise(scope: Scope, name: str, frame: Frame, *bodies: Term) -> bool:
+    return scope.over(name, frame, LINEAR, **{f: (frame.index, body) for f, body in zip("fgh", bodies, strict=False)})
+
+
+def _in_closed_form(scope: Scope, frame: Frame, body: Term) -> None:
+    if frame.index not in body.variables:
+        scope.over("product_constant", frame, x=body)
+    if body.op == "/" and _factorwise(scope, "product_telescope", frame, body.args[1]):
+        ratio = substitute(body.args[1], {frame.index: frame.index + 1}) / body.args[1]
+        _factorwise(scope, "product_equal", frame, body, ratio)
+    if body.op == "exp" or any(map(frame.holds, scope.totals(derived=False))):
+        _factorwise(scope, "product_exp", frame, body, body.args[0] if body.op == "exp" else make("log", body))
+    for bound in scope.parts("exp") if body.op != "exp" else ():
+        if found := linear_in(bound.args[0], frame):
+            exponent = total(c * part for c, part in found[0])
+            if _factorwise(scope, "product_monotone", frame, body, make("exp", exponent)):
+                _factorwise(scope, "product_exp", frame, make("exp", exponent), exponent)
+    _factorwise(scope, "product_monotone", frame, body, body)  # for its sign

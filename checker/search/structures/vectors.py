@@ -2,10 +2,22 @@
 
 from itertools import combinations
 
-from checker.kernel.structures.forms import bilinear, combination
-from checker.search.structures.algebra import bases_of, frame_of, separate, shallow, sides, split, tidy, total, unused
+from checker.kernel.structures.forms import bilinear, combination, normal
+from checker.search.structures.algebra import (
+    TOTALS,
+    Frame,
+    bases_of,
+    frame_of,
+    separate,
+    shallow,
+    sides,
+    split,
+    tidy,
+    total,
+    unused,
+)
 from checker.search.structures.scope import Scope
-from checker.terms import ONE, ZERO, Term, is_random, make, sort_of, symbol
+from checker.terms import ONE, ZERO, Term, at_most, make, sort_of, symbol
 
 _MOST_BASES = 7
 _MOST_PAIRS = 10
@@ -43,18 +55,31 @@ def totals_of_vectors(scope: Scope) -> None:
     while new := [atom for atom in scope.atoms("inner") if scope.first_time("out", atom)]:
         for atom in new:
             for whole, other in (atom.args, atom.args[::-1]):
-                if whole.op == "Sum":
+                if whole.op in TOTALS:
                     frame = frame_of(whole, other)
-                    scope.over("inner_of_sum", frame, w=(frame.index, frame.body(whole)), v=other)
-                elif whole.op == "Mean":
-                    scope.row("inner_of_mean", U=whole.args[0], v=other)
+                    _moved_out(scope, frame, frame.body(whole), other)
     for atom in scope.totals():  # and into one, to meet hypotheses such as E[U] == 0
         frame = frame_of(atom)
         body = frame.body(atom)
-        if atom.op == "Mean" and body.op == "inner":
-            for whole, other in (body.args, body.args[::-1]):
-                if not is_random(other) and scope.row("inner_of_mean", U=whole, v=other):
-                    scope.focus.append(make("<=", ZERO, make("inner", make("Mean", whole), other)))
+        for part, other in (body.args, body.args[::-1]) if body.op == "inner" else ():
+            if frame.index not in other.variables and _moved_out(scope, frame, part, other):
+                scope.focus.append(at_most(ZERO, normal(make("inner", frame.total(part), other))))
+
+
+def _moved_out(scope: Scope, frame: Frame, part: Term, other: Term) -> bool:
+    if frame.limits:
+        return scope.over("inner_of_sum", frame, w=(frame.index, part), v=other)
+    return scope.row("inner_of_mean", U=part, v=other)
+
+
+def around_the_average(scope: Scope) -> None:
+    """The squared distances from the average sum to at least 0, which bounds the square of a sum."""
+    for atom in scope.atoms("inner", derived=False):
+        if atom.args[0] is atom.args[1] and atom.args[0].op == "Sum":
+            frame = frame_of(atom.args[0])
+            if frame.count is not ZERO:
+                gap = frame.body(atom.args[0]) - atom.args[0] / frame.count
+                scope.linear("<=", frame, [(-ONE, make("inner", gap, gap))])
 
 
 def semidefinite(scope: Scope) -> None:
@@ -90,7 +115,7 @@ def triangles(scope: Scope) -> None:
     ]
     squares = [inner.args[0] for inner in scope.parts("inner") if inner.args[0] is inner.args[1]]
     for u in squares:
-        for c, base in combination(u) if len(combination(u)) == 1 else ():
+        for _, base in combination(u) if len(combination(u)) == 1 else ():
             if base.op == "Sum":
                 frame = frame_of(base)
                 scope.over("norm_of_sum", frame, w=(frame.index, frame.body(base)))
