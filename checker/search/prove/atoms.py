@@ -66,10 +66,14 @@ def _normal_form(context: Context, term: Term) -> Form:
     expanded, known = carried(known, term, lambda part: _expanded(context, part) if is_atom(part) else None)
     nonzero = divisor_facts(context, expanded.right, known)
     united, nonzero = carried(nonzero, expanded.right, in_common_units(context, expanded.right))
+    if united.right is not expanded.right:  # undoing a root may bring its base's divisors into the open
+        nonzero = divisor_facts(context, united.right, nonzero)
     form = factored(context, chained(expanded, united), nonzero)
     present = {atom for poly, _ in form.factors for atom in poly.atoms}
-    if form.term is not term and any(root_index(atom) and atom.args[0] in present for atom in present):
-        again = normal_form(context, form.term)  # lowering a power of one root has brought in the base of another
+    undone = any(0 < root_index(poly.term) <= abs(power) for poly, power in form.factors)
+    # Lowering a power of one root may have brought in the base of another.
+    if form.term is not term and (undone or any(root_index(atom) and atom.args[0] in present for atom in present)):
+        again = normal_form(context, form.term)
         return replace(again, equation=chained(form.equation, again.equation)) if again else form
     return form
 
