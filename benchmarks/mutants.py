@@ -6,6 +6,8 @@ A mutant is an edit to the text, which is then read, checked and diagnosed like 
 certificate to show what changed. The first step that fails is the one diagnosed. A repair *locates* the slip if it
 edits the planted characters and little else, or edits them and brings back the original values of both sides.
 Mutants that are proved are counted apart, and sampled as well: one that fails at a sample exits with status 1.
+
+With --reported, nothing is planted: each false claim that names its correction (`of`) is diagnosed instead.
 """
 
 import argparse
@@ -130,13 +132,16 @@ def in_derivations(path: str, chance: random.Random) -> list[Mutant]:
     return mutants_of(reader(path)({}), lambda file: (reader(file), reader(path)), chance)
 
 
-def in_claims(path: str, chance: random.Random) -> list[Mutant]:
-    def read(row: dict, texts: Mapping[str, str]) -> Document:
-        claim = texts.get(CLAIM, row["claim"])
-        return read_claim(claim, row["assume"], row["int"], row["real"], closed=True, split=False)
+def rows_of(path: str) -> list[dict]:
+    return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines() if line.strip()]
 
-    rows = [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines() if line.strip()]
-    readers = [partial(read, row) for row in rows if row["truth"] == "true"]
+
+def read_row(row: dict, texts: Mapping[str, str]) -> Document:
+    return read_claim(texts.get(CLAIM, row["claim"]), row["assume"], row["int"], row["real"], closed=True, split=False)
+
+
+def in_claims(path: str, chance: random.Random) -> list[Mutant]:
+    readers = [partial(read_row, row) for row in rows_of(path) if row["truth"] == "true"]
     return [it for reader in readers for it in mutants_of(reader({}), lambda _, own=reader: (own,), chance)]
 
 
@@ -210,6 +215,24 @@ def locates(repair: Repair, trial: Trial) -> bool:
     return (start - NEARBY <= span.start and span.end <= end + NEARBY) or restores(repair, trial.original)
 
 
+def repairs_of(case: Case, seconds: float) -> tuple[Repair, ...]:
+    diagnoses = list(jobs.diagnose(case, REPAIR_SHARE * seconds, False)) if case.witness is not None else []
+    return diagnoses[-1].repairs if diagnoses else ()
+
+
+def report_errors(path: str, seconds: float) -> None:
+    """A repair is the correction if both sides have its values. Where only the assumptions differ, any one counts."""
+    rows, count = {row["id"]: row for row in rows_of(path)}, Counter[str]()
+    for row in (each for each in rows.values() if each["truth"] in ("false", "undefined") and each.get("of") in rows):
+        document, right = read_row(row, {}), read_row(rows[row["of"]], {}).lemmas[0].steps[0]
+        step = document.lemmas[0].steps[0]
+        repairs = repairs_of(Case(step, document.sources, (), checked(step.sequent, seconds)[1]), seconds)
+        hits = [restores(each, right) for each in repairs]
+        count.update({"errors": 1, "repaired": bool(repairs), "first": any(hits[:1]), "in three": any(hits)})
+    print(f"{path}: {count['errors']} errors, {count['repaired']} with a proved repair; ", end="")
+    print(f"the correction is first in {count['first']} and among three in {count['in three']}")
+
+
 def measured(mutants: Sequence[Mutant], seconds: float, verbose: bool) -> tuple[dict[str, Counter[str]], list[float]]:
     counts: dict[str, Counter[str]] = {kind: Counter() for kind in KINDS}
     times = []
@@ -221,11 +244,8 @@ def measured(mutants: Sequence[Mutant], seconds: float, verbose: bool) -> tuple[
         if trial.case is None:
             continue
         start = time.perf_counter()
-        diagnoses = (
-            list(jobs.diagnose(trial.case, REPAIR_SHARE * seconds, False)) if trial.case.witness is not None else []
-        )
+        repairs = repairs_of(trial.case, seconds)
         times.append(time.perf_counter() - start)
-        repairs = diagnoses[-1].repairs if diagnoses else ()
         hits = [locates(each, trial) for each in repairs]
         count.update({"repaired": bool(repairs), "first": any(hits[:1]), "in three": any(hits)})
         count["restored"] += any(restores(each, trial.original) for each in repairs[:1])
@@ -254,8 +274,12 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--timeout", type=float, default=Settings.timeout, help="seconds a step")
     parser.add_argument("--verbose", action="store_true", help="list the mutants that are not located first")
+    parser.add_argument("--reported", action="store_true", help="score the errors that a claim set lists")
     arguments, status = parser.parse_args(), 0
     for path in arguments.paths:
+        if arguments.reported:
+            report_errors(path, arguments.timeout)
+            continue
         chance = random.Random(arguments.seed)
         mutants = (in_claims if path.endswith(".jsonl") else in_derivations)(path, chance)
         chosen = chance.sample(mutants, min(arguments.sample or len(mutants), len(mutants)))

@@ -14,12 +14,27 @@ from checker.repair.values import VALUE, forms_near, intricacy, size_of, values_
 from checker.search.floats import Array, Cache, approximate, truth
 from checker.search.refute.numbers import decade, multiple
 from checker.search.sampling import admitted_points
-from checker.terms import ONE, ZERO, Path, Sequent, Term, all_of, conjuncts, make, num, positions, replace_at, subterms
+from checker.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Path,
+    Sequent,
+    Term,
+    all_of,
+    conjuncts,
+    make,
+    num,
+    positions,
+    replace_at,
+    subterms,
+)
 
 _ROUND = sorted({Fraction(each) ** side for each in (1, 2, 3, 4, 5, 6, 8, 10, Fraction(3, 2)) for side in (1, -1)})
 _MOST_VARIABLES = 8
 _MOST_STRENGTHENED = 8  # numbers of the stated assumptions
 _LARGEST_PART, _LARGEST_STATED = 7, 40
+_TRIVIAL = 3.0  # the cost of leaving only points where the signs of the sides settle the step
 _LEAST_KEPT = 0.03  # of the points where the step holds
 
 
@@ -41,35 +56,43 @@ def assumptions(samples: Samples, variables: Sequence[Term]) -> list[Assumption]
     stated = [each for each in stated if each.variables <= set(variables) and each.size <= _LARGEST_STATED]
     if samples.is_blind or not variables:  # floats often miss a failure that is on an edge alone
         return [Assumption(make(each.op[0], *each.args), 0.0, each) for each in stated if "=" in each.op]
-    screen = _Screen(samples)
     with np.errstate(all="ignore"):
+        screen = _Screen(samples)
         new = [each for each in _new(screen, variables[:_MOST_VARIABLES]) if not _restates(each, samples.sequent.goal)]
         found = [*new, *_strengthened(screen, stated)]
     return sorted(found, key=lambda each: each.cost)
 
 
 def with_signs(samples: Samples, variables: Sequence[Term]) -> Iterator[Assumption]:
-    """Authors seldom say that their quantities are positive: these assume it, and then keep only what is needed."""
-    sequent = samples.sequent
-    signs = [make(">", x, ZERO) for x in variables if x in sequent.goal.variables and (samples.points[x] < 0).any()]
-    if not 0 < len(signs) <= _MOST_VARIABLES:
+    """Authors seldom say what is positive. These assume it and a limit more, and then keep only what is needed."""
+    goal = samples.sequent.goal
+    inner = [part.args[-1 if part.op == "/" else 0] for part in subterms(goal) if part.op in ("/", "log", "sqrt")]
+    inner = [it for it in inner if it.variables and it.variables <= set(variables) and it.size <= _LARGEST_PART]
+    options = []
+    for parts in ([*inner, *(x for x in variables if x in goal.variables)], inner):
+        signs = [make(">", part, ZERO) for part in dict.fromkeys(parts)]
+        options.append(tuple(each for each in signs if samples.failing(make(">=", *each.args)).any()))
+    for signs in (each for each in dict.fromkeys(options) if 0 < len(each) <= _MOST_VARIABLES):
+        positive = Samples(assuming(samples.sequent, all_of(signs)), 400)
+        for last in assumptions(positive, variables)[:3] if positive.failed.any() else [None]:
+            yield from _pared(samples.sequent, signs, last)
+
+
+def _pared(sequent: Sequent, signs: Sequence[Term], last: Assumption | None) -> Iterator[Assumption]:
+    extra = [last.condition] if last else []
+    if not _survives(sequent, all_of([*signs, *extra])):
         return
-    positive = Samples(assuming(sequent, all_of(signs)), 400)
-    for last in assumptions(positive, variables)[:4] if positive.failed.any() else [None]:
-        extra = [last.condition] if last else []
-        if not _survives(sequent, all_of([*signs, *extra])):
-            continue
-        kept = list(signs)
-        for sign in signs:
-            for weaker in ([], [make(">=", *sign.args)]):
-                trial = [each for old in kept for each in (weaker if old is sign else [old])]
-                if trial + extra and _survives(sequent, all_of([*trial, *extra]), 200):
-                    kept = trial
-                    break
-        cost = (last.cost + 1.0 if last else 0.5) + 0.4 * len(kept)
-        for doubt, conditions in enumerate(dict.fromkeys((tuple(kept), tuple(signs)))):  # samples can miss a need
-            if not any(set(each.args) == set(sequent.goal.args) for each in conditions):
-                yield Assumption(all_of([*conditions, *extra]), cost + doubt, last.about if last else ZERO)
+    kept = list(signs)
+    for sign in signs:
+        for weaker in ([], [make(">=", *sign.args)]):
+            trial = [each for old in kept for each in (weaker if old is sign else [old])]
+            if trial + extra and _survives(sequent, all_of([*trial, *extra]), 200):
+                kept = trial
+                break
+    cost = (last.cost + 1.0 if last else 0.5) + 0.4 * len(kept)
+    for doubt, conditions in enumerate(dict.fromkeys((tuple(kept), tuple(signs)))):  # samples can miss a need
+        if not any(set(each.args) == set(sequent.goal.args) for each in conditions):
+            yield Assumption(all_of([*conditions, *extra]), cost + doubt, last.about if last else ZERO)
 
 
 def _survives(sequent: Sequent, condition: Term, count: int = 400) -> bool:
@@ -85,13 +108,15 @@ def _bearing(sequent: Sequent) -> frozenset[Term]:
 
 def _restates(assumption: Assumption, goal: Term) -> bool:
     condition = assumption.condition
-    same_sides = any(set(condition.args) == set(part.args) for part in conjuncts(goal))
+    same_sides = any(set(condition.args) == set(part.args) for part in subterms(goal) if part.op in RELATIONS)
     return same_sides or condition.size > max(goal.size - 1, 3)
 
 
 class _Screen:
     def __init__(self, samples: Samples) -> None:
         self.samples, self.failing = samples, only(samples.points, samples.failed)
+        goal = samples.sequent.goal
+        self._evident = (margin(goal, samples.points, {}) > 0.999) & (ZERO not in goal.args)
         self._cache: Cache = {}
         self._failing_cache: Cache = {}
 
@@ -107,6 +132,7 @@ class _Screen:
             if kept >= _LEAST_KEPT and inside.sum() >= 4:
                 share = float(inside.mean())
                 lost = 1.2 * (1 - kept) - 0.5 * math.log(share) + max(0.0, math.log(0.3 / share))
+                lost += _TRIVIAL * bool(self._evident[inside].all())
                 yield Assumption(condition, cost + lost + 0.3 * (strict is condition), about)
 
 

@@ -40,7 +40,7 @@ def _diagnose_scalar(case: Case, deadline: float, assumptions_only: bool) -> Ite
     search = _Search(bench, 1 if assumptions_only else _SHOWN)
     if assumptions_only:
         yield from search.first_pass(bench.assumptions())
-        if not search.proved:
+        if not any(each.cost < _CONVINCING + 1 for each in search.proved):
             yield from search.first_pass(bench.sign_assumptions())
         yield from search.second_pass()
         return

@@ -100,6 +100,7 @@ def test_a_deleted_assumption_is_offered_back():
         (r"L\eta^2 \le \eta", r"L > 0; \eta > 0", r"\eta \le \frac{1}{L}"),
         (r"\sqrt{ab} \le \frac{a+b}{2}", "", r"a \ge 0, b \ge 0"),
         (r"\log x \le x - 1", "", "x > 0"),
+        (r"\frac{1}{1-t} \le 1 + 2t", "", r"t \ge 0, t \le \frac{1}{2}"),
     ],
 )
 def test_a_hint_is_the_weakest_simple_assumption(claim, assume, needed):
