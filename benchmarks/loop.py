@@ -1,6 +1,8 @@
 """Times the author's loop, by running the real command in a scratch folder. It wants two idle cores.
 
-python benchmarks/loop.py [--runs 1] [--derivations derivations] [--only replay watch scale]
+python benchmarks/loop.py [--runs 1] [--derivations derivations] [--only replay watch scale jobs]
+
+`jobs` sets 1 job against 2 on the derivations. It is slow, so by default only `scale` measures that, on its own steps.
 """
 
 import argparse
@@ -13,10 +15,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 COMMAND = [sys.executable, "-m", "checker"]
-OPTIONS = ["--quiet", "--timeout", "60"]
+OPTIONS = ["--quiet"]
 HEADER = "import checker as bench\nimport sympy as maths\n"  # under names that no derivation has taken
 # Two steps. The constants differ from copy to copy, so that no step can reuse another's certificate.
 PYTHON = """
@@ -59,15 +62,16 @@ def ratio(first: float, second: float) -> str:
     return f"{first:.1f} s / {second:.1f} s = {first / second:.2f}"
 
 
-def replay_and_jobs(folder: Path, runs: int) -> Iterator[Row]:
-    one, two, replayed = medians(
-        runs,
-        lambda: verify(folder, "--jobs", "1", afresh=True),
-        lambda: verify(folder, "--jobs", "2", afresh=True),
-        lambda: verify(folder, "--jobs", "2", afresh=False),
+def replay(folder: Path, runs: int) -> Iterator[Row]:
+    searched, replayed = medians(
+        runs, lambda: verify(folder, "--jobs", "2", afresh=True), lambda: verify(folder, "--jobs", "2", afresh=False)
     )
-    yield "`verify` from certificates, against from none", ratio(replayed, two), "at most 0.25"
-    yield "1 job, against 2", ratio(one, two), "at least 1.6"
+    yield "`verify` from certificates, against from none", ratio(replayed, searched), "at most 0.25"
+
+
+def jobs(folder: Path, runs: int) -> Iterator[Row]:
+    one, two = medians(runs, *(partial(verify, folder, "--jobs", count, afresh=True) for count in "12"))
+    yield "1 job against 2, on the derivations", ratio(one, two), "at least 1.6"
 
 
 def with_lemma(file: Path, text: str, k: int, constant: int) -> str:
@@ -110,20 +114,22 @@ def watch(folder: Path, runs: int) -> Iterator[Row]:
 
 
 def scale(folder: Path, runs: int) -> Iterator[Row]:
-    def timer(steps: int) -> Callable[[], float]:
+    def timer(steps: int, count: int) -> Callable[[], float]:
         lemmas = (PYTHON.format(k=k + 2, c=2) for k in range(steps // 2))
         (folder / f"steps_{steps}.py").write_text(HEADER + "".join(lemmas), encoding="utf-8")
-        return lambda: verify(folder, f"steps_{steps}.py", "--jobs", "2", afresh=True)
+        return partial(verify, folder, f"steps_{steps}.py", "--jobs", str(count), afresh=True)
 
-    yield "1,000 steps, against 100", ratio(*medians(runs, timer(1000), timer(100))), "at most 12"
+    few, many, alone = medians(runs, timer(100, 2), timer(1000, 2), timer(1000, 1))
+    yield "1,000 steps against 100", ratio(many, few), "at most 12"
+    yield "1 job against 2, on the 1,000 steps", ratio(alone, many), "at least 1.6"
 
 
 def main() -> None:
-    parts = {"replay": replay_and_jobs, "watch": watch, "scale": scale}
+    parts = {"replay": replay, "watch": watch, "scale": scale, "jobs": jobs}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--runs", type=int, default=1, help="each figure is the median of this many")
     parser.add_argument("--derivations", type=Path, default=Path(__file__).parents[1] / "derivations")
-    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--only", nargs="+", choices=parts, default=["replay", "watch", "scale"])
     arguments = parser.parse_args()
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| what | measured | aim |\n| --- | --- | --- |")
