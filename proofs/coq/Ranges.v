@@ -147,6 +147,13 @@ Proof.
   clear. along m n; [| rewrite <- IH]; ring.
 Qed.
 
+Theorem product_telescope : Table.product_telescope.
+Proof.
+  red; intros J f f_has m n L Each. repeat split; try known. along m n.
+  - replace (n + 1)%Z with m by lia. rewrite div_value by known. field. known.
+  - rewrite IH, Z.sub_add by (intros; try apply Each; lia). rewrite !div_value by known. field. split; known.
+Qed.
+
 Theorem product_exp : Table.product_exp.
 Proof.
   structured_row. unfold Product. rewrite over_equal with (g := fun i => exp (g i)) by (intros; known).

@@ -29,12 +29,14 @@ import checker.kernel
 
 KERNEL = Path(checker.kernel.__file__).parent
 TESTS = Path(__file__).parents[1]
-SUITES = [TESTS / "kernel"]
+SUITES = [TESTS / "kernel", TESTS / "structures" / "test_near_misses.py"]
 DEMANDS = ("_require", "require", "_need")
-CPU_SECONDS = 10  # a mutant that has lost a limit on size may never end
+CPU_SECONDS = 10  # for each test: a mutant that has lost a limit on size may never end
 
 # Conditions that no test can miss, each with the reason.
-REDUNDANT = {}
+REDUNDANT = {
+    "structures.rules._admitted: without `name.op in _VARIABLES`": "each caller has already checked it",
+}
 
 
 @dataclass(frozen=True)
@@ -168,8 +170,11 @@ def fate(mutant, items):
         install(mutant)
     except Exception as error:
         return f"could not be made ({error!r})"
-    signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
-    return "survives" if all(map(passes, items)) else None
+    for item in items:
+        signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+        if not passes(item):
+            return None
+    return "survives"
 
 
 class Hunt:
