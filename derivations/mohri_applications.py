@@ -94,10 +94,11 @@ def convex_setup(μ: Pos, β: NonNeg, α: Fn[NonNeg], d: Fn[Vector], K: Int, D: 
     assume(m >= 1, K >= 1, sum(α(j) for j in ints(1, K)) == 1, all(norm(d(j)) <= β for j in ints(1, K)))
     r = 1/(2*μ*D*sqrt(m))
     calc(
-        μ*norm(sum(α(j)*d(j) for j in ints(1, K)))
-        <= μ*sum(α(j)*norm(d(j)) for j in ints(1, K))
-        <= μ*sum(α(j)*β for j in ints(1, K))
-        == μ*β
+        norm(sum(α(j)*d(j) for j in ints(1, K)))
+        <= sum(norm(α(j)*d(j)) for j in ints(1, K))
+        == sum(α(j)*norm(d(j)) for j in ints(1, K))
+        <= sum(α(j)*β for j in ints(1, K))
+        == β
     )
     have(μ*(2*r)*D <= 1/sqrt(m))
 

@@ -144,7 +144,7 @@ def general_bound(H: Object, m: Int, n: Int, δ: Real):
 @lemma("The three rates of algorithmic stability")
 def rates(m: Int, β: NonNeg):
     assume(m >= 3)
-    calc(β*log(m) + 1/sqrt(m) <= β*log(m)**2 + 1/sqrt(m) <= O(β*sqrt(m) + 1/sqrt(m)))
+    calc(β*log(m) + 1/sqrt(m) <= β*log(m)**2 + 1/sqrt(m) <= 4*β*sqrt(m) + 1/sqrt(m) <= O(β*sqrt(m) + 1/sqrt(m)))
 
 
 @lemma("Concentration of the empirical Rademacher complexity")

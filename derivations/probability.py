@@ -17,6 +17,7 @@ from checker import (
     by,
     calc,
     cite,
+    have,
     induction,
     ints,
     lemma,
@@ -83,6 +84,14 @@ def union_bound(X: Fn[Random], t: Real, m: Nat, u: Real):
 def small_terms(a: Fn, n: Nat, x: Real):
     assume(all(Abs(a(i)) <= x for i in ints(1, n)))
     calc(Abs(sum(a(i) for i in ints(1, n))) <= n*x)
+
+
+@lemma("A sum of small powers")
+def small_powers(a: Fn, first: Int, last: Int, p: Real, D: NonNeg):
+    assume(p >= 1, first <= last)
+    each = assume(all(0 <= a(i) <= D for i in ints(first, last)))
+    have(all(0 <= a(i)**p <= D**p | by(each(i)) for i in ints(first, last)))
+    have(0 <= sum(a(i)**p for i in ints(first, last)) <= (last - first + 1)*D**p)
 
 
 @lemma("Splitting a sum")

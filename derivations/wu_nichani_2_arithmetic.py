@@ -182,11 +182,17 @@ def sharper_step(m: NonNeg, previous: NonNeg, B: NonNeg, A: NonNeg, n: Real, q: 
     )
 
 
+@lemma("Lemma 2.7, the room for a second part")
+def two_powers(plus: NonNeg, minus: NonNeg, B: NonNeg, n: Real, q: Real):
+    assume(n >= 1, q >= 2, plus <= B*sqrt(2*q*n), minus <= B*sqrt(2*q*n))
+    calc(plus**q + minus**q <= 2*(B*sqrt(2*q*n))**q <= (2*B*sqrt(q*n))**q)
+
+
 @lemma("Lemma 2.7, both parts")
 def two_sides(whole: NonNeg, plus: NonNeg, minus: NonNeg, B: NonNeg, n: Real, q: Real):
     assume(n >= 1, q >= 2, whole**q == plus**q + minus**q, plus <= B*sqrt(2*q*n), minus <= B*sqrt(2*q*n))
     statement(whole <= 2*B*sqrt(q*n))
-    calc(whole**q <= 2*(B*sqrt(2*q*n))**q <= (2*B*sqrt(q*n))**q)
+    calc(whole**q == plus**q + minus**q <= (2*B*sqrt(q*n))**q | by(two_powers(plus, minus, B, n, q)))
 
 
 # Lemma 2.7: the bounds on b and b'

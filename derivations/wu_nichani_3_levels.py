@@ -37,6 +37,7 @@ from .probability import (
     section,
     seldom_large,
     share,
+    small_powers,
     telescoping,
     two_ranges,
     whole,
@@ -302,10 +303,16 @@ def block_bound(g: Object, l: Nat, size: Int, j: Int, p: Real, X: NonNeg):
     first, last, D = (j-1)*size + 1, j*size, scale(p, l)*X
     block = sum(increment(g, i, l) for i in ints(first, last))
     moments = sum(Lp(increment(g, i, l), p)**p for i in ints(first, last))
-    have(all(Lp(increment(g, i, l), p)**p <= D**p | by(each(i)) for i in ints(first, last)))
-    have(0 <= moments <= size*D**p)
+    have(all(0 <= Lp(increment(g, i, l), p) <= D | by(each(i)) for i in ints(first, last)))
+    small_powers(lambda i: Lp(increment(g, i, l), p), first, last, p, D)
     cite("the Marcinkiewicz-Zygmund inequality", Lp(block, p) <= 3*sqrt(2*p*2**l)*(1/2**l*moments)**(1/p))
     arithmetic.one_block(Lp(block, p), moments, X, p, l)
+
+
+@lemma("Theorem 3.5, the increments of one level")
+def layer(g: Object, k: Nat, l: Int, count: Int, size: Int, p: Real):
+    assume(p >= 1, count*size == 2**k)
+    equal_norms(padded(g, k, l) - padded(g, k, l+1), sum(increment(g, i, l) for i in ints(1, count*size)), p)
 
 
 @lemma("Theorem 3.5, one level")
@@ -316,10 +323,9 @@ def one_level(g: Object, k: Nat, l: Nat, p: Real, X: NonNeg):
         Lp(sum(increment(g, i, l) for i in ints((j-1)*size + 1, j*size)), p) <= D | by(block_bound(g, l, size, j, p, X))
         for j in ints(1)
     ))
-    have(count*size == 2**k)
     calc(
         Lp(padded(g, k, l) - padded(g, k, l+1), p)
-        == Lp(sum(increment(g, i, l) for i in ints(1, count*size)), p)
+        == Lp(sum(increment(g, i, l) for i in ints(1, count*size)), p) | by(layer(g, k, l, count, size, p))
         <= count*D | by(over_blocks(lambda i: increment(g, i, l), count, size, p, D))
         == 6*sqrt(2)*p*2**k*X
     )
@@ -347,18 +353,25 @@ def padding_with_zeros(g: Object, n: Int, size: Int, p: Real):
     equal_norms(total(g, n), total(g, size), p) | by(two_ranges(lambda i: level(g, i, 0), n, size))
 
 
-@lemma("Theorem 3.5, all levels")
-def all_levels(g: Object, n: Int, k: Nat, M: NonNeg, p: Real, X: NonNeg):
+@lemma("Theorem 3.5, telescoping")
+def over_levels(g: Object, n: Int, k: Nat, M: NonNeg, p: Real, D: Real):
     assume(1 <= n <= 2**k, p >= 2, family(g, n), means_bounded(g, M), means_vanish(g))
-    assume(all(increments_within(g, i, l, p, X) for l in ints(0) for i in ints(1)))
-    D = 6*sqrt(2)*p*2**k*X
-    have(all(Lp(padded(g, k, l) - padded(g, k, l+1), p) <= D | by(one_level(g, k, l, p, X)) for l in ints(0, k-1)))
+    assume(all(Lp(padded(g, k, l) - padded(g, k, l+1), p) <= D for l in ints(0, k-1)))
     calc(
         Lp(total(g, n), p)
         == Lp(padded(g, k, 0), p) | by(padding_with_zeros(g, n, 2**k, p))
         <= Lp(padded(g, k, k), p) + k*D | by(telescoping(lambda l: padded(g, k, l), k, p, D))
         <= k*D + 4*sqrt(p*n)*M | by(first_term(g, n, k, M, p))
     )
+
+
+@lemma("Theorem 3.5, all levels")
+def all_levels(g: Object, n: Int, k: Nat, M: NonNeg, p: Real, X: NonNeg):
+    assume(1 <= n <= 2**k, p >= 2, family(g, n), means_bounded(g, M), means_vanish(g))
+    assume(all(increments_within(g, i, l, p, X) for l in ints(0) for i in ints(1)))
+    D = 6*sqrt(2)*p*2**k*X
+    have(all(Lp(padded(g, k, l) - padded(g, k, l+1), p) <= D | by(one_level(g, k, l, p, X)) for l in ints(0, k-1)))
+    over_levels(g, n, k, M, p, D)
 
 
 @lemma("Theorem 3.5")

@@ -104,6 +104,9 @@ def likely_families(
     free = [each for each in sequent.variables if each not in unknowns]
     still = _simple_numbers(sequent)
     options = {each: _options(each, still, None if each in given else size) for each in free}
+    options = {each: _in_range(each, options[each], sequent.hypotheses, size) for each in free}
+    if not all(options.values()):
+        return
     tables = {each: np.array([_at_sizes(term, size) for term in options[each]]) for each in free}
 
     def passing(picks: NDArray[np.int64]) -> NDArray[np.bool_]:
@@ -131,6 +134,14 @@ def likely_families(
                 seen.add(tuple(row))
                 family = {each: options[each][index] for each, index in zip(free, row, strict=True)}
                 yield family | {each: substitute(value, family) for each, value in solved.items()}
+
+
+def _in_range(name: Term, options: Sequence[Term], hypotheses: Sequence[Term], size: Term) -> list[Term]:
+    """The options that no hypothesis about this variable alone rules out, so that few draws are wasted."""
+    own = make("and", *(part for each in hypotheses for part in conjuncts(each) if part.variables == {name}))
+    values = np.array([_at_sizes(term, size) for term in options])
+    fails = np.broadcast_to(truth(own, {name: values.ravel()}, {})[1], values.size).reshape(values.shape)
+    return [term for term, row in zip(options, fails, strict=True) if not row.any()]
 
 
 def _closing(goal: Term, points: Mapping[Term, NDArray[np.float64]], cache: Cache) -> NDArray[np.bool_] | np.bool_:

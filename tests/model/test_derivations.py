@@ -126,6 +126,7 @@ def test_each_finding_has_its_counterexample_and_a_correction(lemmas, verdict, r
     elif isinstance(step.sequent, Existential):
         proof = decide(instance(step.sequent, {"family": point}), 30).evidence
         assert judge_constants(step.sequent, {"family": point, "evidence": proof}).verdict == "refuted"
+        assert verdict(step) == "refuted", "the search must find such a family itself"
     else:
         assert not step.unstated
         assert judge(step.sequent, {"witness": point}).verdict in ("refuted", "undefined")
