@@ -70,8 +70,8 @@ def with_signs(samples: Samples, variables: Sequence[Term]) -> Iterator[Assumpti
     inner = [it for it in inner if it.variables and it.variables <= set(variables) and it.size <= _LARGEST_PART]
     options = []
     for parts in ([*inner, *(x for x in variables if x in goal.variables)], inner):
-        signs = [make(">", part, ZERO) for part in dict.fromkeys(parts)]
-        options.append(tuple(each for each in signs if samples.failing(make(">=", *each.args)).any()))
+        wanted = [make(">", part, ZERO) for part in dict.fromkeys(parts)]
+        options.append(tuple(each for each in wanted if samples.failing(make(">=", *each.args)).any()))
     for signs in (each for each in dict.fromkeys(options) if 0 < len(each) <= _MOST_VARIABLES):
         positive = Samples(assuming(samples.sequent, all_of(signs)), 400)
         for last in assumptions(positive, variables)[:3] if positive.failed.any() else [None]:
