@@ -11,9 +11,9 @@ from checker.model.result import Exit
 from checker.model.source import InputError
 from checker.report.terminal import line
 from checker.run.settings import load_settings
-from checker.version import __version__
 
 _WORKFLOW = ".github/workflows/stepcheck.yml"
+_TO_FILL_IN = "git+https://THE-ADDRESS-OF-STEPCHECK"  # never the bare name, which anyone could publish a package under
 _TEMPLATES = {
     "derivations/example.tex": "example.tex.in",
     "derivations/example.py": "example.py.in",
@@ -28,7 +28,7 @@ def initialise(folder: Path) -> Exit:
     for name, template in _TEMPLATES.items():
         text = resources.files("checker.cli").joinpath("templates", template).read_text(encoding="utf-8")
         path = _in_the_way(folder, name) or folder / name
-        if not _create(path, text.replace("@REQUIREMENT@", origin or f"stepcheck=={__version__}")):
+        if not _create(path, text.replace("@REQUIREMENT@", origin or _TO_FILL_IN)):
             advice = "; add a `verify` target that runs `stepcheck verify`" if name == "Makefile" else ""
             emit([line(("kept   ", "yellow"), f" {path.as_posix()}{advice if not _mentions_us(path) else ''}")])
             continue
