@@ -26,9 +26,11 @@ _NEEDED = {
     ("**", 1): _ATOM,
 }
 _HOLES = frozenset({OLD, FIRST, SECOND})
+_FENCED = {"Abs", "floor", "ceiling"}
 _SAME_LEVEL = ({"+", "-"}, RELATIONS)
 _OPENS = re.compile(r"(\(|\[|\\\{|,|\||\\l[vV]ert|\\lfloor|\\lceil)\s*$")
 _CLOSES = re.compile(r"\s*(\\right|\\[bB]igg?r?)?\s*(\)|\]|\\\}|,|\||\\r[vV]ert|\\rfloor|\\rceil)")
+_BEGINS_GROUP = re.compile(r"\s*((\\left|\\[bB]igg?l?)?\s*[(\[]|\\[dt]?frac)")
 _CONTROL_WORD = re.compile(r"\\[A-Za-z]+$")
 _TAKES_TOKEN = re.compile(r"([_^]|\\sqrt|\\[dt]?frac\s*(\w|\\[A-Za-z]+|\{[^{}]*\})?)\s*$")
 _PLAIN_FACTORS = re.compile(r"(\\(?!log|ln|sum|prod|int|sup|inf|m[ai][xn]|sin|cos|tan|exp)|[^\\/])*")
@@ -160,7 +162,7 @@ class Writer:
                 raise Unwritable
             if level > _SIGN and not _PLAIN_FACTORS.fullmatch(text) and not text.endswith(")"):
                 level = min(level, _PRODUCT)  # as \log n, which would take in what follows
-            elif level == _ATOM and (term.op == "sqrt" or "^" in text):
+            elif level == _ATOM and (term.op in FUNCTIONS.keys() - _FENCED or "^" in text):
                 level = _POWER
         return text, min(level, _SIGN) if text.startswith("-") else level
 
@@ -216,14 +218,12 @@ class Writer:
         fraction = re.fullmatch(r"\\frac\{\w+\}\{\w+\}", text[0])
         needed = _ATOM if op in FUNCTIONS or (op == "/" and not fraction) else needed
         new = self._within(text, needed)
-        if op == "*" and site.role[1] and new != self.typed(site.span) and not re.search(r"\\(cdot|times)\s*$", before):
+        bases = len(site.path) - (site.role == ("**", 0))
+        follows_factor = bases > 0 and (site.above[bases - 1].op, site.path[bases - 1]) == ("*", 1)
+        if follows_factor and not re.search(r"\\(cdot|times)\s*$", before):
             starts_anew = re.match(r"\(|\\left", new) or (re.match(r"[0-9]|\\frac", new) and site.term.op != "num")
             new = rf"\cdot {new}" if starts_anew or before.rstrip()[-1:].isdigit() else new
-        if (
-            op == "*"
-            and re.match(r"\s*(\(|\\left|\\[bB]ig|\\[dt]?frac)", after)
-            and not (fraction or new[-1].isdigit())
-        ):
+        if op == "*" and _BEGINS_GROUP.match(after) and not (fraction or new[-1].isdigit()):
             new += r" \cdot "
         return new
 

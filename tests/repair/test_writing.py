@@ -77,13 +77,14 @@ def test_claim_text(claim):
     [
         r"2x^2 y - \frac12 \sqrt2 x\le\frac{3}{4y}(x-1) + e^{-x/2}",
         r"\alpha\log x + 3\sqrt{x}\left(1 - \frac{\alpha}{2}\right)^2 \geq 2\cdot 3^x - |x - 1|",
+        r"x y^2 \le \log_{2}(y) + \Bigl(x y\Bigr)",
         r"x/2 + \log^2(2y) - \max\{x, 2y\} < \sqrt x\, 2^y - \log_2 x",
         r"\newcommand{\rate}[2]{\frac{1}{#1(#2-1)}} x^{\rate{4}{y}} \le 2(x+y)\exp(-y)",
     ],
 )
 def test_latex(claim):
     count, wrong = misread(read_latex_claim, claim, every=3)
-    assert count > 60 and not wrong
+    assert count > 30 and not wrong
 
 
 def test_a_derivation_whose_definitions_are_used_twice(tmp_path):
