@@ -14,6 +14,8 @@ from checker.search.prove.solver import GREAT, MODEST, holds_of_any_atoms, in_fa
 from checker.search.prove.tactics import (
     algebra,
     calculus,
+    edges,
+    equations,
     estimates,
     jensen,
     logic,
@@ -31,7 +33,7 @@ _AS_WRITTEN = (
     Option(0.2, estimates.binomials, restates=True, keeps_form=True),
     Option(0.3, monotone.eliminate, restates=True, keeps_form=True, commits=True),
     Option(0.3, jensen.jensen, restates=True, keeps_form=True),
-    Option(0.5, substitution.homogenise, restates=True, keeps_form=True, commits=True),
+    Option(0.5, equations.homogenise, restates=True, keeps_form=True, commits=True),
     Option(0.5, algebra.raise_sides, restates=True, keeps_form=True),
     Option(0.6, partial(regions.subdivide, 200)),
     Option(0.7, algebra.partition, keeps_form=True),
@@ -73,11 +75,11 @@ def plan(context: Context, formula: Term, as_written: bool) -> Iterator[Option]:
         yield Option(0, logic.in_turn, restates=True, keeps_form=True)
         return
     delay = 0.0
-    if substitution.definitions(context):
-        yield Option(0, substitution.unfold, restates=True, keeps_form=True)
+    if equations.definitions(context):
+        yield Option(0, equations.unfold, restates=True, keeps_form=True)
         delay = 3
-    elif context.off_an_edge and substitution.doubtful_bases(context, formula):
-        yield Option(0, substitution.edges, restates=True, keeps_form=True)
+    elif context.off_an_edge and edges.doubtful_bases(context, formula):
+        yield Option(0, edges.split_off, restates=True, keeps_form=True)
         delay = 1.5
     if not context.sampled and formula is not FALSE:  # with no sample point to prune by, a search would be blind
         yield Option(delay + 0.2, logic.absurd)
@@ -96,17 +98,17 @@ def _by_kind(context: Context, formula: Term, as_written: bool) -> Iterator[Opti
     poly = None if poly and _has_too_fine_a_unit(poly) and form and form.term is not poly.term else poly
     passing = form is not None and poly is None and form.term is not gap_of(formula)  # on the way to its normal form
     if as_written or not passing:
-        yield Option(0.6, substitution.solve_equations, restates=True, keeps_form=True, commits=True)
+        yield Option(0.6, equations.solve_equations, restates=True, keeps_form=True, commits=True)
         yield Option(1.5, logic.known_alternatives, keeps_form=True)
     if formula.op in ("or", "!="):
         tactic = logic.apart if formula.op == "!=" else logic.either if formula.args else logic.contrapose
         yield from (Option(0, tactic, keeps_form=True), Option(0.1, _MODEST), Option(4, _GREAT))
         return
-    doubtful = bool(substitution.doubtful_bases(context, formula))
+    doubtful = bool(edges.doubtful_bases(context, formula))
     yield Option(0.3 * (doubtful and as_written), algebra.normalise, restates=True)
     if passing and not as_written:
         return
-    yield Option(0.9 if passing else 0.7, substitution.edges, restates=True, keeps_form=True, commits=True)
+    yield Option(0.9 if passing else 0.7, edges.split_off, restates=True, keeps_form=True, commits=True)
     if not poly:
         yield Option(0.1, algebra.cancel, keeps_form=True)
         yield Option(0.6, monotone.congruence, keeps_form=True)

@@ -17,8 +17,8 @@ from checker.search.prove.polynomial import Poly, product, scaled, signed_total,
 from checker.search.prove.proof import DeadEnd, Proof, chained, reflexive, rewritten, step
 from checker.search.prove.routine import sign_by_structure
 from checker.search.prove.solver import Effort, by_arithmetic
+from checker.search.prove.tactics.edges import off_zero
 from checker.search.prove.tactics.logic import split_on
-from checker.search.prove.tactics.substitution import off_zero
 from checker.terms import ONE, ZERO, Term, at_most, equal, less, make
 
 _MOST_PARTITIONED = 12
