@@ -146,11 +146,12 @@ class LemmaResult:
     # Both reach through every lemma that this one applies.
     citations: tuple[StepResult, ...]
     blockers: tuple[StepResult, ...]  # steps that are neither proved nor cited, and declared errata
+    inherited: tuple[str, ...] = ()  # what the lemmas that it applies take for granted
 
     @property
     def granted(self) -> tuple[str, ...]:
-        """What the proofs of its own steps take for granted."""
-        return tuple(dict.fromkeys(each for step in self.steps for each in step.granted))
+        """What its proof takes for granted, in the lemmas that it applies too."""
+        return tuple(dict.fromkeys([*(each for step in self.steps for each in step.granted), *self.inherited]))
 
     @property
     def status(self) -> Status:

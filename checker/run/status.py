@@ -18,6 +18,7 @@ def with_status(checked: Iterable[tuple[Lemma, tuple[StepResult, ...]]]) -> tupl
             steps,
             _distinct(citations, *(each.citations for each in used)),
             _distinct(blockers, *(each.blockers for each in used)),
+            tuple(dict.fromkeys(text for each in used for text in each.granted)),
         )
     return tuple(done.values())
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+import checker
 from checker.model.source import InputError
 from checker.terms import is_structured
 
@@ -167,3 +168,10 @@ def test_a_power_of_two_is_an_integer_only_for_a_natural_exponent(faults):
 
 def test_a_constant_is_found_for_a_sum(faults):
     assert faults(lemma("n: Int", "assume(n >= 1)", "calc(Sum(1/sqrt(i), (i, 1, n)) <= O(sqrt(n)))")) == []
+
+
+def test_that_expectations_exist_is_listed_for_a_lemma_that_only_applies_another(tmp_path):
+    path = tmp_path / "main.py"
+    path.write_text("from sympy import E\nfrom checker import *\n" + LINEAR + lemma("Y: Random", "linear(2, Y)"))
+    report = checker.verify(path, proofs=tmp_path / "proofs", repair=False, jobs=1, timeout=60)
+    assert [each["assumes"] for each in report.to_json()["lemmas"]] == [["the expectations exist and are finite"]] * 2
