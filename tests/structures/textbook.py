@@ -36,7 +36,7 @@ SOUND = {
     "squares": "n >= 1 |- Sum(i**2, R) <= n**3",
     "geometric": "n >= 0; 0 < r < 1 |- Sum(r**i, (i, 0, n)) == (1 - r**(n + 1))/(1 - r)",
     "geometric bound": "n >= 0; 0 < r < 1 |- Sum(r**i, (i, 0, n)) <= 1/(1 - r)",
-    "halves": "n >= 1 |- Sum(1/2**i, R) <= 1",
+    "halves, or none": "Sum(1/2**i, R) <= 1",
     "harmonic": "n >= 1 |- Sum(1/i, R) <= 1 + log(n)",
     "harmonic below": "n >= 1 |- Sum(1/i, R) >= log(n + 1)",
     "inverse roots": "n >= 1 |- Sum(1/sqrt(i), R) <= 2*sqrt(n)",
@@ -111,6 +111,7 @@ SOUND = {
     "independent events": "independent(X, Y, Z) |- P[X > 0 and Z > 0] == P[X > 0]*P[Z > 0]",
     "two of a family": "n >= 2; independent(X(i), R) |- E[X(1)*X(2)] == E[X(1)]*E[X(2)]",
     "variance of a family": "independent(X(i), R) |- Var(Sum(X(i), R)) == Sum(Var(X(i)), R)",
+    "variance of a mean": "n >= 1; independent(X(i), R) |- Var(Sum(X(i), R)/n) == Sum(Var(X(i)), R)/n**2",
     "generating function": "independent(X(i), R) |- E[exp(l*Sum(X(i), R))] == Product(E[exp(l*X(i))], R)",
     "generating function of losses": "independent(Z(i), R)"
     " |- E[exp(l*Sum(c - loss(k, Z(i)), R))] == Product(E[exp(l*(c - loss(k, Z(i))))], R)",

@@ -1,11 +1,13 @@
 """Steps about sums, random variables and vectors, from start to verdict. Nothing here is trusted."""
 
 import time
+from itertools import product
 
 from checker.kernel.judge import judge
 from checker.search.outcome import Decided, Undecided
+from checker.search.structures.leaves import Leaves
 from checker.search.structures.models import essentials, find_admitted_model, find_model
-from checker.search.structures.proving import FIRST_STAGES, find_proof
+from checker.search.structures.proving import FIRST_STAGES, ROUNDS, find_proof
 from checker.terms import FALSE, Sequent
 
 _SHARE_FOR_SEARCH = 0.9  # the rest of the time is for the kernel
@@ -17,19 +19,22 @@ def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
     def left() -> float:
         return max(0.0, deadline - time.monotonic())
 
-    proof = find_proof(sequent, left() / 8, stages=FIRST_STAGES)
+    leaves = Leaves()
+    proof = find_proof(sequent, left() / 8, stages=FIRST_STAGES, leaves=leaves)
     if proof is None and (found := find_model(sequent, left() / 4, thorough=False)):
         return found
     admitted = find_admitted_model(sequent, left() / 8)
     absurd = Sequent(sequent.variables, sequent.hypotheses, FALSE)
-    if admitted is None and (contradiction := find_proof(absurd, left() / 5)) is not None:
+    if admitted is None and (contradiction := find_proof(absurd, left() / 5, leaves=leaves)) is not None:
         return Decided(judge(sequent, {"contradiction": contradiction}), {"contradiction": contradiction})
-    if proof is None and (fewer := essentials(sequent, left() / 5)) != sequent:
-        proof = find_proof(fewer, left() / 2)
-    if proof is None and (proof := find_proof(sequent, left() * 3 / 4)) is None:
+    versions = dict.fromkeys([essentials(sequent, left() / 5), sequent]) if proof is None else {}
+    for stages, version in product(ROUNDS if len(versions) > 1 else ROUNDS[-1:], versions):
+        if (proof := find_proof(version, left() / 2, stages=stages, leaves=leaves)) is not None:
+            break
+    if proof is None:
         if found := find_model(sequent, left() / 2, thorough=True):
             return found
-        proof = find_proof(sequent, left(), patience=8)
+        proof = find_proof(next(iter(versions)), left(), leaves=Leaves(patience=8))
     if proof is None:
         why = "no rule applies" if left() else "out of time"
         return Undecided(f"{why}, and no small model was found in which it fails; try smaller steps")

@@ -290,7 +290,7 @@ def _over_family(scope: Scope, family: Term, body: Term) -> None:
     if body.op == "Product" and body.args[2:] == frame.limits:
         scope.over("independent_product", frame, g=(i, z, as_function(frame.body(body), member, z)), X=(i, member))
     if body.op == "**" and body.args[1] is num(2) and (found := linear_in(body.args[0], frame)):
-        term = as_function(tidy(total(c * part for c, part in found[0])), member, z)
-        if scope.over("independent_variance", frame, g=(i, z, term), X=(i, member)):
-            whole = frame.total(substitute(term, {z: member}))
-            scope.linear("==", _OUTCOMES, [(ONE, body), (-ONE, (whole - make("Mean", whole)) ** 2)], FULL)
+        scale, term = found[0][0] if len(found[0]) == 1 else (ONE, tidy(total(c * part for c, part in found[0])))
+        if scope.over("independent_variance", frame, g=(i, z, as_function(term, member, z)), X=(i, member)):
+            whole = frame.total(term)
+            scope.linear("==", _OUTCOMES, [(ONE, body), (-(scale**2), (whole - make("Mean", whole)) ** 2)], FULL)

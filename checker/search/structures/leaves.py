@@ -10,9 +10,10 @@ from checker.kernel.meaning import holds
 from checker.kernel.rules import follows, leaf_script
 from checker.kernel.structures.forms import scalar
 from checker.search.prove import ProofSearch
+from checker.search.prove.lemmas import CASE_AXIOMS, defining_cases
 from checker.search.prove.proof import Goal, Proof, assumed, certificate_lines, step
 from checker.search.prove.solver import unknowns
-from checker.terms import Sequent, Term, conjuncts, variables_of
+from checker.terms import Sequent, Term, conjuncts, subterms, variables_of
 
 _EFFORT = 60_000  # of Z3, on the question as it stands
 Leaf = tuple[list[str], list[Term]]  # a certificate, and the statements that it uses
@@ -24,7 +25,7 @@ class OutOfTime(Exception):
 
 @dataclass
 class Leaves:
-    deadline: float
+    deadline: float = 0
     patience: int = 1  # how many times the usual steps a scalar search gets
     found: dict[tuple[Term, frozenset[Term]], Leaf | None] = field(default_factory=dict)
 
@@ -42,27 +43,33 @@ class Leaves:
             return [], [sources[part] for part in conjuncts(formula) if part in sources]
         if (key := (goal, frozenset(known))) not in self.found:
             lines = self._certificate(known, goal, list(sources)[::-1], steps * self.patience)
+            if lines is None:
+                self.left()  # a search that was cut short settles nothing
             assumptions = [line.terms[0] for line in read_steps(lines or []) if line.rule == "assume"]
             self.found[key] = (lines, [sources[each] for each in assumptions if each in sources]) if lines else None
         return self.found[key]
 
-    def _certificate(self, known: Sequence[Term], goal: Term, premises: list[Term], steps: int) -> list[str] | None:
+    def _certificate(self, known: Sequence[Term], goal: Term, given: list[Term], steps: int) -> list[str] | None:
+        """Z3 first: it needs no sample points, which indicators and long lists of equations make scarce."""
         formula = holds(scalar(goal))
-        premises = [each for each in premises if not follows(each, ())]
+        premises = [assumed(each) for each in given if not follows(each, ())]
+        pieces = [part for part in subterms(formula, *given) if part.op in CASE_AXIOMS]
+        premises += map(defining_cases, pieces)
         answer = self._ask(formula, premises)
         if answer == "unsat":
             for premise in premises[::-1]:  # an unused fact would bring its own proof into the certificate
                 fewer = [each for each in premises if each is not premise]
                 premises = fewer if self._ask(formula, fewer) == "unsat" else premises
-            return certificate_lines(step("arithmetic", formula, *map(assumed, premises)), _no_holes)
-        if answer == "sat" and all(part.op == "real" for part in unknowns(formula, *premises)):
+            return certificate_lines(step("arithmetic", formula, *premises), _no_holes)
+        opaque = unknowns(formula, *(each.conclusion for each in premises))
+        if answer == "sat" and all(part.op == "real" or part in pieces for part in opaque):
             return None
         terms = [scalar(each) for each in (*known, goal)]
         search = ProofSearch(Sequent(variables_of(*terms), tuple(terms[:-1]), terms[-1]), self.left())
         return search.run(steps)
 
-    def _ask(self, formula: Term, premises: list[Term]) -> str:
-        return solve(leaf_script(formula, premises, False), _EFFORT, min(1, self.left()))
+    def _ask(self, formula: Term, premises: list[Proof]) -> str:
+        return solve(leaf_script(formula, [each.conclusion for each in premises], False), _EFFORT, min(1, self.left()))
 
 
 def _no_holes(goal: Goal) -> Proof:

@@ -89,7 +89,8 @@ def pointwise(scope: Scope) -> None:
     """The goal itself, at each index or outcome."""
     for goal in scope.goal.args:
         for op, left, right in restatements(goal):
-            _at_each(scope, op, left - right)
+            if len(frames_in(left, right)) == 1:
+                _at_each(scope, op, left - right)
 
 
 def _at_each(scope: Scope, relation: str, gap: Term) -> bool:
@@ -106,8 +107,8 @@ def with_multipliers(scope: Scope) -> None:
     """The goal at each index, after hypotheses about totals are added to it, or with one total as a coefficient."""
     gaps = [each[1] - each[2] for each in map(sides, scope.focus[1:]) if each and frames_in(*each[1:])][:2]
     for op, left, right in filter(None, map(sides, scope.goal.args)):
-        for signs in product((1, -1, 0), repeat=len(gaps)):
-            if any(signs) and _at_each(scope, op, total([left - right, *map(mul, signs, gaps)])):
+        for signs in product((0, 1, -1), repeat=len(gaps)):
+            if _at_each(scope, op, total([left - right, *map(mul, signs, gaps)])):
                 return
         for frame in frames_in(left, right):
             groups = separate(left - right, frame.holds)

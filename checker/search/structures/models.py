@@ -30,8 +30,8 @@ from checker.terms import (
     variables_of,
 )
 
-_SIZES = (1, 2, 3, 0, 4, 5, 8)
-_MOST_SIZES = 7
+_SIZES = (1, 2, 3, 0, 4, 5, 8, -1)
+_MOST_SIZES = 8
 _MOST_VARIABLES = 40
 
 

@@ -39,14 +39,19 @@ STAGES: Sequence[Sequence[Tactic]] = (
     (compare, vectors.all_pairs),
     (sums.closed_forms, sums.induction, linearise),
     (with_multipliers, linearise),
+    (sums.empty_or_not,),
 )
 FIRST_STAGES = 3  # these guess little, so they cost little when a step is false
+ROUNDS = (6, 9, len(STAGES))  # how far to go with few hypotheses, before trying as far with all
 
 
 def find_proof(
-    sequent: Sequent, seconds: float, *, stages: int = len(STAGES), patience: int = 1
+    sequent: Sequent, seconds: float, *, stages: int = len(STAGES), leaves: Leaves | None = None
 ) -> Mapping[str, Any] | None:
-    search = Search(Leaves(time.monotonic() + seconds, patience), STAGES[:stages])
+    """Attempts that share their `leaves` settle each scalar obligation once."""
+    leaves = leaves or Leaves()
+    leaves.deadline = time.monotonic() + seconds
+    search = Search(leaves, STAGES[:stages])
     known = [each for hypothesis in sequent.hypotheses for each in closed(hypothesis)]
     try:
         proof = Scope(search, known, make("and", *closed(sequent.goal))).prove(FULL)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +23,7 @@ PLAIN, LINEAR, FULL = 0, 1, 99
 Tactic = Callable[["Scope"], object]
 Value = Term | tuple[Term, ...]  # for a letter of a row; a function's variables come before its term
 _DEEPEST = 12  # premises of premises
+_PREMISES_OF_A_GUESS = 300
 _MOST_EVENTS = 2
 _STEPS = {PLAIN: 60, LINEAR: 150, FULL: 150}
 
@@ -55,8 +56,9 @@ class Scope:
         # What the tactics work on: the goal, the hypotheses and their instances, and lemmas as they are found.
         self.focus = [self.goal, *(() if parent else filter(is_plain, self.known))]
         self.tried: dict[tuple[Any, ...], bool] = {}
+        self.allowance: Iterator[int] | None = parent.allowance if parent else None  # of premises to attempt
         self.level = FULL
-        self.reopens = False  # the outcome, so that what was known of the last one is lost
+        self.reopens = False  # at another outcome or in a new case, where earlier work may not carry over
 
     # What there is to work on
 
@@ -121,9 +123,9 @@ class Scope:
         terms = [term for coefficient, part in pairs for term in (coefficient, frame.total(part))]
         return bool(terms) and self.apply(f"linear {relation}", *terms, level=level)
 
-    def cases(self, condition: Term) -> bool:
+    def cases(self, condition: Term, level: int = PLAIN) -> bool:
         """The goal where the condition holds, and where it does not."""
-        return all(self.apply("have", self.goal, case) for case in (condition, make("not", condition)))
+        return all(self.apply("have", self.goal, case, level=level) for case in (condition, make("not", condition)))
 
     def shows(self, condition: Term) -> bool:
         """Whether it follows at once. Nothing is added."""
@@ -134,21 +136,24 @@ class Scope:
     # Proving
 
     def attempt(self, premise: Premise, level: int, first: Tactic | None = None) -> Found | None:
+        if self.allowance and next(self.allowance, None) is None:
+            return None
         child = Scope(self.search, premise.within(list(self.known)), premise.goal, self)
         supposed = [each for condition in premise.assuming for each in statements(condition)]
         child.focus += supposed
-        child.given = self.given if premise.goal is self.goal else set()
         child.assumed = premise.within(self.assumed)
-        # A search at full length is dear, and most guesses are wrong.
-        doubtful = (
-            level == FULL and not premise.arbitrary and OUTCOME not in self.indices and not is_plain(premise.goal)
-        )
-        if doubtful and is_refutable(child.assumed, premise.goal, self.search.leaves.left() / 8):
-            return None
         child.indices += (premise.arbitrary,) if premise.arbitrary else ()
         child.reopens = premise.arbitrary in self.indices
         if child.depth > _DEEPEST or child.indices.count(OUTCOME) > 2:
             return None
+        if premise.goal is self.goal and supposed:  # a case of the same goal
+            child.given, child.reopens = self.given, level == FULL
+            child.focus += self.focus[1:] if level == FULL else []
+        elif level == FULL:  # a search at full length is dear, and most guesses are wrong
+            child.allowance = self.allowance or iter(range(_PREMISES_OF_A_GUESS * self.search.leaves.patience))
+            testable = OUTCOME not in self.indices and not is_plain(premise.goal)
+            if testable and is_refutable(child.assumed, premise.goal, self.search.leaves.left() / 8):
+                return None
         if first:
             first(child)
         proof = child.prove(level)

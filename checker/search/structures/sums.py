@@ -25,7 +25,7 @@ from checker.search.structures.algebra import (
 from checker.search.structures.basics import matches
 from checker.search.structures.linear import frames_in, linear_in, restatements
 from checker.search.structures.scope import FULL, LINEAR, Scope
-from checker.terms import BINDERS, ONE, ZERO, Term, at_most, make, num, sort_of, substitute, subterms
+from checker.terms import BINDERS, ONE, ZERO, Term, at_most, less, make, num, sort_of, substitute, subterms
 
 _LONGEST_UNROLLED = 4
 _MOST_PAIRS = 30
@@ -242,6 +242,13 @@ def _integrals(body: Term, i: Term) -> Iterator[Term]:
             yield make("log", base) / parts[i]
         else:
             yield base**raised / tidy(raised * parts[i])
+
+
+def empty_or_not(scope: Scope) -> None:
+    """Most rules need a range to have terms, or at least not to run backwards."""
+    for low, high in dict.fromkeys(atom.args[2:] for atom in scope.atoms("Sum", "Product", derived=False)):
+        if not scope.parent and not scope.shows(at_most(low, high)) and scope.cases(less(high, low), FULL):
+            return
 
 
 def induction(scope: Scope) -> None:
