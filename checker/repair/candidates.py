@@ -13,13 +13,13 @@ from checker.repair.numbers import Dial, dials_of, near, turned
 from checker.repair.proving import Prover, constants_for, explicit
 from checker.repair.ranking import Appraisal, Ranker
 from checker.repair.samples import Samples, margin
-from checker.repair.sites import Change, Edit, Editor, sites_of
+from checker.repair.sites import Change, Edit, Editor, Site, sites_of
 from checker.repair.slips import NEAR, operators, slips
 from checker.repair.values import Value, intricacy
 from checker.repair.versions import lost_assumptions, quotations, reverts
 from checker.repair.writing import Writer
 from checker.search.floats import approximate, evaluate
-from checker.terms import Term, all_of, num, substitute, variables_of
+from checker.terms import Path, Term, all_of, num, substitute, variables_of
 
 T = TypeVar("T")
 
@@ -43,8 +43,15 @@ class Candidate:
 
     def says_same_as(self, other: "Candidate") -> bool:
         """As do δ**(1/16) and sqrt(δ**(1/8)), at the same place."""
-        one, two = self.repair.span, other.repair.span
-        return bool(one and two and one.start < two.end and two.start < one.end and self.values == other.values)
+        if not self.change or not other.change or self.values != other.values:
+            return False
+        one, two = (_reach(each.change.edits[0].site) for each in (self, other))
+        return one[: len(two)] == two[: len(one)]
+
+
+def _reach(site: Site) -> Path:
+    """An edit to a base is one to its power."""
+    return site.path[:-1] if site.role == ("**", 0) else site.path
 
 
 def plainest(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
@@ -94,7 +101,7 @@ class Workbench:
             yield from self.turns(dial)
         beside = (each.step.sequent.goal for each in self.case.neighbours if each.step.sequent)
         context = (self.sequent.goal, *self.sequent.hypotheses, *beside)
-        yield from self._passing(quotations(self.sites, context))
+        yield from self._passing(quotations(self.case, self.sites))
         yield from self._passing(self._in_time(slips(self.sites, self.variables, context, self.writer)))
 
     def double_edits(self) -> Iterator[Candidate]:

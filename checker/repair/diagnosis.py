@@ -87,7 +87,7 @@ class _Search:
                     self.bench.samples.add(self.prover.witnesses[-1])
                     queue = sorted([*queue, *self.bench.turns(candidate.turn[0])], key=lambda each: each.cost)
             elif sum(each.place == candidate.place for each in self.unsettled) < 2:
-                if self.prover.proves(sequent, FIRST_STEPS):
+                if self.prover.proves(sequent, MORE_STEPS if len(self.unsettled) < 2 else FIRST_STEPS):
                     yield from self._accept(candidate)
                 else:
                     self.unsettled.append(candidate)

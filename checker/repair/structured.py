@@ -1,12 +1,14 @@
 """Repairs of steps about sums, random variables and vectors. Small models take the place of samples."""
 
+import heapq
+import math
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 
 from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence, Rejected
-from checker.model.repair import Case, Diagnosis, Repair
+from checker.model.repair import Case, Diagnosis, Neighbour, Repair
 from checker.repair.numbers import dials_of, near
 from checker.repair.outline import is_arithmetic, outlined_changes
 from checker.repair.proving import MORE_STEPS, Prover
@@ -30,50 +32,53 @@ _FURTHER = (Fraction(4), Fraction(1, 4), Fraction(3), Fraction(1, 3))
 
 
 def diagnose_structured(case: Case, deadline: float) -> Iterator[Diagnosis]:
+    """A candidate waits twice: for models to screen it, at its least possible cost, and then for a proof."""
     step, sequent = case.step, case.step.sequent
     assert sequent is not None
     writer, editor, models = Writer(step, case.sources), Editor(step), _Models(deadline)
     notes = (history_note(case.before, sequent, writer),) if case.before else ()
     yield Diagnosis((), notes)
     beside = [(each, Editor(each.step)) for each in case.neighbours if type(each.step.sequent) is Sequent]
-    found: list[tuple[float, Repair]] = []
+
+    def touched(change: Change) -> list[tuple[Neighbour, Editor]]:
+        return [(it, its) for it, its in beside if its.goal(change.edits) is not its.sequent.goal]
+
+    queue: list[tuple[float, int, Change, Repair | None]] = []
+    for order, (cost, change) in enumerate(_candidates(case, editor, writer, deadline)):
+        heapq.heappush(queue, (cost + _cost_beside([it for it, _ in touched(change)], ()), order, change, None))
+    found: list[Repair] = []
     tried: set[Sequent] = set()
+    limit = math.inf
+    while queue and queue[0][0] <= limit and len(found) < _SHOWN and models.left():
+        cost, order, change, repair = heapq.heappop(queue)
+        if repair is not None:
+            if all(each.span != repair.span for each in found) and models.prove(repair.sequent):
+                found.append(repair)
+                limit = min(limit, cost + _WORTH_SHOWING)
+                yield Diagnosis(tuple(found), notes)
+        elif (new := editor.edited(change.edits)) not in tried and (written := writer.replacement(change)):
+            tried.add(new)
+            if not models.refute(new):
+                shared = [it for it, _ in touched(change)]
+                failing = {it.step.id for it, its in touched(change) if models.refute(its.edited(change.edits))}
+                breaks = tuple(it.step.id for it in shared if it.step.id in failing and not it.failing)
+                mends = tuple(it.step.id for it in shared if it.step.id not in failing and it.failing)
+                repair = Repair(change.kind, *written, new, writer.advice(change, *written), breaks=breaks, mends=mends)
+                cost += _cost_beside(shared, failing) - _cost_beside(shared, ())
+                heapq.heappush(queue, (cost, order, change, repair))
 
-    def at_best(cost: float, change: Change) -> float:
-        shared = {it.failing for it, its in beside if its.goal(change.edits) is not its.sequent.goal}
-        return cost + WEIGHTS["mends"] * (True in shared) + WEIGHTS["fits"] * (False in shared)
 
-    for cost, change in sorted(_candidates(case, editor, writer, deadline), key=lambda each: at_best(*each)):
-        least = at_best(cost, change)
-        better = [each for each in found if each[0] <= least]
-        if not models.left() or len(better) >= _SHOWN or (better and least > better[0][0] + _WORTH_SHOWING):
-            return
-        new, written = editor.edited(change.edits), writer.replacement(change)
-        if not written or any(each.span == written[0] or each.sequent == new for _, each in found):
-            continue
-        if new in tried:
-            continue
-        tried.add(new)
-        if models.refute(new) or not models.prove(new):
-            continue
-        touched = [
-            (it, its.edited(change.edits)) for it, its in beside if its.goal(change.edits) is not its.sequent.goal
-        ]
-        failing = {it.step.id for it, edited in touched if models.refute(edited)}
-        breaks = tuple(it.step.id for it, _ in touched if it.step.id in failing and not it.failing)
-        mends = tuple(it.step.id for it, _ in touched if it.step.id not in failing and it.failing)
-        repair = Repair(change.kind, *written, new, writer.advice(change, *written), breaks=breaks, mends=mends)
-        fits = not breaks and any(not it.failing for it, _ in touched)
-        cost += WEIGHTS["breaks"] * bool(breaks) + WEIGHTS["mends"] * bool(mends) + WEIGHTS["fits"] * fits
-        found.append((cost, repair))
-        found.sort(key=lambda each: each[0])
-        yield Diagnosis(tuple(each for _, each in found[:_SHOWN]), notes)
+def _cost_beside(shared: Sequence[Neighbour], failing: Collection[str]) -> float:
+    """For a change to text that these neighbours share, after which those with these ids fail."""
+    turns = {(each.failing, each.step.id in failing) for each in shared}
+    names = {(False, True): "breaks", (True, False): "mends", (True, True): "leaves failing", (False, False): "fits"}
+    return sum(WEIGHTS[name] for turn, name in names.items() if turn in turns)
 
 
 def _candidates(case: Case, editor: Editor, writer: Writer, deadline: float) -> list[tuple[float, Change]]:
     sequent, sites = editor.sequent, sites_of(case.step, case.sources)
     changes = list(reverts(case.before, sequent, sites)) if case.before else []
-    changes += quotations(sites, sequent.hypotheses)
+    changes += quotations(case, sites)
     for dial in dials_of(sites):
         values = [(each, 0.0) for each in near(dial.old)] + [(dial.old * each, 0.7) for each in _FURTHER if dial.old]
         for value, extra in values:
@@ -82,13 +87,15 @@ def _candidates(case: Case, editor: Editor, writer: Writer, deadline: float) -> 
     variables = [x for x in sequent.variables if writer.can_name(x, case.step.location.file)]
     changes += [each for each in slips(sites, variables, (), writer) if each.cost <= _LIKELY_SLIP]
     changes = [each for each in changes if each.cost < 0 or not _distorts_index(each)]
-    known = set(subterms(*sequent.hypotheses))
+    lines = [side for each in case.neighbours if each.step.sequent for side in each.step.sequent.goal.args]
+    known = set(subterms(*sequent.hypotheses, *(each for each in lines if each not in sequent.goal.args)))
     distinct = len(set(subterms(sequent.goal)) - known)
     costs = list(outlined_changes(case, sites, deadline))
     unsampled = _PASSED_OVER if costs and is_arithmetic(case.step) else _UNSAMPLED
     for change in changes:
         if _is_well_sorted(goal := editor.goal(change.edits)):
             features = {
+                "lost variable": len(sequent.goal.variables - goal.variables),
                 "slip": change.cost,
                 "novelty": max(-6, min(len(set(subterms(goal)) - known) - distinct, 2)),
                 "same sides": len(set(goal.args)) == 1,

@@ -1,23 +1,24 @@
 """Other versions of a step's text: the one that was last proved, and those that it quotes from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
-from checker.model.repair import Kind
-from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Sites, part_at, rational
+from checker.model.repair import Case, Kind
+from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site, Sites, part_at, rational
 from checker.repair.writing import Writer
 from checker.terms import RELATIONS, Path, Sequent, Term, conjuncts, make, substitute, subterms
 
 _COST = -6.0  # below that of any guess
 _MOST_DIFFERENCES = 3
-_SHORTEST_QUOTED, _MOST_ALIKE = 7, 12
+_SHORTEST_QUOTED, _LONGEST_LOST, _MOST_ALIKE = 5, 6, 16
+_TYPED = {"num", "real", "int", "+", "-", "*", "/", "**", "sqrt", "log"}
 
 
 def reverts(before: Sequent, now: Sequent, sites: Sites) -> Iterator[Change]:
     """Changes that undo one difference, or all of them."""
     if not before.goal.variables <= set(now.variables):
         return
-    changes = [_undoing(path, before.goal, sites) for path in _differences(before.goal, now.goal)]
+    changes = [_undoing(sites.get(path), part_at(before.goal, path)) for path in _differences(before.goal, now.goal)]
     found = [each for each in changes if each]
     if len(changes) <= _MOST_DIFFERENCES:
         yield from found
@@ -25,21 +26,36 @@ def reverts(before: Sequent, now: Sequent, sites: Sites) -> Iterator[Change]:
             yield Change(found[0].kind, tuple(edit for each in found for edit in each.edits), _COST + 2)
 
 
-def quotations(sites: Sites, context: Sequence[Term]) -> Iterator[Change]:
-    """Changes to a few numbers that make a part the same as one that stands elsewhere, as in a lemma that it uses."""
-    alike: dict[tuple[str, int], list[Term]] = {}
-    for part in subterms(*context):
-        alike.setdefault((part.op, part.size), []).append(part)
-    seen = set()
+def quotations(case: Case, sites: Sites) -> Iterator[Change]:
+    """Changes that make a part the same as one in an assumption or in another line, from which it may be copied."""
+    assert case.step.sequent is not None
+    goal, alike = case.step.sequent.goal, dict[str, list[Term]]()
+    lines = [side for each in case.neighbours if each.step.sequent for side in each.step.sequent.goal.args]
+    for part in subterms(*case.step.sequent.hypotheses, *(each for each in lines if each not in goal.args)):
+        alike.setdefault(part.op, []).append(part)
+    seen, known = set(), goal.variables.union(case.step.sequent.variables)
     for site in (each for each in sites.values() if each.term.size >= _SHORTEST_QUOTED):
-        for other in alike.get((site.term.op, site.term.size), [])[:_MOST_ALIKE]:
+        others = [each for each in alike.get(site.term.op, []) if 0 <= each.size - site.term.size <= _LONGEST_LOST]
+        for other in (each for each in others[:_MOST_ALIKE] if each.variables <= known | site.term.variables):
             paths = list(islice(_differences(other, site.term), _MOST_DIFFERENCES + 1))
-            places = [(sites.get(site.path + path), part_at(other, path)) for path in paths]
-            edits = tuple(Edit(at, new) for at, new in places if at and at.term.op == new.op == "num")
-            if 1 < len(edits) == len(paths) <= _MOST_DIFFERENCES and edits not in seen:
-                seen.add(edits)
-                kind: Kind = "exponent" if any(edit.site.in_exponent for edit in edits) else "constant"
-                yield Change(kind, edits, 0.8 * len(edits))
+            pairs = [(part_at(other, path), part_at(site.term, path)) for path in paths]
+            renumbered = len(paths) <= _MOST_DIFFERENCES and all(old.op == new.op == "num" for old, new in pairs)
+            if renumbered or (len(paths) == 1 and paths[0] and _has_lost(*pairs[0])):
+                found = [
+                    _undoing(sites.get(site.path + path), old) for path, (old, _) in zip(paths, pairs, strict=True)
+                ]
+                edits = tuple(edit for each in found if each for edit in each.edits)
+                if found and found[0] and len(edits) == len(paths) and edits not in seen:
+                    seen.add(edits)
+                    kind = "exponent" if any(edit.site.in_exponent for edit in edits) else found[0].kind
+                    yield Change(kind, edits, 0.8 * len(edits) + max(0.0, 1.2 - 0.1 * site.term.size))
+
+
+def _has_lost(old: Term, new: Term) -> bool:
+    """Whether `old` is `new` with one more operation, on something that can be typed."""
+    rest = [each for each in old.args if each is not new]
+    plain = all(part.op in _TYPED for part in subterms(*rest))
+    return old.op in ("*", "/", "**", "sqrt", "neg") and len(rest) < len(old.args) and plain
 
 
 def lost_assumptions(before: Sequent, now: Sequent) -> list[Term]:
@@ -77,15 +93,14 @@ def _differences(old: Term, new: Term, path: Path = ()) -> Iterator[Path]:
         yield path
 
 
-def _undoing(path: Path, before: Term, sites: Sites) -> Change | None:
-    site, old = sites.get(path), part_at(before, path)
+def _undoing(site: Site | None, old: Term) -> Change | None:
     if site is None:
         return None
     if old.args and old.args == site.term.args and len(old.args) <= 2:
         template = make(old.op, *(FIRST, SECOND)[: len(old.args)])
         return Change("relation" if old.op in RELATIONS else "sign", (Edit(site, template),), _COST)
     kept = dict(zip(site.term.args, (FIRST, SECOND), strict=False)) if old in site.term.args and site.parts else {}
-    template = substitute(old, {**kept, site.term: OLD} if site.term.variables else kept)
+    template = substitute(old, {**kept, site.term: OLD} if site.term in old.args or site.term.variables else kept)
     if not all(map(site.can_use, template.variables - {OLD, FIRST, SECOND})):
         return None
     powered = site.in_exponent or {old.op, site.term.op} & {"**", "sqrt"}
