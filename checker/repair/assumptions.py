@@ -8,6 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
+from checker.model.selection import oriented
 from checker.repair.samples import Samples, fails_at, margin, only
 from checker.repair.sites import part_at
 from checker.repair.values import VALUE, forms_near, intricacy, size_of, values_for
@@ -109,6 +110,16 @@ def _bearing(sequent: Sequent) -> frozenset[Term]:
 def _restates(assumption: Assumption, goal: Term) -> bool:
     condition = assumption.condition
     same_sides = any(set(condition.args) == set(part.args) for part in subterms(goal) if part.op in RELATIONS)
+    # To get x <= B, assuming x <= 2 is little better.
+    own, whole = oriented(condition), oriented(goal)
+    same_sides |= (
+        whole.op in ("<", "<=")
+        and own.op in ("<", "<=")
+        and any(
+            own.args[at] is side and not side.args and side.variables - whole.args[1 - at].variables
+            for at, side in enumerate(whole.args)
+        )
+    )
     return same_sides or condition.size > max(goal.size - 1, 3)
 
 

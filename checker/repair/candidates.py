@@ -45,7 +45,7 @@ class Candidate:
         """As do δ**(1/16) and sqrt(δ**(1/8)), at the same place."""
         if not self.change or not other.change or self.values != other.values:
             return False
-        one, two = (_reach(each.change.edits[0].site) for each in (self, other))
+        one, two = (_reach(each.edits[0].site) for each in (self.change, other.change))
         return one[: len(two)] == two[: len(one)]
 
 
@@ -92,6 +92,7 @@ class Workbench:
         named = variables_of(self.sequent.goal, *self.sequent.hypotheses)
         file = case.step.location.file
         self.variables = [x for x in named if x not in self.constants and self.writer.can_name(x, file)]
+        self._has_wrong_units = False  # known once an edit has put them right
         self.dials = list(dials_of(self.sites))
 
     def single_edits(self) -> Iterator[Candidate]:
@@ -176,6 +177,7 @@ class Workbench:
         ):
             return None
         appraisal = self.ranker.appraise(change, sequent.goal, goal)
+        self._has_wrong_units |= appraisal.features["units"] > 0
         advice = self.writer.advice(change, *written)
         repair = Repair(change.kind, *written, sequent, advice, breaks=appraisal.breaks, mends=appraisal.mends)
         with np.errstate(all="ignore"):

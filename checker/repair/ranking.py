@@ -6,7 +6,7 @@ subexpressions, and that fit the lines around them.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from checker.repair.samples import Samples, margin
 from checker.repair.scaling import symmetries
 from checker.repair.sites import Change, Editor
 from checker.search.floats import Points, approximate
-from checker.terms import RELATIONS, ZERO, Sequent, Term, is_structured, subterms
+from checker.terms import RELATIONS, ZERO, Sequent, Term, all_of, is_structured, subterms
 
 WEIGHTS: Mapping[str, float] = {
     "slip": 1.6,  # the change's own cost
@@ -31,6 +31,7 @@ WEIGHTS: Mapping[str, float] = {
     "overshoot": 1.1,  # there is room to spare wherever the step failed
     "same sides": 3.0,  # the step now says nothing
     "symmetry": -0.75,  # for each symmetry of scale that is gained
+    "units": -1.2,  # for each that the assumptions have too
     "novelty": 0.5,  # for each subexpression more that occurs nowhere else
     "goes negative": 1.8,  # a side that never was
     "lost variable": 2.5,
@@ -72,6 +73,7 @@ class Ranker:
         self._sequent, self._samples, self._step = case.step.sequent, samples, case.step
         self._beside = [_Beside(each) for each in case.neighbours if _can_sample(each.step.sequent)]
         self._symmetries = symmetries(self._sequent.variables, self._sequent.goal)
+        self._units = cache(self._symmetries_with_assumptions)
         self._assumed = set(subterms(*self._sequent.hypotheses))
         self._distinct = self._count([self._sequent.goal, *(each.editor.sequent.goal for each in self._beside)])
 
@@ -89,6 +91,7 @@ class Ranker:
             "slip": change.cost,
             **self._tightness(explicit),
             "symmetry": symmetries(self._sequent.variables, goal) - self._symmetries,
+            "units": self._units(goal) - self._units(self._sequent.goal),
             "same sides": goal.op in RELATIONS and goal.args[0] is goal.args[1],
             "novelty": max(-6, min(self._count([goal, *goals]) - self._distinct, 4)),
             "left side": site.path[:1] == (0,),
@@ -104,8 +107,10 @@ class Ranker:
 
     def breaks_symmetry(self, condition: Term) -> bool:
         """As γ > 2 would, in a step that is the same in any unit of γ."""
-        stated = (self._sequent.goal, *self._sequent.hypotheses)
-        return symmetries(self._sequent.variables, condition, *stated) < symmetries(self._sequent.variables, *stated)
+        return self._units(all_of([self._sequent.goal, condition])) < self._units(self._sequent.goal)
+
+    def _symmetries_with_assumptions(self, goal: Term) -> int:
+        return symmetries(self._sequent.variables, goal, *self._sequent.hypotheses)
 
     def _count(self, goals: list[Term]) -> int:
         return len({part for part in subterms(*goals) if part.op not in RELATIONS} - self._assumed)
@@ -141,7 +146,7 @@ class Ranker:
             "identity": not len(apart),
             "trivial": len(apart) > 0 and apart.min() > 0.999 and ZERO not in goal.args,
             "never tight": _far(apart.min()) if len(apart) else 0.0,
-            "loosened": float((new[was_tight] > 1e-6).mean()) if was_tight.any() else 0.0,
+            "loosened": float((new[was_tight] > 1e-6).sum() / (was_tight.sum() + 4)),
             "overshoot": _far(new[failed].min()) if failed.any() else 0.0,
         }
 
