@@ -20,7 +20,7 @@ _SUBJECTS = {
 
 def audit_store(folder: Path, workers: Workers, seconds: float, export: Path | None = None) -> Iterator[Findings]:
     if absent := [name for name in ("cvc5", "mpmath") if not importlib.util.find_spec(name)]:
-        raise Missing(f"{' and '.join(absent)} must be installed: `pip install 'stepcheck[audit]'`")
+        raise Missing(f"{' and '.join(absent)} must be installed: `pip install {' '.join(absent)}`")
     leaves, replayed = _collect(folder, workers)
     yield replayed
     if export:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from checker.kernel.judge import judge
 from checker.kernel.structures.forms import statements
 from checker.kernel.structures.models import Expansion, Shape
 from checker.kernel.structures.rules import RULES, require_proof
@@ -79,3 +80,8 @@ def test_no_model_is_written_out(hypothesis, complaint):
     assumed, goal = terms(f"{hypothesis}; a(1) < 0")
     with pytest.raises(Rejected, match=complaint):
         Expansion(Sequent(variables_of(assumed), (assumed,), goal), Shape({}, 1, 1))
+
+
+def test_a_sequent_is_made_of_conditions():
+    with pytest.raises(ValueError, match="not made of conditions"):
+        judge(Sequent((), (), *terms("E[X]")), {"rules": {}})

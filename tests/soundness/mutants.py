@@ -202,7 +202,9 @@ def main():
     named = [mutant for mutant in mutants() if str(mutant).startswith(options.module)]
     hunt = Hunt([mutant for mutant in named if str(mutant) not in REDUNDANT])
     cache_clearers()  # imports the whole kernel, once for all forks
-    pytest.main([*map(str, options.tests), "-qq", "-s", "--tb=native", "-p", "no:cacheprovider"], [hunt])
+    pytest.main(
+        [*map(str, options.tests), "-qq", "-s", "--disable-warnings", "--tb=native", "-p", "no:cacheprovider"], [hunt]
+    )
     stale = [f"no longer exists: {name}" for name in REDUNDANT.keys() - set(map(str, mutants()))]
     print(*hunt.faults, *stale, sep="\n")
     print(f"mutants: {len(hunt.chosen)} tried, {len(hunt.faults)} faults, {len(named) - len(hunt.chosen)} redundant")

@@ -158,4 +158,4 @@ def test_what_is_missing_is_named(tmp_path, monkeypatch, capsys):
     assert main(["--proofs", str(tmp_path)]) == 2
     said = capsys.readouterr().err
     assert "apt-get install coq" in said
-    assert "stepcheck[audit]" in said
+    assert "pip install cvc5 mpmath" in said
