@@ -216,7 +216,7 @@ def test_a_written_out_model_agrees_with_evaluation():
             value = model.entry(make(op, *[OUTCOME] * is_random, name=name), values)
             point |= dict(zip(entry, map(num, value if isinstance(value, list) else [value]), strict=True))
         found = outcome_at(expansion.sequent, point)
-        expected = {True: ("holds", None), False: ("violated", None), None: ("undefined", "violated", None)}
+        expected = {True: ("holds", None), False: ("violated", None), None: ("undefined", None)}
         assert found in expected[model.truth(condition)], condition
         seen[found] += 1
     assert min(seen["holds"], seen["violated"], seen["undefined"]) > 3

@@ -10,7 +10,7 @@ from functools import reduce
 from itertools import combinations, product
 from operator import add, mul
 
-from checker.kernel.structures.forms import closed, is_total
+from checker.kernel.structures.forms import closed, has_value, is_total, normal
 from checker.kernel.verdict import Rejected
 from checker.kernel.witness import value_of
 from checker.terms import (
@@ -24,6 +24,7 @@ from checker.terms import (
     all_of,
     any_of,
     equal,
+    is_random,
     less,
     make,
     num,
@@ -69,11 +70,11 @@ class Expansion:
         weights = [variable(f"P(ω{k + 1})") for k in range(shape.outcomes)]
         self.weights = weights if weights[1:] else [ONE]
         scope = {x: (num(size),) for x, size in shape.sizes.items()}
-        goal = all_of(self.statement(each, scope, assumed=False) for each in closed(original.goal))
+        goal = self.goal(make("forall", original.goal, OUTCOME) if is_random(original.goal) else original.goal, scope)
         known = [each for hypothesis in original.hypotheses for each in closed(hypothesis)]
         seen = None
         while seen != (seen := sum(map(len, self.arguments.values()))):
-            hypotheses = [self.statement(each, scope, assumed=True) for each in known]
+            hypotheses = [self.statement(each, scope) for each in known]
         hypotheses += [*(less(ZERO, weight) for weight in self.weights), equal(reduce(add, self.weights), ONE)]
         hypotheses += self.consistency()
         self.sequent = Sequent(variables_of(goal, *hypotheses), tuple(hypotheses), goal)
@@ -94,7 +95,22 @@ class Expansion:
         if self.work > MAX_WORK:
             raise Rejected("the model is too large")
 
-    def statement(self, term: Term, scope: Scope, assumed: bool) -> Term:
+    def goal(self, term: Term, scope: Scope) -> Term:
+        """As written, for `and` stops at a false part, while a chain or a quantifier needs a value in every part."""
+        if term.op not in ("and", "chain", "forall"):
+            return self.statement(normal(term), scope)
+        if term.op != "forall":
+            parts = [self.goal(part, scope) for part in term.args]
+        elif term.args[2:] or term.args[1] is OUTCOME:
+            parts = [self.goal(term.args[0], inner) for inner in self.scopes(term, scope)]
+        else:  # one failure is enough
+            body, x = term.args
+            name = {"int": "k", "real": "x", "vector": "v"}[x.op] + "'" * (1 + len(scope) - len(self.shape.sizes))
+            return self.goal(body, {**scope, x: self.value(make(x.op, name=name), {})})
+        valued = [has_value(part) for part in parts[1:] if term.op != "and" and not is_total(part)]
+        return all_of([*valued, *parts])
+
+    def statement(self, term: Term, scope: Scope) -> Term:
         if term.op == "independent":
             return self.independence([(arg, scope) for arg in term.args])
         if term.op == "independent_family":
@@ -103,22 +119,19 @@ class Expansion:
             return self.value(term, scope)[0]
         body, x, *limits = term.args
         if limits or x is OUTCOME:
-            return all_of(self.statement(body, inner, assumed) for inner in self.scopes(term, scope))
-        if not assumed:  # one failure is enough
-            name = {"int": "k", "real": "x", "vector": "v"}[x.op] + "'" * len(scope.keys() - self.shape.sizes.keys())
-            return self.statement(body, {**scope, x: self.value(make(x.op, name=name + "'"), {})}, assumed)
+            return all_of(self.statement(body, inner) for inner in self.scopes(term, scope))
         # Beyond the arguments seen, let each function repeat its values at one of them. That carries the
         # statement from those to all, provided that it uses x as an argument and in no other way.
         body, seen = _unguarded(body, x), self.arguments[sort_of(x)]
         if not _only_as_argument(body, x):
             raise Rejected("no finite model can confirm a hypothesis that has no range")
         seen.setdefault(next(iter(seen), (ONE,) * (self.shape.dimension if x.op == "vector" else 1)))
-        return all_of(self.statement(body, {**scope, x: value}, assumed) for value in list(seen))
+        return all_of(self.statement(body, {**scope, x: value}) for value in list(seen))
 
     def scopes(self, binder: Term, scope: Scope) -> list[Scope]:
         if not binder.args[2:]:
             return [{**scope, OUTCOME: (num(k + 1),)} for k in range(self.shape.outcomes)]
-        limits = [self.value(limit, scope)[0] for limit in binder.args[2:]]
+        limits = [self.value(normal(limit), scope)[0] for limit in binder.args[2:]]
         low, high = (None if x.variables else value_of(x) for x in map(make, ("ceiling", "floor"), limits))
         if low is None or high is None or high.value - low.value > MAX_LENGTH:
             raise Rejected("a range is not known, or too long")

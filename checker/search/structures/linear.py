@@ -150,7 +150,8 @@ def _integrate(scope: Scope, frame: Frame, condition: Term) -> None:
     op, left, right = relation
     if frame.limits and is_random(condition) and not any(map(is_random, scope.focus)):
         left, right = make("Mean", left), make("Mean", right)
-    if not scope.linear("<=" if op == "<" and frame.limits else op, frame, [(ONE, left), (-ONE, right)], LINEAR):
+    relations = (op, "<=") if op == "<" else (op,)  # an empty sum keeps nothing strict
+    if not any(scope.linear(each, frame, [(ONE, left), (-ONE, right)], LINEAR) for each in relations):
         _on_good_event(scope, frame, condition)
     for body in [frame.body(atom) for atom in scope.totals() if frame.holds(atom) and sort_of(atom) == "number"]:
         if left.op == "Abs" and split(left.args[0], frame.index).keys() & split(body, frame.index).keys() - {ONE}:

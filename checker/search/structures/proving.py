@@ -42,7 +42,7 @@ STAGES: Sequence[Sequence[Tactic]] = (
     (sums.empty_or_not,),
 )
 FIRST_STAGES = 3  # these guess little, so they cost little when a step is false
-ROUNDS = (6, 9, len(STAGES))  # how far to go with few hypotheses, before trying as far with all
+ROUNDS = (9, len(STAGES))  # how far to go with few hypotheses, before trying as far with all
 
 
 def find_proof(

@@ -149,7 +149,7 @@ class Scope:
         if premise.goal is self.goal and supposed:  # a case of the same goal
             child.given, child.reopens = self.given, level == FULL
             child.focus += self.focus[1:] if level == FULL else []
-        elif level == FULL:  # a search at full length is dear, and most guesses are wrong
+        elif level == FULL and not premise.arbitrary:  # a search at full length is dear, and most guesses are wrong
             child.allowance = self.allowance or iter(range(_PREMISES_OF_A_GUESS * self.search.leaves.patience))
             testable = OUTCOME not in self.indices and not is_plain(premise.goal)
             if testable and is_refutable(child.assumed, premise.goal, self.search.leaves.left() / 8):
