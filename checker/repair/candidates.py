@@ -159,7 +159,8 @@ class Workbench:
                 text = self.writer.condition(each.condition)
                 sequent = assuming(self.sequent, each.condition)
                 repair = Repair("assumption", None, text, sequent, f"assume {text}", each.condition)
-                cost = each.cost + _OUT_OF_SCALE * (self.ranker.breaks_symmetry(each.condition))
+                out_of_scale = self._has_wrong_units or self.ranker.breaks_symmetry(each.condition)
+                cost = each.cost + _OUT_OF_SCALE * out_of_scale
                 yield Candidate(repair, cost + (_ASSUMPTION_FOR_VALUE if never_false else _ASSUMPTION), each.about)
 
     def _passing(self, changes: Iterator[Change]) -> Iterator[Candidate]:

@@ -137,8 +137,9 @@ def _factors(site: Site, factors: Sequence[tuple[Term, float]], writer: Writer) 
         return
     extra = 0.5 * (term.op in ("+", "-"))
     present = set(_factors_of(term))
+    present |= set(site.above[-1].args) if site.role[0] in RELATIONS else set()
     for factor, cost in factors:
-        if factor in present:  # that is a change of its power, or its removal
+        if factor in present:  # that would change its power, remove it, or make the step circular
             continue
         name = writer.term(factor)
         times = factor if term is ONE else OLD * factor if _leads_with_number(term) or factor.args else factor * OLD

@@ -16,6 +16,7 @@ from checker.terms import is_structured
 
 REPAIR_SHARE, HINT_SHARE = 0.5, 0.08  # of the time limit for a step
 PLOT_SECONDS = 4.0
+_FEW = 5
 MOST_HINTS = 100  # surveyed steps of one run, the shortest first, for which a missing assumption is sought
 
 
@@ -51,8 +52,12 @@ def with_repairs(
     chosen = [each for each in failing if each.counts] + surveyed[:hints]
     others = _steps_of(run)
 
+    # Errata are known to fail, so a run with many does not dwell on them.
+    hurried = replace(settings, timeout=settings.timeout / 4) if len(chosen) > _FEW else settings
+
     def repaired(result: StepResult) -> StepResult:
-        return diagnosed(result, case_of(result, others, run.sources), workers, settings)
+        case = case_of(result, others, run.sources)
+        return diagnosed(result, case, workers, hurried if result.is_erratum else settings)
 
     run = _each_amended(run, chosen, repaired, workers, "repairing", progress)
     faults = [fault_warning(each) for _, each in run.results() if each.repair_fault]
