@@ -168,7 +168,7 @@ def is_vector(term: Term) -> bool:
 
 def is_total(term: Term, valued: Collection[Term] = ()) -> bool:
     """Whether the term's shape shows that it has a value wherever the `valued` terms do."""
-    doubtful = _partial_parts(term)
+    doubtful = partial_parts(term)
     if not doubtful or not valued:
         return not doubtful
     bound = bound_in(term)
@@ -176,8 +176,9 @@ def is_total(term: Term, valued: Collection[Term] = ()) -> bool:
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def _partial_parts(term: Term) -> frozenset[Term]:
-    return frozenset({term} if _is_partial(term) else ()).union(*map(_partial_parts, term.args))
+def partial_parts(term: Term) -> frozenset[Term]:
+    """The operations in a term that may have no value though their arguments have."""
+    return frozenset({term} if _is_partial(term) else ()).union(*map(partial_parts, term.args))
 
 
 def _is_partial(term: Term) -> bool:

@@ -9,6 +9,7 @@ from checker.model.document import Document, Lemma, Step
 from checker.model.problem import declared_symbols
 from checker.model.source import InputError, Source, span_of
 from checker.terms import (
+    OUTCOME,
     VARIABLE_OPS,
     Parsed,
     ParseError,
@@ -16,9 +17,12 @@ from checker.terms import (
     Term,
     is_condition,
     parse_with_places,
+    subterms,
+    symbols_of,
     variable,
     variables_of,
 )
+from checker.terms.term import OUTCOME_BINDERS
 
 CLAIM = "<claim>"  # the name of a claim's source
 MAX_CHARACTERS = 1_000_000  # of a claim, or of a line of a claim set
@@ -63,14 +67,15 @@ def read_claim(
         raise InputError(f"{both[0]!r} is declared both a plain number and a function, vector or random variable")
     declared = scalars | dict(symbols or {})
     source = Source(CLAIM, claim)
-    hypotheses = tuple(
-        parse_condition(Source(f"<assumption {number}>", text), declared, closed).term
-        for number, text in enumerate(assume, 1)
-    )
+    sources = [Source(f"<assumption {number}>", text) for number, text in enumerate(assume, 1)]
+    assumed = [parse_condition(each, declared, closed) for each in sources]
+    hypotheses = tuple(each.term for each in assumed)
     goal = parse_condition(source, declared, closed)
     used = tuple(each for each in variables_of(goal.term, *hypotheses) if each.op in VARIABLE_OPS)
     if not closed:
-        check_used(integers, used)
+        _check_used(integers, symbols or {}, [goal.term, *hypotheses])
+        for parsed, text in zip((goal, *assumed), (source, *sources), strict=True):
+            _check_random(parsed, text)
         _check_direction(goal, source)
     variables = tuple(scalars.values()) if closed else used
     links = goal.parts if split and goal.term.op == "chain" else (goal,)
@@ -99,12 +104,24 @@ def _check_names(*names: str) -> None:
             raise InputError(f"{name!r} is not a variable's name")
 
 
-def check_used(integers: Sequence[str], used: Sequence[Term]) -> None:
-    """A misspelt integer would leave the intended variable real, and the claim refuted at a fraction."""
-    names = {each.name for each in used}
-    for name in integers:
+def _check_used(integers: Sequence[str], symbols: Mapping[str, Term], terms: Sequence[Term]) -> None:
+    """A misspelt declaration would leave the intended name a plain real number, and so change the claim."""
+    names = {each.name for each in variables_of(*terms)} | symbols_of(*terms).keys()
+    for name in (*integers, *symbols):
         if name not in names:
-            raise InputError(f"{name!r} is declared an integer, but is in neither the claim nor an assumption")
+            kind = "a function, vector or random variable" if name in symbols else "an integer"
+            raise InputError(f"{name!r} is declared {kind}, but is in neither the claim nor an assumption")
+
+
+def _check_random(parsed: Parsed, source: Source) -> None:
+    """Var(X) == 0 is true of a plain number X, which is what X is if its declaration is forgotten."""
+    for _, whole in parsed.places():
+        if whole.term.op in OUTCOME_BINDERS:
+            for part in whole.parts if whole.term.op in ("Cov", "independent") else whole.parts[:1]:
+                within = subterms(part.term)
+                if OUTCOME not in within and any(each.name for each in within):
+                    message = "nothing here is declared random; declare its random variables, as with --random X"
+                    raise InputError(message, span_of(source, part.start, part.end), source)
 
 
 def parse_condition(source: Source, declared: Mapping[str, Term], closed: bool = False) -> Parsed:

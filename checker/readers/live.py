@@ -14,13 +14,15 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from checker.model.document import Document
+from checker.model.facts import is_total, partial_parts
 from checker.model.problem import text_within
 from checker.model.source import InputError
 from checker.readers.claims import read_claim
-from checker.terms import FUNCTIONS, ONE, PI, RELATIONS, E, Sequent, Term, make, num, variable
+from checker.terms import FUNCTIONS, ONE, PI, RELATIONS, ZERO, E, Sequent, Term, make, num, variable
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE
 
 _CONNECTIVES = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not}
+_NAME = re.compile(r"[^\W\d]\w*")  # in claim text, which has fewer names than Python
 _SIGNS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 _SETTLED = (
     "SymPy or Python has already reduced this to {}, so there is nothing left to check; "
@@ -32,16 +34,22 @@ def read_live(relation: object, assume: Sequence[object], integers: Sequence[str
     """One step. The relation and each assumption is a SymPy object or claim text; symbols' flags are assumptions."""
     try:
         objects = [each for each in (relation, *assume) if isinstance(each, sympy.Basic)]
-        reader = _Reader({symbol.name for each in objects for symbol in each.atoms(sympy.Symbol)})
-        terms = [each if isinstance(each, str) else reader.condition(each) for each in (relation, *assume)]
+        texts = [each for each in (relation, *assume, *integers) if isinstance(each, str)]
+        symbols = {symbol.name for each in objects for symbol in each.atoms(sympy.Symbol)}
+        words = {word for text in texts if text not in symbols for word in _NAME.findall(text)}
+        reader = _Reader({*symbols, *words, *FUNCTIONS, "E", "P", "pi"})
+        terms = [each if isinstance(each, str) else reader.condition(each, whole=True) for each in (relation, *assume)]
     except RecursionError:
         raise InputError(f"the expression is more than {MAX_DEPTH} operations deep") from None
     scope = Sequent(tuple(reader.variables.values()), (), ONE)
     claim, *given = (each if isinstance(each, str) else text_within(scope, each) for each in (*terms, *reader.flags))
     flags, given = given[len(assume) :], given[: len(assume)]
-    whole = [*integers, *(each.name for each in scope.variables if each.op == "int")]
+    names = {spelt: name for name, spelt in reader.notation.items()}
+    whole = {names.get(each, each) for each in integers} | {each.name for each in scope.variables if each.op == "int"}
     real = [each.name for each in scope.variables if each.name not in whole]
-    document = read_claim(claim, [*flags, *given], whole, real, closed=False, split=False)
+    # A symbol that stands only in a function's arguments is not in the text.
+    whole -= reader.notation.keys() - {word for text in (claim, *flags, *given) for word in _NAME.findall(text)}
+    document = read_claim(claim, [*flags, *given], sorted(whole), real, closed=False, split=False)
     lemma = document.lemmas[0]
     step = replace(lemma.steps[0], notation=reader.notation, unstated=tuple(reader.opaque))
     return replace(document, lemmas=(replace(lemma, steps=(step,)),))
@@ -49,14 +57,14 @@ def read_live(relation: object, assume: Sequence[object], integers: Sequence[str
 
 class _Reader:
     def __init__(self, reserved: set[str]) -> None:
-        self._reserved = reserved  # a name made up for `\delta` must not be that of another symbol
+        self._reserved = reserved  # a name made up for `\delta` must not mean anything else
         self.variables: dict[Any, Term] = {}
         self.notation: dict[str, str] = {}
         self.flags: list[Term] = []
         self.opaque: list[str] = []
         self._read: dict[Any, Term] = {}
 
-    def condition(self, given: Any) -> Term:
+    def condition(self, given: Any, *, whole: bool = False) -> Term:
         if isinstance(given, bool | sympy.logic.boolalg.BooleanAtom):
             raise InputError(_SETTLED.format(given))
         if isinstance(given, sympy.core.relational.Relational):
@@ -65,7 +73,10 @@ class _Reader:
             return _bounded(make("or", make("not", self.condition(given.args[0])), self.condition(given.args[1])))
         for op, kind in _CONNECTIVES.items():
             if isinstance(given, kind):
-                return _bounded(make(op, *map(self.condition, given.args)))
+                parts = sorted(map(self.condition, given.args), key=lambda part: not is_total(part))
+                if not (whole and op == "and"):  # which holds, in any order, just where all its parts do
+                    _check_order(kind.__name__, parts)
+                return _bounded(make(op, *parts))
         raise InputError(f"expected a relation such as x <= y, found an object of type {type(given).__name__}")
 
     def number(self, given: Any) -> Term:
@@ -80,8 +91,11 @@ class _Reader:
             return num(Fraction(int(given.p), int(given.q)))
         if given is sympy.pi or given is sympy.E:
             return PI if given is sympy.pi else E
-        if isinstance(given, sympy.Symbol | AppliedUndef):
+        if isinstance(given, sympy.Symbol):
             return self._variable(given)
+        if isinstance(given, AppliedUndef):  # it has no value where an argument has none
+            doubtful = [each for each in map(self.number, given.args) if not is_total(each)]
+            return sum((ZERO * each for each in doubtful), self._variable(given))
         if isinstance(given, sympy.UnevaluatedExpr):
             return self.number(given.args[0])
         if isinstance(given, sympy.Add):
@@ -100,7 +114,11 @@ class _Reader:
         spelt = given.name if isinstance(given, sympy.Symbol) else str(given)
         if spelt in self.notation.values():
             raise InputError(f"two different symbols are named {spelt}; SymPy tells them apart by their assumptions")
-        name = spelt if spelt.isidentifier() else re.sub(r"\W+", "_", spelt, flags=re.ASCII).strip("_")
+        name = (
+            spelt
+            if spelt.isidentifier() and _NAME.fullmatch(spelt)
+            else re.sub(r"\W+", "_", spelt, flags=re.ASCII).strip("_")
+        )
         name = name if name.isidentifier() and name not in _CONNECTIVES else f"v_{name}"
         while name in self.notation or (name != spelt and name in self._reserved):
             name += "_"
@@ -110,6 +128,15 @@ class _Reader:
         if isinstance(given, AppliedUndef):
             self.opaque.append(spelt)
         return term
+
+
+def _check_order(name: str, parts: Sequence[Term]) -> None:
+    """`and` and `or` stop early, so their order matters if parts lack values at different points. SymPy forgets it."""
+    doubtful = [part for part in parts if not is_total(part)]
+    alike = all(part.op in RELATIONS and partial_parts(part) == partial_parts(doubtful[0]) for part in doubtful)
+    if len(doubtful) > 1 and not alike:
+        reason = "several parts that may have no value, and SymPy does not keep their order"
+        raise InputError(f"this {name} has {reason}; write it as text, with `{name.lower()}`")
 
 
 def _flags(given: Any, term: Term) -> list[Term]:

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 import sympy
-from sympy import E, Eq, Function, Implies, Max, Rational, Symbol, exp, floor, log, pi, sqrt
+from sympy import And, E, Eq, Function, Implies, Max, Ne, Or, Rational, Symbol, exp, floor, log, pi, sqrt
 
 import checker
 from checker.readers.claims import read_claim
@@ -35,6 +35,15 @@ def test_importing_the_package_loads_nothing_heavy():
         (Symbol("E") <= E, [], "refuted"),
         (Symbol(r"\delta") ** 2 >= Symbol("delta"), ["delta <= 0"], "proved"),
         (Function("f")(x) <= 1, [], "unsupported"),
+        (Function("f")(log(x)) ** 2 >= 0, [], "unsupported"),
+        (Function("f")(log(p), n) ** 2 >= 0, [], "proved"),
+        (Symbol("x'") > 0, ["x > 0"], "refuted"),
+        ("E < 2", [Symbol("E'") < 1], "refuted"),
+        (Symbol("a·a") >= 0, [], "refuted"),
+        (Or(Eq(x * y * (x + y + 1), 0), Ne(1 / x, 0, evaluate=False)), [], "proved"),
+        (x**2 > 0, [Or(Eq(x * (x**2 + y**2 + 1), 0), 1 / x > 1)], "refuted"),
+        (x**2 < 1, [Or(1 / x > 1, 1 / x < -1)], "proved"),
+        (x * y > 0, [And(1 / x > 0, log(y) > 0)], "proved"),
     ],
 )
 def test_check_takes_live_objects_and_text(relation, assume, verdict):
@@ -51,6 +60,8 @@ def test_check_takes_live_objects_and_text(relation, assume, verdict):
         (Symbol("x", positive=True) <= x, "two different symbols"),
         (Symbol("k", prime=True) <= x, "prime"),
         (Symbol("z", imaginary=True) ** 2 <= x, "imaginary"),
+        (Function("f")(0.1) >= 0, "is a float"),
+        (Or(log(x) > 0, log(-x) > 0), "does not keep their order"),
         (x < sympy.oo, "oo is not supported"),
         (sympy.gamma(x) >= 0, "gamma is not supported"),
         (Function("exp")(x) + x, "expected a relation"),
@@ -69,6 +80,30 @@ def test_a_live_object_keeps_its_value(side):
     values = {"x": Rational(7, 3), "y": Rational(5, 2), "n": 3}
     at = [each.subs({symbol: values[symbol.name] for symbol in each.free_symbols}) for each in (side, read.lhs)]
     assert abs(sympy.N(at[0] - at[1], 30)) < 1e-25
+
+
+def test_integers_are_named_as_their_symbols_are():
+    primed = Symbol("k'")
+    assert checker.check(primed**2 >= primed, integers=[primed], repair=False)
+    with pytest.raises(checker.InputError, match="'k' is declared an integer"):
+        checker.check(primed**2 >= primed, integers=["k"])
+
+
+@pytest.mark.parametrize(
+    ("claim", "randoms", "said"),
+    [
+        ("E[X**2] <= E[X]**2", [], "nothing here is declared random"),
+        ("Var(X) == 0", ["x"], "'x' is declared a function, vector or random variable, but"),
+        ("E[X*Y] == E[X]*E[Y]", ["X"], "nothing here is declared random"),
+        ("Cov(X, Y) == 0", ["X"], "nothing here is declared random"),
+        ("P[X > 0]*P[X < 0] == 0", [], "nothing here is declared random"),
+        ("Lp(X, 2) == Lp(X, 1)", [], "nothing here is declared random"),
+        ("independent(X, Y)", ["X"], "nothing here is declared random"),
+    ],
+)
+def test_a_forgotten_random_variable_is_not_taken_for_a_number(claim, randoms, said):
+    with pytest.raises(checker.InputError, match=said):
+        checker.check(claim, randoms=randoms)
 
 
 def test_a_step_is_a_sympy_relation_as_written():
