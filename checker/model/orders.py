@@ -1,11 +1,13 @@
 """O, Ω, Θ, o and ω, and "for large n", as statements about constants."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from checker.model.facts import Misuse, Vocabulary, Written
 from checker.model.proof import Proof
 from checker.model.source import Span
-from checker.terms import ZERO, Term, at_most, make, unequal, variable
+from checker.terms import ZERO, Term, at_most, is_condition, make, subterms, unequal, variable
+from checker.terms.printing import spelling
 
 
 @dataclass
@@ -19,11 +21,10 @@ class Regime:
     fixed: tuple[Term, ...] = ()
     bound: tuple[Term, ...] = ()  # the ε of o and ω, once there is one
     universal: bool = False  # on the far left of a chain, O(g) stands for every function of that order
-    uses: int = 0
+    factors: list[Term] = field(default_factory=list)  # the C or ε of each order so far
 
     def order(self, kind: str, bound: Written, place: Span) -> Written:
         """The number that O(bound), or one of its relatives, stands for."""
-        self.uses += 1
         if kind == "Theta":
             raise Misuse("`f == Theta(g)` must be a whole claim; in a chain or a formula, use O or Omega")
         if kind in ("O", "Omega"):
@@ -35,9 +36,26 @@ class Regime:
         else:
             self.bound = self.bound or (variable(self.vocabulary.fresh("ε")),)
             factor = self.bound[0]
+        self.factors.append(factor)
         parts = [Written(factor, place), _magnitude(bound)]
         op, parts = ("*", parts) if kind in ("O", "o") else ("/", parts[::-1])
         return Written(make(op, *(part.term for part in parts)), place, tuple(parts))
+
+    def check_side(self, side: Term, earlier: Sequence[Term]) -> None:
+        """Raises Misuse where "there is a C" or "for every ε" would be read otherwise than an author means it."""
+        if not self.factors:
+            return
+        parts = subterms(side)
+        if any(each in self.factors for each in subterms(*filter(is_condition, parts))):
+            raise Misuse("an order of growth inside a condition can be read in two ways; name its constant")
+        if self.bound and self.bound[0] not in parts and self.bound[0] in subterms(*earlier):
+            raise Misuse("nothing but another o(...) or omega(...) can follow one in a chain; end the chain there")
+
+    def check_chosen(self, named: Sequence[Term]) -> None:
+        """The constant of an order may depend on that of one on the far left. One of these, made earlier, may not."""
+        if any(each.op == "call" and self.proof.opaques[each.name].arbitrary for each in self.factors):
+            for name in (spelling(each.name) for each in named if each not in self.proof.unchosen):
+                raise Misuse(f"an order on the far left stands for every constant, so {name} cannot be chosen here")
 
     def conditions(self) -> list[Term]:
         """That the variables are far enough into the regime, with a threshold of its own at each call."""

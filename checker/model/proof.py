@@ -88,10 +88,18 @@ def owe(
     _add(proof, scope, goal, description, hints, chain)
 
 
-def owe_fact(proof: Proof, scope: Scope, fact: Fact, place: Span, description: str, hints: Hints = NO_HINTS) -> None:
+def owe_fact(
+    proof: Proof,
+    scope: Scope,
+    fact: Fact,
+    place: Span,
+    description: str,
+    hints: Hints = NO_HINTS,
+    arguments: Sequence[Written] = (),
+) -> None:
     """Add a step for each part of a side condition that is not literally known. An erratum is about all together.
 
-    In `description`, {} stands for that part.
+    In `description`, {} stands for that part. Where it holds one of the `arguments`, it points at their text.
     """
     known = {part for each in _known(scope, hints) for part in _canonical_parts(each)}
     parts = [part for part in fact.split() if _canonical(part.substituted(scope.pinned)) not in known]
@@ -101,8 +109,15 @@ def owe_fact(proof: Proof, scope: Scope, fact: Fact, place: Span, description: s
     for goal in [all_of(goals or [fact.body])] if hints.erratum is not None else goals:
         if hints.erratum is not None or goal not in inner.owed:
             text = str(replace(fact, body=goal))
-            owe(proof, inner, Written(goal, place), description.replace("{}", text), hints)
+            owe(proof, inner, _placed(goal, place, arguments), description.replace("{}", text), hints)
             inner.owed.add(goal)
+
+
+def _placed(term: Term, place: Span, arguments: Sequence[Written]) -> Written:
+    """A number or a name alone could be the lemma's own, so only a formula is taken for an argument."""
+    same = [each for each in arguments if each.term is term and term.size > 2]
+    parts = () if same else tuple(_placed(arg, place, arguments) for arg in term.args if arguments)
+    return same[0] if same else Written(term, place, parts if any(it.parts or it.span != place for it in parts) else ())
 
 
 def owe_values(
@@ -126,6 +141,13 @@ def owe_meaning(proof: Proof, scope: Scope, condition: Term, place: Span, what: 
     elif not is_total(condition) or hints.erratum is not None:
         either = make("or", condition, make("not", condition))
         _add(proof, scope, Written(either, place), f"{what} has a value", hints, None)
+
+
+def owe_range(proof: Proof, scope: Scope, guards: Sequence[Written], hints: Hints = NO_HINTS) -> None:
+    """Add the steps that a quantified claim's range has a meaning; where it has none, the claim says nothing."""
+    for guard in guards:
+        owe_meaning(proof, scope, guard.term, guard.span, "the range of the claim", hints)
+        scope = scope.supposing(guard.term)
 
 
 def _owe_arguments(proof: Proof, scope: Scope, terms: Sequence[Term], place: Span, hints: Hints) -> None:

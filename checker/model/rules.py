@@ -119,8 +119,9 @@ def apply(
         together = make("and", *(premise.body for premise in premises if premise.is_plain))
         owe_fact(proof, scope, Fact(together), place, f"premise {{}} of {theorem.title}", hints)
         premises = [premise for premise in premises if not premise.is_plain]
+    written = [each for each in arguments.values() if isinstance(each, Written)]
     for premise in premises:
-        owe_fact(proof, scope, premise, place, f"premise {{}} of {theorem.title}", plain)
+        owe_fact(proof, scope, premise, place, f"premise {{}} of {theorem.title}", plain, written)
     conclusion = tuple(map(rewritten, theorem.conclusion))
     for original, fact in zip(theorem.conclusion, conclusion, strict=True):
         owe_formulas(original.body, fact.guards)

@@ -2,6 +2,7 @@ import pytest
 
 from checker.kernel.verdict import Rejected
 from checker.model.constants import Existential, along_family, family_parameter, with_values
+from checker.model.source import InputError
 from checker.run.constants import decide_constants, judge_constants
 from checker.terms import parse
 
@@ -28,12 +29,48 @@ def lemma(parameters, *lines):
         ("a == O(a**2), small=a", ["refuted"]),
         ("n + 1 <= O(n) <= O(n**2)", []),
         ("O(1) <= n", ["refuted"]),
+        ("O(n) <= O(n**2)", []),
+        ("n <= o(n**2) <= o(n**2) + 1, large=n", []),
         ("n**2 >= 100*n, large=n", []),
     ],
 )
 def test_orders_of_growth(faults, claim, expected):
     found = faults(lemma("n: Int, a: Pos", "assume(n >= 1)", f"calc({claim})"))
     assert [verdict for verdict, _ in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        (["have(not (n == O(n)))"], "one relation or chain"),
+        (["have(not (n <= o(n)), large=n)"], "one relation or chain"),
+        (["have(n == O(n**2) and 1 == O(n))"], "one relation or chain"),
+        (["have(Le(O(n), n))"], "one relation or chain"),
+        (["have(1 <= Ind(not (n <= O(n))))"], "inside a condition"),
+        (["tail = lambda t: P(X > t)", "have(tail(O(n)) <= 1/2)"], "inside a condition"),
+        (["calc(1/n <= o(1) <= 1, large=n)"], "end the chain there"),
+        (["c = constant()", "calc(O(n) <= c*n)"], "c cannot be chosen here"),
+        (["c = constant()", "calc(O(n) <= O(n) <= c*n)"], "c cannot be chosen here"),
+        (["c = constant()", "assume(n >= c)", "calc(O(1) <= n)"], "c cannot be chosen here"),
+    ],
+)
+def test_an_order_with_two_readings_is_refused(read, lines, said):
+    with pytest.raises(InputError, match=said):
+        read(lemma("n: Int, X: Random", "assume(n >= 1)", *lines))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["have(all(k**2 <= x for k in ints(0, sqrt(x))))"],
+        ["have(all(k <= x**2 for k in reals(0) if k <= sqrt(x)**4))"],
+        ["with cases(all(k >= 0 for k in ints(0, sqrt(x)))):", "    if x**2 >= 0: pass"],
+        ["with induction(n, all(k + n >= 0 for k in ints(0, sqrt(x))), start=0): pass"],
+    ],
+)
+def test_a_claim_s_range_must_have_a_value(faults, lines):
+    assert faults(lemma("x: Real, n: Nat", *lines)) == [("undefined", "the range of the claim has a value")]
+    assert faults(lemma("x: NonNeg, n: Nat", *lines)) == []
 
 
 def test_a_constant_may_have_to_be_small(faults):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from checker.model import rules
 from checker.model.facts import Fact, Misuse, Opaque, Written
 from checker.model.orders import Regime, order_relations
-from checker.model.proof import Hints, Proof, Scope, owe
+from checker.model.proof import Hints, Proof, Scope, owe, owe_range
 from checker.model.rules import Abstraction
 from checker.readers.python.expressions import ORDERS, Expressions, build, link
 from checker.readers.python.modules import Function
@@ -49,12 +49,19 @@ class Claims:
         """A condition that is only stated here, and how its body is written."""
         bound, guards, body, inner = self.quantified(node, names)
         written = self.expressions.condition(body, inner)
-        return Fact(written.term, bound, guards), written
+        return Fact(written.term, bound, tuple(each.term for each in guards)), written
 
-    def quantified(self, node: ast.expr, names: Names) -> tuple[tuple[Term, ...], tuple[Term, ...], ast.expr, Names]:
+    def goal(self, node: ast.expr, names: Names, scope: Scope) -> tuple[Fact, Written]:
+        """As `fact`, for one that a block goes on to prove."""
+        bound, guards, body, inner = self.quantified(node, names)
+        written = self.expressions.condition(body, inner)
+        owe_range(self.proof, scope, guards)
+        return Fact(written.term, bound, tuple(each.term for each in guards)), written
+
+    def quantified(self, node: ast.expr, names: Names) -> tuple[tuple[Term, ...], list[Written], ast.expr, Names]:
         """The bound variables, guards and body of `all(body for k in ints(1) if guard)`, and the names in the body."""
         bound: list[Term] = []
-        guards: list[Term] = []
+        guards: list[Written] = []
         while self.expressions.builtin(node, names) == "all":
             match node:
                 case ast.Call(args=[ast.GeneratorExp(body, clauses) | ast.ListComp(body, clauses)], keywords=[]):
@@ -72,13 +79,14 @@ class Claims:
                 for end, limit in bind(clause.iter, [], names, ends).items():
                     if not (isinstance(limit, ast.Constant) and limit.value is None):
                         op = ">=" if end == ends[0] else "<="
-                        guards.append(make(op, bound[-1], self.expressions.number(limit, names).term))
+                        value = self.expressions.number(limit, names)
+                        guards.append(Written(make(op, bound[-1], value.term), value.span))
                 names.local[clause.target.id] = Parameter(bound[-1])
-                guards += [self.expressions.condition(each, names).term for each in clause.ifs]
-                for each in filter(is_random, guards):
+                guards += [self.expressions.condition(each, names) for each in clause.ifs]
+                for each in filter(is_random, (guard.term for guard in guards)):
                     advice = "write `not (condition) or claim`"
                     raise names.error(clause.iter, f"{each} is random, so it cannot select values; {advice}")
-        return tuple(bound), tuple(guards), node, names
+        return tuple(bound), guards, node, names
 
     def check(
         self,
@@ -93,12 +101,14 @@ class Claims:
     ) -> Claim:
         """Add a step for each link. With `composed`, the links must make one chain."""
         node, outer = self.unmarked(node, names)
-        bound, guards, node, inner = self.quantified(node, names)
+        bound, ranges, node, inner = self.quantified(node, names)
+        guards = [each.term for each in ranges]
         node, markers = self.unmarked(node, inner)
         hints = self.hints(outer, names, scope, hints)
+        outside, helping = scope, Hints(hints.facts)
         scope = scope.supposing(*guards) if bound else scope
         hints = self.hints(markers, inner, scope, hints)
-        regime = self._regime(options, names)
+        regime, unchosen = self._regime(options, names), list(self.proof.unchosen)
         links = self._links(node, inner, regime)
         if hints.erratum is not None and len(links) > 1:
             raise names.error(node, "an erratum is about one link; put it after that link's right side")
@@ -117,6 +127,9 @@ class Claims:
             description = f"{label} {index} of {len(links)}" if len(links) > 1 or label == "step" else label
             description = f"cited: {own.cited}" if own.cited else description
             owe(self.proof, within, written, description, replace(own, facts=(*own.facts, *near)), self.chains)
+        with reported(inner, node):
+            regime.check_chosen(unchosen)
+        owe_range(self.proof, outside.supposing(*limits) if limits else outside, ranges, helping)
 
         def facts(terms: Sequence[Term]) -> tuple[Fact, ...]:
             return tuple(Fact(each, (*bound, *regime.bound), (*guards, *dict.fromkeys(limits))) for each in terms)
@@ -242,8 +255,7 @@ class Claims:
 
     def _links(self, node: ast.expr, names: Names, regime: Regime) -> list[tuple[Written, list[ast.Call]]]:
         if not isinstance(node, ast.Compare):
-            with self._orders(regime, names, node):
-                return [(self.expressions.condition(node, names), [])]
+            return [(self.expressions.condition(node, names), [])]
         nodes, markers = zip(*(self.unmarked(each, names) for each in (node.left, *node.comparators)), strict=True)
         if markers[0]:
             raise names.error(markers[0][0], "this belongs after the right side of a link")
@@ -256,11 +268,12 @@ class Claims:
             return [(each, markers[1]) for each in relations]
         sides = []
         for index, each in enumerate(nodes):
-            before = regime.uses
+            before = len(regime.factors)
             regime.universal = index == 0
             with self._orders(regime, names, each):
                 sides.append(self.expressions.quantity(each, names))
-            if regime.uses > before and isinstance(node.ops[max(index - 1, 0)], ast.Eq | ast.NotEq):
+                regime.check_side(sides[-1].term, [side.term for side in sides[:-1]])
+            if len(regime.factors) > before and isinstance(node.ops[max(index - 1, 0)], ast.Eq | ast.NotEq):
                 raise names.error(each, "`f == O(g)` must be a whole claim; in a chain or a formula, write <= or >=")
         lefts = [node.left, *node.comparators]  # with their markers, which stand before the next sign
         return [

@@ -316,8 +316,8 @@ class Expressions:
             return _checked(Written(radicand.term ** (ONE / degree.term), place), node, names)
         if name in ORDERS:
             if self.order is None:
-                message = f"{name}(...) belongs in a step of calc, have, cite or statement; here, name the constant"
-                raise names.error(node, message)
+                where = "on a side of a claim that is one relation or chain, and not in a sum or under and, or, not"
+                raise names.error(node, f"{name}(...) belongs {where}; here, name the constant")
             return self.order(name, parts(1, 1)[0], place)
         raise names.error(node, f"{name}(...) cannot be part of an expression")
 

@@ -243,7 +243,7 @@ class _Body:
     ) -> Fact:
         given = bind(call, ["counter", "claim", "start"], names, ["base"])
         (counter,) = self.claims.variables([given["counter"]], names)
-        claim, written = self.claims.fact(given["claim"], names)
+        claim, written = self.claims.goal(given["claim"], names, scope)
         start = self.expressions.number(given["start"], names).term
         with reported(names, call):
             base, step, hypothesis = rules.begin_induction(self.proof, scope, counter, claim, start, names.span(call))
@@ -268,7 +268,7 @@ class _Body:
         return claim
 
     def _cases(self, call: ast.Call, body: Sequence[ast.stmt], names: Names, scope: Scope) -> Fact:
-        claim, written = self.claims.fact(bind(call, ["claim"], names)["claim"], names)
+        claim, written = self.claims.goal(bind(call, ["claim"], names)["claim"], names, scope)
         if len(body) > 1 or not isinstance(body[0], ast.If):
             raise names.error(body[-1], "`with cases(...):` holds one if statement, and nothing else")
         conditions, branches = [], []
