@@ -1,15 +1,13 @@
-"""Sums, products, extremes and quantifiers over a range of integers, and the sorts that operators take."""
+"""Sums, products, extremes and quantifiers over a range of integers."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from checker.model.facts import is_vector
-from checker.model.source import Span
+from checker.readers.python.building import check_sorts
 from checker.readers.python.values import Names, Parameter, bind
-from checker.terms import ONE, TRUE, ZERO, IllSorted, Term, is_condition, is_random, make, sort_of, substitute, symbol
+from checker.terms import Term, make, substitute
 
 if TYPE_CHECKING:
     from checker.readers.python.expressions import Expressions
@@ -53,24 +51,6 @@ def read(expressions: Expressions, name: str, call: ast.Call, names: Names) -> T
         check_sorts(op, [term, closed, *limits], names.span(call), names)
         term = make(op, substitute(term, {bound: closed}), closed, *limits)
     return term
-
-
-def check_sorts(op: str, parts: Sequence[Term], place: Span, names: Names) -> None:
-    if any(part.op.startswith("independent") for part in parts):
-        raise names.error(place, "independence must be a whole assumption or claim, not a part of one")
-    try:
-        sort_of(make(op, *map(_stand_in, parts)))
-    except IllSorted as error:
-        raise names.error(place, str(error)) from None
-
-
-def _stand_in(term: Term) -> Term:
-    """A term of the same sort with no objects in it, which the kernel does not know."""
-    if term is ZERO or term.op == "int":
-        return term
-    if is_condition(term):
-        return TRUE
-    return symbol("x", vector=is_vector(term), random=is_random(term)) if is_vector(term) or is_random(term) else ONE
 
 
 def _ranges(expressions: Expressions, name: str, call: ast.Call, names: Names) -> tuple[ast.expr, list[_Range]]:

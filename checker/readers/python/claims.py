@@ -10,7 +10,9 @@ from checker.model.facts import Fact, Misuse, Opaque, Written
 from checker.model.orders import Regime, order_relations
 from checker.model.proof import Hints, Proof, Scope, owe, owe_range
 from checker.model.rules import Abstraction
-from checker.readers.python.expressions import ORDERS, Expressions, build, link
+from checker.readers.python.building import build, link
+from checker.readers.python.expressions import Expressions
+from checker.readers.python.functions import ORDERS
 from checker.readers.python.modules import Function
 from checker.readers.python.values import (
     Abbreviation,

@@ -1,34 +1,34 @@
 """Expressions to terms, exactly as written and with the place of every part."""
 
 import ast
-import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import cast, get_args
 
-from checker.model.facts import Kind, Opaque, Vocabulary, Written, is_vector
+from checker.model.facts import Opaque, Vocabulary, Written
 from checker.model.rules import Theorem
 from checker.model.source import Span, span_of
-from checker.readers.python import aggregates
+from checker.readers.python import declarations, functions
+from checker.readers.python.building import build, checked, link, literal
 from checker.readers.python.modules import Binding, Builtin, Definition, Function, Module, Symbol, member
 from checker.readers.python.values import (
+    CONDITION,
+    NUMBER,
+    VECTOR,
     Abbreviation,
     Names,
     Parameter,
     Value,
+    assign,
     bind,
     describe,
     plain_parameters,
     sort_of,
 )
-from checker.terms import FUNCTIONS, ONE, PI, E, Term, is_random, make, num
-from checker.terms.parsing import MAX_DEPTH, MAX_SIZE, exact_literal
+from checker.terms import PI, E, Term, is_random, make, num
 from checker.terms.printing import spelling
 
 MAX_WORK = 500_000  # expressions read for one lemma, as abbreviations can multiply
-RELATION_SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!=", ast.GtE: ">=", ast.Gt: ">"}
-ORDERS = ("O", "Omega", "Theta", "o", "omega")
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 _NOT_OPERATORS = {
     ast.BitXor: "write ** for a power",
@@ -36,25 +36,6 @@ _NOT_OPERATORS = {
     ast.BitOr: "| joins by, cite or erratum to a whole step; bracket a condition first, and write `or` for either",
     ast.FloorDiv: "write floor(a/b)",
     ast.Mod: "write a - b*floor(a/b)",
-}
-_SYMPY_RELATIONS = {"Lt": "<", "Le": "<=", "Eq": "==", "Ne": "!=", "Ge": ">=", "Gt": ">"}
-_SYMPY_FLAGS: dict[frozenset[str], Kind] = {
-    frozenset(): "Real",
-    frozenset({"nonnegative"}): "NonNeg",
-    frozenset({"positive"}): "Pos",
-    frozenset({"integer"}): "Int",
-    frozenset({"integer", "nonnegative"}): "Nat",
-}
-_NUMBER, _VECTOR, _CONDITION = "a number", "a vector", "a condition"
-# For each name, its operator and what that takes.
-_STRUCTURES = {
-    "P": ("Prob", 1, _CONDITION),
-    "Ind": ("Ind", 1, _CONDITION),
-    "Var": ("Var", 1, _NUMBER),
-    "Cov": ("Cov", 2, _NUMBER),
-    "Lp": ("Lp", 2, _NUMBER),
-    "inner": ("inner", 2, _VECTOR),
-    "norm": ("norm", 1, _VECTOR),
 }
 
 
@@ -71,17 +52,17 @@ class Expressions:
     _active: list[ast.AST] = field(default_factory=list)
 
     def number(self, node: ast.expr, names: Names) -> Written:
-        return self.written(node, names, _NUMBER)
+        return self.written(node, names, NUMBER)
 
     def quantity(self, node: ast.expr, names: Names) -> Written:
         """A number or a vector."""
         value = self.value(node, names)
-        if not isinstance(value, Written) or sort_of(value.term) not in (_NUMBER, _VECTOR):
+        if not isinstance(value, Written) or sort_of(value.term) not in (NUMBER, VECTOR):
             raise names.error(node, f"expected a number here, but this is {describe(value)}")
         return value
 
     def condition(self, node: ast.expr, names: Names) -> Written:
-        return self.written(node, names, _CONDITION)
+        return self.written(node, names, CONDITION)
 
     def written(self, node: ast.expr, names: Names, *sorts: str) -> Written:
         value = self.value(node, names)
@@ -94,20 +75,6 @@ class Expressions:
         if not isinstance(value, str) or not value.strip():
             raise names.error(node, "expected some text in quotes here")
         return value
-
-    def kind(self, node: ast.expr, names: Names) -> tuple[Kind, bool]:
-        """The kind of values that an annotation names, and whether they are random."""
-        if isinstance(node, ast.Subscript) and self.value(node.value, names) == Builtin("Random"):
-            kind, random = self.kind(node.slice, names)
-            if random or kind == "Object":
-                raise names.error(node.slice, "a random variable's values are numbers or vectors")
-            return kind, True
-        value = self.value(node, names)
-        if value == Builtin("Random"):
-            return "Real", True
-        if not isinstance(value, Builtin) or value.name not in get_args(Kind):
-            raise names.error(node, "expected Real, NonNeg, Pos, Int, Nat, Vector, Random or Object here")
-        return cast(Kind, value.name), False
 
     def builtin(self, node: ast.expr, names: Names) -> str | None:
         """The name of the SymPy or checker function that this expression calls, if it is such a call."""
@@ -127,7 +94,7 @@ class Expressions:
             case ast.Constant(str(text)):
                 return text
             case ast.Constant(int() | float()) if not isinstance(node.value, bool):
-                return Written(num(_literal(node, names)), names.span(node))
+                return Written(num(literal(node, names)), names.span(node))
             case ast.Name() | ast.Attribute():
                 return self._placed(self._lookup(node, names), node, names)
             case ast.BinOp(left, op, right):
@@ -189,7 +156,7 @@ class Expressions:
         expected = self.vocabulary.signatures.setdefault(function.name, sorts)
         if sorts != expected:
             raise names.error(node, f"elsewhere {name} takes ({', '.join(expected)}), but here ({', '.join(sorts)})")
-        return _checked(Written(function(*(each.term for each in arguments)), names.span(node)), node, names)
+        return checked(Written(function(*(each.term for each in arguments)), names.span(node)), node, names)
 
     def expanded(self, function: Abbreviation, arguments: Mapping[str, Value]) -> Value:
         names, node = Names(function.names.module, {**function.names.local, **arguments}), function.node
@@ -253,7 +220,7 @@ class Expressions:
         return value
 
     def _arguments(self, nodes: Sequence[ast.expr], names: Names) -> list[Written]:
-        return [self.written(each, names, _NUMBER, _VECTOR, "an object") for each in nodes]
+        return [self.written(each, names, NUMBER, VECTOR, "an object") for each in nodes]
 
     def _call(self, node: ast.Call, names: Names) -> Value:
         function = self.value(node.func, names)
@@ -261,141 +228,29 @@ class Expressions:
             parameters = [each.arg for each in plain_parameters(function.node, function.names)]
             arguments = {name: self.value(each, names) for name, each in bind(node, parameters, names).items()}
             return self.expanded(function, arguments)
-        if isinstance(function, Builtin) and function.name in ("Symbol", "symbols", "Function", "IndexedBase"):
-            return self._sympy_declaration(function.name, node, names)
-        if function == Builtin("opaque"):
-            given = bind(node, ["name"], names, ["values"])
-            kind, random = self.kind(given["values"], names) if len(given) > 1 else ("Real", False)
-            return self._shared(given["name"], kind, names, random=random)
-        if function == Builtin("predicate"):
-            return self._shared(bind(node, ["name"], names)["name"], "Predicate", names)
+        if isinstance(function, Builtin) and function.name in declarations.DECLARING:
+            return declarations.read(self, function.name, node, names)
         if _is_e(function) and len(node.args) == 1 and not node.keywords:
             averaged = self.quantity(node.args[0], names)
             if is_random(averaged.term):  # or a product was meant
                 return build("Mean", [averaged], names.span(node), names)
         if not isinstance(function, Builtin | Opaque):
-            advice = "; write * for a product" if describe(function) == _NUMBER else ""
+            advice = "; write * for a product" if describe(function) == NUMBER else ""
             raise names.error(node.func, f"this is {describe(function)}, and cannot be called here{advice}")
         if node.keywords:
             raise names.error(node.keywords[0], "this function takes no named arguments")
         if isinstance(function, Opaque):
             return self.applied(function, self._arguments(node.args, names), node, names)
-        return self._builtin_call("log" if function.name == "ln" else function.name, node, names)
-
-    def _builtin_call(self, name: str, node: ast.Call, names: Names) -> Written:
-        place = names.span(node)
-
-        def parts(least: int, most: int, sort: str = _NUMBER) -> list[Written]:
-            if not least <= len(node.args) <= most:
-                count = len(node.args)
-                raise names.error(node, f"{name} does not take {count} argument{'s' * (count != 1)}")
-            return [self.written(each, names, sort) for each in node.args]
-
-        if aggregates.is_aggregate(name, node):
-            return _checked(Written(aggregates.read(self, name, node, names), place), node, names)
-        if name in _STRUCTURES:
-            op, count, sort = _STRUCTURES[name]
-            return build(op, parts(count, count, sort), place, names)
-        if name == "independent":
-            if len(node.args) < 2:
-                raise names.error(node, "write independent(X, Y) or independent(X(i) for i in ints(1, n))")
-            return build(name, [self.quantity(each, names) for each in node.args], place, names)
-        if name in FUNCTIONS:
-            return build(name, parts(*FUNCTIONS[name]), place, names, names.span(node.func))
-        if name in _SYMPY_RELATIONS:
-            return build(_SYMPY_RELATIONS[name], parts(2, 2), place, names)
-        if name in ("And", "Or", "Not"):
-            return build(name.lower(), parts(1, 1 if name == "Not" else 64, _CONDITION), place, names)
-        if name in ("Rational", "Integer", "S"):
-            given = parts(1, 2 if name == "Rational" else 1)
-            if name == "Integer" and not re.fullmatch(r"-?\d+", repr(given[0].term)):
-                raise names.error(node, "Integer takes a whole number; write floor(...) to round")
-            return build("/", given, place, names) if given[1:] else given[0]
-        if name == "root":
-            radicand, degree = parts(2, 2)
-            return _checked(Written(radicand.term ** (ONE / degree.term), place), node, names)
-        if name in ORDERS:
-            if self.order is None:
-                where = "on a side of a claim that is one relation or chain, and not in a sum or under and, or, not"
-                raise names.error(node, f"{name}(...) belongs {where}; here, name the constant")
-            return self.order(name, parts(1, 1)[0], place)
-        raise names.error(node, f"{name}(...) cannot be part of an expression")
-
-    def _sympy_declaration(self, name: str, node: ast.Call, names: Names) -> Value:
-        flags = {each.arg or "" for each in node.keywords if ast.unparse(each) != "real=True"}
-        affirmed = all(ast.unparse(each.value) == "True" for each in node.keywords)
-        kind = _SYMPY_FLAGS.get(frozenset(flags)) if affirmed else None
-        if len(node.args) != 1:
-            raise names.error(node, f"{name} takes one name in quotes")
-        if name in ("Function", "IndexedBase"):
-            if kind is None:
-                raise names.error(node, "only real, positive, nonnegative and integer are supported, set to True")
-            return self._shared(node.args[0], kind, names)
-        if kind != "Real":
-            raise names.error(node, "state a symbol's range where a lemma takes it as a parameter, not in flags")
-        symbols = tuple(Symbol(each) for each in re.findall(r"[^\s,]+", self.text(node.args[0], names)))
-        return symbols[0] if len(symbols) == 1 else symbols
-
-    def _shared(self, node: ast.expr, kind: Kind, names: Names, *, random: bool = False) -> Opaque:
-        """As in SymPy, the same name in two files is the same function."""
-        name = self.text(node, names)
-        if not name.isidentifier() or name in FUNCTIONS:
-            raise names.error(node, "an opaque name is one word, and not that of a built-in function")
-        declared = Opaque(name, kind, random=random)
-        opaque = self.vocabulary.opaques.setdefault(name, declared)
-        if opaque != declared:
-            there, here = (f"Random[{each.kind}]" if each.random else each.kind for each in (opaque, declared))
-            raise names.error(node, f"{name} is declared as {there} elsewhere, and as {here} here")
-        return opaque
+        return functions.read(self, "log" if function.name == "ln" else function.name, node, names)
 
     def bound_variable(self, name: str, op: str) -> Term:
         """`op` is real, int or vector."""
         return make(op, name=self.vocabulary.fresh(name))
 
 
-def build(op: str, parts: Sequence[Written], place: Span, names: Names, sign: Span | None = None) -> Written:
-    if op == "Lp" or any(is_vector(part.term) or part.term.op.startswith("independent") for part in parts):
-        aggregates.check_sorts(op, [part.term for part in parts], place, names)
-    return _checked(Written(make(op, *(part.term for part in parts)), place, tuple(parts), sign), place, names)
-
-
-def link(op: ast.cmpop, nodes: Sequence[ast.expr], sides: Sequence[Written], names: Names) -> Written:
-    sign, whole = names.module.file.between(*nodes)
-    if type(op) not in RELATION_SIGNS:
-        raise names.error(replace(sign, end=sign.start + 2), "expected one of < <= == != >= > here")
-    return build(RELATION_SIGNS[type(op)], sides, whole, names, sign)
-
-
-def assign(target: ast.expr, value: Value, names: Names) -> None:
-    if isinstance(target, ast.Name):
-        names.define(target.id, target, value)
-    elif isinstance(target, ast.Tuple) and isinstance(value, tuple) and len(value) == len(target.elts):
-        for each, part in zip(target.elts, value, strict=True):
-            assign(each, part, names)
-    else:
-        raise names.error(target, "expected a name here, or as many names as there are values")
-
-
 def _is_e(value: Value) -> bool:
     """SymPy's E is both Euler's number and, in sympy.stats, the expectation."""
     return isinstance(value, Written) and value.term is E
-
-
-def _checked(written: Written, where: ast.expr | Span, names: Names) -> Written:
-    if written.term.depth > MAX_DEPTH or written.term.size > MAX_SIZE:
-        raise names.error(where, f"more than {MAX_DEPTH} operations deep or {MAX_SIZE:,} long")
-    return written
-
-
-def _literal(node: ast.Constant, names: Names) -> Fraction:
-    """From the text, since Python has already rounded 0.1."""
-    text = names.module.file.text(node).replace("_", "")
-    if text[:2].lower() in ("0x", "0o", "0b"):
-        raise names.error(node, "write this number in decimal")
-    try:
-        return exact_literal(text)
-    except ValueError as error:
-        raise names.error(node, str(error)) from None
 
 
 class _Entered:

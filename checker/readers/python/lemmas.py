@@ -11,9 +11,10 @@ from checker.model.proof import NO_HINTS, Hints, Proof, Scope, owe
 from checker.model.rules import Theorem
 from checker.model.source import span_of
 from checker.readers.python.claims import Claims, reported
-from checker.readers.python.expressions import Expressions, assign
+from checker.readers.python.declarations import kind_of
+from checker.readers.python.expressions import Expressions
 from checker.readers.python.modules import Builtin, Function
-from checker.readers.python.values import Named, Names, Parameter, Value, bind, plain_parameters
+from checker.readers.python.values import Named, Names, Parameter, Value, assign, bind, plain_parameters
 from checker.terms import Term, make, variable
 
 Facts = tuple[Fact, ...]
@@ -100,14 +101,14 @@ class _Body:
                 (annotation.value, annotation.slice) if isinstance(annotation, ast.Subscript) else (annotation, None)
             )
             if self.expressions.value(head, outside) == Builtin("Fn"):
-                kind, random = self.expressions.kind(values, outside) if values else ("Real", False)
+                kind, random = kind_of(self.expressions, values, outside) if values else ("Real", False)
                 if kind == "Object":
                     raise outside.error(annotation, "the values of an Fn are numbers or vectors")
                 parameters[name] = self.names.local[name] = vocabulary.declare(
                     name, kind, arbitrary=True, random=random
                 )
                 continue
-            kind, random = self.expressions.kind(annotation, outside)
+            kind, random = kind_of(self.expressions, annotation, outside)
             if random:  # a function of the outcome alone
                 parameters[name] = opaque = vocabulary.declare(name, kind, arbitrary=True, random=True)
                 self.names.local[name], vocabulary.signatures[opaque.name] = Parameter(opaque()), ()

@@ -12,6 +12,8 @@ from checker.readers.python.modules import Builtin, Function, Module, Symbol
 from checker.readers.python.syntax import Node
 from checker.terms import Term, is_condition
 
+NUMBER, VECTOR, CONDITION = "a number", "a vector", "a condition"
+
 
 @dataclass(frozen=True)
 class Names:
@@ -75,7 +77,7 @@ Value = (
 def sort_of(term: Term) -> str:
     if term.op == "object":
         return "an object"
-    return "a condition" if is_condition(term) else "a vector" if is_vector(term) else "a number"
+    return CONDITION if is_condition(term) else VECTOR if is_vector(term) else NUMBER
 
 
 def describe(value: Value) -> str:
@@ -95,6 +97,16 @@ def describe(value: Value) -> str:
         case Module():
             return "a file"
     return "a function"
+
+
+def assign(target: ast.expr, value: Value, names: Names) -> None:
+    if isinstance(target, ast.Name):
+        names.define(target.id, target, value)
+    elif isinstance(target, ast.Tuple) and isinstance(value, tuple) and len(value) == len(target.elts):
+        for each, part in zip(target.elts, value, strict=True):
+            assign(each, part, names)
+    else:
+        raise names.error(target, "expected a name here, or as many names as there are values")
 
 
 def bind(call: ast.Call, parameters: Sequence[str], names: Names, optional: Sequence[str] = ()) -> dict[str, ast.expr]:

@@ -1,0 +1,69 @@
+"""Calls of the functions that SymPy and `checker` provide."""
+
+from __future__ import annotations
+
+import ast
+import re
+from typing import TYPE_CHECKING
+
+from checker.model.facts import Written
+from checker.readers.python import aggregates
+from checker.readers.python.building import build, checked
+from checker.readers.python.values import CONDITION, NUMBER, VECTOR, Names
+from checker.terms import FUNCTIONS, ONE
+
+if TYPE_CHECKING:
+    from checker.readers.python.expressions import Expressions
+
+ORDERS = ("O", "Omega", "Theta", "o", "omega")
+_SYMPY_RELATIONS = {"Lt": "<", "Le": "<=", "Eq": "==", "Ne": "!=", "Ge": ">=", "Gt": ">"}
+# For each name, its operator and what that takes.
+_STRUCTURES = {
+    "P": ("Prob", 1, CONDITION),
+    "Ind": ("Ind", 1, CONDITION),
+    "Var": ("Var", 1, NUMBER),
+    "Cov": ("Cov", 2, NUMBER),
+    "Lp": ("Lp", 2, NUMBER),
+    "inner": ("inner", 2, VECTOR),
+    "norm": ("norm", 1, VECTOR),
+}
+
+
+def read(expressions: Expressions, name: str, node: ast.Call, names: Names) -> Written:
+    place = names.span(node)
+
+    def parts(least: int, most: int, sort: str = NUMBER) -> list[Written]:
+        if not least <= len(node.args) <= most:
+            count = len(node.args)
+            raise names.error(node, f"{name} does not take {count} argument{'s' * (count != 1)}")
+        return [expressions.written(each, names, sort) for each in node.args]
+
+    if aggregates.is_aggregate(name, node):
+        return checked(Written(aggregates.read(expressions, name, node, names), place), node, names)
+    if name in _STRUCTURES:
+        op, count, sort = _STRUCTURES[name]
+        return build(op, parts(count, count, sort), place, names)
+    if name == "independent":
+        if len(node.args) < 2:
+            raise names.error(node, "write independent(X, Y) or independent(X(i) for i in ints(1, n))")
+        return build(name, [expressions.quantity(each, names) for each in node.args], place, names)
+    if name in FUNCTIONS:
+        return build(name, parts(*FUNCTIONS[name]), place, names, names.span(node.func))
+    if name in _SYMPY_RELATIONS:
+        return build(_SYMPY_RELATIONS[name], parts(2, 2), place, names)
+    if name in ("And", "Or", "Not"):
+        return build(name.lower(), parts(1, 1 if name == "Not" else 64, CONDITION), place, names)
+    if name in ("Rational", "Integer", "S"):
+        given = parts(1, 2 if name == "Rational" else 1)
+        if name == "Integer" and not re.fullmatch(r"-?\d+", repr(given[0].term)):
+            raise names.error(node, "Integer takes a whole number; write floor(...) to round")
+        return build("/", given, place, names) if given[1:] else given[0]
+    if name == "root":
+        radicand, degree = parts(2, 2)
+        return checked(Written(radicand.term ** (ONE / degree.term), place), node, names)
+    if name in ORDERS:
+        if expressions.order is None:
+            where = "on a side of a claim that is one relation or chain, and not in a sum or under and, or, not"
+            raise names.error(node, f"{name}(...) belongs {where}; here, name the constant")
+        return expressions.order(name, parts(1, 1)[0], place)
+    raise names.error(node, f"{name}(...) cannot be part of an expression")
