@@ -108,7 +108,7 @@ def _read_point(sequent: Sequent, written: object) -> Point:
         point = {x: parse(written[x.name], closed=True) for x in sequent.variables}
     except ParseError as error:
         raise Rejected(f"cannot read a value of the point: {error}") from None
-    if any(map(is_condition, point.values())):
+    if any(is_condition(value) or is_structured(Sequent((), (), value)) for value in point.values()):
         raise Rejected("a value must be a number")
     return point
 

@@ -207,6 +207,8 @@ def test_a_guarded_event_is_not_called_undefined():
         {"model": {"sizes": {"n": 10**9}, "outcomes": 1, "dimension": 1}, "witness": {}},
         {"model": {"sizes": {}, "outcomes": 0, "dimension": 1}, "witness": {}},
         {"model": [], "witness": {}},
+        {"model": {"sizes": {"n": 1}, "outcomes": 1, "dimension": 1}, "witness": {"a(1)": "Sum(1, (i, 1, 2))"}},
+        {"rules": {"facts": [fact("have", f"{'Lp(' * 50}X{', 2)' * 50} < 0", premises=[{}])]}},
     ],
 )
 def test_malformed_evidence_is_rejected(evidence):

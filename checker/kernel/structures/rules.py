@@ -76,6 +76,8 @@ def require_proof(known: Sequence[Term], goal: Term, evidence: object) -> None:
                         require_proof(premise.within(known), premise.goal, proof)
                 except (Rejected, ValueError) as error:  # a ValueError is a malformed term, or a captured one
                     raise Rejected(f"{rule}: {error}") from None
+                except RecursionError:
+                    raise Rejected(f"{rule}: it is nested too deeply") from None
                 known += statements(fact)
             case _:
                 raise Rejected("this is not an instance of a rule")
