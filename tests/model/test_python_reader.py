@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from checker.model.problem import problem_of, sequent_of
 from checker.model.source import InputError
 from checker.readers.files import MAX_BYTES, read_source
 from checker.readers.python import read_python
@@ -167,3 +168,36 @@ def test_a_derivation_can_still_be_imported_by_python():
     names = runpy.run_path(str(Path(__file__).parents[2] / "derivations" / "probability.py"))
     with pytest.raises(RuntimeError, match="read and not run"):
         names["tails_decrease"](None, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("lines", "said", "place"),
+    [
+        (["v = n**2", "calc(Sum(v, (n, 1, 3)) == 3*n**2)"], "not on the index n", "v"),
+        (["calc(Sum(square, (n, 1, 3)) == 14)"], "not on the index n", "square"),
+        (["calc(total == 14)"], "not on the index n", "square"),
+        (["v = f(n)", "assume(all(v <= 1 for n in ints(1)))"], "not on the index n", "v"),
+        (["g = lambda t: t*n", "calc(max(g(1) for n in ints(1, 2)) == 2)"], "not on the index n", "g(1)"),
+        (["assume(x <= 5*K)", "K = 5", "calc(x <= K)"], "further down", "K"),
+        (["statement(x <= K)", "K = 5", "calc(x <= K)"], "further down", "K"),
+        (["g = lambda t: K*t", "K = 5", "calc(g(1) == 1)"], "further down", "K"),
+        (["with cases(x <= x):", "    if independent(x, n): pass", "    else: pass"], "follow", "independent(x, n)"),
+        (["have(all(k > 0 for k in ints(1) if independent(x, n)))"], "follow", "independent(x, n)"),
+    ],
+)
+def test_what_has_two_readings_or_none_is_refused_at_its_place(read, lines, said, place):
+    shared = "K = 1\nn = Symbol('n')\nsquare = n**2\ntotal = Sum(square, (n, 1, 3))\n"
+    with pytest.raises(InputError, match=said) as raised:
+        read(shared + body(*lines))
+    assert text_at(raised.value.source, raised.value.span) == place
+
+
+def test_a_name_that_claim_text_cannot_hold_keeps_its_meaning_and_spelling(read):
+    text = "@lemma('t')\ndef t(a·a: Real, x̂: Real, x_: Real, a: Real):\n    calc(a·a + x̂ >= x_ + a)\n"
+    (step,) = read(text).lemmas[0].steps
+    assert sequent_of(problem_of(step.sequent)) == step.sequent
+    assert [step.notation.get(each.name, each.name) for each in step.sequent.variables] == ["a·a", "x̂", "x_", "a"]
+
+
+def test_an_index_may_take_a_parameter_s_name(faults):
+    assert faults(body("g = lambda t: t**2", "calc(Sum(g(n), (n, 1, 3)) == 14)")) == []

@@ -6,7 +6,7 @@ import ast
 from typing import TYPE_CHECKING
 
 from checker.readers.python.building import check_sorts
-from checker.readers.python.values import Names, Parameter, bind
+from checker.readers.python.values import Names, bind
 from checker.terms import Term, make, substitute
 
 if TYPE_CHECKING:
@@ -38,8 +38,7 @@ def read(expressions: Expressions, name: str, call: ast.Call, names: Names) -> T
     for index, *ends in ranges:
         limits = [expressions.number(each, names).term for each in ends]
         binders.append((index, expressions.bound_variable(index, "int"), limits))
-        names = names.nested()
-        names.local[index] = Parameter(binders[-1][1])
+        names = expressions.binding(index, binders[-1][1], names)
     order, expressions.order = expressions.order, None  # the constant of an O could depend on the index
     try:
         term = (expressions.condition if op in ("forall", "exists") else expressions.quantity)(body, names).term

@@ -67,7 +67,7 @@ class Claims:
         while self.expressions.builtin(node, names) == "all":
             match node:
                 case ast.Call(args=[ast.GeneratorExp(body, clauses) | ast.ListComp(body, clauses)], keywords=[]):
-                    names, node = names.nested(), body
+                    node = body
                 case _:
                     raise names.error(node, "write all(condition for k in ints(1))")
             for clause in clauses:
@@ -83,8 +83,8 @@ class Claims:
                         op = ">=" if end == ends[0] else "<="
                         value = self.expressions.number(limit, names)
                         guards.append(Written(make(op, bound[-1], value.term), value.span))
-                names.local[clause.target.id] = Parameter(bound[-1])
-                guards += [self.expressions.condition(each, names) for each in clause.ifs]
+                names = self.expressions.binding(clause.target.id, bound[-1], names)
+                guards += [self.expressions.selector(each, names) for each in clause.ifs]
                 for each in filter(is_random, (guard.term for guard in guards)):
                     advice = "write `not (condition) or claim`"
                     raise names.error(clause.iter, f"{each} is random, so it cannot select values; {advice}")

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from checker.model.facts import Opaque, Vocabulary, Written
@@ -90,6 +90,14 @@ class Expressions:
         self._work += 1
         if self._work > MAX_WORK:
             raise names.error(node, "the definitions in this lemma expand too far")
+        value = self._value(node, names)
+        if names.hidden and isinstance(value, Written) and (outer := names.hidden & value.term.variables):
+            name = min(spelling(each.name) for each in outer)
+            advice = f"rename the index, or make this a function of {name} with def"
+            raise names.error(node, f"this depends on the outer {name}, and not on the index {name}; {advice}")
+        return value
+
+    def _value(self, node: ast.expr, names: Names) -> Value:
         match node:
             case ast.Constant(str(text)):
                 return text
@@ -159,7 +167,7 @@ class Expressions:
         return checked(Written(function(*(each.term for each in arguments)), names.span(node)), node, names)
 
     def expanded(self, function: Abbreviation, arguments: Mapping[str, Value]) -> Value:
-        names, node = Names(function.names.module, {**function.names.local, **arguments}), function.node
+        names, node = function.names.within(function.node, arguments), function.node
         with _Entered(self._active, node, names):
             if isinstance(node, ast.Lambda):
                 return self.value(node.body, names)
@@ -175,6 +183,9 @@ class Expressions:
         if isinstance(node, ast.Name):
             if node.id in names.local:
                 return names.local[node.id]
+            if node.id in names.assigned:
+                message = "is not declared here; it is defined further down, or in another block"
+                raise names.error(node, f"{names.module.file.text(node)} {message}")
             found = names.module.find(node.id)
             if found is None:
                 advice = names.module.advice(node.id, list(names.local))
@@ -246,6 +257,22 @@ class Expressions:
     def bound_variable(self, name: str, op: str) -> Term:
         """`op` is real, int or vector."""
         return make(op, name=self.vocabulary.fresh(name))
+
+    def binding(self, name: str, bound: Term, names: Names) -> Names:
+        """The names under a sum or a quantifier. SymPy would put the index into a definition, and Python would not."""
+        outer, hidden = names.local.get(name), names.hidden
+        if isinstance(outer, Parameter):
+            hidden |= {outer.term}
+        elif outer is None and name in self.parameters and names.module.find(name):  # a Symbol
+            hidden |= {self.parameters[name]}
+        return replace(names, local={**names.local, name: Parameter(bound)}, hidden=hidden)
+
+    def selector(self, node: ast.expr, names: Names) -> Written:
+        """The condition of an `if`, which may be negated."""
+        written = self.condition(node, names)
+        if written.term.op.startswith("independent"):
+            raise names.error(node, "independence must be a whole assumption or claim; it cannot follow `if`")
+        return replace(written, span=names.span(node))
 
 
 def _is_e(value: Value) -> bool:

@@ -1,6 +1,7 @@
 """A lemma's body, line by line, to its steps and to the theorem that it offers."""
 
 import ast
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -53,7 +54,7 @@ class Library:
 class _Body:
     def __init__(self, definition: Function, library: Library) -> None:
         self.node, self.library = definition.node, library
-        self.names = Names(definition.module)
+        self.names = Names(definition.module).within(self.node, {})
         self.proof = Proof(self.node.name, library.vocabulary.opaques, dict(definition.module.file.spellings))
         self.expressions = Expressions(library.vocabulary, self._theorem_of)
         self.claims = Claims(self.proof, self.expressions)
@@ -82,10 +83,10 @@ class _Body:
         return theorem
 
     def _title(self) -> str:
-        first, *others = self.node.decorator_list
-        if not others and isinstance(first, ast.Call) and self.expressions.builtin(first, self.names) == "lemma":
-            return self.expressions.text(bind(first, ["title"], self.names)["title"], self.names)
-        if others or isinstance(first, ast.Call) or self.expressions.value(first, self.names) != Builtin("lemma"):
+        (first, *others), outside = self.node.decorator_list, Names(self.names.module)
+        if not others and isinstance(first, ast.Call) and self.expressions.builtin(first, outside) == "lemma":
+            return self.expressions.text(bind(first, ["title"], outside)["title"], outside)
+        if others or isinstance(first, ast.Call) or self.expressions.value(first, outside) != Builtin("lemma"):
             raise self.names.error(self.node.decorator_list[-1], 'the only decorator is @lemma("title")')
         return self.node.name
 
@@ -116,11 +117,20 @@ class _Body:
             if kind in ("Object", "Vector"):
                 term = make(kind.lower(), name=vocabulary.fresh(name))
             else:
-                term = self.expressions.parameters[name] = variable(name, integer=kind in INTEGER_KINDS)
+                term = self.expressions.parameters[name] = variable(self._plain(name), integer=kind in INTEGER_KINDS)
                 self.proof.variables.append(term)
                 ranges += range_of(term, kind)
             parameters[name], self.names.local[name] = term, Parameter(term)
         return parameters, tuple(map(Fact, ranges))
+
+    def _plain(self, name: str) -> str:
+        """Python allows accents and dots in a name, as in x̂. Claim text, in which steps are stored, does not."""
+        plain = re.sub(r"\W", "_", name)
+        if plain != name:
+            while plain in self.proof.spellings or any(plain == each.arg for each in self.node.args.args):
+                plain += "_"
+            self.proof.spellings[plain] = self.proof.spellings.get(name, name)
+        return plain
 
     def _block(self, body: Sequence[ast.stmt], names: Names, scope: Scope, *, top: bool = False) -> tuple[Scope, Facts]:
         """The scope after these lines, and what the last of them that derives anything gives."""
@@ -161,6 +171,9 @@ class _Body:
             raise names.error(line, "a lemma has one statement; give it several conditions")
         if isinstance(node, ast.Assign):
             raise names.error(node, "the statement has no name: the proof cannot use it")
+        for each in (each for each in ast.walk(line) if isinstance(each, ast.Name)):  # it is read after the last line
+            if each.id in names.assigned - names.local.keys() and names.module.find(each.id):
+                raise names.error(each, f"{each.id} has a meaning in this file and another further down; rename one")
         self.statement = line
 
     def _assumed(self, line: ast.Call, names: Names) -> Facts:
@@ -274,7 +287,7 @@ class _Body:
             raise names.error(body[-1], "`with cases(...):` holds one if statement, and nothing else")
         conditions, branches = [], []
         while len(body) == 1 and isinstance(body[0], ast.If):
-            conditions.append(replace(self.expressions.condition(body[0].test, names), span=names.span(body[0].test)))
+            conditions.append(self.expressions.selector(body[0].test, names))
             branches.append(body[0].body)
             body = body[0].orelse
         branches += [list(body)] if body else []

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from checker.model.facts import Fact, Opaque, Written, is_vector
 from checker.model.source import InputError, Span
@@ -13,6 +13,7 @@ from checker.readers.python.syntax import Node
 from checker.terms import Term, is_condition
 
 NUMBER, VECTOR, CONDITION = "a number", "a vector", "a condition"
+_BLOCKS = ast.FunctionDef | ast.With | ast.If
 
 
 @dataclass(frozen=True)
@@ -21,9 +22,14 @@ class Names:
 
     module: Module
     local: dict[str, Value] = field(default_factory=dict)
+    assigned: frozenset[str] = frozenset()  # somewhere in this lemma or abbreviation; never the file's, as in Python
+    hidden: frozenset[Term] = frozenset()  # variables whose names an index has taken
 
     def nested(self) -> Names:
-        return Names(self.module, dict(self.local))
+        return replace(self, local=dict(self.local))
+
+    def within(self, node: ast.FunctionDef | ast.Lambda, arguments: Mapping[str, Value]) -> Names:
+        return Names(self.module, {**self.local, **arguments}, self.assigned | _assigned(node))
 
     def span(self, node: Node) -> Span:
         return self.module.file.span(node)
@@ -72,6 +78,17 @@ Value = (
     | str
     | tuple["Value", ...]
 )
+
+
+def _assigned(node: ast.AST) -> frozenset[str]:
+    """The names that a block's lines define, but not those within its own definitions."""
+    found: set[str] = set()
+    for line in (*node.body, *getattr(node, "orelse", ())) if isinstance(node, _BLOCKS) else ():
+        if isinstance(line, ast.Assign):
+            found |= {each.id for target in line.targets for each in ast.walk(target) if isinstance(each, ast.Name)}
+        else:
+            found |= {line.name} if isinstance(line, ast.FunctionDef) else _assigned(line)
+    return frozenset(found)
 
 
 def sort_of(term: Term) -> str:
