@@ -1,6 +1,7 @@
 """`python -m checker.audit`, which `make audit` runs."""
 
 import argparse
+import os
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -22,6 +23,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             for findings in part(options) if options.only in (None, name) else ():
                 _print(findings)
                 statuses.add(1 if findings.faults else 0)
+        except BrokenPipeError:  # nobody is reading any more
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 2
         except (Missing, OSError) as error:
             print(f"error: {_printable(str(error))}", file=sys.stderr, flush=True)
             statuses.add(2)
