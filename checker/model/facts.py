@@ -1,7 +1,7 @@
 """What a proof talks about: written terms, facts, and the little that can be told from a term's shape."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
@@ -10,7 +10,6 @@ from checker.terms import (
     BINDERS,
     OUTCOME,
     RELATIONS,
-    Path,
     Term,
     conjuncts,
     equal,
@@ -50,11 +49,6 @@ class Written:
     span: Span
     parts: tuple["Written", ...] = ()
     sign: Span | None = None
-
-    def places(self, path: Path = ()) -> Iterator[tuple[Path, "Written"]]:
-        yield path, self
-        for index, part in enumerate(self.parts):
-            yield from part.places((*path, index))
 
 
 @dataclass(frozen=True)
@@ -113,13 +107,13 @@ class Fact:
 
     def rewritten(self, rewrite: Callable[[Term], Term]) -> "Fact":
         """Bound variables have names of their own, so no rewriting of free ones can capture them."""
-        return replace(self, body=rewrite(self.body), guards=tuple(map(rewrite, self.guards)))
+        return Fact(rewrite(self.body), self.bound, tuple(map(rewrite, self.guards)))
 
     def substituted(self, values: Mapping[Term, Term]) -> "Fact":
         return self.rewritten(lambda term: substitute(term, values)) if values else self
 
     def split(self) -> tuple["Fact", ...]:
-        return tuple(replace(self, body=part) for part in conjuncts(self.body))
+        return tuple(Fact(part, self.bound, self.guards) for part in conjuncts(self.body))
 
     def __str__(self) -> str:
         scope = " for all " + ", ".join(map(show, self.bound)) if self.bound else ""
@@ -215,15 +209,20 @@ def is_integer(term: Term, opaques: Mapping[str, Opaque]) -> bool:
 
 def always_evaluated(*terms: Term) -> set[Term]:
     """The parts that have a value wherever these terms do: not what `and` may stop before, or a sum be empty of."""
+    return set().union(*map(_evaluated, terms))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _evaluated(term: Term) -> frozenset[Term]:
     found: set[Term] = set()
-    waiting = list(terms)
+    waiting = [term]
     while waiting:
         part = waiting.pop()
         if part not in found:
             found.add(part)
             skipped = 2 if part.op in BINDERS else 0
             waiting.extend(part.args[:1] if part.op in ("and", "or") else part.args[skipped:])
-    return found
+    return frozenset(found)
 
 
 def numbers_in(term: Term) -> list[Term]:

@@ -70,6 +70,7 @@ def arguments_of(atom: Term) -> list[Term]:
     return [number for arg in given for number in (arguments_of(arg) if arg.op == "object" else [arg])]
 
 
+@lru_cache(maxsize=10_000)
 def head_of(atom: Term) -> Hashable:
     """What is left of an opaque term without its arguments: its name, and those of its objects."""
     return atom.name, tuple(head_of(arg) if arg.op == "object" else None for arg in atom.args)

@@ -35,11 +35,13 @@ def identity(term: Term) -> Polynomial:
     return frozenset({(frozenset({((term.op, term.name, parts), 1)}), Fraction(1))})
 
 
+@lru_cache(maxsize=50_000)
 def difference(left: Term, right: Term) -> Fraction | None:
     """The value of left - right wherever both have values, if that is plainly a constant."""
     return _constant(identity(left - right))
 
 
+@lru_cache(maxsize=50_000)
 def plain_truth(condition: Term) -> bool | None:
     """Whether a relation holds wherever it has a value, if its sides differ by a constant."""
     gap = difference(*condition.args) if condition.op in RELATIONS else None

@@ -177,6 +177,7 @@ def _canonical_parts(fact: Fact) -> tuple[Fact, ...]:
     return tuple(map(_canonical, fact.split()))
 
 
+@lru_cache(maxsize=10_000)
 def _canonical(fact: Fact) -> Fact:
     """The same for facts that differ only in the names of bound variables and the direction of a relation."""
     names = {each: make(each.op, name=f"@{index}") for index, each in enumerate(fact.bound)}
@@ -203,7 +204,7 @@ def _add(proof: Proof, scope: Scope, written: Written, description: str, hints: 
         sequent = _existential(proof, flat, unknowns)
         if len({each.args for each in unknowns}) > 1:
             unstated.append("what each constant may depend on")
-    places = {path: part for path, part in written.places() if written.parts and _keeps(sequent.goal, goal, path)}
+    places = dict(_places(written, sequent.goal, goal)) if written.parts else {}
     step = Step(
         f"{proof.name}/{len(proof.steps) + 1}",
         description,
@@ -271,10 +272,10 @@ def _is_fixed(opaque: Opaque) -> bool:
     return not opaque.arbitrary or opaque.constant
 
 
-def _keeps(flat: Term, goal: Term, path: Path) -> bool:
-    """Whether flattening has left the part at this path in its place."""
-    for index in path:
-        if flat.op != goal.op or len(flat.args) != len(goal.args) or goal.op in ("and", "or"):
-            return False
-        flat, goal = flat.args[index], goal.args[index]
-    return flat.op == goal.op or goal.op == "call"
+def _places(written: Written, flat: Term, goal: Term, path: Path = ()) -> list[tuple[Path, Written]]:
+    """The parts that flattening has left in their places."""
+    found = [(path, written)] if goal.op in (flat.op, "call") else []
+    if flat.op == goal.op and len(flat.args) == len(goal.args) and goal.op not in ("and", "or"):
+        for index, part in enumerate(written.parts):
+            found += _places(part, flat.args[index], goal.args[index], (*path, index))
+    return found

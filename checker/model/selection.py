@@ -1,6 +1,7 @@
 """Which of the known facts a step is given. Leaving one out can cost a proof, but never gives a wrong one."""
 
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice, product
 
 from checker.model.facts import Fact, Opaque, bound_in, has_structure, is_integer, is_scalar, is_total, is_vector
@@ -66,6 +67,7 @@ def quantified(fact: Fact, valued: Collection[Term]) -> Term | None:
     return None if guards and fact.body.op.startswith("independent") else condition
 
 
+@lru_cache(maxsize=10_000)
 def oriented(condition: Term) -> Term:
     """One spelling for a >= b and b <= a."""
     if condition.op in (">", ">="):

@@ -45,6 +45,7 @@ class Expressions:
 
     vocabulary: Vocabulary
     theorem_of: Callable[[Function, ast.expr, Names], Theorem]
+    declared: dict[Definition, Opaque]  # as these mean the same in every lemma, each is read once
     parameters: dict[str, Term] = field(default_factory=dict)
     # Gives O(...) and its relatives their meaning, while a chain is being read.
     order: Callable[[str, Written, Span], Written] | None = None
@@ -99,12 +100,12 @@ class Expressions:
 
     def _value(self, node: ast.expr, names: Names) -> Value:
         match node:
+            case ast.Name() | ast.Attribute():
+                return self._placed(self._lookup(node, names), node, names)
             case ast.Constant(str(text)):
                 return text
             case ast.Constant(int() | float()) if not isinstance(node.value, bool):
                 return Written(num(literal(node, names)), names.span(node))
-            case ast.Name() | ast.Attribute():
-                return self._placed(self._lookup(node, names), node, names)
             case ast.BinOp(left, op, right):
                 sign = names.module.file.between(left, right)[0]
                 if type(op) not in _OPERATORS:
@@ -209,10 +210,14 @@ class Expressions:
             return Abbreviation(found.node, Names(found.module))
         if not isinstance(found, Definition):
             return found
+        if found in self.declared:
+            return self.declared[found]
         names = Names(found.module)
         with _Entered(self._active, found.value, names):
             value = self.value(found.value, names)
         if found.index is None:
+            if isinstance(value, Opaque) and not value.constant:
+                self.declared[found] = value
             return value
         if not isinstance(value, tuple) or len(value) != found.count:
             raise names.error(found.value, f"expected {found.count} values here")

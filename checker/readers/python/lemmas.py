@@ -14,7 +14,7 @@ from checker.model.source import span_of
 from checker.readers.python.claims import Claims, reported
 from checker.readers.python.declarations import kind_of
 from checker.readers.python.expressions import Expressions
-from checker.readers.python.modules import Builtin, Function
+from checker.readers.python.modules import Builtin, Definition, Function
 from checker.readers.python.values import Named, Names, Parameter, Value, assign, bind, plain_parameters
 from checker.terms import Term, make, variable
 
@@ -27,6 +27,7 @@ class Library:
 
     lemmas: list[Lemma] = field(default_factory=list)
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    declared: dict[Definition, Opaque] = field(default_factory=dict)
     _read: dict[Function, tuple[Theorem, Lemma]] = field(default_factory=dict)
     _open: list[Function] = field(default_factory=list)
 
@@ -56,7 +57,7 @@ class _Body:
         self.node, self.library = definition.node, library
         self.names = Names(definition.module).within(self.node, {})
         self.proof = Proof(self.node.name, library.vocabulary.opaques, dict(definition.module.file.spellings))
-        self.expressions = Expressions(library.vocabulary, self._theorem_of)
+        self.expressions = Expressions(library.vocabulary, self._theorem_of, library.declared)
         self.claims = Claims(self.proof, self.expressions)
         self.uses: list[str] = []
         self.constants: dict[str, Opaque] = {}

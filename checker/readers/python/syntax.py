@@ -58,7 +58,7 @@ class File:
         starts = self.source.line_starts
         if line not in self._columns:
             text = self.source.text[starts[line - 1] : starts[line] if line < len(starts) else None]
-            widths = accumulate((len(character.encode()) for character in text), initial=0)
+            widths = accumulate(map(len, map(str.encode, text)), initial=0)
             self._columns[line] = {} if text.isascii() else {width: index for index, width in enumerate(widths)}
         return starts[line - 1] + self._columns[line].get(column, column)
 
@@ -80,10 +80,10 @@ class File:
     def _spellings(self) -> dict[str, str]:
         """How the author spells the names that Python changes. It would silently merge ℓ with l, and ϕ with φ."""
         seen: dict[str, str] = {}
-        nodes = [node for node in ast.walk(self.tree) if isinstance(node, ast.Name | ast.arg)]
         starts = [*self.source.line_starts, None]
         lines = (self.source.text[start:end] for start, end in pairwise(starts))
         changed = {number for number, line in enumerate(lines, 1) if not unicodedata.is_normalized("NFKC", line)}
+        nodes = [node for node in ast.walk(self.tree) if isinstance(node, (ast.Name, ast.arg))] if changed else []
         doubtful = {_name(node) for node in nodes if node.lineno in changed}
         nodes = [node for node in nodes if _name(node) in doubtful]
         for node in sorted(nodes, key=lambda node: (node.lineno, node.col_offset)):
