@@ -132,13 +132,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.out or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        for file in options.files:
-            for tool in tools:
+        for tool in tools[::-1]:
+            for file in options.files:
                 print(f"{file.stem}: {tool}", file=sys.stderr, flush=True)
                 answers += answers_of(tool, file, options, folder)
     print(
         f"{options.timeout:g} s a claim; {platform.machine()}, {os.cpu_count()} cores; Python {platform.python_version()}"
     )
+    answers.sort(key=lambda each: ([file.stem for file in options.files].index(each.family), tools.index(each.tool)))
     print(f"\n{table(answers, options.timeout)}")
     if options.set_aside:
         print(f"\nThe set-aside third:\n\n{table([a for a in answers if is_set_aside(a.claim)], options.timeout)}")

@@ -15,12 +15,12 @@ class Sequent:
     goal: Term
 
 
-def digest(sequent: Sequent) -> str:
-    """A key for stored evidence. It only finds the evidence: the kernel still checks it."""
+def digest(sequent: Sequent, digits: int = 20) -> str:
+    """A key for stored evidence. That short, it only finds the evidence: the kernel still checks it."""
     roots = (*sequent.variables, *sequent.hypotheses, sequent.goal)
     index = {part: number for number, part in enumerate(subterms(*roots))}
     rows = [
         (part.op, part.name, hex(part.value.numerator), hex(part.value.denominator), [index[arg] for arg in part.args])
         for part in index
     ]
-    return hashlib.sha256(ascii((rows, [index[root] for root in roots])).encode()).hexdigest()[:20]
+    return hashlib.sha256(ascii((rows, [index[root] for root in roots])).encode()).hexdigest()[:digits]

@@ -80,7 +80,8 @@ def is_structured(sequent: Sequent) -> bool:
 
 def assumptions_of(sequent: Sequent) -> tuple[str, ...]:
     """What a proof of the sequent takes for granted, besides its hypotheses."""
-    averages = any(part.op in ("Mean", "Var", "Cov", "Lp") for part in subterms(sequent.goal, *sequent.hypotheses))
+    parts = subterms(sequent.goal, *sequent.hypotheses)
+    averages = any(part.op in ("Mean", "Prob", "Var", "Cov", "Lp") for part in parts)  # a proof about P may use E
     return ("the expectations exist and are finite",) if averages else ()
 
 

@@ -28,7 +28,7 @@ def matches(shown, real):
     return re.fullmatch(re.sub(r"(\\ )*(\\\.){3}", "(?s:.*?)", re.escape(timeless(shown))), timeless(real))
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/commands.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/commands.md", "docs/structures.md"])
 def test_the_examples_do_what_the_page_shows(name, stepcheck, write, edit, monkeypatch):
     for budget in ("REPAIR_SHARE", "HINT_SHARE"):  # a busy machine must show the same
         monkeypatch.setattr(advising, budget, 3.0)

@@ -157,7 +157,7 @@ def atoms(term: Term) -> list[Term]:
 @lru_cache(maxsize=20_000)
 def stand_in(atom: Term) -> str:
     """A variable's name for the atom. It is the same in every sequent, and the prime keeps it from the author's."""
-    return "s'" + digest(Sequent((), (), atom))
+    return "s'" + digest(Sequent((), (), atom), 40)  # long enough that no one can make two atoms collide
 
 
 @lru_cache(maxsize=20_000)
