@@ -178,6 +178,9 @@ def test_a_derivation_can_still_be_imported_by_python():
         (["calc(total == 14)"], "not on the index n", "square"),
         (["v = f(n)", "assume(all(v <= 1 for n in ints(1)))"], "not on the index n", "v"),
         (["g = lambda t: t*n", "calc(max(g(1) for n in ints(1, 2)) == 2)"], "not on the index n", "g(1)"),
+        (["calc(Sum(square, (alias, 1, 3)) == 14)"], "not on the index", "square"),
+        (["def g(i): v = i**2; return Sum(v, (i, 1, 3))", "calc(g(2) == 12)"], "rename the index", "i"),
+        (["i = 2*x", "v = i**2", "have(Product(v, (i, 1, 2)) == 4)"], "rename the index", "i"),
         (["assume(x <= 5*K)", "K = 5", "calc(x <= K)"], "further down", "K"),
         (["statement(x <= K)", "K = 5", "calc(x <= K)"], "further down", "K"),
         (["g = lambda t: K*t", "K = 5", "calc(g(1) == 1)"], "further down", "K"),
@@ -186,7 +189,7 @@ def test_a_derivation_can_still_be_imported_by_python():
     ],
 )
 def test_what_has_two_readings_or_none_is_refused_at_its_place(read, lines, said, place):
-    shared = "K = 1\nn = Symbol('n')\nsquare = n**2\ntotal = Sum(square, (n, 1, 3))\n"
+    shared = "K = 1\nn, alias = symbols('n n')\nsquare = n**2\ntotal = Sum(square, (n, 1, 3))\n"
     with pytest.raises(InputError, match=said) as raised:
         read(shared + body(*lines))
     assert text_at(raised.value.source, raised.value.span) == place

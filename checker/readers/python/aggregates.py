@@ -5,8 +5,9 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING
 
+from checker.model.facts import Written
 from checker.readers.python.building import check_sorts
-from checker.readers.python.values import Names, bind
+from checker.readers.python.values import Names, Parameter, bind
 from checker.terms import Term, make, substitute
 
 if TYPE_CHECKING:
@@ -77,6 +78,10 @@ def _generated(expressions: Expressions, name: str, clause: ast.comprehension, n
 
 def _limits(node: ast.expr, names: Names) -> _Range:
     match node:
-        case ast.Tuple([ast.Name(index), first, last]):
+        case ast.Tuple([ast.Name(index) as target, first, last]):
+            # SymPy would sum over whatever this name stands for, also within definitions that were made from it.
+            outer = names.local.get(index)
+            if isinstance(outer, Written) or (isinstance(outer, Parameter) and outer.term.op == "call"):
+                raise names.error(target, f"{index} already has a meaning here; rename the index")
             return index, first, last
     raise names.error(node, "expected a range here, such as (i, 1, n)")

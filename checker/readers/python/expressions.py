@@ -266,10 +266,12 @@ class Expressions:
     def binding(self, name: str, bound: Term, names: Names) -> Names:
         """The names under a sum or a quantifier. SymPy would put the index into a definition, and Python would not."""
         outer, hidden = names.local.get(name), names.hidden
-        if isinstance(outer, Parameter):
+        if outer is None and (found := names.module.find(name)) and _may_be_symbol(found):
+            outer = self._resolved(found)
+        if isinstance(outer, Symbol) and outer.name in self.parameters:
+            outer = Parameter(self.parameters[outer.name])
+        if isinstance(outer, Parameter) and outer.term in outer.term.variables:
             hidden |= {outer.term}
-        elif outer is None and name in self.parameters and names.module.find(name):  # a Symbol
-            hidden |= {self.parameters[name]}
         return replace(names, local={**names.local, name: Parameter(bound)}, hidden=hidden)
 
     def selector(self, node: ast.expr, names: Names) -> Written:
@@ -278,6 +280,14 @@ class Expressions:
         if written.term.op.startswith("independent"):
             raise names.error(node, "independence must be a whole assumption or claim; it cannot follow `if`")
         return replace(written, span=names.span(node))
+
+
+def _may_be_symbol(found: Binding) -> bool:
+    """Other definitions are read only where they are used."""
+    if not isinstance(found, Definition):
+        return isinstance(found, Symbol)
+    callee = found.value.func if isinstance(found.value, ast.Call) else None
+    return callee is not None and ast.unparse(callee).rpartition(".")[2] in ("Symbol", "symbols")
 
 
 def _is_e(value: Value) -> bool:
