@@ -19,7 +19,7 @@ from checker.repair.values import Value, intricacy
 from checker.repair.versions import lost_assumptions, quotations, reverts
 from checker.repair.writing import Writer
 from checker.search.floats import approximate, evaluate
-from checker.terms import Path, Term, all_of, num, substitute, variables_of
+from checker.terms import Path, Term, all_of, is_structured, num, substitute, variables_of
 
 T = TypeVar("T")
 
@@ -96,11 +96,12 @@ class Workbench:
         self.dials = list(dials_of(self.sites))
 
     def single_edits(self) -> Iterator[Candidate]:
-        if self.case.before is not None:
+        if self.case.before is not None and not is_structured(self.case.before):
             yield from self._passing(reverts(self.case.before, self.sequent, self.sites))
         for dial in self._in_time(self.dials):
             yield from self.turns(dial)
-        beside = (each.step.sequent.goal for each in self.case.neighbours if each.step.sequent)
+        others = (each.step.sequent for each in self.case.neighbours)
+        beside = (each.goal for each in others if each and not is_structured(each))
         context = (self.sequent.goal, *self.sequent.hypotheses, *beside)
         yield from self._passing(quotations(self.case, self.sites))
         yield from self._passing(self._in_time(slips(self.sites, self.variables, context, self.writer)))

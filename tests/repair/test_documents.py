@@ -1,6 +1,6 @@
 """Steps that only a file can state: with unspecified constants, or with sums."""
 
-from checker.model.repair import Case
+from checker.model.repair import Case, neighbours_of
 from checker.repair import diagnose
 from checker.run.reading import read_paths
 
@@ -26,7 +26,9 @@ SUMS = r"""
 def last_diagnosis(path, text):
     path.write_text(text, encoding="utf-8")
     document = read_paths([str(path)]).document
-    diagnosis = [*diagnose(Case(document.lemmas[-1].steps[-1], document.sources), 300)][-1]
+    steps = document.lemmas[-1].steps
+    beside = neighbours_of(steps[-1], ((each, False) for each in steps))
+    diagnosis = [*diagnose(Case(steps[-1], document.sources, beside), 300)][-1]
     best = diagnosis.repairs[0]
     return text[: best.span.start] + best.new + text[best.span.end :], diagnosis.notes
 
@@ -40,3 +42,9 @@ def test_the_rate_of_section_4_1_lacks_a_square_root(tmp_path):
 def test_a_factor_dropped_from_a_sum(tmp_path):
     repaired, _ = last_diagnosis(tmp_path / "sums.tex", SUMS)
     assert repaired in (SUMS.replace(r"+ \sum", r"+ 2\sum"), SUMS.replace("b_i^2", "2b_i^2"))
+
+
+def test_a_scalar_step_beside_one_with_a_probability(tmp_path):
+    text = "% stepcheck: random X\n% stepcheck: assume t > 0\n\\[ t \\Pr(X \\ge t) \\le 2t \\le t \\]\n"
+    repaired, _ = last_diagnosis(tmp_path / "beside.tex", text)
+    assert repaired in (text.replace("2t", "t"), text.replace("\\le t ", "\\le 2t "))
