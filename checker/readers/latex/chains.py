@@ -1,20 +1,16 @@
 """Displays to chains: which rows continue which, and what is a reason or a side condition."""
 
-import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 from checker.readers.latex import vocabulary as known
-from checker.readers.latex.clauses import CONDITION, Clause, Row, doubt, is_tag, read_row
-from checker.readers.latex.items import NUMBER, ROUND, ROW, Item, Items, split_at
-from checker.readers.latex.symbols import lone_symbol
+from checker.readers.latex.asides import BESIDE, Asides, Condition, sort
+from checker.readers.latex.clauses import Clause, doubt, is_tag, read_row
+from checker.readers.latex.extents import refusal
+from checker.readers.latex.items import BLOCK, GROUP, ROUND, ROW, Item, Items, split_at
+from checker.readers.latex.symbols import is_letter
 
-_REASON = re.compile(r"\s*\(|\W*(by|since|because|as|using|from)\b", re.IGNORECASE)
-_QUALIFIER = re.compile(r"\W*(where|with|on|in|at|such|s\.t|subject)\b", re.IGNORECASE)
-_RESTRICTION = re.compile(r"\b(large|small|enough|even|odd|prime|otherwise|probability|w\.\s?h?\.?p|a\.e)\b")
-_EXPLANATION = re.compile(r"\b(?:so|since|because|by|then|hence|thus|we|as(?! long))\b")
-_MODULAR = ("\\pmod", "\\mod")
+_MODULAR = ("\\pmod", "\\mod", "\\pod")
 IN_LOGIC = "the other parts of the implication or alternative that it stands in"
-BESIDE = "the condition beside it"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,22 +20,13 @@ class Link:
     right: tuple[Item, ...]
     references: tuple[str, ...]
     labels: tuple[str, ...]
-    conditions: tuple[tuple[Item, ...], ...]  # written beside it, after "for" or "if"
+    conditions: tuple[Condition, ...]  # written beside it, after "for" or "if"
     cautions: tuple[str, ...]  # why it may not be meant for all values
     unread: str | None
+    mentioned: tuple[Items, ...] = ()
 
 
 Chain = tuple[Link, ...]
-
-
-@dataclass
-class _Asides:
-    """What a row holds beside its chains."""
-
-    references: list[str]
-    labels: list[str]
-    conditions: list[tuple[Item, ...]] = field(default_factory=list)
-    cautions: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -47,7 +34,7 @@ class _Thread:
     """A chain as it grows, row by row."""
 
     clause: Clause
-    rows: list[tuple[int, _Asides]]  # each row's asides, with the number of items at its end
+    rows: list[tuple[int, Asides]]  # each row's asides, with the number of items at its end
     may_continue: bool = False
 
 
@@ -59,17 +46,19 @@ def chains_of(items: Items, *, is_multline: bool = False) -> list[Chain]:
     for written in split_at(items, ROW):
         row = read_row(written, has_columns=has_columns)
         is_logical |= row.is_logical
-        asides, claims = _sort(row)
+        claims, asides = sort(row)
         if not claims:
-            waiting += asides.references
+            waiting += asides[0].references
             if main:
-                main.rows.append(
-                    (len(main.clause.items), _Asides([], asides.labels, asides.conditions, asides.cautions))
-                )
+                main.rows.append((len(main.clause.items), replace(asides[0], references=[])))
             continue
-        asides.references += waiting
-        waiting, started = [], []
-        for clause in claims:
+        started: list[tuple[bool, _Thread]] = []
+        for clause, own in zip(claims, asides, strict=True):
+            own.references += waiting
+            if started and not started[-1][1].clause.has_relation and clause.lead.strip() in ("", "and"):
+                clause.items.insert(
+                    0, doubt(clause.items[0], "a list before a relation is not read; write a step for each")
+                )
             joint = _joint(main.clause, clause, is_multline) if main and clause is claims[0] else None
             if main and joint is not None:
                 thread, old = main, main.clause
@@ -78,62 +67,31 @@ def chains_of(items: Items, *, is_multline: bool = False) -> list[Chain]:
             else:
                 thread = _Thread(clause, [], may_continue=not threads)
                 threads.append(thread)
-            thread.rows.append((len(thread.clause.items), asides))
+            thread.rows.append((len(thread.clause.items), own))
             started.append((clause.is_aligned, thread))
+        waiting = []
         aligned = [thread for is_aligned, thread in started if is_aligned]
         has_columns = len(aligned) > 1
         main = aligned[0] if aligned and not row.is_logical else started[-1][1]
     brackets = any(_has_angle_brackets(thread.clause.items) for thread in threads)
-    return [chain for thread in threads if (chain := _links(thread, is_logical, brackets))]
+    return [chain for thread in threads if (chain := _links(thread, is_logical, brackets) or _hidden(thread.clause))]
 
 
-def _sort(row: Row) -> tuple[_Asides, list[Clause]]:
-    asides = _Asides([name for remark in row.remarks for name in remark.references], row.labels)
-    for remark in row.remarks:
-        if CONDITION.match(remark.word):
-            asides.conditions += remark.args[: _EXPLANATION.split(remark.word)[0].count("$")]
-        asides.cautions += [BESIDE] * bool(_RESTRICTION.search(remark.word))
-    claims: list[Clause] = []
-    for clause in row.clauses:
-        first = clause.items[0]
-        is_continuation = not claims and (first.text in known.RELATIONS or first.text in known.OPERATORS - {"-"})
-        if is_continuation or (not claims and not CONDITION.match(clause.lead)):
-            claims.append(clause)
-        elif CONDITION.match(clause.lead) and not (not claims and clause is row.clauses[-1] and len(row.clauses) > 1):
-            asides.conditions += [tuple(clause.items)] * clause.has_relation
-        elif not clause.has_relation:
-            if len(clause.items) == 1 and first.is_fence(ROUND) and any(i.text in known.RELATIONS for i in first.inner):
-                asides.cautions.append(BESIDE)
-            elif (
-                claims
-                and not (clause.lead or claims[-1].is_closed or is_tag(clause))
-                and claims[-1] is _before(row, clause)
-            ):
-                claims[-1].items.append(
-                    doubt(first, "cannot tell whether what follows the gap is a factor; add \\cdot")
-                )
-            elif claims and not clause.lead and not is_tag(clause):
-                asides.cautions.append(BESIDE)  # x = 1, 2
-        elif _REASON.match(clause.lead) or _QUALIFIER.match(clause.lead):
-            asides.cautions += [BESIDE] * bool(_QUALIFIER.match(clause.lead))
-        elif claims and _is_range(clause.items) and not _is_range(claims[0].items) and not clause.lead:
-            asides.cautions.append(BESIDE)
+def _hidden(clause: Clause) -> Chain:
+    """What has no relation that is read may still make a claim, which must not go unmentioned."""
+    for item in clause.items:
+        is_wrapper = item.text in (BLOCK, GROUP, "\\operatorname", *known.FONTS)
+        is_wrapper |= item.is_fence(ROUND) and all(each is item or each.text[0] == "\\" for each in clause.items)
+        if is_wrapper and any(each.text in known.COMPARISONS for each in item.inner):
+            reason = "a relation inside brackets, a font or a table is not read; write it in `aligned` or `gathered`"
+        elif (item.text[0] == "\\" or not item.text.isascii()) and not (
+            item.text in known.KNOWN or is_letter(item.text)
+        ):
+            reason = str(refusal(item))
         else:
-            claims.append(clause)
-    return asides, claims
-
-
-def _before(row: Row, clause: Clause) -> Clause:
-    return row.clauses[next(at for at, each in enumerate(row.clauses) if each is clause) - 1]
-
-
-def _is_range(items: Items) -> bool:
-    r"""`x > 0`, `1 \le i \le n` or `x \in A`."""
-    sides = split_at(items, *known.RELATIONS)
-    if any(item.text == "\\in" for item in items):
-        return True
-    is_short = all(lone_symbol(side) or (len(side) <= 2 and side and side[-1].text == NUMBER) for side in sides)
-    return is_short and any(map(lone_symbol, sides)) and any(side[-1].text == NUMBER for side in sides)
+            continue
+        return (Link(item, (), (), (), (), (), (), reason),)
+    return ()
 
 
 def _joint(above: Clause, clause: Clause, is_multline: bool) -> list[Item] | None:
@@ -188,7 +146,7 @@ def _links(thread: _Thread, is_logical: bool, has_brackets: bool) -> Chain:
         unread = "congruences are not read"
     elif len(signs) > 1 and any(item.text in ("\\wedge", "\\vee") for item in items):
         unread = "\\wedge and \\vee are ambiguous here: 'and' and 'or', or a minimum and a maximum; add brackets"
-    own: list[list[_Asides]] = [[] for _ in signs]
+    own: list[list[Asides]] = [[] for _ in signs]
     number = 0
     for end, asides in thread.rows if signs else ():
         first = number
@@ -196,7 +154,7 @@ def _links(thread: _Thread, is_logical: bool, has_brackets: bool) -> Chain:
             number += 1
         for each in range(first, number) if first < number else [max(number - 1, 0)]:
             is_last = each >= number - 1
-            own[each].append(asides if is_last else _Asides(asides.references, [], asides.conditions, asides.cautions))
+            own[each].append(asides if is_last else replace(asides, labels=[]))
     cautions = [caution for _, asides in thread.rows for caution in asides.cautions] + [IN_LOGIC] * is_logical
     conditioned = [asides for _, asides in thread.rows if asides.conditions]
     is_shared = len(conditioned) == 1 and conditioned[0] is thread.rows[-1][1]
@@ -214,6 +172,7 @@ def _links(thread: _Thread, is_logical: bool, has_brackets: bool) -> Chain:
                 tuple(conditions),
                 tuple(dict.fromkeys(cautions + [BESIDE] * bool(conditioned and not conditions))),
                 unread or (None if has_left else "the relation has no left side"),
+                tuple(formula for asides in own[number] for formula in asides.mentioned),
             )
         )
     return tuple(links)

@@ -9,7 +9,7 @@ from checker.model.document import Document
 from checker.model.source import InputError, Source, span_of
 from checker.readers.latex import vocabulary as known
 from checker.readers.latex.chains import chains_of
-from checker.readers.latex.directives import obey, without_dollars
+from checker.readers.latex.directives import obey, refuse_words, without_dollars
 from checker.readers.latex.drafts import Draft, draft
 from checker.readers.latex.expansion import Expander
 from checker.readers.latex.items import Item, Unread
@@ -44,6 +44,7 @@ def read_latex_claim(
         source = project.sources[file] = Source(file, text)
         tokens = single_characters([token for token in expander.read(source) if not _WRAPPER.fullmatch(token.text)])
         try:
+            refuse_words(tokens if file.startswith("<assumption") else [])
             items = typeset(without_dollars(tokens) if file != CLAIM else _unwrapped(tokens))
         except Unread as error:
             raise _error(str(error), source) from None

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from checker.readers.latex import vocabulary as known
 from checker.readers.latex.items import (
@@ -28,7 +29,6 @@ from checker.readers.latex.items import (
 from checker.readers.latex.joining import word_of
 from checker.readers.latex.symbols import is_letter
 
-CONDITION = re.compile(r"\W*(for|if(?! and only)|when|whenever|provided|assuming|as long as)\b", re.IGNORECASE)
 _CONNECTIVE = re.compile(
     r"\W*(and|or|so|then|thus|hence|where|with|by|since|because|as|using|from|for|if|when|whenever|otherwise|that|such"
     r"|subject|s\.t|i\.e|a\.[se]|w\.[hp])\b",
@@ -55,7 +55,7 @@ class Clause:
 class Row:
     clauses: list[Clause] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
-    remarks: list[Item] = field(default_factory=list)
+    parts: list[Clause | Item] = field(default_factory=list)  # the clauses and the words between them, in order
     is_logical: bool = False  # it holds an implication or an alternative
 
 
@@ -88,7 +88,7 @@ def read_row(items: Items, *, has_columns: bool) -> Row:
         if item.text == LABEL:
             row.labels.append(item.word)
         elif item.text == TAG:
-            row.remarks.append(item)
+            row.parts.append(item)
         elif item.text in (COLUMN, WIDE):
             gap.columns += item.text == COLUMN
             gap.is_wide |= item.text == WIDE
@@ -98,9 +98,10 @@ def read_row(items: Items, *, has_columns: bool) -> Row:
                 clause.is_closed = True
         elif item.text in known.IMPLICATIONS or item.text in ("\\forall", "\\because"):
             gap.is_cut, gap.words = True, {"\\forall": "for all", "\\because": "since"}.get(item.text, "so")
+            row.parts.append(Item(REMARK, item.where, word=gap.words))
             row.is_logical |= item.text in known.IMPLICATIONS
         elif item.text == REMARK and not _is_operand(items, index, clause, gap):
-            row.remarks.append(item)
+            row.parts.append(item)
             gap.words = (gap.words or "") + item.word
             row.is_logical |= bool(re.search(r"\b(or|iff|only if|implies|then|unless|exists?|some)\b", item.word))
         else:
@@ -109,6 +110,7 @@ def read_row(items: Items, *, has_columns: bool) -> Row:
                 lead = gap.words or (clause.lead if clause and gap.is_cut and not gap.is_wide else "")
                 clause = Clause([], lead, gap.columns > 0, gap.is_wide)
                 row.clauses.append(clause)
+                row.parts.append(clause)
             at_relation = (
                 item.text in known.RELATIONS or text_at(clause.items, len(clause.items) - 1) in known.RELATIONS
             )
@@ -125,6 +127,8 @@ def _joining(clause: Clause, gap: _Gap, item: Item, relation_follows: bool, has_
         doubt(item, "cannot tell whether the expression goes on after this gap; add a comma or an operator"),
         item,
     ]
+    if item.text in _JOINS and previous not in _JOINS and gap.words and not (is_apart or gap.is_cut):
+        return [doubt(item, f"the words '{gap.words.strip()}' in the formula are not understood"), item]
     if item.text in known.RELATIONS:
         return None if gap.columns > 1 and has_columns and clause.has_relation else [item]
     if previous in _JOINS:
@@ -136,14 +140,13 @@ def _joining(clause: Clause, gap: _Gap, item: Item, relation_follows: bool, has_
     if item.text == "-":
         return unclear if is_apart and relation_follows and clause.has_relation else [item]
     if not is_apart:
-        return None if item.gap == SPACED and _is_bracketed_relation(item) and not relation_follows else [item]
+        if item.gap != SPACED or relation_follows or not item.is_fence(ROUND):
+            return [item]
+        is_number = [each.text for each in item.inner] == [NUMBER]  # a factor, or the number of the equation
+        return unclear if is_number else None if any(each.text in known.RELATIONS for each in item.inner) else [item]
     if not clause.has_relation and not clause.lead and clause.items[0].text not in known.OPERATORS:
         return [item] if gap.columns == 1 and not gap.is_wide else unclear
     return None
-
-
-def _is_bracketed_relation(item: Item) -> bool:
-    return item.is_fence(ROUND) and any(each.text in known.RELATIONS for each in item.inner)
 
 
 def _is_in_number(items: Items, index: int) -> bool:
@@ -178,10 +181,12 @@ def _as_remark(items: Items, index: int) -> Item:
         return item
     remarks = [each for part in lists_in(item.inner) for each in part if each.text == REMARK]
     references = tuple(name for each in remarks for name in each.references)
-    formula = tuple(each for each in item.inner if each.text != REMARK)
-    said = "(" + (first.word if first.text == REMARK else word_of(item.inner)) + "$" * (len(formula) > 1) + ")"
-    formulas = (*(first.args if first.text == REMARK else ()), *([formula] if len(formula) > 1 else []))
-    return replace(item, text=REMARK, word=said, args=formulas, references=references)
+    said, formulas = word_of(item.inner), []
+    for is_words, run in groupby(() if said else item.inner, lambda each: each.text in (REMARK, "\\because")):
+        part = tuple(run)
+        said += "".join(each.word or "since " for each in part) if is_words else "$"
+        formulas += [formula for each in part for formula in each.args] if is_words else [part]
+    return replace(item, text=REMARK, word=f"({said})", args=tuple(formulas), references=references)
 
 
 def _is_operand(items: Items, index: int, clause: Clause | None, gap: _Gap) -> bool:

@@ -16,6 +16,7 @@ from checker.readers.latex.items import (
     after_scripts,
     spell,
     split_at,
+    text_at,
 )
 from checker.readers.latex.meaning import Meaning, combined
 from checker.readers.latex.ranges import Read, counted
@@ -23,6 +24,8 @@ from checker.readers.latex.symbols import lone_symbol
 from checker.terms import num
 
 _NUMBER_SET = re.compile(r"\\math(?:bb|bf)\{([RNZ])\}(?:[_^]\{(\+|\+\+|>0|\\ge0|\\ge1|0)\})?")
+_POWER_OF_REALS = re.compile(r"\\mathbb\{R\}(_\{[^{}]*\})?\^(?!\{[-+*<>]|\{\\(star|times|[lg]e|ne))")
+_POSITIVE_INTEGERS = ("\\mathbb{N}_{+}", "\\mathbb{N}^{+}", "\\mathbb{Z}^{+}")
 
 
 @dataclass
@@ -31,6 +34,8 @@ class Conditions:
     integers: list[Meaning] = field(default_factory=list)
     reals: list[Meaning] = field(default_factory=list)
     vectors: list[Meaning] = field(default_factory=list)
+    unbounded: list[Meaning] = field(default_factory=list)  # said to be any real number, so no integer
+    is_weakened: bool = False  # more may have been meant
 
 
 def read_conditions(items: Items, read: Read, *, strictly: bool = False) -> Conditions:
@@ -38,6 +43,12 @@ def read_conditions(items: Items, read: Read, *, strictly: bool = False) -> Cond
     found = Conditions()
     items = [_connective(item) for item in items if item.text not in LAYOUT]
     items = items[:-1] if items and items[-1].text in (".", ",") else items
+    texts = [item.text for item in items]
+    if "and" in texts and "or" in texts:
+        raise Unread("'and' with 'or' is ambiguous: either may be taken first; give each `or` a directive of its own")
+    if "\\dots" in texts and len(sides := split_at(items, "=")) == 2 and lone_symbol(sides[0]) and "," in texts:
+        _add_counted(found, read(sides[0]), sides[1], read)
+        return found
     subjects: list[Items] = []
     previous: list[Item] = []
     for clause in split_at(items, ",", ";", "and"):
@@ -50,8 +61,10 @@ def read_conditions(items: Items, read: Read, *, strictly: bool = False) -> Cond
                 raise Unread("only comparisons can be joined by 'or'")
             found.facts.append(combined("or", *(all_of(each.facts) for each in options)))
             continue
-        if strictly and not subjects:
-            _refuse_shared_bounds(previous, clause, read)
+        if not subjects and (ambiguity := _shared_bounds(previous, clause, read)):
+            if strictly:
+                raise Unread(ambiguity)
+            found.is_weakened = True
         sides = split_at(clause, *known.RELATIONS)
         signs = [item for item in clause if item.text in known.RELATIONS]
         if subjects and _open_end(previous, read):
@@ -63,6 +76,7 @@ def read_conditions(items: Items, read: Read, *, strictly: bool = False) -> Cond
         signs = [item for item in previous if item.text in known.RELATIONS]
         if (
             not signs
+            or signs[-1].text in ("=", "\\in")
             or not all(map(lone_symbol, subjects))
             or not lone_symbol(split_at(previous, *known.RELATIONS)[-1])
         ):
@@ -74,6 +88,8 @@ def read_conditions(items: Items, read: Read, *, strictly: bool = False) -> Cond
 
 def _connective(item: Item) -> Item:
     word = item.word.strip(" ,") if item.text == REMARK else ""
+    if item.text == REMARK and word not in ("and", "or") and item.word != item.word.strip():
+        raise Unread(f"the words '{word}' are not understood")
     return Item(word, item.where) if word in ("and", "or") else item
 
 
@@ -89,17 +105,18 @@ def _open_end(clause: Items, read: Read) -> tuple[Items, Item] | None:
     return None
 
 
-def _refuse_shared_bounds(previous: Items, clause: Items, read: Read) -> None:
+def _shared_bounds(previous: Items, clause: Items, read: Read) -> str:
     sides, start = split_at(clause, *known.RELATIONS), _open_end(previous, read)
     if not start or len(sides) != 2 or not lone_symbol(sides[0]) or read(sides[1]).term.variables:
-        return
+        return ""
     low, high = spell([*start[0], start[1]]), spell(clause[len(sides[0]) :])
     one, other = spell(previous[len(start[0]) + 1 :]), spell(sides[0])
     if one != other and {start[1].text, clause[len(sides[0])].text} <= {"<", "\\le"}:
-        raise Unread(
+        return (
             f"{low} {one}, {other} {high} is ambiguous: both bounds on both symbols, or one on each; "
             f"write {low} {one} {high}, {low} {other} {high}, or use a directive for each"
         )
+    return ""
 
 
 def _add(found: Conditions, sides: list[Items], signs: list[Item], read: Read) -> None:
@@ -122,17 +139,29 @@ def _add_membership(found: Conditions, subject: Meaning, where: Items, read: Rea
     first = where[0] if where else None
     if first and (numbers := _NUMBER_SET.fullmatch(spell(where))):
         (found.reals if numbers[1] == "R" else found.integers).append(subject)
-        is_positive = numbers[2] in ("++", ">0") or (numbers[1], numbers[2]) == ("N", "+")
+        found.unbounded += [subject] * (numbers[1] == "R")
+        is_positive = numbers[2] in ("++", ">0") or (numbers[2] == "+" and spell(where) in _POSITIVE_INTEGERS)
         if numbers[2] or numbers[1] == "N":  # where authors differ on whether 0 belongs, it does
             found.facts.append(
                 combined(">" if is_positive else ">=", subject, Meaning(num(int(numbers[2] == "\\ge1"))))
             )
-    elif first and spell([first]) == "\\mathbb{R}" and after_scripts(where, 1) == len(where):
+    elif _POWER_OF_REALS.match(spell(where)) and after_scripts(where, 1) == len(where):
         found.vectors.append(subject)
     elif first and len(where) == 1 and first.text == FENCE:
         _add_listing(found, subject, first, read)
     else:
         raise Unread(f"cannot read the set {spell(where)}; write bounds")
+
+
+def _add_counted(found: Conditions, subject: Meaning, listed: Items, read: Read) -> None:
+    r"""`1, \dots, n` or `1, 2, \dots`."""
+    is_endless = text_at(listed, len(listed) - 1) == "\\dots"
+    ends = counted([*listed, Item(",", listed[-1].where)] if is_endless else listed)
+    low = read(ends[0]) if ends else None
+    if not ends or not low or low.term.op != "num" or low.term.value.denominator > 1:
+        raise Unread(f"cannot read the list {spell(listed)}; write bounds")
+    found.integers.append(subject)
+    found.facts += [combined("<=", low, subject), *([] if is_endless else [combined("<=", subject, read(ends[1]))])]
 
 
 def _add_listing(found: Conditions, subject: Meaning, fence: Item, read: Read) -> None:
@@ -142,10 +171,7 @@ def _add_listing(found: Conditions, subject: Meaning, fence: Item, read: Read) -
         found.integers.append(subject)
         found.facts += [combined("<=", Meaning(num(1)), subject), combined("<=", subject, read(parts[0]))]
     elif fence.word == CURLY and "\\dots" in texts:
-        if not counted(fence.inner) or read(parts[0]).term.op != "num" or read(parts[0]).term.value.denominator > 1:
-            raise Unread(f"cannot read the set {spell([fence])}; write bounds")
-        found.integers.append(subject)
-        found.facts += [combined("<=", read(parts[0]), subject), combined("<=", subject, read(parts[-1]))]
+        _add_counted(found, subject, fence.inner, read)
     elif fence.word == CURLY:
         found.facts.append(combined("or", *(combined("==", subject, read(part)) for part in parts)))
     elif len(parts) == 2 and fence.word[0] in "([" and fence.word[-1] in ")]":

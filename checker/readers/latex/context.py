@@ -4,7 +4,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 from checker.readers.latex.symbols import Symbol
-from checker.readers.latex.usage import CHAPTER, COMPLEX_NUMBERS, FORMULA, SECTION, Place, Trait, Usage
+from checker.readers.latex.usage import (
+    CHAPTER,
+    COMPLEX_NUMBERS,
+    EXPONENTIAL,
+    FORMULA,
+    OWN_E,
+    SECTION,
+    Place,
+    Trait,
+    Usage,
+)
 
 Shape = Literal["scalar", "complex", "vector"]  # "vector" is also a matrix or an operator
 _FUNCTION_LETTERS = ("f", "g", "h")
@@ -66,6 +76,8 @@ class Context:
             return "variable"
         if symbol.key == "\\pi":
             return "variable" if self.shows("bound", "\\pi", SECTION) or self.shows("vector", "\\pi") else "pi"
+        if symbol.key == "e" and self.shows("sign", OWN_E, SECTION) and not self.shows("base", EXPONENTIAL, FORMULA):
+            return "variable" if self.shows("bound", "e", SECTION) else None
         if symbol.key != "e" or (self.shows("base", "e", FORMULA) and not self.shows("bound", "e", SECTION)):
             return "E"
         if self.shows("bound", "e") or self.shows("vector", "e", SECTION):

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from checker.readers.latex import vocabulary as known
@@ -23,6 +23,8 @@ from checker.readers.latex.usage import Place, Usage, clues_in
 
 SCOPED = ("assume", "integer", "real", "vector", "random", "independent", "function", "let", "log")
 ON_STEPS = ("cite", "skip", "erratum", "use")
+_VERBS = (*SCOPED, *ON_STEPS, "end")
+_SHORT_WORDS = known.words("if is in by as to be of on at an no so not odd all any the are iff for let see has big")
 _WORDS = re.compile(r"(?<=[ ?])(and|or|for( +(all|each|every|any))?)(?= )")
 _USE = re.compile(r"(?:\\[A-Za-z]*ref\s*\{(?P<braced>[^{}]+)\}|(?P<bare>[^\s\\]+))\s*(?P<with>with\b|$)")
 
@@ -40,9 +42,9 @@ def read_directive(event: Event, project: Project) -> Directive:
     token, source = event.token, project.sources[event.token.file]
     typed = source.text[token.start : token.end]
     verb = re.match(r"[A-Za-z]*", typed)[0]  # type: ignore[index]
-    if verb not in SCOPED + ON_STEPS:
-        close = difflib.get_close_matches(verb, SCOPED + ON_STEPS, 1, 0.5)
-        advice = f"did you mean {close[0]}?" if close else "expected one of " + ", ".join(SCOPED + ON_STEPS)
+    if verb not in _VERBS:
+        close = difflib.get_close_matches(verb, _VERBS, 1, 0.5)
+        advice = f"did you mean {close[0]}?" if close else "expected one of " + ", ".join(_VERBS)
         raise project.error(f"unknown directive {verb or typed!r}; {advice}", token)
     text, skipped = typed[len(verb) :].strip(), len(verb)
     line = source.text[token.start - project.span(token).column + 1 : token.start]
@@ -55,10 +57,13 @@ def read_directive(event: Event, project: Project) -> Directive:
         text, tokens = use["braced"] or use["bare"], tokens[first:]
     try:
         items = typeset(without_dollars(tokens)) if verb in (*SCOPED, "use") else []
+        refuse_words(tokens if verb in ("assume", "let", "use", "independent", "log") else [])
     except Unread as error:
         raise project.error(f"cannot read this directive: {error}", token) from None
     if verb in SCOPED and not items:
         raise project.error(f"`{verb}` needs something after it", token)
+    if verb == "end" and text:
+        raise project.error("`end` takes nothing after it", token)
     is_alone = bool(re.fullmatch(r"\s*(%+|<!--)\s*stepcheck\s*:\s*", line, re.IGNORECASE))
     return Directive(verb, token, text, tuple(item for item in items if item.text not in LAYOUT), is_alone)
 
@@ -73,6 +78,19 @@ def without_dollars(tokens: list[Token]) -> list[Token]:
             first, last = tokens[start], tokens[end - 1]
             tokens[start:end] = [first.saying("\\text"), first.saying("{"), *tokens[start:end], last.saying("}")]
     return tokens
+
+
+def refuse_words(tokens: Sequence[Token]) -> None:
+    """English among the mathematics would be read as a product of letters."""
+    letters = "".join(token.text if len(token.text) == 1 else "?" for token in tokens if token.text != "$")
+    letters = _WORDS.sub(",", letters)
+    for word in re.finditer(r"(?<![A-Za-z_^])[A-Za-z][a-z]+(?![A-Za-z_^(])", letters):
+        before, after = letters[: word.start()], letters[word.end() :]
+        is_long = len(word[0]) > 3 and bool(set(word[0]) & set("aeiou")) and word[0] != "".join(sorted(word[0]))
+        is_beside_operand = re.search(r"[\w)}\]] $", before) or re.match(r" [\w(]", after) or not before.strip()
+        is_short = word[0] in _SHORT_WORDS and is_beside_operand and (before.strip() or word[0] in ("not", "if", "all"))
+        if before.count("{") == before.count("}") and (is_long or is_short):
+            raise Unread(f"the word '{word[0]}' is not understood; write a formula, with \\cdot if this is a product")
 
 
 def obey(verb: str, items: Items, scope: Scope, usage: Usage, place: Place) -> Scope:
@@ -100,6 +118,7 @@ def obey(verb: str, items: Items, scope: Scope, usage: Usage, place: Place) -> S
     keys |= {each.pattern for each in symbols if any(mentions(slot) for slot in each.slots)}  # a_i stands for a_1 too
     sequences = {each.key + ANY_INDEX for each in symbols if verb != "integer"}
     scope = replace(scope, declared=scope.declared | keys | sequences)
+    scope = scope.without_values(keys) if verb in ("real", "integer") else scope
     if verb == "vector":
         return replace(scope, vectors=scope.vectors | keys)
     if verb == "function":
@@ -133,8 +152,8 @@ def _key(name: Items, *, is_quantity: bool) -> str:
 
 def _assume(items: Items, scope: Scope, usage: Usage, place: Place) -> Scope:
     sides = [side for clause in split_at(items, ",") for side in split_at(clause, *known.RELATIONS)]
-    if {symbol.key for side in sides if (symbol := lone_symbol(side))} == {"e"} == mentions(items):
-        scope = replace(scope, scalars=scope.scalars | {"e"})  # a range for e makes it a variable
+    if (keys := {symbol.key for side in sides if (symbol := lone_symbol(side))}) == mentions(items) and len(keys) == 1:
+        scope = replace(scope, scalars=scope.scalars | keys & {"e", "\\pi"})  # a range makes it a variable
     found = read_conditions(items, lambda side: read_in_directive(side, scope, usage, place), strictly=True)
     everything = (*found.facts, *found.integers, *found.reals, *found.vectors)
     named = {quantity.key for meaning in everything for quantity in meaning.quantities() if quantity.symbol}
@@ -166,9 +185,12 @@ def with_conditions(scope: Scope, found: Conditions, note: str) -> Scope:
     ordered = [fact for fact in found.facts if fact.term.op not in ("==", "!=")]
     numbers = [*found.integers, *found.reals, *ordered]
     scalars = {q.key for meaning in numbers for q in meaning.quantities() if q.symbol and "\\mathbf" not in q.key}
+    reals = {each.term.name for each in found.unbounded}
     return replace(
         scope,
         facts=(*scope.facts, *(Fact(fact, note) for fact in found.facts)),
+        integers=scope.integers - reals,
+        integers_in_text=scope.integers_in_text - reals,
         scalars=scope.scalars | scalars,
         vectors=scope.vectors | keys_of(found.vectors),
     )

@@ -9,14 +9,18 @@ from checker.readers.latex.chains import Link, chains_of
 from checker.readers.latex.directives import SCOPED, Directive, obey, read_directive
 from checker.readers.latex.drafts import Draft, draft
 from checker.readers.latex.items import LAYOUT, ROW, Item, Items, Unread
+from checker.readers.latex.lowering import written_in
+from checker.readers.latex.opaque import mentions
 from checker.readers.latex.outline import Event
 from checker.readers.latex.project import Project
 from checker.readers.latex.scope import Scope
+from checker.readers.latex.sentences import sentence_of, within
 from checker.readers.latex.survey import Survey
 from checker.readers.latex.tokens import Token, as_typed
 from checker.readers.latex.usage import Place
 
 _NO_STEP = known.DEFINITIONS | known.OTHER_RELATIONS
+_LONGEST_SENTENCE = 30  # events
 _NOTHING_TO_MARK = "this directive is on no step's line, and no display with a step follows it"
 
 
@@ -26,6 +30,7 @@ class Displays:
         self.chains = 0
         self.tail: tuple[Link, int] | None = None  # the last link so far, and its chain
         self.words = ""  # since the last display
+        self.formulas: list[Event] = []  # one for each ¤ in them
         self.references: list[str] = []  # in the sentence that leads to the next
         self.waiting: list[Directive] = []
         self.last: list[Draft] = []
@@ -34,7 +39,8 @@ class Displays:
 
     def passing(self, event: Event) -> None:
         if event.kind in ("words", "inline"):
-            self.words = (self.words + (event.text or "¤"))[-600:]
+            self.words = (self.words + (event.text.replace("¤", " ") or "¤"))[-600:]
+            self.formulas = [*self.formulas[-600:], event] if event.kind == "inline" else self.formulas
             self.references = [] if prose.ends_sentence(event.text) else self.references
         elif event.kind == "reference":
             self.references += [name.strip() for name in event.text.split(",")]
@@ -69,10 +75,18 @@ class Displays:
             self.tail, self.last, self.last_end = None, [], None
             return [] if any(mark.verb == "skip" for mark in (*waiting, *inside)) else items
         place, drafts = self.survey.places[number], []
+        if ending := next((directive for directive in inside if directive.verb == "end"), None):
+            raise self.project.error(
+                "a directive inside a display ends with it; put `end` after the display", ending.token
+            )
         scoped = [directive for directive in inside if directive.verb in SCOPED]
         after = self.events[number + 1].text[:80] if number + 1 < len(self.events) else ""
         chains = chains_of(items, is_multline=parts[0].text == "multline" or len(parts) > 1)
         tail, self.tail = self.tail, None
+        is_closed = any(item.text == "." for item in items[-3:])
+        later = [] if is_closed else self.events[number + 1 : number + _LONGEST_SENTENCE]
+        sentence = sentence_of(self.words, self.formulas, [each for each in later if each not in parts])
+        defined = frozenset(key for chain in chains for link in chain for key in _defined(link))
         for chain in chains:
             self.chains += 1
             continues = not chain[0].left and not chain[0].unread
@@ -83,10 +97,15 @@ class Displays:
                 self.tail = (link, identity) if len(chains) == 1 else None
                 if link.relation.text in _NO_STEP:
                     continue
-                drafts.append(made := draft(link, scope, self.survey.usage, place, identity))
+                here, unsure = within(sentence, scope, self.survey.usage, place)
+                here = replace(here, unsure=here.unsure | defined)
+                drafts.append(made := draft(link, here, self.survey.usage, place, identity))
+                made.unsure = unsure | (_supposed_in(self.last[-1], made) if continues and self.last else frozenset())
                 made.references += tuple(self.references)
                 self._heed_prose(made, continues and link.relation is chain[0].relation, after)
-        if not chains and (solid := tuple(_solid(items))):  # an expression alone, to be bounded in the next display
+        if not any(link.right for chain in chains for link in chain) and (
+            solid := tuple(_solid(items))
+        ):  # an expression alone, to be bounded in the next display
             self.chains += 1
             self.tail = Link(solid[0], (), solid, (), (), (), (), None), self.chains
         for directive in scoped:
@@ -95,7 +114,7 @@ class Displays:
             self._attach(directive, drafts)
         for directive in inside:
             self._mark_inside(directive, drafts) if directive.verb not in SCOPED else None
-        self.last, self.last_end, self.words, self.references = drafts, parts[-1].closing, "", []
+        self.last, self.last_end, self.words, self.references = drafts, parts[-1].closing, "" if is_closed else "§", []
         return drafts
 
     def _heed_prose(self, made: Draft, continues: bool, after: str) -> None:
@@ -159,6 +178,17 @@ class Displays:
             raise self.project.error(f"the display that this `{directive.verb}` is for has no step", directive.token)
         for each in drafts:
             each.marks.append(directive)
+
+
+def _defined(link: Link) -> set[str]:
+    return mentions({":=": link.left, "=:": link.right}.get(link.relation.text, ()))
+
+
+def _supposed_in(earlier: Draft, later: Draft) -> frozenset[str]:
+    """The symbols of conditions that held where a chain began, and may be meant to hold where it goes on."""
+    kept = {fact.meaning.term for fact in later.scope.facts}
+    lost = [fact.meaning for fact in earlier.scope.facts if fact.note and fact.meaning.term not in kept]
+    return earlier.unsure.union(*map(written_in, lost))
 
 
 def _first_token(link: Link) -> Token:

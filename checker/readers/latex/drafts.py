@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field, replace
 
 from checker.readers.latex import vocabulary as known
-from checker.readers.latex.chains import BESIDE, Link
-from checker.readers.latex.conditions import read_conditions
+from checker.readers.latex.asides import BESIDE, has_relation
+from checker.readers.latex.chains import Link
 from checker.readers.latex.context import Context
-from checker.readers.latex.directives import Directive, keys_of, with_conditions
-from checker.readers.latex.items import Unread, spell
+from checker.readers.latex.directives import Directive
+from checker.readers.latex.items import CURLY, SQUARE, Items, Unread, spell
 from checker.readers.latex.meaning import Meaning, combined
+from checker.readers.latex.narrowing import left_open, narrowed, subjects_of
 from checker.readers.latex.scope import Scope
-from checker.readers.latex.usage import SECTION, Place, Usage
+from checker.readers.latex.usage import SECTION, Place, Usage, has_sum
 from checker.terms import Term, subterms
 
 
@@ -25,6 +26,7 @@ class Draft:
     in_statement: bool = False
     references: tuple[str, ...] = ()
     cautions: list[str] = field(default_factory=list)
+    unsure: frozenset[str] = frozenset()  # symbols of conditions in its sentence that were not used
     notes: list[str] = field(default_factory=list)
     marks: list[Directive] = field(default_factory=list)
 
@@ -39,18 +41,25 @@ class Draft:
 def draft(link: Link, scope: Scope, usage: Usage, place: Place, chain: int) -> Draft:
     made = Draft(link, scope, place, chain, references=link.references, cautions=list(link.cautions))
     for condition in link.conditions:
+        is_understood = has_relation(condition.items) or (len(link.conditions) == 1 and subjects_of(condition.items))
         try:
-            found = read_conditions(condition, lambda side: made.scope.read(side, usage, place))
-            inside = with_conditions(made.scope, found, f"read from beside the step: {spell(condition)}")
-            made.scope = replace(inside, integers_in_text=inside.integers_in_text | keys_of(found.integers))
+            made.scope = narrowed(made.scope, condition, "beside the step", usage, place)
         except Unread:
-            made.cautions += [BESIDE] * (BESIDE not in made.cautions)
+            is_understood = False
+        made.cautions += [BESIDE] * (not is_understood and BESIDE not in made.cautions)
+    made.notes += ["a remark or a range beside it is neither used nor checked"] * (BESIDE in made.cautions)
+    if scope.is_held and (unsure := left_open(link.mentioned, made.scope, usage, place)):
+        made.scope = replace(made.scope, unsure=made.scope.unsure | unsure)
     sign = link.relation
     try:
         if link.unread:
             raise Unread(link.unread)
         if sign.text not in known.COMPARISONS:
             raise Unread(f"{sign.text} does not state an exact comparison of numbers")
+        if whole := next((side for side in (link.left, link.right) if _is_bracketed(side)), None):
+            raise Unread(
+                f"{spell(whole)} is ambiguous: plain brackets, or a whole or fractional part; write ( ) or \\lfloor"
+            )
         left, right = (made.scope.read(side, usage, place) for side in (link.left, link.right))
         goal = combined(known.COMPARISONS[sign.text], left, right, sign=sign.where)
         _refuse_other_algebras(goal, made.scope.context(usage, place))
@@ -58,6 +67,15 @@ def draft(link: Link, scope: Scope, usage: Usage, place: Place, chain: int) -> D
     except Unread as error:
         made.unread = str(error)
     return made
+
+
+def _is_bracketed(side: Items) -> bool:
+    """Whether square or curly brackets hold a whole side, where they would group nothing."""
+    return len(side) == 1 and side[0].is_fence(SQUARE, CURLY) and has_sum(side[0].inner) and not _is_set(side[0].inner)
+
+
+def _is_set(inner: Items) -> bool:
+    return has_relation(inner) or any(item.text in (",", ":", "|") for item in inner)
 
 
 def _refuse_other_algebras(goal: Meaning, context: Context) -> None:

@@ -14,8 +14,8 @@ from checker.readers.latex.macros import DEFINERS, UNREADABLE, Macro, expand, re
 from checker.readers.latex.markdown import lex_markdown
 from checker.readers.latex.project import Project
 from checker.readers.latex.stream import Stream
-from checker.readers.latex.tokens import DIRECTIVE, END, ENTER, LEAVE, MISSING, Token, as_typed, lex, text_of
-from checker.readers.latex.vocabulary import ARGUMENTS, DISPLAYS, FONTS, KNOWN, PROOFS, SAME, STATEMENTS
+from checker.readers.latex.tokens import DIRECTIVE, END, ENTER, LEAVE, MISSING, PARAGRAPH, Token, as_typed, lex, text_of
+from checker.readers.latex.vocabulary import ARGUMENTS, DISPLAYS, FONTS, KNOWN, PROOFS, SAME, STATEMENTS, commands
 
 MAX_DEPTH = 400  # of macros within macros
 MAX_PRODUCED = 200_000  # tokens from one use of a macro
@@ -37,6 +37,12 @@ _CHOICES = {"\\ifthenelse": 3, "\\IfFileExists": 3, "\\@ifundefined": 3, "\\ifto
 _LOOKING_AHEAD = ("\\@ifnextchar", "\\futurelet", "\\setbox", "\\mathpalette", "\\mathchoice")
 # These are macros themselves, so a macro that stands for an argument is all of it, as in \frac1\total.
 _WHOLE_ARGUMENTS = frozenset({"\\frac", "\\binom", *FONTS})
+_GROUPS = {"{": "}", "\\begingroup": "\\endgroup", "\\bgroup": "\\egroup", "\\[": "\\]", "\\(": "\\)"}
+# These give the macro that they name a meaning which is not followed here.
+_OBSCURING = commands(
+    "pgfmathsetmacro pgfmathtruncatemacro csdef csgdef csedef cslet csletcs LetLtxMacro NewCommandCopy "
+    "RenewCommandCopy appto preto gappto apptocmd pretocmd patchcmd g@addto@macro"
+)
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _PACKAGES = {
     "physics": r"\DeclarePairedDelimiter\abs||\DeclarePairedDelimiter\norm\|\|\def\dd{\mathrm{d}}",
@@ -70,6 +76,7 @@ class Expander:
             **dict.fromkeys(("\\newenvironment", "\\renewenvironment"), self._environment),
             **dict.fromkeys(("\\xspace", "\\protect", "\\relax", "\\long"), lambda _: None),
             **dict.fromkeys(("\\else", "\\fi"), self._end_branch),
+            **dict.fromkeys(_OBSCURING, self._obscure),
             "\\let": self._let,
             "\\global": self._global,
             "\\newif": self._newif,
@@ -98,9 +105,9 @@ class Expander:
                 if (result := self._command(token)) is None:
                     continue
                 token, text = result, result.text
-            if text in ("{", "\\begingroup"):
-                self.groups.append(_Group("}" if text == "{" else "\\endgroup", {}))
-            elif text in ("}", "\\endgroup") or text.startswith("\\end{"):
+            if text in _GROUPS:
+                self.groups.append(_Group(_GROUPS[text], {}))
+            elif text in _GROUPS.values() or text.startswith("\\end{"):
                 self._close_group(text)
             elif text == DIRECTIVE:
                 written = self.project.sources[token.file].text
@@ -191,6 +198,11 @@ class Expander:
         if name and (meaning := self.stream.take_solid()):
             self._set(name.text, self.macros.get(meaning.text) or Macro(builtin=meaning.text))
 
+    def _obscure(self, _: Token) -> None:
+        if (name := "\\" + text_of(self.stream.argument()).lstrip("\\")) in self.macros:
+            self._set(name, UNREADABLE)
+        self.stream.argument()
+
     def _newif(self, token: Token) -> None:
         name = text_of(self.stream.argument())
         self._set(name, Macro(builtin="\\iffalse"))
@@ -249,7 +261,9 @@ class Expander:
 
     def _choose(self, token: Token) -> None:
         _, *branches = (self.stream.argument() for _ in range(_CHOICES[token.text]))
-        self.stream.push([token.saying("\\if"), *branches[0], *branches[1], token.saying("\\fi")])
+        self.stream.push(
+            [token.saying("\\ifcase"), *branches[0], token.saying("\\else"), *branches[1], token.saying("\\fi")]
+        )
 
     def _opens(self, text: str) -> bool:
         macro = self.macros.get(text)
@@ -271,6 +285,11 @@ class Expander:
             return test != "\\iffalse"  # only mathematics is read, so a macro is wanted as it is there
         if test == "\\ifdefined":
             return text_of(self.stream.argument()) in self.macros or None  # a package or the command line may define it
+        if test == "\\if":  # \if0 is a usual way to comment out
+            pair = [token for _ in range(2) if (token := self.stream.take())]
+            self.stream.push(pair[1:] if pair and pair[0].text.isdigit() else pair)
+            if len(pair) == 2 and pair[0].text.isdigit() and (pair[1].text in (" ", PARAGRAPH, DIRECTIVE)):
+                return False
         if test == "\\ifx":
             one, other = (token.text if (token := self.stream.take()) else "" for _ in range(2))
             if one in self.macros and other in self.macros:

@@ -19,6 +19,7 @@ from checker.readers.latex.items import (
     ROUND,
     SCRIPTS,
     SPACED,
+    SQUARE,
     TOUCHING,
     Item,
     Items,
@@ -229,7 +230,8 @@ def _fenced(cursor: Cursor, start: int, fence: Item) -> Node:
         raise Unread(f"the brackets of {spell([fence])} do not match")
     is_positive_part = cursor.peek() in ("_", "^") and spell(cursor.items[cursor.index].inner) == "+"
     is_quotient = not has_sum(inner) and cursor.peek() not in SCRIPTS and any(item.text == "/" for item in inner)
-    if fence.word != ROUND and (is_plain_argument(inner) or is_quotient) and not is_positive_part:
+    is_needless = len(inner) == 1 and inner[0].text == "\\sqrt" and cursor.peek() not in SCRIPTS
+    if fence.word != ROUND and (is_plain_argument(inner) or is_quotient or is_needless) and not is_positive_part:
         return cursor.made("other", start)  # [n] and {x/2} are sets, or whole and fractional parts
     return cursor.made("brackets", start, cursor.nested(inner))
 
@@ -282,7 +284,12 @@ def _function(cursor: Cursor) -> Node:
 def _bracketed_argument(cursor: Cursor, name: str, op: str) -> Node:
     fence = cursor.take()
     written, after = spell([fence]), spell(cursor.items[cursor.index : cursor.index + 1])
-    is_angle = op in ("sin", "cos", "tan") and has_sum(fence.inner) and is_letter(cursor.peek())
+    is_angle = op in ("sin", "cos", "tan") and has_sum(fence.inner)
+    is_angle &= is_letter(cursor.peek()) or (cursor.peek() == "\\frac" and "\\pi" in after)
+    if fence.word == SQUARE and [item.text for item in fence.inner] == [NUMBER] and cursor.at_fence(ROUND):
+        raise ambiguous(
+            name + written + after, f"({name}{after})^{{{spell(fence.inner)}}}", f"({name}{written}){after}"
+        )
     if (op == "log" and cursor.peek() in ("^", "!")) or (is_angle and cursor.items[cursor.index].gap != SPACED):
         raise ambiguous(name + written + after, f"({name}{written}){after}", f"{name}({written}{after})")
     return cursor.nested(fence.inner)

@@ -12,7 +12,7 @@ from checker.terms import make, num, variable
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE, exact_literal
 
 NATURAL_LOG = "\\log is read as the natural logarithm"
-_ODD_ROOT = "a root of a negative number is read as having no value"
+ODD_ROOT = "a root of a negative number is read as having no value"
 # What obeys the same laws for complex numbers as for real ones.
 _ANALYTIC = frozenset({"+", "-", "neg", "*", "/", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh"})
 
@@ -119,7 +119,7 @@ def applied_to(tree: Node, parts: list[Meaning], shape: Shape, definitions: Defi
         parts = [*parts, base] if base and base.term.op != "E" else parts
         remark = "" if base else NATURAL_LOG
     if op == "**" and not tree.parts[1].items:
-        remark = _ODD_ROOT
+        remark = ODD_ROOT
     term = make("log" if op == "ln" else op, *(part.term for part in parts))
     sign = tree.sign.where if tree.sign and op != "**" else None
     return _bounded(Meaning(term, where_of(tree.items), tuple(parts), sign, shape, remark=remark))

@@ -1,5 +1,6 @@
 """Markdown and plain text to tokens. Only their mathematics is TeX: elsewhere % and a lone $ are just characters."""
 
+import html
 import re
 from collections.abc import Iterator
 
@@ -29,6 +30,17 @@ _PART = re.compile(
 )
 
 
+def _formula(text: str, file: str, start: int, end: int) -> Iterator[Token]:
+    """Without the marks of a quotation that it stands in, and with HTML's names for < and > put back."""
+    line = re.split(r"[\r\n]", text[max(start - 2000, 0) : start])[-1]
+    depth = re.match(r"[ \t>]*", line)[0].count(">")  # type: ignore[index]
+    for mark in re.compile(rf"&(lt|gt|le|ge|amp);|(?<=[\r\n])(?:[ \t]*>){{{depth or 999}}}").finditer(text, start, end):
+        yield from lex(text, file, start, mark.start())
+        yield Token(html.unescape(mark[0]) if mark[1] else " ", file, *mark.span())
+        start = mark.end()
+    yield from lex(text, file, start, end)
+
+
 def lex_markdown(text: str, file: str) -> Iterator[Token]:
     for match in _PART.finditer(text):
         if match["language"] == "math":
@@ -36,7 +48,7 @@ def lex_markdown(text: str, file: str) -> Iterator[Token]:
             yield from lex(text, file, *match.span("code"))
             yield Token("\\]", file, match.end("code"), match.end())
         elif match["tex"]:
-            yield from lex(text, file, *match.span())
+            yield from _formula(text, file, *match.span())
         elif match.lastgroup in ("hidden", "directive"):
             yield Token(DIRECTIVE, file, *match.span(match.lastgroup))
         elif match["heading"]:

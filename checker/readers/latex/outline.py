@@ -16,11 +16,11 @@ from checker.readers.latex.tokens import (
     Token,
     text_of,
 )
-from checker.readers.latex.vocabulary import DISPLAYS, PROOFS, REFERENCES, SECTIONS
+from checker.readers.latex.vocabulary import DISPLAYS, PROOFS, REFERENCES, SAME, SECTIONS
 
 Kind = Literal[
     "begin", "end", "enter", "leave", "missing", "section", "heading", "label", "reference", "proves", "words",
-    "inline", "display", "unclosed", "directive",
+    "inline", "display", "unclosed", "directive", "branch", "stray",
 ]  # fmt: skip
 _MARKERS: dict[str, Kind] = {ENTER: "enter", LEAVE: "leave", HEADING: "heading"}
 _PICTURES = ("\\begin{tikzpicture}", "\\begin{picture}")
@@ -84,6 +84,10 @@ def _event(token: Token, stream: Stream) -> Event | None:
         return Event("end", token, text[5:-1])
     elif text == DIRECTIVE:
         return _directive(token, stream)
+    elif text in ("\\else", "\\fi") or (text.startswith("\\if") and text != "\\iff"):
+        return Event("branch", token, text)
+    elif SAME.get(text, text) in ("\\le", "\\ge"):
+        return Event("stray", token)
     elif text in _MARKERS:
         return Event(_MARKERS[text], token)
     elif text.startswith(MISSING):

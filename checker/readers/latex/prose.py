@@ -14,10 +14,11 @@ _INTRODUCES = re.compile(r"\b(let|suppose|assume|fix|given|consider|if|when|when
 _SUPPOSES = re.compile(r"\W*(let|suppose|assume|fix)\b")
 _CONCLUDES = re.compile(r"\b(then|we have|one has|it holds|it follows|we get|we obtain|holds|satisfies|implies)\b")
 _UNSAFE = re.compile(
-    r"\b(not|no|or|either|neither|unless|otherwise|exists?|there is|there are|some|only if|iff|except)\b"
+    r"\b(not|no|or|either|neither|unless|otherwise|exists?|there is|there are|some|only if|even if|iff|except)\b"
 )
 _LEADS_IN = re.compile(
-    r"\b(let|suppose|assume|fix|given|consider|if|when|whenever|for|where|provided|that|and|with|any|all|every|each"
+    r"\b(let|suppose|assume|fix|given|consider|if|when|whenever|for|where|provided|and|with|any|all|every|each"
+    r"|(suppose|assume|such|so|provided|given|and|also|further|furthermore|moreover|addition),? that"
     r"|satisfy|satisfying|integers?|numbers?|reals?|constants?|parameters?|size|rate)\W*$|¤\s*,\s*$"
 )
 _NOT_A_CLAIM = re.compile(
@@ -26,52 +27,80 @@ _NOT_A_CLAIM = re.compile(
 )
 _LIKELY = re.compile(r"\b(with (high )?probability|w\.\s?h?\.?p|on (the|this|that) event)\b")
 _CONTRADICTION = re.compile(r"\b(contradict\w*|absurd|impossible|false|wrong|nonsense)\b")
-_INTEGER_BEFORE = re.compile(r"\b(integers?|natural numbers?)\s*$")
-_INTEGER_AFTER = re.compile(r"\s*(?:is|be|are)\s+(?:an?\s+)?(?:[\w-]+\s+)?(integers?|natural numbers?)\b")
-_SIGN = re.compile(r"\b(positive|non-?negative)\s+(?:real\s+)?(?:integers?|numbers?|reals?|constants?)\b")
+_FOLLOWS = re.compile(
+    r"\s*($|[.,;:(§]|(and|be|is an?|are|then|with|such|where|we|it|one|the|let|denotes?|holds?|satisf\w+)\b)"
+)
+_QUANTIFIES = re.compile(r"\b(for|if|when|whenever)\b")
+_TRAILS = re.compile(r"[¤§]\W*(for|if|when|whenever|provided)\b[^§]*$")
+_FOR_ALL = re.compile(r"\bfor (all|any|every|each)( [a-z-]+){0,3}\s*$")
+_ADJECTIVES = r"(?:(?:strictly|positive|non-?negative|real|fixed|arbitrary|given|even|odd|non-?zero|distinct)\b\s*)*"
+_KIND = rf"({_ADJECTIVES}(?:(?:integers?|natural numbers?|numbers?|reals?|constants?)\b)?)"
+_KIND_BEFORE = re.compile(rf"\b(?:an?|any|all|every|each|for|fix|given|and|two|the)\s+{_KIND}\s*$")
+_KIND_AFTER = re.compile(rf"\s*(?:is|be|are)\s+(?:an?\s+|any\s+)?{_KIND}\s*(?:$|[.,;:§]|(?:and|with|such|then)\b)")
+_NARROWING = re.compile(r"\b(even|odd|prime|zero|nonzero|distinct|large|small|between|least|most|less|greater)\b")
+_SAYS_KIND = re.compile(r"positive|negative|integer|natural")
 _PART_OF = re.compile(r"\b(terms?|summands?|factors?|first|second|third|former|left|sides?)\b")
-_BASE_TWO = re.compile(
-    r"(\blog(?:arithm)?s\b[^.,]{0,40}\b(?:are|be)|\\log\s+(?:is|denotes|means|stands for)|\ball log(?:arithm)?s)"
-    r"[a-z\s]{0,40}\b(?:base[\s-]+(?:2|two)|binary)\b"
+_BASE = r"(?:base[\s-]+(2|two|10|ten)|(binary))\b"
+_BASE_OF_LOG = re.compile(
+    r"(?:\blog(?:arithm)?s\b[^.,]{0,40}\b(?:are|be)|\\log\s+(?:is|denotes|means|stands for|for)|\ball log(?:arithm)?s)"
+    rf"[a-z\s]{{0,40}}\b{_BASE}|\bwe use {_BASE}\s+log"
 )
 
 
 @dataclass(frozen=True)
 class Hypothesis:
     event: Event
-    is_integer: bool
-    sign: str  # ">" or ">=" if the words say that it is positive or non-negative
+    is_usable: bool  # it is supposed in all of the statement, and is no conclusion
+    is_later: bool  # it comes after a conclusion, or opens a second case
+    is_universal: bool
+    kind: str  # as in "positive integer"
+    says_more: bool  # words in its sentence may narrow it further
 
 
 def hypotheses_of(statement: Sequence[Event]) -> list[Hypothesis]:
-    """The formulas that a statement supposes. One that may be a conclusion, or holds in one case only, is left out."""
+    """The formulas that a statement may suppose."""
     formulas = [event for event in statement if event.kind in ("inline", "display")]
     text = _TITLE.sub(lambda title: title[0] + ". ", "".join(map(_as_text, statement)).lower())
     has_cases = len(re.findall(r"\b(if|when|whenever|for)\b", text)) > 1 and len(_CONCLUDES.findall(text)) > 1
     has_cases |= "•" in text or len(re.findall(r"\b(if|when|whenever)\b", text)) > 1
     found, number, has_concluded = [], 0, False
     for sentence in _sentences(text):
-        is_supposition = bool(_SUPPOSES.match(sentence))
         for mark in re.finditer("[¤§]", sentence):
             event, before, after = formulas[number], sentence[: mark.start()], sentence[mark.end() :]
             number += 1
-            clause = _CONCLUDES.split(before)[-1]
-            is_usable = not has_concluded and (is_supposition or not has_cases) and not _UNSAFE.search(sentence)
-            is_usable &= bool(_INTRODUCES.search(clause) and _LEADS_IN.search(before[-40:]))
-            is_usable &= not _CONCLUDES.search(before) or bool(re.search(r"\bfor( all| any| every| each)?\s*$", before))
-            if event.kind == "display":
-                is_usable &= is_supposition and bool(_NOT_A_CLAIM.search(before[-40:]))
-            elif before.rstrip().endswith(",") and not is_supposition:  # "for all x > 0, y < x"
-                is_usable &= bool(re.match(r"\s*(,|and\b)", after))
-            if is_usable:
-                noun = _INTEGER_BEFORE.search(before[-30:]) or _INTEGER_AFTER.match(after)
-                sign = _SIGN.search(before[-30:].rsplit("¤", 1)[-1]) or re.match(
-                    rf"\s*(?:is|be|are)\s+(?:an?\s+)?{_SIGN.pattern}", after
-                )
-                found.append(Hypothesis(event, bool(noun), "" if not sign else ">" if sign[1] == "positive" else ">="))
+            is_usable = not has_concluded and (bool(_SUPPOSES.match(sentence)) or not has_cases)
+            is_usable = is_usable and not _UNSAFE.search(sentence) and _is_supposed(event, before, after)
+            if trails := _TRAILS.search(before):  # "A for x > 1" says nothing of another display
+                is_usable &= text.count("§") == trails[0].count("§") or not re.search(f"§|{_CONCLUDES.pattern}", before)
+            if is_usable or (event.kind == "inline" and _INTRODUCES.search(_CONCLUDES.split(before)[-1])):
+                found.append(_hypothesis(event, before, after, is_usable, has_concluded))
             has_concluded |= event.kind == "display" and not is_usable and not re.search(r"^\W*(for|where)\b", after)
-        has_concluded |= "•" in sentence or (bool(_CONCLUDES.search(sentence)) and not is_supposition)
+        has_concluded |= "•" in sentence or bool(_CONCLUDES.search(sentence) and not _SUPPOSES.match(sentence))
     return found
+
+
+def _is_supposed(event: Event, before: str, after: str) -> bool:
+    is_supposition, clause = bool(_SUPPOSES.match(before)), _CONCLUDES.split(before)[-1]
+    if not (opening := _INTRODUCES.search(clause)) or not _LEADS_IN.search(before[-40:]):
+        return False
+    if clause != before and not re.search(r"\bfor( all| any| every| each)?\s*$", before):
+        return False
+    # In "suppose f(x) < 1 for x > 1", neither formula is said of the x that follows.
+    if opening[0] != "for" and _QUANTIFIES.search(re.sub(r"(,|\band)\s+(for|if)\b", "", clause[opening.end() :])):
+        return False
+    if not _FOLLOWS.match(after) and not _KIND_AFTER.match(after):
+        return False
+    if event.kind == "display":
+        return is_supposition and bool(_NOT_A_CLAIM.search(before[-40:]))
+    return is_supposition or not before.rstrip().endswith(",") or bool(re.match(r"\s*(,|and\b)", after))  # x > 0, y < x
+
+
+def _hypothesis(event: Event, before: str, after: str, is_usable: bool, is_later: bool) -> Hypothesis:
+    kind = " ".join(found[1] for found in (_KIND_BEFORE.search(before[-60:]), _KIND_AFTER.match(after)) if found)
+    kind = re.sub(r"\b(numbers?|constants?|fixed|arbitrary|given)\b|(?<=real)s", "", kind).strip()
+    says_more = _NARROWING.search(before + after) or (not kind and _SAYS_KIND.search(before + after))
+    is_later |= len(_QUANTIFIES.findall(before)) > 1
+    return Hypothesis(event, is_usable, is_later, bool(_FOR_ALL.search(before[-60:])), kind, bool(says_more))
 
 
 def title_of(statement: Sequence[Event]) -> str:
@@ -97,6 +126,10 @@ def last_sentence(text: str) -> str:
     return _SENTENCE_END.split(text[-400:].lower())[-1]
 
 
+def first_sentence(text: str) -> str:
+    return _SENTENCE_END.split(text)[0]
+
+
 def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text))
 
@@ -119,5 +152,8 @@ def may_change_subject(between: str) -> bool:
     return bool(_PART_OF.search(between.lower()))
 
 
-def says_base_two(text: str) -> bool:
-    return bool(_BASE_TWO.search(text.lower()))
+def base_of_log(text: str) -> int | None:
+    found = _BASE_OF_LOG.search(text.lower())
+    if not found or re.search(r"\b(not|than|instead|natural|never)\b", found[0]):
+        return None
+    return 10 if {"10", "ten"} & set(found.groups()) else 2

@@ -89,8 +89,7 @@ def _subjects(written: Items) -> dict[str, Items]:
 
 
 def _binding(scope: Scope, key: str) -> Scope:
-    values = {name: value for name, value in scope.definitions.values.items() if name != key}
-    return replace(scope, scalars=scope.scalars | {key}, definitions=replace(scope.definitions, values=values))
+    return replace(scope.without_values({key}), scalars=scope.scalars | {key})
 
 
 def independent(items: Items, read: Callable[[Items], Meaning]) -> Meaning:

@@ -49,4 +49,6 @@ def counted(listed: Items) -> tuple[Items, Items] | None:
     parts = split_at(listed, ",")
     texts = [spell(part) for part in parts]
     second = str(int(texts[0]) + 1) if texts[0].isdigit() and len(texts[0]) < 10 else texts[0] + "+1"
-    return (parts[0], parts[-1]) if texts[1:-1] in (["\\dots"], [second, "\\dots"]) else None
+    third = str(int(second) + 1) if second.isdigit() else texts[0] + "+2"
+    is_counted = texts[1:-1] in (["\\dots"], [second, "\\dots"], [second, third, "\\dots"])
+    return (parts[0], parts[-1]) if is_counted else None

@@ -1,6 +1,7 @@
 """What holds at a point of a document. A scope is a value: leaving an environment goes back to the earlier one."""
 
-from dataclasses import dataclass, field
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
 
 from checker.readers.latex.context import Context
 from checker.readers.latex.grammar import parse
@@ -30,6 +31,7 @@ class Scope:
     randoms: frozenset[str] = frozenset()
     functions: frozenset[str] = frozenset()
     definitions: Definitions = field(default_factory=Definitions)
+    unsure: frozenset[str] = frozenset()  # the text says more of them than was used
     is_held: bool = False  # a directive is in force, so steps decide the exit code
 
     def context(self, usage: Usage, place: Place) -> Context:
@@ -41,6 +43,11 @@ class Scope:
         context = self.context(usage, place)
         return lower(parse(items, context), context, self.definitions)
 
+    def without_values(self, keys: Container[str]) -> "Scope":
+        """Where these symbols are taken anew, no `let` of them applies."""
+        values = {key: value for key, value in self.definitions.values.items() if key not in keys}
+        return replace(self, definitions=replace(self.definitions, values=values))
+
     def names(self, symbol: Symbol) -> bool:
         """Whether a directive names the symbol, or the sequence that it belongs to."""
         return not self.declared.isdisjoint((symbol.key, symbol.pattern, symbol.head + ANY_INDEX))
@@ -49,7 +56,7 @@ class Scope:
 def merged(here: Scope, statement: Scope) -> Scope:
     """The scope of a proof: what holds where it stands, and what its statement supposes."""
     known = {id(fact) for fact in statement.facts}
-    old, new = here.definitions, statement.definitions
+    old, new = here.without_values(statement.scalars).definitions, statement.definitions
     return Scope(
         (*statement.facts, *(fact for fact in here.facts if id(fact) not in known)),
         here.declared | statement.declared,
@@ -60,5 +67,6 @@ def merged(here: Scope, statement: Scope) -> Scope:
         here.randoms | statement.randoms,
         (here.functions - statement.scalars) | statement.functions,
         Definitions({**old.values, **new.values}, {**old.formulas, **new.formulas}, new.log_base or old.log_base),
+        here.unsure | statement.unsure,
         here.is_held or statement.is_held,
     )

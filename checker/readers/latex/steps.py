@@ -1,15 +1,17 @@
 """Drafts to steps: the sequent, with plain names for its variables, and what a counterexample to it would mean."""
 
 import keyword
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from checker.model.document import Step
 from checker.model.source import Source, Span
 from checker.readers.latex.drafts import Draft
 from checker.readers.latex.items import Unread, spell, where_of
-from checker.readers.latex.lowering import NATURAL_LOG
+from checker.readers.latex.lowering import NATURAL_LOG, ODD_ROOT, written_in
 from checker.readers.latex.meaning import Meaning, Quantity, linked
+from checker.readers.latex.opaque import mentions
 from checker.readers.latex.places import exact_span, location_of, spelling_of
 from checker.readers.latex.results import integers_of
 from checker.readers.latex.scope import Fact
@@ -17,6 +19,7 @@ from checker.readers.latex.structures import Reading, reading_of
 from checker.terms import BINDERS, FUNCTIONS, Sequent, Term, make, subterms, variables_of
 from checker.terms.structures import SIGNATURES
 
+_MOST_MEMBERS = 40  # that are compared in pairs
 _RESERVED = frozenset({*FUNCTIONS, *keyword.kwlist, "abs", "min", "max", "ceil", "ln", "arctan", "pi"})
 _STRUCTURAL = frozenset({*BINDERS, *SIGNATURES, "E", "P", "independent", "surely", "int", "real", "vector"})
 
@@ -62,11 +65,16 @@ def step_of(draft: Draft, goal: Meaning | None, used: Sequence[Fact], sources: M
     in_text = [spellings[key] for key in quantities if key in draft.scope.integers_in_text - draft.scope.integers]
     notes = [*draft.notes, *(fact.note for fact in facts), *(f"read from the text: {s} is an integer" for s in in_text)]
     tied = linked([fact.meaning.term for fact in facts], goal.term)
+    unsure = _unsure(draft)
     unnamed = [
-        q for q in written if q.key in tied and not (q.is_declared if reading.is_unfolded else _is_named(q, draft))
+        q
+        for q in written
+        if q.key in tied
+        and (not (q.is_declared if reading.is_unfolded else _is_named(q, draft)) or unsure & _own_keys(q))
     ]
     unstated = [spelling_of(quantities[q.key].items, sources) for q in unnamed]
     unstated += [*draft.cautions, *reading.lost, *_doubts(draft, goal, remarks), *_index_doubts(reading, integers)]
+    unstated += [*_root_doubts(goal, facts), *_same_members(quantities.values())]
     return replace(
         step,
         sequent=Sequent(variables_of(*hypotheses, claim), hypotheses, claim),
@@ -99,6 +107,40 @@ def _is_named(quantity: Quantity, draft: Draft) -> bool:
     if quantity.symbol is None:
         return spell(quantity.items) in draft.scope.declared
     return quantity.key in draft.scope.declared
+
+
+def _unsure(draft: Draft) -> frozenset[str]:
+    """An `assume` on a symbol stands in for whatever the text says of it, unless that is said of this very step."""
+    if not draft.scope.unsure:
+        return draft.unsure
+    return draft.unsure | draft.scope.unsure.difference(
+        *(written_in(f.meaning) for f in draft.scope.facts if not f.note)
+    )
+
+
+def _own_keys(quantity: Quantity) -> set[str]:
+    return {quantity.symbol.key} if quantity.symbol else mentions(quantity.items)
+
+
+def _root_doubts(goal: Meaning, facts: Sequence[Fact]) -> Iterator[str]:
+    """Many authors take a cube root of a negative number, which has no value here."""
+    bounded = {each for fact in facts for each in fact.meaning.term.variables}
+    for radicand in (part.parts[0].term for _, part in goal.places() if part.remark == ODD_ROOT):
+        is_signed = not radicand.variables and any(part.op in ("-", "neg") for part in subterms(radicand))
+        if is_signed or radicand.variables - bounded:
+            yield "whether a negative number has a root"
+
+
+def _same_members(quantities: Collection[Quantity]) -> Iterator[str]:
+    """As variables, a_i and a_j differ even where i = j, and so do a_{n+1} and a_{1+n}."""
+    keys = {each.key for each in quantities}
+    members = [each.symbol for each in quantities if each.symbol and each.symbol.slots and not each.spelling]
+    for one, other in combinations(members[:_MOST_MEMBERS], 2):
+        if one.pattern == other.pattern and one.key != other.key:
+            pairs = list(zip(one.slots, other.slots, strict=False))
+            is_reordered = all(sorted(map(spell, zip(a))) == sorted(map(spell, zip(b))) for a, b in pairs)
+            if is_reordered or any((mentions(a) ^ mentions(b)) & keys for a, b in pairs):
+                yield f"whether {one.key} is {other.key}"
 
 
 def _doubts(draft: Draft, goal: Meaning, remarks: list[str]) -> list[str]:

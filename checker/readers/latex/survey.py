@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from checker.readers.latex.items import Item, Unread
+from checker.readers.latex.items import LAYOUT, Item, Unread
 from checker.readers.latex.outline import Event
-from checker.readers.latex.prose import says_base_two
+from checker.readers.latex.prose import base_of_log
 from checker.readers.latex.tokens import text_of
 from checker.readers.latex.typesetting import typeset
 from checker.readers.latex.usage import Clue, Place, Usage, clues_from_prose, clues_in
@@ -16,7 +16,7 @@ class Survey:
     usage: Usage = field(default_factory=Usage)
     places: list[Place] = field(default_factory=list)  # of each event
     displays: dict[Event, list[Item] | Unread] = field(default_factory=dict)
-    is_base_two: bool = False  # the text says that its logarithms are
+    log_base: int | None = None  # if the text gives one
 
 
 def survey(events: Sequence[Event]) -> Survey:
@@ -39,7 +39,8 @@ def survey(events: Sequence[Event]) -> Survey:
             before, after = (_words(events, at) for at in (number - 1, number + 1))
             clues = inline[text][1].union(clues_from_prose(before, inline[text][0], after))
         elif event.kind == "words" and ("base" in event.text or "binary" in event.text):
-            found.is_base_two |= says_base_two(" ".join(map(_said, events[max(number - 1, 0) : number + 2])))
+            around = " ".join(map(_said, events[max(number - 2, 0) : number + 3]))
+            found.log_base = found.log_base or base_of_log(around)
         for clue in clues:
             found.usage.record(clue, place)
     return found
@@ -50,6 +51,12 @@ def typeset_or_why(event: Event) -> list[Item] | Unread:
         return typeset(event.tokens)
     except Unread as error:
         return Unread(str(error))
+
+
+def solid_items(event: Event) -> tuple[Item, ...]:
+    """Those of a formula, without its layout; none if it is malformed."""
+    items = typeset_or_why(event)
+    return () if isinstance(items, Unread) else tuple(item for item in items if item.text not in LAYOUT)
 
 
 def _said(event: Event) -> str:

@@ -31,7 +31,14 @@ from checker.readers.latex.tokens import PARAGRAPH, Token, seen_from
 from checker.readers.latex.unicode import ROOT, single_characters
 from checker.readers.latex.vocabulary import commands, words
 
-_SPACES = commands(", ; : > enspace thinspace medspace thickspace space enskip") | {"\\ ", "~"}
+# Widths in eighteenths of a \quad. A run of spaces that is over half of one sets things apart as it does.
+_SPACES = {
+    **dict.fromkeys(commands(", thinspace"), 3),
+    **dict.fromkeys(commands(": > medspace"), 4),
+    **dict.fromkeys(commands("; thickspace space") | {"\\ ", "~"}, 5),
+    **dict.fromkeys(commands("enspace enskip"), 9),
+}
+_NARROW = re.compile(r" *(-|0?\.[0-4][0-9]* *e|[0-9] *(pt|mu))")
 _INVISIBLE = commands(
     "! displaystyle textstyle scriptstyle scriptscriptstyle nonumber notag limits nolimits qedhere qed allowbreak "
     "nobreak negthinspace negmedspace negthickspace mathstrut strut small footnotesize scriptsize tiny large Large "
@@ -87,7 +94,7 @@ class _Typesetter:
 
     def until(self, closer: str) -> list[Item]:
         items: list[Item] = []
-        gap = TOUCHING
+        gap, width = TOUCHING, 0
         while self.index < len(self.texts):
             text = self.texts[self.index]
             if text == closer:
@@ -96,9 +103,11 @@ class _Typesetter:
             if text in (" ", PARAGRAPH) or text in _SPACES:
                 gap = max(gap, SPACED if text in _SPACES else APART)
                 self.index += 1
+                width += _SPACES.get(text, 0)
             elif made := self.item():
+                items += [Item(WIDE, made[0].where)] * (width > 9)
                 items += [replace(made[0], gap=gap) if gap else made[0], *made[1:]]
-                gap = TOUCHING
+                gap, width = TOUCHING, 0
         if closer:
             raise Unread(f"a closing {closer} is missing")
         return items
@@ -158,11 +167,12 @@ class _Typesetter:
         if text in ("\\hskip", "\\kern", "\\mkern", "\\mskip", ROW):
             self.accept("*") if text == ROW else None
             self.skip(rf" *\[({_LENGTH}|[-0-9.]*\\) *\]" if text == ROW else _LENGTH)
-            return [Item(ROW, self.here(start))] if text == ROW else []
+            is_narrow = text != ROW and _NARROW.match(self.written(range(start + 1, self.index)))
+            return [] if is_narrow else [Item(ROW if text == ROW else WIDE, self.here(start))]
         if text in ("\\quad", "\\qquad", "\\hfill", "\\hspace", "\\mspace"):
             self.accept("*")
             length_text = self.written(self.raw()) if text.endswith("space") else ""
-            return [] if re.match(r"-|0?\.[0-9]+ *e|[0-9] *(pt|mu)", length_text) else [Item(WIDE, self.here(start))]
+            return [] if _NARROW.match(length_text) else [Item(WIDE, self.here(start))]
         if _SIZE.fullmatch(text):
             return self.sized(text, start)
         if text in _TRANSPARENT:

@@ -32,6 +32,7 @@ Clue = tuple[Trait, str]
 FORMULA, SECTION, CHAPTER = range(3)
 Place = tuple[int, int, int]  # the numbers of a formula, its section and its chapter
 COMPLEX_NUMBERS = "\\mathbb{C}"
+EXPONENTIAL, OWN_E = "e^x", "an e that the text introduces"
 INNER_PRODUCT, OTHER_NORM = "inner product", "norm with a subscript"
 
 _ARITHMETIC = known.SIGNS | known.TIMES | {*known.COMPARISONS, *known.FUNCTIONS, "/", "!", NUMBER, "\\frac", "\\sqrt"}
@@ -92,6 +93,9 @@ def clues_in(items: Items, *, arithmetic: bool = False) -> Iterator[Clue]:
 
 def clues_from_prose(before: str, items: Items, after: str) -> Iterator[Clue]:
     """From "the matrix $A$" and "let $f$ be a convex function"."""
+    is_e = text_at(items, 0) == "e" and text_at(items, 1) in ("", *known.COMPARISONS)
+    if is_e and not re.search(r"Euler|Napier|\bbase|constant|the number ¤", f"{before[-40:]}¤{after[:60]}"):
+        yield "sign", OWN_E
     if noun := _BEFORE.search(before[-24:]) or _AFTER.match(after[:80]):
         trait = _NOUNS[noun[1].lower()]
         for part in split_at(split_at(items, *known.RELATIONS, ":")[0], ","):
@@ -141,6 +145,8 @@ def _about_symbol(items: Items, start: int, written: Written, arithmetic: bool) 
         yield "complex", COMPLEX_NUMBERS
     if power and symbol.key == "e":
         yield "base", "e"
+        if not spell(power.inner).isdigit():
+            yield "base", EXPONENTIAL
         if any(item.text == "i" for item in power.inner):
             yield "complex", "i"
     if power and symbol.index and is_step_index(power.inner):

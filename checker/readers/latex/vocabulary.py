@@ -88,7 +88,7 @@ DEFINITIONS = words(":= =:")
 # Links that look like steps but state no exact comparison of numbers.
 VAGUE_RELATIONS = commands(
     "lesssim gtrsim approx simeq sim asymp ll gg propto equiv cong preceq succeq prec succ preccurlyeq succcurlyeq "
-    "lessapprox gtrapprox nleq ngeq nless ngtr"
+    "lessapprox gtrapprox nleq ngeq nless ngtr lneq gneq lneqq gneqq lvertneqq gvertneqq eqslantless eqslantgtr"
 )
 OTHER_RELATIONS = commands(
     "in notin ni subset subseteq subsetneq supset supseteq supsetneq to mapsto longmapsto gets leftarrow perp mid "

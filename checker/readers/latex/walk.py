@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from checker.model.document import Lemma, Step
 from checker.readers.latex import vocabulary as known
-from checker.readers.latex.directives import SCOPED, read_directive
+from checker.readers.latex.directives import SCOPED, Directive, read_directive
 from checker.readers.latex.displays import Displays
 from checker.readers.latex.items import Unread
 from checker.readers.latex.lemmas import Library, Unit
@@ -20,16 +20,21 @@ from checker.readers.latex.survey import survey
 from checker.readers.latex.tokens import Token, as_typed, text_of
 from checker.terms import num
 
-_BASE_TWO = Meaning(num(2), remark="read from the text: \\log is to base 2")
 _LONGEST_STATEMENT = 600  # events
+_NAMES = re.compile(rf"\bof\b|^(proof\W*(for )?)?({'|'.join(known.STATEMENTS)})\b", re.IGNORECASE)
 _REFERENCE = re.compile(r"\\(?:ref|cref|Cref|autoref)\s*\{([^{}]*)\}")
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Frame:
     name: str  # of an environment, or "" for a file
     outside: Scope
     role: str = ""  # "statement" or "proof"
+    undirected: Scope | None = None  # what held before its first directive
+
+    @property
+    def is_unknown(self) -> bool:
+        return not self.role and self.name not in ("", "document", "math", "itemize", "enumerate")
 
 
 @dataclass
@@ -45,7 +50,10 @@ class Walk:
         self.survey = survey(events)
         self.library = Library(project, self.survey.usage)
         self.displays = Displays(project, self.survey, events)
-        self.scope = Scope(definitions=Definitions(log_base=_BASE_TWO if self.survey.is_base_two else None))
+        base = self.survey.log_base
+        log_base = Meaning(num(base), remark=f"read from the text: \\log is to base {base}") if base else None
+        self.scope = Scope(definitions=Definitions(log_base=log_base))
+        self.branches: list[tuple[int, Scope]] = []  # of conditionals that were not decided, with their depth
         self.frames: list[_Frame] = []
         self.unit: Unit | None = None
         self.finished: list[Unit] = []
@@ -84,11 +92,9 @@ class Walk:
                 if len(self.open) == 1 and not any(frame.role == "proof" for frame in self.frames):
                     self.open[-1].unit.label = event.text
             case "directive":
-                directive = read_directive(event, self.project)
-                if directive.verb in SCOPED:
-                    self.scope = self.displays.obeyed(directive, self.scope, self.survey.places[number])
-                else:
-                    self.displays.mark(directive)
+                self.direct(number, read_directive(event, self.project))
+            case "branch":
+                self.branch(event.text)
             case "display" if event not in self.supposed:
                 in_statement = len(self.open) == 1 and not any(frame.role == "proof" for frame in self.frames)
                 drafts = self.displays.read(number, self.scope)
@@ -100,8 +106,32 @@ class Walk:
                 self.current(event).drafts.extend(drafts) if drafts else None
             case "unclosed":
                 self.problem(event, f"this formula has no closing {event.text}")
+            case "stray" if self.scope.is_held and self.frames and self.frames[-1].is_unknown:
+                self.problem(event, f"the environment {self.frames[-1].name} is not read; use `align` or `gather`")
             case "missing" if not self.in_preamble:
                 self.problem(event, f"cannot find the file {event.text}, so nothing in it is checked")
+
+    def direct(self, number: int, directive: Directive) -> None:
+        frame = self.frames[-1] if self.frames else _Frame("", self.scope)
+        if directive.verb in SCOPED:
+            frame.undirected = frame.undirected or self.scope
+            self.scope = self.displays.obeyed(directive, self.scope, self.survey.places[number])
+        elif directive.verb != "end":
+            self.displays.mark(directive)
+        elif frame.undirected:
+            self.scope, frame.undirected = frame.undirected, None
+        else:
+            raise self.project.error(
+                "nothing to end: no directive of this environment or file is in force", directive.token
+            )
+
+    def branch(self, command: str) -> None:
+        """TeX may pass over a branch, so what is assumed in one holds only there."""
+        if command in ("\\else", "\\fi") and self.branches:
+            depth, outside = self.branches.pop()
+            self.scope = replace(outside, is_held=self.scope.is_held) if depth == len(self.frames) else self.scope
+        if command != "\\fi":
+            self.branches.append((len(self.frames), self.scope))
 
     def is_in_lemma(self) -> bool:
         return any(frame.role for frame in self.frames)
@@ -156,9 +186,11 @@ class Walk:
     def begin_proof(self, number: int, event: Event) -> None:
         title = text_of(event.tokens)
         named = [each.text for each in self.events[number + 1 : number + 8] if each.kind == "proves"]
-        named += _REFERENCE.findall(title) if re.search(r"\bof\b|^\\", title) or event.text == "proofof" else []
+        named += (
+            _REFERENCE.findall(title) if _NAMES.search(title) or title[:1] == "\\" or event.text == "proofof" else []
+        )
         statement = self.unproved
-        if named or re.search(r"\bof\b", title):
+        if named or _NAMES.search(title):
             statement = self.labelled.get(named[0]) if named else None
         if not self.is_in_lemma() and not (statement and statement.unit is self.unit):
             name = f"{statement.label}_proof" if statement and statement.label else "proof"
@@ -188,9 +220,9 @@ class Walk:
         text = self.project.sources[token.file].text[token.start : token.end].strip("#*_ \t")
         if text == "Proof":
             return
-        self.scope = replace(
-            self.scope, facts=tuple(fact for fact in self.scope.facts if not fact.note), integers_in_text=frozenset()
-        )
+        self.scope = _without_ranges(self.scope)
+        for frame in self.frames:
+            frame.undirected = frame.undirected and _without_ranges(frame.undirected)
         self.section = text
         self.start(Unit(text, "text", self.project.span(token), label=text.lower().replace(" ", "_")))
         if text.split(" ")[0].lower() in known.STATEMENTS:
@@ -199,7 +231,15 @@ class Walk:
             is_proved = end and self.project.sources[token.file].text.startswith("Proof", ahead[end].token.end - 5)
             body = ahead[:end] if is_proved else ()
             ranged, _ = with_ranges(self.scope, body, self.survey.usage, self.survey.places[number])
-            self.scope = replace(self.scope, facts=ranged.facts, integers_in_text=ranged.integers_in_text)
+            facts = (*self.scope.facts, *(fact for fact in ranged.facts if fact.note))
+            self.scope = replace(
+                self.scope, facts=facts, integers_in_text=ranged.integers_in_text, unsure=ranged.unsure
+            )
+
+
+def _without_ranges(scope: Scope) -> Scope:
+    facts = tuple(fact for fact in scope.facts if not fact.note)
+    return replace(scope, facts=facts, integers_in_text=frozenset(), unsure=frozenset())
 
 
 def _plain(tokens: Sequence[Token]) -> str:

@@ -68,12 +68,24 @@ def _unfolded(goal: Meaning, facts: Sequence[Fact], scope: Scope) -> Reading:
     opaque = [spell(each.items) for each in claim.quantities() if each.symbol is None]
     notes = (f"{each} is opaque: {reasons[each]}" for each in opaque if each in reasons)
     given, lost = _facts(facts, second)
+    _refuse_fixed_names(given)
     given = _bearing(claim, given)
     if any(part.op in OUTCOME_BINDERS for part in subterms(claim.term, *(fact.meaning.term for fact in given))):
         # What the text says of a random variable may hold only on an event.
         lost += ["which outcomes the text speaks of" for fact in given if _is_hearsay(fact)]
         given = [fact for fact in given if not _is_hearsay(fact)]
     return Reading(claim, given, True, tuple(notes), tuple(lost))
+
+
+def _refuse_fixed_names(facts: Sequence[Fact]) -> None:
+    """`assume S = X + Y` names a random variable. If S were a constant, it would say that X + Y never varies."""
+    for _, part in (place for fact in facts if not fact.note for place in fact.meaning.places()):
+        for name, value in (part.parts, part.parts[::-1]) if part.term.op == "==" and len(part.parts) == 2 else ():
+            if name.quantity and name.quantity.symbol and is_random(value.term) and not is_random(name.term):
+                key = spell(name.quantity.items)
+                raise Unread(
+                    f"{key} is a constant, yet is assumed equal to what is random; write `let` or `random {key}`"
+                )
 
 
 def _is_hearsay(fact: Fact) -> bool:

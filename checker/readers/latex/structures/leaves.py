@@ -30,6 +30,7 @@ def leaf(meaning: Meaning, setting: Setting, *, vector: bool = False) -> Meaning
         return named(meaning, own, indices, setting, vector=vector)
     is_random_here = setting.is_averaged or _mentions_random(quantity, setting)
     is_declared = own is None and spell(quantity.items) in setting.scope.declared
+    is_declared &= not setting.is_averaged or _mentions_random(quantity, setting)  # else it has two names
     arguments = _enclosing(quantity, setting)
     key = " ".join([quantity.key, *(each.term.name for each in arguments)])  # it may mention others that are free
     made = _made(meaning, replace(quantity, key=key, is_declared=is_declared), arguments, vector, is_random_here)

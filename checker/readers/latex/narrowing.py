@@ -1,0 +1,89 @@
+"""Conditions that the text gives, put into a scope. What is not used of them leaves its symbols in doubt."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from checker.readers.latex import vocabulary as known
+from checker.readers.latex.asides import Condition, has_relation
+from checker.readers.latex.conditions import Conditions, read_conditions
+from checker.readers.latex.directives import keys_of, with_conditions
+from checker.readers.latex.items import Items, Unread, spell, split_at
+from checker.readers.latex.meaning import Meaning, combined, names_in
+from checker.readers.latex.opaque import mentions
+from checker.readers.latex.scope import Fact, Scope
+from checker.readers.latex.symbols import lone_symbol
+from checker.readers.latex.usage import SECTION, Place, Usage
+from checker.terms import ZERO, Term, conjuncts
+
+_SIGNS = {">": " is positive", ">=": " is non-negative", "": ""}
+_FLIPPED = {">": "<", ">=": "<="}
+
+
+def narrowed(scope: Scope, condition: Condition, source: str, usage: Usage, place: Place) -> Scope:
+    """Raises Unread."""
+    items, subjects = condition.items, subjects_of(condition.items)
+    is_any_real = condition.is_universal and "real" in condition.kind and not has_relation(items)
+    anew = subject_keys(items) if is_any_real or (condition.is_universal and has_relation(items)) else frozenset()
+    inside = scope.without_values(anew)
+
+    def read(side: Items) -> Meaning:
+        return inside.read(side, usage, place)
+
+    found = read_conditions(items, read) if has_relation(items) else Conditions()
+    found.integers += [read(subject) for subject in subjects if re.search("integer|natural", condition.kind)]
+    found.unbounded += [read(subject) for subject in subjects if is_any_real]
+    found.facts += [combined(condition.sign, read(subject), Meaning(ZERO)) for subject in subjects if condition.sign]
+    # A directive's facts stay if the text only repeats some of them.
+    is_wider = bool(found.unbounded) or not _links(fact.term for fact in found.facts) <= _given(scope)
+    dropped = [fact for fact in scope.facts if is_wider and names_in(fact.meaning.term) & anew]
+    unsure = {key for fact in dropped for key in names_in(fact.meaning.term)}
+    unsure |= mentions(items) if found.is_weakened else set()
+    inside = replace(inside, facts=_without(scope.facts, dropped), unsure=scope.unsure | unsure)
+    inside = with_conditions(inside, found, f"read from {source}: {spell(items).rstrip('.,')}{_SIGNS[condition.sign]}")
+    functions = {key for key in inside.scalars - scope.scalars if usage.shows("called", key, place, SECTION)}  # f > 0
+    integers = inside.integers_in_text | keys_of(found.integers)
+    return replace(inside, scalars=inside.scalars - functions, integers_in_text=integers)
+
+
+def _without(facts: Iterable[Fact], dropped: list[Fact]) -> tuple[Fact, ...]:
+    gone = set(map(id, dropped))
+    return tuple(fact for fact in facts if id(fact) not in gone)
+
+
+def subjects_of(items: Items) -> list[Items]:
+    r"""What "an integer" would be said of: the symbols of `m, n`, `m, n \ge 1`, `1 \le k \le n` or `n \ge k \ge 1`."""
+    sides = split_at(items[:-1] if items and items[-1].text in (".", ",") else items, *known.RELATIONS)
+    is_between = len(sides) == 3 and items[len(sides[0])].text in ("<", "\\le") and len(split_at(sides[1], ",")) == 1
+    is_bounded = len(sides) == 2 and not mentions(sides[0])
+    names = split_at(sides[is_between or is_bounded], ",")
+    return list(names) if all(map(lone_symbol, names)) else []
+
+
+def subject_keys(items: Items) -> frozenset[str]:
+    names = [name for clause in split_at(items, ",") for name in subjects_of(clause)]
+    return frozenset(symbol.key for name in names if (symbol := lone_symbol(name)))
+
+
+def left_open(formulas: Iterable[Items], scope: Scope, usage: Usage, place: Place) -> frozenset[str]:
+    """The symbols of those formulas that state a relation which is not plainly among the facts."""
+    keys: set[str] = set()
+    for items in filter(has_relation, formulas):
+        try:
+            found = read_conditions(items, lambda side: scope.read(side, usage, place))
+            is_given = keys_of(found.integers) <= scope.integers | scope.integers_in_text
+            is_given &= _links(fact.term for fact in found.facts) <= _given(scope)
+        except Unread:
+            is_given = False
+        keys |= set() if is_given else mentions(items)
+    return frozenset(keys)
+
+
+def _given(scope: Scope) -> set[tuple[str, tuple[Term, ...]]]:
+    return _links(fact.meaning.term for fact in scope.facts)
+
+
+def _links(facts: Iterable[Term]) -> set[tuple[str, tuple[Term, ...]]]:
+    """Their comparisons, all facing one way, but for those that a `let` has made empty."""
+    parts = [part for fact in facts for part in conjuncts(fact) if part.op != "==" or len(set(part.args)) > 1]
+    return {(_FLIPPED[p.op], p.args[::-1]) if p.op in _FLIPPED else (p.op, p.args) for p in parts}

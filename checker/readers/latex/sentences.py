@@ -1,0 +1,66 @@
+"""Conditions in the sentence of a display: "If $x > 1$, then" before it, or "for all $x > 1$." after."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from checker.readers.latex import prose
+from checker.readers.latex.asides import conditions_in
+from checker.readers.latex.items import Items, Unread
+from checker.readers.latex.narrowing import left_open, narrowed
+from checker.readers.latex.outline import Event
+from checker.readers.latex.scope import Scope
+from checker.readers.latex.survey import solid_items
+from checker.readers.latex.usage import Place, Usage
+
+_LINKING = re.compile(
+    r"^(§\s*(and|but)|\s*(and|but|now|then|so|thus|hence|therefore|moreover)|.*\b(show|prove|claim|note) that)\b"
+    r"|\b(then\s*)?((we (have|get|obtain)|one has|it holds)( that)?|then)[\s,:]*$"
+)
+_SUPPOSING = re.compile(r"\b(for|if|when|whenever|provided|assum\w+|suppos\w+|long as|unless|except|case)\b")
+
+
+@dataclass(frozen=True)
+class Half:
+    """The part of a sentence on one side of a display."""
+
+    words: str  # with a ¤ for each formula
+    formulas: Sequence[Event]
+    is_whole: bool  # it cannot belong to another display
+
+
+def sentence_of(before: str, formulas: Sequence[Event], later: Sequence[Event]) -> tuple[Half, Half]:
+    lead_in, after, is_whole = prose.last_sentence(before), "", False
+    inline = []
+    for event in later:
+        if event.kind == "inline":
+            after += "¤" + "." * any(token.text == "." for token in event.tokens[-1:]) + " "
+            inline.append(event)
+        elif event.kind == "words":
+            after += event.text.replace("¤", " ")
+        elif event.kind not in ("label", "directive", "reference"):
+            is_whole = event.kind != "display"
+            break
+    rest = "" if after.lstrip()[:1].isupper() else prose.first_sentence(after)
+    first = Half(lead_in, formulas[len(formulas) - lead_in.count("¤") :], True)
+    return first, Half(rest.lower(), inline[: rest.count("¤")], is_whole or rest != after)
+
+
+def within(sentence: Sequence[Half], scope: Scope, usage: Usage, place: Place) -> tuple[Scope, frozenset[str]]:
+    """The scope under the conditions that are understood, and the symbols of the others. A survey needs neither."""
+    unsure: frozenset[str] = frozenset()
+    for half in sentence if scope.is_held else ():
+        formulas: list[Items] = [solid_items(event) for event in half.formulas]
+        words = _LINKING.sub("", half.words) if half is sentence[0] else half.words
+        for condition in conditions_in(words.replace("¤", "$"), formulas) if half.is_whole else ():
+            is_new = left_open([condition.items], scope, usage, place) or condition.is_universal
+            try:
+                if is_new:
+                    scope = narrowed(scope, condition, "the text", usage, place)
+            except Unread:
+                continue
+        supposing = _SUPPOSING.search(half.words)
+        start = half.words.count("¤", 0, supposing.start()) if supposing else len(formulas)
+        unsure |= left_open(formulas[start:], scope, usage, place)
+        scope = replace(scope, unsure=scope.unsure | left_open(formulas[:start], scope, usage, place))
+    return scope, unsure
