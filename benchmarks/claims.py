@@ -136,9 +136,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             for file in options.files:
                 print(f"{file.stem}: {tool}", file=sys.stderr, flush=True)
                 answers += answers_of(tool, file, options, folder)
-    print(
-        f"{options.timeout:g} s a claim; {platform.machine()}, {os.cpu_count()} cores; Python {platform.python_version()}"
-    )
+    machine = f"{platform.machine()}, {os.cpu_count()} cores; Python {platform.python_version()}"
+    print(f"{options.timeout:g} s a claim; {machine}")
     answers.sort(key=lambda each: ([file.stem for file in options.files].index(each.family), tools.index(each.tool)))
     print(f"\n{table(answers, options.timeout)}")
     if options.set_aside:
