@@ -33,6 +33,7 @@ def integers(step):
         (r"\quad \forall x > 0, \ \forall y > 1", "x > 0; y > 1 |- x < y"),
         (r"\quad (\text{for } x > 0)", "x > 0 |- x < y"),
         (r"\quad \text{(by Jensen, which does not need convexity here)}", "|- x < y"),
+        (r"\quad \text{(Jensen for concave functions)}", "|- x < y"),
         (r"\quad \text{for } 0 \le x, y \le 1", "0 <= x; y <= 1 |- x < y ?"),
         *(
             (beside, "|- x < y ?")
@@ -72,13 +73,15 @@ def test_a_condition_is_used_only_if_its_whole_phrase_is_understood(read, beside
         ),
         (r"\[ x^2 > y \text{ for } x > 2, \ x^3 > y \]", ["|- x**2 > y ?", "|- x**3 > y ?"]),
         (r"\[ \forall x > 2: \quad x^2 > y \]", ["x > 2 |- x**2 > y"]),
-        (r"\[ x^2 > 0, \quad y > 1 \]", ["|- x**2 > 0", "|- y > 1"]),
+        (r"\[ x^2 > 0, \quad y > 1 \]", ["|- x**2 > 0 ?", "|- y > 1 ?"]),
         (r"If $x > 1$, then \[ x < y. \] Also \[ x < 2y. \]", ["x > 1 |- x < y", "|- x < 2*y"]),
         (r"We have \[ x < y \] for all $x > 1$.", ["x > 1 |- x < y"]),
         (r"\[ x < y \] for $x > 1$, \[ x < 2y \]", ["|- x < y ?", "|- x < 2*y ?"]),
         (r"If, in addition, $x > 1$, then \[ x < y \]", ["|- x < y ?"]),
         (r"If $z > 1$ is small, then \[ x < y \]", ["|- x < y"]),
         (r"If $x > 1$, then \[ x < y, \] which is \[ < 2y \]", ["x > 1 |- x < y", "|- y < 2*y"]),
+        (r"\[ x < y \text{ by Jensen}, \quad x < 2y \]", ["|- x < y ?", "|- x < 2*y ?"]),
+        (r"\[ \text{since } x > 1, \quad x < y \]", ["|- x < y ?"]),
         (r"\[ y := x^2 \le y \]", ["|- x**2 <= y ?"]),
         ("% stepcheck: assume x > 2\nSince $x > 1$, \\[ x < y \\quad \\text{as } x > 0 \\]", ["x > 2 |- x < y"]),
     ],
@@ -126,6 +129,14 @@ def test_a_statement_supposes_only_what_it_says_of_all_of_itself(read, statement
 def test_a_symbol_that_is_taken_anew_loses_what_was_said_of_it(read, outer, text, expected):
     (step,) = read(f"% stepcheck: {outer}\n{text}")
     assert (sequents([step]), integers(step)) == ([expected], [])
+
+
+@pytest.mark.parametrize(
+    ("words", "used"), [("If $x > 1$, then", "not (x > 1) or x < y "), ("If also $x > 1$, then", "")]
+)
+def test_a_cited_result_is_not_used_without_its_condition(read, words, used):
+    cited = f"{words}\n% stepcheck: cite\n" + r"\begin{equation}\label{a} x < y. \end{equation}"
+    assert sequents(read(REAL + cited + r"By \eqref{a}, \[ x < 2y \]"))[-1] == used + "|- x < 2*y"
 
 
 def test_a_proof_of_another_theorem_has_not_the_assumptions_of_the_last(read):

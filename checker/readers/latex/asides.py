@@ -20,7 +20,11 @@ _WHOLE = re.compile(
 _REASON = re.compile(r"\s*\(|\W*(by|since|because|as|using|from)\b", re.IGNORECASE)
 _QUALIFIER = re.compile(r"\W*(where|with|on|in|at|such|s\.t|subject)\b", re.IGNORECASE)
 _RESTRICTION = re.compile(r"\b(large|small|enough|even|odd|prime|otherwise|probability|w\.\s?h?\.?p|a\.e)\b")
-_NARROWS = re.compile(rf"\b({_OPENING}|unless|except|up to|in expectation|(on|in|at) *\$)")
+_NARROWS = re.compile(
+    rf"(^|\b(?:and|but|only|valid|true|holds?|equality|strict)\b)\W*({_OPENING}|(on|in|at) *\$)"
+    r"|\b(unless|except|up to|in expectation)\b"
+)
+_AWAITS = re.compile(r"\b(since|because|as|using|by|from|where|with|on|in|at|that|to|and|s\.t\.?)[\s:]*$")
 _CHANGES = re.compile(r"\bmod(ulo)?\b|\b(not|never|false that)(?=\W*$)(?!.*\$)")
 _CONSEQUENCE = re.compile(r"\b(?:so|then|hence|thus|we)\b")
 _EXPLANATION = re.compile(rf"{_CONSEQUENCE.pattern}|\b(?:since|because|by|using|(?<!long )as(?! long))\b")
@@ -121,8 +125,9 @@ def _parted(row: Row) -> tuple[list[Clause], list[_Phrase], bool]:
             is_unclear |= bool(_QUALIFIER.match(part.lead)) or any(item.text == "\\to" for item in part.items)
         elif not claims or part.has_relation:
             is_bare = bool(claims) and not part.lead and not has_own and not is_range(claims[0].items)
+            is_unclear |= bool(claims and (_REASON.match(part.lead) or _QUALIFIER.match(part.lead)))
             is_unclear |= is_bare and _may_be_condition(part, claims[0])
-            if not (is_bare and is_range(part.items) and _may_be_condition(part, claims[0])):
+            if not (is_bare and is_range(part.items) and mentions(part.items) & mentions(claims[0].items)):
                 claims.append(part)
             if phrase:
                 phrase.words, phrase = re.sub(r"\band\W*$", "", phrase.words), None
@@ -148,7 +153,10 @@ def _belongs(phrase: _Phrase, clause: Clause, has_claims: bool, has_own: bool, *
         return False
     if not _CONDITION.match(phrase.words) or phrase.said != phrase.words.lower():
         is_reason = _REASON.match(clause.lead) or _QUALIFIER.match(clause.lead)
-        return has_claims and bool(is_reason or (clause.lead and not clause.has_relation))
+        if is_reason and clause.has_relation:
+            is_awaited = bool(_AWAITS.search(phrase.words.lower()))
+            return (is_awaited or not clause.is_detached) if has_claims else (is_awaited and not is_last)
+        return has_claims and bool(clause.lead) and not clause.has_relation
     if not has_claims and is_last and clause.has_relation:
         return not phrase.formulas and phrase.words.rstrip()[-1] not in ",:"
     if not phrase.formulas or not clause.has_relation or not has_relation(phrase.formulas[-1]):
@@ -175,6 +183,4 @@ def is_range(items: Items) -> bool:
 def _may_be_condition(clause: Clause, claim: Clause) -> bool:
     r"""As `a \le b` may be in `a^2 \le b^2, \quad a \le b`."""
     sides = split_at(clause.items, *known.RELATIONS)
-    if is_range(clause.items):
-        return bool(mentions(clause.items) & mentions(claim.items)) or claim.items[0].text in known.RELATIONS
-    return any(_is_simple(side) and mentions(side) & mentions(claim.items) for side in sides)
+    return is_range(clause.items) or any(_is_simple(side) and mentions(side) & mentions(claim.items) for side in sides)

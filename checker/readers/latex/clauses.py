@@ -43,6 +43,7 @@ class Clause:
     lead: str = ""  # the words before it
     is_indented: bool = False  # it begins after an &
     is_wide: bool = False  # it begins after a \quad
+    is_detached: bool = False  # a comma or a \quad stands between it and the words before it
     is_aligned: bool = False  # an & stands at one of its relations
     is_closed: bool = False  # punctuation ends it
 
@@ -67,6 +68,7 @@ class _Gap:
     is_wide: bool = False
     is_cut: bool = False
     words: str | None = None
+    is_detached: bool = False
 
 
 def doubt(near: Item, reason: str) -> Item:
@@ -85,6 +87,7 @@ def read_row(items: Items, *, has_columns: bool) -> Row:
         if item.text in (".", ":") and clause and _is_between_operands(items, index, clause, last_relation):
             readings = "a product or a full stop; write \\cdot" if item.text == "." else "a ratio or a colon; write /"
             item = doubt(item, f"{item.text} is ambiguous: {readings}, or put \\quad after it")
+        gap.is_detached |= gap.words is not None and item.text in (WIDE, COLUMN, ",", ";", ".")
         if item.text == LABEL:
             row.labels.append(item.word)
         elif item.text == TAG:
@@ -102,13 +105,13 @@ def read_row(items: Items, *, has_columns: bool) -> Row:
             row.is_logical |= item.text in known.IMPLICATIONS
         elif item.text == REMARK and not _is_operand(items, index, clause, gap):
             row.parts.append(item)
-            gap.words = (gap.words or "") + item.word
+            gap.words, gap.is_detached = (gap.words or "") + item.word, False
             row.is_logical |= bool(re.search(r"\b(or|iff|only if|implies|then|unless|exists?|some)\b", item.word))
         else:
             added = [item] if clause is None else _joining(clause, gap, item, index <= last_relation, has_columns)
             if clause is None or added is None:
                 lead = gap.words or (clause.lead if clause and gap.is_cut and not gap.is_wide else "")
-                clause = Clause([], lead, gap.columns > 0, gap.is_wide)
+                clause = Clause([], lead, gap.columns > 0, gap.is_wide, gap.is_detached)
                 row.clauses.append(clause)
                 row.parts.append(clause)
             at_relation = (

@@ -8,6 +8,7 @@ from checker.readers.latex.chains import Link
 from checker.readers.latex.context import Context
 from checker.readers.latex.directives import Directive
 from checker.readers.latex.items import CURLY, SQUARE, Items, Unread, spell
+from checker.readers.latex.lowering import written_in
 from checker.readers.latex.meaning import Meaning, combined
 from checker.readers.latex.narrowing import left_open, narrowed, subjects_of
 from checker.readers.latex.scope import Scope
@@ -36,6 +37,12 @@ class Draft:
     @property
     def is_held(self) -> bool:
         return self.scope.is_held or bool(self.marks)
+
+    @property
+    def in_doubt(self) -> frozenset[str]:
+        """An `assume` on a symbol stands in for what the text says of it, unless that is said of this very step."""
+        assumed = (written_in(fact.meaning) for fact in self.scope.facts if not fact.note)
+        return self.unsure | self.scope.unsure.difference(*assumed) if self.scope.unsure else self.unsure
 
 
 def draft(link: Link, scope: Scope, usage: Usage, place: Place, chain: int) -> Draft:

@@ -128,7 +128,8 @@ class Library:
     def _asked_for(self, mark: Directive, draft: Draft) -> tuple[Result, dict[str, Meaning]]:
         result = self.results.get(mark.text)
         if result is None:
-            message = f"no earlier result that can be used has the label {mark.text}; it must be a display that is read"
+            message = f"no earlier result that can be used has the label {mark.text}; "
+            message += "it must be a display that is read, with all of its conditions"
             raise self.project.error(message, mark.token)
         if not result.is_held:
             message = f"{mark.text} is only surveyed; put it in the scope of a directive, or `cite` it"

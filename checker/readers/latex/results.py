@@ -34,6 +34,8 @@ def conclusion(links: Sequence[Draft]) -> Meaning | None:
     goals = [link.goal for link in links if link.goal and not (link.mark("skip") or link.mark("erratum"))]
     if not goals or len(goals) < len(links) or any(link.cautions for link in links):
         return None
+    if any(link.mark("cite") and link.in_doubt & written_in(goal) for link, goal in zip(links, goals, strict=True)):
+        return None  # it is trusted only under a condition that was not understood
     if any(one.term.args[1] is not other.term.args[0] for one, other in itertools.pairwise(goals)):
         return None
     ops = {goal.term.op for goal in goals} - {"=="}

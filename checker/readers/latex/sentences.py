@@ -18,6 +18,7 @@ _LINKING = re.compile(
     r"|\b(then\s*)?((we (have|get|obtain)|one has|it holds)( that)?|then)[\s,:]*$"
 )
 _SUPPOSING = re.compile(r"\b(for|if|when|whenever|provided|assum\w+|suppos\w+|long as|unless|except|case)\b")
+_EXPLAINING = re.compile(r"\b(?:since|because|by|use[sd]?|using|follows)\b")
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def within(sentence: Sequence[Half], scope: Scope, usage: Usage, place: Place) -
                     scope = narrowed(scope, condition, "the text", usage, place)
             except Unread:
                 continue
-        supposing = _SUPPOSING.search(half.words)
+        supposing = _SUPPOSING.search(half.words if half is sentence[0] else _EXPLAINING.split(half.words)[0])
         start = half.words.count("¤", 0, supposing.start()) if supposing else len(formulas)
         unsure |= left_open(formulas[start:], scope, usage, place)
         scope = replace(scope, unsure=scope.unsure | left_open(formulas[:start], scope, usage, place))

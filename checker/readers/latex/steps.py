@@ -9,7 +9,7 @@ from checker.model.document import Step
 from checker.model.source import Source, Span
 from checker.readers.latex.drafts import Draft
 from checker.readers.latex.items import Unread, spell, where_of
-from checker.readers.latex.lowering import NATURAL_LOG, ODD_ROOT, written_in
+from checker.readers.latex.lowering import NATURAL_LOG, ODD_ROOT
 from checker.readers.latex.meaning import Meaning, Quantity, linked
 from checker.readers.latex.opaque import mentions
 from checker.readers.latex.places import exact_span, location_of, spelling_of
@@ -65,7 +65,7 @@ def step_of(draft: Draft, goal: Meaning | None, used: Sequence[Fact], sources: M
     in_text = [spellings[key] for key in quantities if key in draft.scope.integers_in_text - draft.scope.integers]
     notes = [*draft.notes, *(fact.note for fact in facts), *(f"read from the text: {s} is an integer" for s in in_text)]
     tied = linked([fact.meaning.term for fact in facts], goal.term)
-    unsure = _unsure(draft)
+    unsure = draft.in_doubt
     unnamed = [
         q
         for q in written
@@ -107,15 +107,6 @@ def _is_named(quantity: Quantity, draft: Draft) -> bool:
     if quantity.symbol is None:
         return spell(quantity.items) in draft.scope.declared
     return quantity.key in draft.scope.declared
-
-
-def _unsure(draft: Draft) -> frozenset[str]:
-    """An `assume` on a symbol stands in for whatever the text says of it, unless that is said of this very step."""
-    if not draft.scope.unsure:
-        return draft.unsure
-    return draft.unsure | draft.scope.unsure.difference(
-        *(written_in(f.meaning) for f in draft.scope.facts if not f.note)
-    )
 
 
 def _own_keys(quantity: Quantity) -> set[str]:
