@@ -11,7 +11,7 @@ from checker.search.structures.proving import FIRST_STAGES, ROUNDS, find_proof
 from checker.terms import FALSE, Sequent
 
 _SHARE_FOR_SEARCH = 0.9  # the rest of the time is for the kernel
-_FIRST_SECONDS = 0.5  # for a proof, before any search for a model
+_FIRST_QUESTIONS = 12  # for a proof, before any search for a model
 
 
 def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
@@ -21,7 +21,7 @@ def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
         return max(0.0, deadline - time.monotonic())
 
     leaves = Leaves()
-    proof = find_proof(sequent, min(left() / 8, _FIRST_SECONDS), stages=FIRST_STAGES, leaves=leaves)
+    proof = find_proof(sequent, left() / 5, stages=FIRST_STAGES, leaves=leaves, questions=_FIRST_QUESTIONS)
     if proof is None and (found := find_model(sequent, left() / 4, thorough=False)):
         return found
     admitted = find_admitted_model(sequent, left() / 8)

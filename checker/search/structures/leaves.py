@@ -1,5 +1,6 @@
 """The scalar obligations: which known statements bear on one, and its certificate."""
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -20,17 +21,18 @@ Leaf = tuple[list[str], list[Term]]  # a certificate, and the statements that it
 
 
 class OutOfTime(Exception):
-    """The clock has run out."""
+    """The clock, or the count of questions, has run out."""
 
 
 @dataclass
 class Leaves:
     deadline: float = 0
+    questions: float = math.inf  # new obligations that may still be searched; unlike seconds, these repeat
     patience: int = 1  # how many times the usual steps a scalar search gets
     found: dict[tuple[Term, frozenset[Term]], Leaf | None] = field(default_factory=dict)
 
     def left(self) -> float:
-        if (seconds := self.deadline - time.monotonic()) <= 0:
+        if (seconds := self.deadline - time.monotonic()) <= 0 or self.questions < 0:
             raise OutOfTime
         return seconds
 
@@ -42,6 +44,7 @@ class Leaves:
         if all(part in sources or follows(part, ()) for part in conjuncts(formula)):
             return [], [sources[part] for part in conjuncts(formula) if part in sources]
         if (key := (goal, frozenset(known))) not in self.found:
+            self.questions -= 1
             lines = self._certificate(known, goal, list(sources)[::-1], steps * self.patience)
             if lines is None:
                 self.left()  # a search that was cut short settles nothing

@@ -1,5 +1,6 @@
 """The order in which tactics add their facts. A scalar proof is tried after each stage."""
 
+import math
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -46,11 +47,16 @@ ROUNDS = (9, len(STAGES))  # how far to go with few hypotheses, before trying as
 
 
 def find_proof(
-    sequent: Sequent, seconds: float, *, stages: int = len(STAGES), leaves: Leaves | None = None
+    sequent: Sequent,
+    seconds: float,
+    *,
+    stages: int = len(STAGES),
+    leaves: Leaves | None = None,
+    questions: float = math.inf,
 ) -> Mapping[str, Any] | None:
     """Attempts that share their `leaves` settle each scalar obligation once."""
     leaves = leaves or Leaves()
-    leaves.deadline = time.monotonic() + seconds
+    leaves.deadline, leaves.questions = time.monotonic() + seconds, questions
     search = Search(leaves, STAGES[:stages])
     known = [each for hypothesis in sequent.hypotheses for each in closed(hypothesis)]
     try:
