@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence, Rejected
+from checker.model.document import Step
 from checker.model.repair import Case, Diagnosis, Neighbour, Repair
 from checker.repair.numbers import dials_of, near
 from checker.repair.outline import is_arithmetic, outlined_changes
@@ -38,7 +39,7 @@ def diagnose_structured(case: Case, deadline: float) -> Iterator[Diagnosis]:
     writer, editor, models = Writer(step, case.sources), Editor(step), _Models(deadline)
     notes = (history_note(case.before, sequent, writer),) if case.before else ()
     yield Diagnosis((), notes)
-    beside = [(each, Editor(each.step)) for each in case.neighbours if type(each.step.sequent) is Sequent]
+    beside = [(it, Editor(it.step)) for it in case.neighbours if _is_evidence(it, step)]
 
     def touched(change: Change) -> list[tuple[Neighbour, Editor]]:
         return [(it, its) for it, its in beside if its.goal(change.edits) is not its.sequent.goal]
@@ -66,6 +67,13 @@ def diagnose_structured(case: Case, deadline: float) -> Iterator[Diagnosis]:
                 repair = Repair(change.kind, *written, new, writer.advice(change, *written), breaks=breaks, mends=mends)
                 cost += _cost_beside(shared, failing) - _cost_beside(shared, ())
                 heapq.heappush(queue, (cost, order, change, repair))
+
+
+def _is_evidence(neighbour: Neighbour, step: Step) -> bool:
+    """A later lemma that passes may do so because it builds on the slip, and is for following the repair to judge."""
+    other = neighbour.step
+    later = other.location.start > step.location.start and other.id.rpartition("/")[0] != step.id.rpartition("/")[0]
+    return type(other.sequent) is Sequent and (neighbour.failing or not later)
 
 
 def _cost_beside(shared: Sequence[Neighbour], failing: Collection[str]) -> float:
