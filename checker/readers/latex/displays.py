@@ -8,13 +8,13 @@ from checker.readers.latex import vocabulary as known
 from checker.readers.latex.chains import Link, chains_of
 from checker.readers.latex.directives import SCOPED, Directive, obey, read_directive
 from checker.readers.latex.drafts import Draft, draft
-from checker.readers.latex.items import LAYOUT, ROW, Item, Items, Unread
+from checker.readers.latex.items import LAYOUT, REMARK, ROW, TAG, Item, Items, Unread
 from checker.readers.latex.lowering import written_in
 from checker.readers.latex.opaque import mentions
 from checker.readers.latex.outline import Event
 from checker.readers.latex.project import Project
 from checker.readers.latex.scope import Scope
-from checker.readers.latex.sentences import sentence_of, within
+from checker.readers.latex.sentences import surroundings, within
 from checker.readers.latex.survey import Survey
 from checker.readers.latex.tokens import Token, as_typed
 from checker.readers.latex.usage import Place
@@ -31,6 +31,7 @@ class Displays:
         self.tail: tuple[Link, int] | None = None  # the last link so far, and its chain
         self.words = ""  # since the last display
         self.formulas: list[Event] = []  # one for each ¤ in them
+        self.premises: list[Event] = []  # the latest formulas that this environment's text sets up
         self.references: list[str] = []  # in the sentence that leads to the next
         self.waiting: list[Directive] = []
         self.last: list[Draft] = []
@@ -40,12 +41,14 @@ class Displays:
     def passing(self, event: Event) -> None:
         if event.kind in ("words", "inline"):
             self.words = (self.words + (event.text.replace("¤", " ") or "¤"))[-600:]
-            self.formulas = [*self.formulas[-600:], event] if event.kind == "inline" else self.formulas
+            if event.kind == "inline":
+                self.formulas = [*self.formulas[-600:], event]
+                self.premises = [*self.premises[-20:], *[event] * prose.sets_up(prose.last_sentence(self.words[-120:]))]
             self.references = [] if prose.ends_sentence(event.text) else self.references
         elif event.kind == "reference":
             self.references += [name.strip() for name in event.text.split(",")]
         elif event.kind in ("section", "heading") or (event.kind in ("begin", "end") and event.text != "subequations"):
-            self.tail, self.words, self.references = None, "", []
+            self.tail, self.words, self.references, self.premises = None, "", [], []
 
     def obeyed(self, directive: Directive, scope: Scope, place: Place) -> Scope:
         try:
@@ -85,7 +88,8 @@ class Displays:
         tail, self.tail = self.tail, None
         is_closed = any(item.text == "." for item in items[-3:])
         later = [] if is_closed else self.events[number + 1 : number + _LONGEST_SENTENCE]
-        sentence = sentence_of(self.words, self.formulas, [each for each in later if each not in parts])
+        around = surroundings(self.words, self.formulas, [each for each in later if each not in parts])
+        around = replace(around, premises=self.premises, is_divided=len(chains) > 1 and _has_words(items))
         defined = frozenset(key for chain in chains for link in chain for key in _defined(link))
         for chain in chains:
             self.chains += 1
@@ -97,15 +101,14 @@ class Displays:
                 self.tail = (link, identity) if len(chains) == 1 else None
                 if link.relation.text in _NO_STEP:
                     continue
-                here, unsure = within(sentence, scope, self.survey.usage, place)
-                here = replace(here, unsure=here.unsure | defined)
+                here, unsure = within(around, replace(scope, unsure=scope.unsure | defined), self.survey.usage, place)
                 drafts.append(made := draft(link, here, self.survey.usage, place, identity))
-                made.unsure = unsure | (_supposed_in(self.last[-1], made) if continues and self.last else frozenset())
+                goes_on = self.last and (continues or prose.runs_on(self.words))
+                made.unsure = unsure | _supposed_in(self.last[-1], made) if goes_on else unsure
                 made.references += tuple(self.references)
                 self._heed_prose(made, continues and link.relation is chain[0].relation, after)
-        if not any(link.right for chain in chains for link in chain) and (
-            solid := tuple(_solid(items))
-        ):  # an expression alone, to be bounded in the next display
+        is_alone = not any(link.right for chain in chains for link in chain)
+        if is_alone and (solid := tuple(_solid(items))):  # an expression, to be bounded in the next display
             self.chains += 1
             self.tail = Link(solid[0], (), solid, (), (), (), (), None), self.chains
         for directive in scoped:
@@ -180,12 +183,16 @@ class Displays:
             each.marks.append(directive)
 
 
+def _has_words(items: Items) -> bool:
+    return any(item.text in (REMARK, TAG) and item.word.strip(" ,") not in ("", "and") for item in items)
+
+
 def _defined(link: Link) -> set[str]:
     return mentions({":=": link.left, "=:": link.right}.get(link.relation.text, ()))
 
 
 def _supposed_in(earlier: Draft, later: Draft) -> frozenset[str]:
-    """The symbols of conditions that held where a chain began, and may be meant to hold where it goes on."""
+    """The symbols of conditions that held where a chain or a sentence began, and may hold where it goes on."""
     kept = {fact.meaning.term for fact in later.scope.facts}
     lost = [fact.meaning for fact in earlier.scope.facts if fact.note and fact.meaning.term not in kept]
     return earlier.unsure.union(*map(written_in, lost))

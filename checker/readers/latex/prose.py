@@ -32,6 +32,7 @@ _FOLLOWS = re.compile(
 )
 _QUANTIFIES = re.compile(r"\b(for|if|when|whenever)\b")
 _TRAILS = re.compile(r"[¤§]\W*(for|if|when|whenever|provided)\b[^§]*$")
+_WIDENS = re.compile(r"§.*\b(in general|without|regardless|conversely|otherwise|in any case)\b[^§.]*§", re.DOTALL)
 _FOR_ALL = re.compile(r"\bfor (all|any|every|each)( [a-z-]+){0,3}\s*$")
 _ADJECTIVES = r"(?:(?:strictly|positive|non-?negative|real|fixed|arbitrary|given|even|odd|non-?zero|distinct)\b\s*)*"
 _KIND = rf"({_ADJECTIVES}(?:(?:integers?|natural numbers?|numbers?|reals?|constants?)\b)?)"
@@ -63,12 +64,13 @@ def hypotheses_of(statement: Sequence[Event]) -> list[Hypothesis]:
     text = _TITLE.sub(lambda title: title[0] + ". ", "".join(map(_as_text, statement)).lower())
     has_cases = len(re.findall(r"\b(if|when|whenever|for)\b", text)) > 1 and len(_CONCLUDES.findall(text)) > 1
     has_cases |= "•" in text or len(re.findall(r"\b(if|when|whenever)\b", text)) > 1
+    is_widened = bool(_WIDENS.search(text))
     found, number, has_concluded = [], 0, False
     for sentence in _sentences(text):
         for mark in re.finditer("[¤§]", sentence):
             event, before, after = formulas[number], sentence[: mark.start()], sentence[mark.end() :]
             number += 1
-            is_usable = not has_concluded and (bool(_SUPPOSES.match(sentence)) or not has_cases)
+            is_usable = not (has_concluded or is_widened) and (bool(_SUPPOSES.match(sentence)) or not has_cases)
             is_usable = is_usable and not _UNSAFE.search(sentence) and _is_supposed(event, before, after)
             if trails := _TRAILS.search(before):  # "A for x > 1" says nothing of another display
                 is_usable &= text.count("§") == trails[0].count("§") or not re.search(f"§|{_CONCLUDES.pattern}", before)
@@ -134,9 +136,19 @@ def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text))
 
 
+def runs_on(between: str) -> bool:
+    """Whether a sentence goes on from one display, marked § if it has no full stop, through these words to the next."""
+    return bool(re.match(r"§(?!\s*[A-Z])", between)) and not ends_sentence(between)
+
+
 def is_supposed(lead_in: str) -> bool:
     """Whether the words before a display make it a condition or a definition."""
     return bool(_NOT_A_CLAIM.search(lead_in[-40:].lower()))
+
+
+def sets_up(lead_in: str) -> bool:
+    """Whether a formula after these words may be supposed in the sentences that follow."""
+    return bool(re.search(r"\b(suppose|assume|let|fix|case|take|choose)\b", lead_in))
 
 
 def is_only_likely(around: str) -> bool:

@@ -30,7 +30,15 @@ class Half:
     is_whole: bool  # it cannot belong to another display
 
 
-def sentence_of(before: str, formulas: Sequence[Event], later: Sequence[Event]) -> tuple[Half, Half]:
+@dataclass(frozen=True)
+class Surroundings:
+    before: Half
+    after: Half
+    premises: Sequence[Event] = ()  # what earlier sentences set up
+    is_divided: bool = False  # words part the display into claims, so a condition may be of only one
+
+
+def surroundings(before: str, formulas: Sequence[Event], later: Sequence[Event]) -> Surroundings:
     lead_in, after, is_whole = prose.last_sentence(before), "", False
     inline = []
     for event in later:
@@ -39,29 +47,36 @@ def sentence_of(before: str, formulas: Sequence[Event], later: Sequence[Event]) 
             inline.append(event)
         elif event.kind == "words":
             after += event.text.replace("¤", " ")
+        elif event.kind == "display":
+            after += "§" + "." * any(token.text == "." for token in event.tokens[-3:]) + " "
         elif event.kind not in ("label", "directive", "reference"):
-            is_whole = event.kind != "display"
+            is_whole = True
             break
-    rest = "" if after.lstrip()[:1].isupper() else prose.first_sentence(after)
+    rest = re.split(r"(?:^|§)\s*[A-Z]", prose.first_sentence(after))[0]
     first = Half(lead_in, formulas[len(formulas) - lead_in.count("¤") :], True)
-    return first, Half(rest.lower(), inline[: rest.count("¤")], is_whole or rest != after)
+    return Surroundings(first, Half(rest.lower(), inline[: rest.count("¤")], is_whole or rest != after))
 
 
-def within(sentence: Sequence[Half], scope: Scope, usage: Usage, place: Place) -> tuple[Scope, frozenset[str]]:
+def within(around: Surroundings, scope: Scope, usage: Usage, place: Place) -> tuple[Scope, frozenset[str]]:
     """The scope under the conditions that are understood, and the symbols of the others. A survey needs neither."""
     unsure: frozenset[str] = frozenset()
-    for half in sentence if scope.is_held else ():
+    if not scope.is_held:
+        return scope, unsure
+    known = [*map(solid_items, around.premises)]  # said to hold, and so answered by an `assume`
+    for half in (around.before, around.after):
         formulas: list[Items] = [solid_items(event) for event in half.formulas]
-        words = _LINKING.sub("", half.words) if half is sentence[0] else half.words
-        for condition in conditions_in(words.replace("¤", "$"), formulas) if half.is_whole else ():
+        words = _LINKING.sub("", half.words) if half is around.before else half.words
+        for condition in (
+            conditions_in(words.replace("¤", "$"), formulas) if half.is_whole and not around.is_divided else ()
+        ):
             is_new = left_open([condition.items], scope, usage, place) or condition.is_universal
             try:
                 if is_new:
                     scope = narrowed(scope, condition, "the text", usage, place)
             except Unread:
                 continue
-        supposing = _SUPPOSING.search(half.words if half is sentence[0] else _EXPLAINING.split(half.words)[0])
+        supposing = _SUPPOSING.search(half.words if half is around.before else _EXPLAINING.split(half.words)[0])
         start = half.words.count("¤", 0, supposing.start()) if supposing else len(formulas)
         unsure |= left_open(formulas[start:], scope, usage, place)
-        scope = replace(scope, unsure=scope.unsure | left_open(formulas[:start], scope, usage, place))
-    return scope, unsure
+        known += formulas[:start]
+    return replace(scope, unsure=scope.unsure | left_open(known, scope, usage, place)), unsure

@@ -22,9 +22,10 @@ def with_ranges(scope: Scope, statement: Sequence[Event], usage: Usage, place: P
     ranged: set[str] = set()
     retaken: set[str] = set()
     for hypothesis, items in written:
-        keys = subject_keys(items) if has_relation(items) or hypothesis.kind else frozenset()
+        is_range = has_relation(items) or hypothesis.kind or hypothesis.is_universal
+        keys = (subject_keys(items) or mentions(items)) if is_range else set()
         retaken |= keys & ranged if hypothesis.is_later else set()
-        ranged |= keys
+        ranged |= subject_keys(items) & keys
     for hypothesis, items in written:
         is_used = hypothesis.is_usable and retaken.isdisjoint(subject_keys(items))
         if is_used:

@@ -209,7 +209,7 @@ class _Typesetter:
         if text.startswith("\\begin{"):
             return self.environment(text[7:-1], start)
         if text in known.TEXTS or text in ("\\tag", "\\intertext", "\\shortintertext", "\\eqno"):
-            return [self.remark(text, start)]
+            return [*[Item(ROW, self.here(start))] * text.endswith("intertext"), self.remark(text, start)]
         if text in known.REFERENCES or text == "\\label":
             name = self.written(self.raw())
             if text == "\\label":
