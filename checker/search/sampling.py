@@ -69,7 +69,7 @@ def draw(stages: Sequence[Stage], count: int, chance: np.random.Generator, decad
 
 def admitted(stages: Sequence[Stage], hypotheses: Sequence[Term], points: Points, cache: Cache) -> Mask:
     """Where the hypotheses surely hold, or hold up to rounding at an edge that a point was put on."""
-    keep: Mask = np.isfinite(sum(points.values(), np.zeros(1)))
+    keep: Mask = reduce(np.logical_and, map(np.isfinite, points.values()), np.ones(1, dtype=bool))
     for stage in stages:
         if stage.variable.op == "int":
             keep &= points[stage.variable] == np.floor(points[stage.variable])
