@@ -62,7 +62,7 @@ def within(around: Surroundings, scope: Scope, usage: Usage, place: Place) -> tu
     unsure: frozenset[str] = frozenset()
     if not scope.is_held:
         return scope, unsure
-    known = [*map(solid_items, around.premises)]  # said to hold, and so answered by an `assume`
+    known: list[Items] = [*map(solid_items, around.premises)]  # said to hold, and so answered by an `assume`
     for half in (around.before, around.after):
         formulas: list[Items] = [solid_items(event) for event in half.formulas]
         words = _LINKING.sub("", half.words) if half is around.before else half.words
