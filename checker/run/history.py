@@ -14,6 +14,7 @@ from checker.run.store import Entry, Store
 from checker.terms import Sequent, digest, show
 
 _ALIKE_WITHIN_LEMMA, _ALIKE_ELSEWHERE = 0.4, 0.8
+_PROOFS = frozenset({"proof", "rules", "constants"})  # of a scalar step, a structured one, and one with constants
 _MOST_PAIRS = 20_000  # past this, an edit has touched so much that only steps of one lemma are compared
 
 
@@ -86,7 +87,7 @@ def _paired(steps: list[tuple[Lemma, str, Step]], old: list[tuple[str, str, Entr
 
 def _as_before(key: str, entry: Entry) -> dict[str, Any] | None:
     evidence = entry.get("evidence")
-    proved = isinstance(evidence, dict) and bool({"proof", "constants"} & set(evidence)) and "witness" not in evidence
+    proved = isinstance(evidence, dict) and not _PROOFS.isdisjoint(evidence) and "witness" not in evidence
     return {"digest": key, **entry} if proved else None
 
 

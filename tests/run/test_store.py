@@ -72,6 +72,19 @@ def test_undoing_a_bad_edit_is_free(stepcheck, verified, edit):
     assert stored() == before
 
 
+@pytest.mark.parametrize("broken", [r"3n + n^3 + \sum_{i=1}^n i^2 \ge 6", r"3n + n^3 + n^2 \ge 6"])
+def test_a_step_with_a_sum_keeps_its_last_proof_too(stepcheck, write, edit, broken):
+    true = r"3n + n^3 + \sum_{i=1}^n i^2 \ge 4"
+    paper = write("paper.tex", f"% stepcheck: integer n\n% stepcheck: assume n \\ge 1\n\\[ {true} \\]")
+    assert stepcheck("verify", paper, "--format", "json").verdicts == ["proved"]
+    edit(paper, true, broken)
+    outcome = stepcheck("verify", paper, "--format", "json")
+    assert (outcome.verdicts, outcome.err) == (["refuted"], "")
+    assert "Sum" in outcome.data["steps"][0]["before"]["claim"]
+    edit(paper, broken, true)
+    assert stepcheck("replay", paper, "--format", "json").verdicts == ["proved"]
+
+
 def test_replay_needs_every_certificate_and_writes_none(stepcheck, verified):
     assert stepcheck("replay").code == 0
     SQUARES.unlink()
