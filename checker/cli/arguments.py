@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from checker.run.settings import MAX_JOBS, is_duration, is_job_count
+from checker.run.settings import RULES
 from checker.version import __version__
 
 FORMATS = ("text", "json", "github", "sarif", "junit", "html")
@@ -121,8 +121,7 @@ def _paths(parser: argparse.ArgumentParser) -> None:
 
 
 def _work(parser: argparse.ArgumentParser) -> None:
-    seconds = _checked(float, is_duration, "a positive number of seconds")
-    jobs = _checked(int, is_job_count, f"a whole number from 1 to {MAX_JOBS}")
+    seconds, jobs = _as_setting("timeout", float), _as_setting("jobs", int)
     parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="for one step (default: 10)")
     parser.add_argument("-j", "--jobs", type=jobs, metavar="N", help="worker processes (default: one a core, up to 8)")
     parser.add_argument("--proofs", metavar="DIR", help="where certificates are kept (default: proofs/)")
@@ -140,7 +139,9 @@ def _output(parser: argparse.ArgumentParser, formats: Sequence[str]) -> None:
     parser.add_argument("-v", "--verbose", action="store_true", help="print every step")
 
 
-def _checked(convert: Callable[[str], Any], valid: Callable[[Any], bool], wanted: str) -> Callable[[str], Any]:
+def _as_setting(name: str, convert: Callable[[str], Any]) -> Callable[[str], Any]:
+    valid, wanted = RULES[name]
+
     def read(text: str) -> Any:
         try:
             if valid(value := convert(text)):

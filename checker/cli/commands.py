@@ -8,15 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from checker.cli.output import emit, emit_error, emit_run, progress_bar
-from checker.model.result import Exit, gravest
+from checker.model.result import Exit, Run, gravest
 from checker.model.source import InputError
 from checker.readers.claims import Kinds
 from checker.report.data import invalid_data, run_data, step_data
 from checker.report.explanation import explanation_lines
-from checker.report.terminal import SURVEY_LINES, slack_lines, warning_line, warning_lines
-from checker.run.advising import MOST_HINTS, fault_warning
-from checker.run.batch import check_rows
-from checker.run.session import Session, read_claim_set
+from checker.report.terminal import SURVEY_LINES, slack_lines, warning_lines
+from checker.run.advising import MOST_HINTS
+from checker.run.batch import check_rows, read_claim_set
+from checker.run.engine import Progress
+from checker.run.reading import Selection
+from checker.run.session import Session
 from checker.run.settings import Settings, load_settings, overruled
 from checker.run.workers import Workers
 
@@ -50,28 +52,35 @@ def _verify(session: Session, arguments: Namespace) -> Exit:
         session.warm(search=search)
         selection = session.read(arguments.paths)
         run = session.check(selection, search=search, progress=progress)
-        # Errata are known to fail, so their repairs are sought only where they will be shown.
-        shown = arguments.format in ("json", "html") or arguments.verbose
-        # So too for surveyed steps.
-        hints = MOST_HINTS if shown else 0 if arguments.quiet or arguments.format != "text" else 2 * SURVEY_LINES
-        run = session.advise(selection, run, errata=shown, hints=hints, progress=progress) if search else run
+        run = _with_advice(session, selection, run, arguments, progress) if search else run
         run = session.illustrate(run, progress=progress) if arguments.format == "html" else run
     emit_run(run, arguments)
     return run.exit
 
 
+def _with_advice(session: Session, selection: Selection, run: Run, arguments: Namespace, progress: Progress) -> Run:
+    """Errata and surveyed steps do not fail the run, so their repairs are sought only where they will be shown."""
+    if arguments.format in ("json", "html") or arguments.verbose:
+        return session.advise(selection, run, errata=True, hints=MOST_HINTS, progress=progress)
+    lists_survey = arguments.format == "text" and not arguments.quiet
+    return session.advise(
+        selection, run, errata=False, hints=2 * SURVEY_LINES if lists_survey else 0, progress=progress
+    )
+
+
 def _check(session: Session, arguments: Namespace) -> Exit:
-    with progress_bar(not arguments.quiet):
+    with progress_bar(not arguments.quiet) as progress:
         kinds = Kinds(arguments.int, arguments.function, arguments.random, arguments.vector)
-        run = session.check_text(arguments.claim, arguments.assume, kinds, latex=arguments.latex)
-        run = session.illustrate(run) if arguments.format == "html" else run
+        run = session.check_text(arguments.claim, arguments.assume, kinds, latex=arguments.latex, progress=progress)
+        run = session.illustrate(run, progress=progress) if arguments.format == "html" else run
     emit_run(run, arguments)
     return run.exit
 
 
 def _batch(session: Session, arguments: Namespace) -> Exit:
     codes = set()
-    for row, result in check_rows(read_claim_set(arguments.file), session.workers, session.settings):
+    for checked in check_rows(read_claim_set(arguments.file), session.workers, session.settings):
+        row, result = checked.row, checked.result
         if isinstance(row.content, InputError):
             data = invalid_data(row.content)
         else:
@@ -82,8 +91,7 @@ def _batch(session: Session, arguments: Namespace) -> Exit:
         codes.add(result.exit if result else Exit.BAD_INPUT)
         if result and result.verdict == "error":
             print(f"internal error on line {row.line}:\n{result.reason}", file=sys.stderr)
-        if result and result.repair_fault:
-            emit([warning_line(f"line {row.line}: {fault_warning(result)}")], sys.stderr)
+        emit(warning_lines([f"line {row.line}: {warning}" for warning in checked.warnings]), sys.stderr)
     if not codes:
         raise InputError(f"nothing to check in {arguments.file}")
     return gravest(codes)
@@ -99,22 +107,27 @@ def _explain(session: Session, arguments: Namespace) -> Exit:
     """`FILE::lemma/3` picks a step."""
     picks = [re.fullmatch(r"(.*::(.*))/(\d+)", path) or path for path in arguments.paths]
     paths = [pick if isinstance(pick, str) else pick[1] for pick in picks]
-    steps = {f"{pick[2]}/{pick[3]}" for pick in picks if not isinstance(pick, str)}
+    numbered = {f"{pick[2]}/{pick[3]}" for pick in picks if not isinstance(pick, str)}
     with progress_bar() as progress:
         selection = session.read(paths)
-        if missing := sorted(steps - {step.id for lemma in selection.lemmas for step in lemma.steps}):
-            raise InputError(f"there is no step {missing[0]}\nleave out the number to see every step of the lemma")
+        shown = _steps_to_explain(selection, numbered)
         run = session.check(selection, progress=progress)
-        if selection.picked:
+        if shown:
             run = session.advise(selection, run, progress=progress)
             run = session.explain(
-                run,
-                lambda lemma, it: lemma.key in selection.asked and (not steps or it.step.id in steps),
-                progress=progress,
+                run, lambda lemma, it: lemma.key in selection.asked and it.step.id in shown, progress=progress
             )
     emit(warning_lines(run.warnings), sys.stderr)
-    emit(explanation_lines(run, selection.asked, bool(selection.picked), steps))
+    emit(explanation_lines(run, selection.asked, shown))
     return run.exit
+
+
+def _steps_to_explain(selection: Selection, numbered: set[str]) -> set[str]:
+    """None unless a lemma is picked. Then, of each lemma, the steps picked by number, or else all."""
+    lemmas = [{step.id for step in lemma.steps} for lemma in selection.lemmas]
+    if missing := sorted(numbered.difference(*lemmas)):
+        raise InputError(f"there is no step {missing[0]}\nleave out the number to see every step of the lemma")
+    return {each for ids in lemmas for each in ids & numbered or ids} if selection.picked else set()
 
 
 def _fix(session: Session, arguments: Namespace) -> Exit:

@@ -29,7 +29,7 @@ def fix(session: Session, arguments: Namespace) -> Exit:
         run = session.check(selection, progress=progress)
         origin, shop = session.workshop(selection, run, progress)
         trial, made = fixes(origin, shop)
-    emit(warning_lines(run.warnings), sys.stderr)
+    emit(warning_lines([*run.warnings, *shop.warnings]), sys.stderr)
     sources = origin.document.sources
     texts = edited(sources, trial.edits)
     for file in sorted(texts):

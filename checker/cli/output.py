@@ -18,7 +18,6 @@ from checker.report import terminal
 from checker.report.data import error_data, run_data
 from checker.run.engine import Progress, quietly
 from checker.run.writing import write_atomically
-from checker.version import __version__
 
 _PATIENCE = 0.5  # seconds of work before a progress bar appears
 
@@ -75,7 +74,7 @@ def _formatted(run: Run, format: str) -> str:
     from checker.report import ci, html
 
     if format == "sarif":
-        return json.dumps(ci.sarif_data(run, __version__), indent=1) + "\n"
+        return json.dumps(ci.sarif_data(run), indent=1) + "\n"
     if format == "github":
         return "".join(f"{line}\n" for line in ci.github_lines(run))
     return ci.junit_text(run) if format == "junit" else html.page(run)

@@ -87,7 +87,6 @@ class StepResult:
     strict: bool = False  # held to account even if only surveyed
     # What follows is added after the verdict, on request.
     diagnosis: Diagnosis | None = None
-    repair_fault: str | None = None  # the traceback of a search for repairs
     sequel: Sequel | None = None
     slack: tuple[Slack, ...] = ()
     plot: Plot | None = None

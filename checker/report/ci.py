@@ -13,6 +13,7 @@ from checker.model.source import InputError, Source, Span, span_of
 from checker.report import words
 from checker.report.excerpt import printable
 from checker.report.terminal import diagnostic
+from checker.version import __version__
 
 _RULES = {
     "refuted": "A point meets every assumption and violates the step",
@@ -56,10 +57,10 @@ def _annotation(level: str, title: str, message: list[str], span: Span | None) -
     return f"::{level} {','.join(properties)}::{'%0A'.join(map(escaped, message))}"
 
 
-def sarif_data(run: Run, version: str) -> dict[str, Any]:
+def sarif_data(run: Run) -> dict[str, Any]:
     rules = [{"id": code, "shortDescription": {"text": text}} for code, text in _RULES.items()]
     results = [_sarif_result(lemma, result, run.sources) for lemma, result in _failures(run)]
-    tool = {"driver": {"name": "stepcheck", "version": version, "rules": rules}}
+    tool = {"driver": {"name": "stepcheck", "version": __version__, "rules": rules}}
     return {
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",

@@ -14,15 +14,15 @@ from checker.report.proof_words import describe
 from checker.report.terminal import colour, diagnostic, line, reading_lines
 
 
-def explanation_lines(run: Run, asked: Collection[str], detailed: bool, step_ids: Collection[str]) -> Iterator[Text]:
-    """The tree of each lemma asked for; if `detailed`, also its steps, or just those of `step_ids`."""
+def explanation_lines(run: Run, asked: Collection[str], step_ids: Collection[str]) -> Iterator[Text]:
+    """The tree of each lemma asked for, and those of its steps that `step_ids` names."""
     by_key = {each.lemma.key: each for each in run.lemmas}
     seen: set[str] = set()
     for each in (each for lemmas in run.by_file().values() for each in lemmas):
         if each.lemma.key in asked:
-            yield from _tree(each, by_key, "", "", set() if detailed else seen)
-            for result in each.steps if detailed else ():
-                if not step_ids or result.step.id in step_ids:
+            yield from _tree(each, by_key, "", "", set() if step_ids else seen)
+            for result in each.steps:
+                if result.step.id in step_ids:
                     yield Text()
                     yield from _step_lines(each.lemma, result, run.sources)
             yield Text()

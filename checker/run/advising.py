@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 
-from checker.model.document import Step
-from checker.model.repair import Case, Diagnosis, Slack, neighbours_of
+from checker.model.document import Lemma, Step
+from checker.model.repair import Case, Diagnosis, neighbours_of
 from checker.model.result import FAILING, Run, StepResult
 from checker.model.source import Source
 from checker.run import jobs
@@ -16,7 +16,7 @@ from checker.terms import is_structured
 
 REPAIR_SHARE, HINT_SHARE = 0.5, 0.08  # of the time limit for a step
 PLOT_SECONDS = 4.0
-_FEW = 5
+_FEW = 5  # failing steps; a run with more gives each erratum less time
 MOST_HINTS = 100  # surveyed steps of one run, the shortest first, for which a missing assumption is sought
 
 
@@ -32,10 +32,7 @@ def diagnosed(result: StepResult, case: Case, workers: Workers, settings: Settin
     """Blocks, so it is for a task of `workers`."""
     hint = not result.counts
     seconds = settings.timeout * (HINT_SHARE if hint else REPAIR_SHARE)
-    try:
-        answer = workers.call(jobs.diagnose, case, seconds, hint, seconds=seconds, imports=jobs.FOR_REPAIR)
-    except InternalError as error:
-        return replace(result, repair_fault=str(error))
+    answer = workers.call(jobs.diagnose, case, seconds, hint, seconds=seconds, imports=jobs.FOR_REPAIR)
     return replace(result, diagnosis=answer.items[-1] if answer.items else Diagnosis())
 
 
@@ -59,14 +56,7 @@ def with_repairs(
         case = case_of(result, others, run.sources)
         return diagnosed(result, case, workers, hurried if result.is_erratum else settings)
 
-    run = _each_amended(run, chosen, repaired, workers, "repairing", progress)
-    faults = [fault_warning(each) for _, each in run.results() if each.repair_fault]
-    return replace(run, warnings=(*run.warnings, *faults))
-
-
-def fault_warning(result: StepResult) -> str:
-    cause = "; ".join(line.strip() for line in (result.repair_fault or "").strip().splitlines()[-4:])
-    return f"{result.step.id}: the verdict stands, but the search for repairs made stepcheck fail: {cause}"
+    return _each_amended(run, chosen, repaired, workers, "repairing", progress)
 
 
 def with_slack(run: Run, keys: Collection[str], workers: Workers, settings: Settings, progress: Progress) -> Run:
@@ -74,10 +64,8 @@ def with_slack(run: Run, keys: Collection[str], workers: Workers, settings: Sett
 
     def tightened(result: StepResult) -> StepResult:
         case = case_of(result, others, run.sources)
-        found: tuple[Slack, ...] = workers.call(
-            jobs.slack, case, seconds, seconds=seconds, imports=jobs.FOR_REPAIR
-        ).items
-        return replace(result, slack=found)
+        answer = workers.call(jobs.slack, case, seconds, seconds=seconds, imports=jobs.FOR_REPAIR)
+        return replace(result, slack=answer.items)
 
     proved = [
         each for lemma, each in run.results() if lemma.key in keys and each.verdict == "proved" and each.step.spans
@@ -93,6 +81,27 @@ def with_plots(run: Run, workers: Workers, progress: Progress) -> Run:
 
     failing = [each for _, each in run.results() if each.witness and each.counts]
     return _each_amended(run, failing, plotted, workers, "plotting", progress)
+
+
+def with_outlines(
+    run: Run, wanted: Callable[[Lemma, StepResult], bool], workers: Workers, seconds: float, progress: Progress
+) -> Run:
+    def outlined(result: StepResult) -> StepResult:
+        arguments = (result.step.sequent, result.evidence)
+        answer = workers.call(jobs.outline, *arguments, seconds=seconds, imports=jobs.FOR_OUTLINES)
+        return replace(result, outline=answer.items)
+
+    proved = [each for lemma, each in run.results() if each.verdict == "proved" and wanted(lemma, each)]
+    return _each_amended(run, proved, outlined, workers, "explaining", progress)
+
+
+def guarded(change: Callable[[StepResult], StepResult], result: StepResult, doing: str) -> tuple[StepResult, list[str]]:
+    """The changed result; or, if its job raises, the result as it was and a warning."""
+    try:
+        return change(result), []
+    except InternalError as error:
+        cause = "; ".join(line.strip() for line in str(error).strip().splitlines()[-4:])
+        return result, [f"{result.step.id}: the verdict stands, but stepcheck failed while {doing}: {cause}"]
 
 
 def amended(run: Run, changes: Mapping[int, StepResult]) -> Run:
@@ -117,5 +126,7 @@ def _each_amended(
     doing: str,
     progress: Progress,
 ) -> Run:
-    futures = {workers.submit(change, result): id(result) for result in results}
-    return amended(run, {futures[future]: future.result() for future in as_they_finish(futures, doing, progress)})
+    futures = {workers.submit(guarded, change, result, doing): id(result) for result in results}
+    changes = {futures[future]: future.result()[0] for future in as_they_finish(futures, doing, progress)}
+    warnings = [warning for future in futures for warning in future.result()[1]]
+    return replace(amended(run, changes), warnings=(*run.warnings, *warnings))

@@ -81,7 +81,7 @@ def check_selection(
 
     def finish(lemma: Lemma) -> None:
         results[lemma.key] = tuple(_result(task, settings, search) for task in tasks[lemma.key])
-        if store and store.writable:
+        if store:
             store.save(lemma, _entries(tasks[lemma.key], results[lemma.key]))
 
     for lemma in selection.lemmas:

@@ -1,14 +1,15 @@
 """Trying a repair out: the edited text is read again, and every step that has changed is checked again."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from checker.model.document import Document, Lemma
 from checker.model.editing import Edit, before_edits, edited
 from checker.model.repair import Diagnosis, Repair
 from checker.model.result import FAILING, Consequence, Exit, Run, Sequel, StepResult
 from checker.model.source import InputError
-from checker.run.advising import amended, case_of, diagnosed
+from checker.run.advising import amended, case_of, diagnosed, guarded
 from checker.run.deciding import decide, needs_deciding, result_of, taken_as_read
 from checker.run.engine import Memory, Progress, as_they_finish
 from checker.run.history import key_of
@@ -42,6 +43,7 @@ class Workshop:
     settings: Settings
     memory: Memory
     progress: Progress
+    warnings: list[str] = field(default_factory=list)  # of searches for repairs that raised
 
     def start(self, run: Run, document: Document) -> Trial:
         """`document` may have more lemmas than the run: those that a repair could break."""
@@ -68,8 +70,10 @@ class Workshop:
             failing = {at for at, each in trial.results.items() if each.verdict in FAILING}
             steps = [(step, (it.key, step.id) in failing) for it in trial.document.lemmas for step in it.steps]
             case = case_of(result, steps, trial.document.sources)
-            task = self.workers.submit(diagnosed, result, case, self.workers, self.settings)
-            result = next(as_they_finish([task], "repairing", self.progress)).result()
+            repaired = partial(diagnosed, case=case, workers=self.workers, settings=self.settings)
+            task = self.workers.submit(guarded, repaired, result, "repairing")
+            result, warnings = next(as_they_finish([task], "repairing", self.progress)).result()
+            self.warnings.extend(warnings)
         return result.repairs
 
     def _rechecked(self, trial: Trial, document: Document) -> dict[Place, StepResult]:
@@ -121,8 +125,8 @@ def with_sequels(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Trial
                 kept.append(replace(repair, sequent=trial.results[place].step.sequent or repair.sequent))
         diagnosis = Diagnosis(tuple(kept), result.diagnosis.notes if result.diagnosis else ())
         changes[id(result)] = replace(result, diagnosis=diagnosis, sequel=sequel)
-    # A consequence may stand in a file that was not asked for.
-    return replace(amended(run, changes), sources={**origin.document.sources, **run.sources})
+    sources = {**origin.document.sources, **run.sources}  # a consequence may stand in a file that was not asked for
+    return replace(amended(run, changes), sources=sources, warnings=(*run.warnings, *shop.warnings))
 
 
 def _sequel(lemma: Lemma, origin: Trial, trial: Trial, shop: Workshop) -> Sequel:

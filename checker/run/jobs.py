@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from checker.kernel.verdict import Evidence, Judgement, Rejected
-from checker.model.constants import Existential
+from checker.model.argument import Move
+from checker.model.constants import Existential, instance
 from checker.model.repair import Case, Diagnosis, Slack
 from checker.model.result import Plot, Value
 from checker.terms import Sequent, Term, is_structured
@@ -13,6 +14,7 @@ FOR_REPLAY = ("checker.kernel.judge",)
 FOR_SEARCH = (*FOR_REPLAY, "checker.search.decide")
 FOR_REPAIR = ("checker.repair",)
 FOR_PLOTS = ("checker.run.plots",)
+FOR_OUTLINES = ("checker.run.outlining",)
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,16 @@ def plot(sequent: Sequent, point: Mapping[Term, Term]) -> Iterator[Plot]:
     from checker.run.plots import best_plot
 
     return best_plot(sequent, point)
+
+
+def outline(sequent: Sequent, evidence: Evidence) -> Iterator[Move]:
+    from checker.run import outlining
+
+    if isinstance(sequent, Existential):
+        sequent, evidence = instance(sequent, evidence), evidence["evidence"]
+    if is_structured(sequent):
+        return iter(outlining.outline_of_facts(sequent, evidence))
+    return iter(outlining.outline(sequent, evidence["proof"]))
 
 
 def _found(sequent: Sequent, judgement: Judgement, evidence: Evidence) -> Iterator[Finding]:

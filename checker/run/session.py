@@ -2,20 +2,18 @@
 
 import contextlib
 import os
-import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
 from checker.model.document import Document, Lemma
 from checker.model.result import Run, StepResult
 from checker.model.source import InputError
-from checker.readers.claims import Kinds, Row, declare_symbols, read_claim, read_rows
+from checker.readers.claims import Kinds, declare_symbols, read_claim
 from checker.run import jobs
-from checker.run.advising import MOST_HINTS, with_plots, with_repairs, with_slack
+from checker.run.advising import MOST_HINTS, with_outlines, with_plots, with_repairs, with_slack
 from checker.run.engine import Memory, Progress, check_selection, quietly
-from checker.run.explaining import with_outlines
 from checker.run.following import Trial, Workshop, with_sequels, worth_following
 from checker.run.reading import PythonReader, Selection, everything_in, read_paths
 from checker.run.settings import Settings
@@ -100,25 +98,25 @@ class Session:
     def illustrate(self, run: Run, *, progress: Progress = quietly) -> Run:
         return with_plots(run, self.workers, progress)
 
-    def check_document(self, document: Document) -> Run:
+    def check_document(self, document: Document, *, progress: Progress = quietly) -> Run:
         """A claim's verdicts and repairs. Nothing is stored."""
-        run = check_selection(everything_in(document), self.workers, self.settings)
-        return with_repairs(run, self.workers, self.settings, quietly, errata=True) if self.settings.repair else run
+        run = check_selection(everything_in(document), self.workers, self.settings, progress=progress)
+        return with_repairs(run, self.workers, self.settings, progress, errata=True) if self.settings.repair else run
 
     def check_text(
-        self, claim: str, assume: Sequence[str], kinds: Kinds, *, latex: bool = False, split: bool = True
+        self,
+        claim: str,
+        assume: Sequence[str],
+        kinds: Kinds,
+        *,
+        latex: bool = False,
+        split: bool = True,
+        progress: Progress = quietly,
     ) -> Run:
         if latex:
             from checker.readers.latex import read_latex_claim
 
-            return self.check_document(read_latex_claim(claim, assume, *astuple(kinds)))
+            return self.check_document(read_latex_claim(claim, assume, *astuple(kinds)), progress=progress)
         integers, *others = ([name.strip() for names in kind for name in names.split(",")] for kind in astuple(kinds))
-        return self.check_document(read_claim(claim, assume, integers, symbols=declare_symbols(*others), split=split))
-
-
-def read_claim_set(path: str) -> Iterator[Row]:
-    try:
-        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
-            yield from read_rows(file)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+        document = read_claim(claim, assume, integers, symbols=declare_symbols(*others), split=split)
+        return self.check_document(document, progress=progress)

@@ -1,7 +1,6 @@
 """Settings, from stepcheck.toml or `[tool.stepcheck]` in pyproject.toml."""
 
 import difflib
-import math
 import os
 import tomllib
 from collections.abc import Callable, Sequence
@@ -32,24 +31,21 @@ class Settings:
         return self.file.parent if self.file else Path()
 
 
-def is_duration(value: Any) -> bool:
-    return type(value) in (int, float) and 0 < value < 10**9 and math.isfinite(value)
-
-
-def is_job_count(value: Any) -> bool:
-    return type(value) is int and 1 <= value <= MAX_JOBS
+def _is_duration(value: Any) -> bool:
+    return type(value) in (int, float) and 0 < value < 10**9
 
 
 def _is_path(value: Any) -> bool:
     return isinstance(value, str) and bool(value) and "\0" not in value
 
 
+# For each setting: whether a value is allowed, and the words for those that are.
 RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "paths": (lambda value: isinstance(value, list) and bool(value) and all(map(_is_path, value)), "a list of paths"),
     "proofs": (_is_path, "a folder's path"),
-    "timeout": (is_duration, "a positive number of seconds"),
-    "survey-timeout": (is_duration, "a positive number of seconds"),
-    "jobs": (is_job_count, f"a whole number from 1 to {MAX_JOBS}"),
+    "timeout": (_is_duration, "a positive number of seconds"),
+    "survey-timeout": (_is_duration, "a positive number of seconds"),
+    "jobs": (lambda value: type(value) is int and 1 <= value <= MAX_JOBS, f"a whole number from 1 to {MAX_JOBS}"),
     "repair": (lambda value: isinstance(value, bool), "true or false"),
     "strict": (lambda value: isinstance(value, bool), "true or false"),
 }

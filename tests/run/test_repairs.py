@@ -67,6 +67,26 @@ def test_a_fault_in_the_repairs_neither_changes_nor_loses_the_verdict(stepcheck,
     assert ("ZeroDivisionError" in outcome.err) == (job[0] is divmod)
 
 
+@pytest.mark.parametrize(
+    ("job", "command"),
+    [
+        (jobs.diagnose, ["fix"]),
+        (jobs.diagnose, ["batch", "claims.jsonl", "--repair"]),
+        (jobs.slack, ["tighten"]),
+        (jobs.plot, ["verify", "--format", "html", "--no-repair"]),
+        (jobs.outline, ["explain", "derivations/chain.py::root_of_sum", "--no-repair"]),
+    ],
+)
+def test_a_fault_in_any_later_job_is_a_warning(stepcheck, chain, edit, write, replace_job, job, command):
+    edit(chain, "2*sqrt(δ*b)", "1*sqrt(δ*b)")
+    write("claims.jsonl", '{"id": "a", "claim": "x <= 0"}')
+    replace_job(job, divmod, 1, 0)
+    outcome = stepcheck(*command)
+    assert outcome.code == 1
+    assert "the verdict stands" in outcome.err
+    assert "ZeroDivisionError" in outcome.err
+
+
 def test_a_repair_is_followed_into_the_files_that_use_its_lemma(stepcheck, write):
     write("derivations/first.py", STATED)
     write("derivations/user.py", USER)

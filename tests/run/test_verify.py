@@ -97,6 +97,8 @@ def test_explain_prints_the_tree_and_the_proofs(stepcheck, family):
     one = stepcheck("explain", "derivations/family.py::user/2").out
     assert "cites Markov" in one
     assert ("user/1" in one, "user/2" in one) == (False, True)
+    both = stepcheck("explain", "derivations/family.py::user/2", "derivations/family.py::alone").out
+    assert ("user/1" in both, "user/2" in both, "alone/1" in both) == (False, True, True)
     assert stepcheck("explain", "derivations/family.py::user/9").code == 2
 
 
