@@ -25,7 +25,9 @@ def case_of(result: StepResult, others: Iterable[tuple[Step, bool]], sources: Ma
     neighbours = neighbours_of(step, (other for other in others if other[0].location.file == step.location.file))
     steps = (step, *(neighbour.step for neighbour in neighbours))
     files = {span.file for each in steps for span in (each.location, *each.spans.values())}
-    return Case(step, {file: sources[file] for file in files}, neighbours, result.witness, result.before)
+    # The repairs of a scalar step are screened in floats, which cannot evaluate a lost assumption about sums or chance.
+    before = None if result.before and is_structured(result.before) and _is_scalar(result) else result.before
+    return Case(step, {file: sources[file] for file in files}, neighbours, result.witness, before)
 
 
 def diagnosed(result: StepResult, case: Case, workers: Workers, settings: Settings) -> StepResult:

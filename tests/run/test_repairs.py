@@ -87,6 +87,15 @@ def test_a_fault_in_any_later_job_is_a_warning(stepcheck, chain, edit, write, re
     assert "ZeroDivisionError" in outcome.err
 
 
+def test_a_step_that_loses_its_random_variable_is_repaired_as_a_scalar_one(stepcheck, write, edit):
+    lost = "% stepcheck: random X\n% stepcheck: assume X \\ge 0, \\mathbb{E}[X] \\le 1, x \\le \\mathbb{E}[X]\n"
+    paper = write("paper.tex", f"{lost}% stepcheck: real x\n\\[ x + 1 \\le 2 \\]")
+    assert stepcheck("verify", paper).code == 0
+    edit(paper, lost, "")
+    outcome = stepcheck("verify", paper, "--format", "json")
+    assert (outcome.verdicts, outcome.err) == (["refuted"], "")
+
+
 def test_a_repair_is_followed_into_the_files_that_use_its_lemma(stepcheck, write):
     write("derivations/first.py", STATED)
     write("derivations/user.py", USER)
