@@ -11,7 +11,7 @@ from checker.model.repair import Repair
 from checker.model.result import Exit, Run, StepResult
 from checker.model.source import InputError, Source, Span, span_of
 from checker.report import words
-from checker.report.excerpt import printable
+from checker.report.escaping import printable
 from checker.report.terminal import diagnostic
 from checker.version import __version__
 

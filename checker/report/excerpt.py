@@ -1,21 +1,15 @@
 """Source lines with a caret under one place."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from checker.model.source import Source, Span, span_of
+from checker.report.escaping import printable
 
 _WIDTH = 160  # characters of a line that are shown
 _LINES_PER_SPAN = 6
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    """One line that cannot steer a terminal or a CI log, and that any encoder accepts."""
-    return _CONTROLS.sub("\ufffd", re.sub(r"\r\n?|\n", " ", text).replace("\t", "    "))
 
 
 def place(span: Span) -> str:

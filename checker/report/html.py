@@ -11,9 +11,10 @@ from checker.model.repair import Repair
 from checker.model.result import Exit, LemmaResult, Run, StepResult
 from checker.model.source import Source
 from checker.report import words
+from checker.report.escaping import escaped
 from checker.report.excerpt import line_text, place
 from checker.report.mathml import SIGNS, math, predicate_of, typeset, with_greek, without_dollars
-from checker.report.svg import graph_svg, plot_svg, text
+from checker.report.svg import graph_svg, plot_svg
 from checker.terms import RELATIONS, Term, make, show
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -24,7 +25,7 @@ _ONE_LINE = 40  # the size of a lone relation that fits on a line
 
 def page(run: Run) -> str:
     files = list(run.by_file())
-    subject = text(files[0] if len(files) == 1 else words.counted(len(files), "file"))
+    subject = escaped(files[0] if len(files) == 1 else words.counted(len(files), "file"))
     heading = f'<h1><span class="brand">stepcheck</span> {subject}</h1>'
     parts = (*_contents(run), "<main>", heading, *_sections(run), "</main>")
     return (
@@ -54,7 +55,7 @@ def _anchors(run: Run) -> dict[str, str]:
 
 
 def _title(lemma: Lemma) -> str:
-    return text(without_dollars(lemma.title))
+    return escaped(without_dollars(lemma.title))
 
 
 def _contents(run: Run) -> Iterator[str]:
@@ -65,7 +66,7 @@ def _contents(run: Run) -> Iterator[str]:
     short = len(run.lemmas) <= 20 * _FEW
     for file, lemmas in files.items():
         kinds = [_lemma_kind(each) for each in lemmas]
-        yield f"<details{' open' * (short or 'bad' in kinds)}><summary>{text(Path(file).name)}</summary>"
+        yield f"<details{' open' * (short or 'bad' in kinds)}><summary>{escaped(Path(file).name)}</summary>"
         for each, kind in zip(lemmas, kinds, strict=True):
             yield f'<a class="{kind}" href="#{anchors[each.lemma.key]}">{_title(each.lemma)}</a>'
         yield "</details>"
@@ -78,7 +79,7 @@ def _overview(run: Run) -> Iterator[str]:
     counts = Counter((_kind(result), _label(result)) for _, result in run.results())
     order = sorted(counts, key=lambda each: ("good", "trusted", "doubt", "bad").index(each[0]))
     overall = {Exit.AS_DECLARED: "good", Exit.UNKNOWN: "doubt"}.get(run.exit, "bad")
-    yield f'<p class="totals {overall}">{text(words.totals(run))}</p><div class="bar">'
+    yield f'<p class="totals {overall}">{escaped(words.totals(run))}</p><div class="bar">'
     for kind, label in order:
         yield f'<span class="{kind}" style="flex: {counts[kind, label]}" title="{counts[kind, label]} {label}"></span>'
     yield "</div>"
@@ -94,12 +95,12 @@ def _sections(run: Run) -> Iterator[str]:
     yield from _overview(run)
     if len(run.lemmas) > 1:
         faults = [(link, it) for link, it in steps if it.exit != Exit.AS_DECLARED]
-        rows = [f"{link}: {text(words.name_of(it.step))} {_badge(_label(it), _kind(it))}" for link, it in faults]
+        rows = [f"{link}: {escaped(words.name_of(it.step))} {_badge(_label(it), _kind(it))}" for link, it in faults]
         yield from _listing("attention", "Needs attention", rows)
-        rows = [f"{link}: {text(it.step.erratum or words.name_of(it.step))}" for link, it in steps if it.is_erratum]
+        rows = [f"{link}: {escaped(it.step.erratum or words.name_of(it.step))}" for link, it in steps if it.is_erratum]
         yield from _listing("errata", "Declared errata", rows, folded=len(rows) > 2 * _FEW)
     for file, lemmas in files.items():
-        yield f"<h2>{text(file)}</h2>" * (len(files) > 1)
+        yield f"<h2>{escaped(file)}</h2>" * (len(files) > 1)
         for each in lemmas:
             lemma = each.lemma
             badge = _badge(words.status_text(each), kinds[lemma.key])
@@ -113,8 +114,8 @@ def _sections(run: Run) -> Iterator[str]:
         yield '<h2 id="graph">What rests on what</h2><p class="aside">Arrows lead to where a lemma is applied.</p>'
         yield f'<section class="scroll">{graph}</section>'
     cited = [(link, it) for link, it in steps if it.verdict == "cited"]
-    rows = [f"{text(it.reason)}, in {link} <small>{text(place(it.step.location))}</small>" for link, it in cited]
-    rows += [f"that {text(granted)}, in {links[each.lemma.key]}" for each in run.lemmas for granted in each.granted]
+    rows = [f"{escaped(it.reason)}, in {link} <small>{escaped(place(it.step.location))}</small>" for link, it in cited]
+    rows += [f"that {escaped(granted)}, in {links[each.lemma.key]}" for each in run.lemmas for granted in each.granted]
     yield from _listing("citations", "Taken on trust", rows)
 
 
@@ -131,7 +132,7 @@ def _aside(label: str, items: Sequence[str]) -> Iterator[str]:
 
 
 def _badge(label: str, kind: str, about: str = "") -> str:
-    return f'<span class="badge {kind}" title="{text(about)}">{text(label)}</span>'
+    return f'<span class="badge {kind}" title="{escaped(about)}">{escaped(label)}</span>'
 
 
 def _label(result: StepResult) -> str:
@@ -184,7 +185,7 @@ def _chain(
         goal = step.sequent and step.sequent.goal
         about = result.reason if result.verdict == "cited" else words.shortened(step.description, 70)
         about = about if step.chain is None or result.verdict == "cited" else f"line {step.location.line}"
-        mark = f"{_badge(_label(result), kind, place(step.location))} <small>{text(about)}</small>"
+        mark = f"{_badge(_label(result), kind, place(step.location))} <small>{escaped(about)}</small>"
         is_link = goal and goal.op in RELATIONS and not predicate_of(goal, step.notation)
         if goal and is_link and goal.size <= _ONE_LINE and (len(chain) == 1 or step.chain is None):
             last, (left, right) = None, (typeset(side, step.notation) for side in goal.args)
@@ -210,34 +211,36 @@ def _row(sign: str, formula: str, mark: str) -> str:
 
 def _as_written(result: StepResult, sources: Mapping[str, Source]) -> str:
     span = result.step.location
-    return f"<code>{text(line_text(sources[span.file], span.line).strip()[:200])}</code>"
+    return f"<code>{escaped(line_text(sources[span.file], span.line).strip()[:200])}</code>"
 
 
 def _prose(sentence: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", text(with_greek(sentence)))
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escaped(with_greek(sentence)))
 
 
 def _edit(repair: Repair, result: StepResult, sources: Mapping[str, Source]) -> str:
     if (span := repair.span) is None:
-        return f"<pre><ins>{text(words.to_paste(repair, result.step))}</ins></pre>"
+        return f"<pre><ins>{escaped(words.to_paste(repair, result.step))}</ins></pre>"
     source = sources[span.file].text
     before = source[span.start - span.column + 1 : span.start].lstrip()
     after = re.split(r"[\r\n]", source[span.end : span.end + _CONTEXT])[0]
-    change = f"<del>{text(source[span.start : span.end])}</del><ins>{text(repair.new)}</ins>"
+    change = f"<del>{escaped(source[span.start : span.end])}</del><ins>{escaped(repair.new)}</ins>"
     where = f"line {span.line}" if span.file == result.step.location.file else place(span)
-    return f"<pre><small>{text(where)}</small>  {text(before[-_CONTEXT:])}{change}{text(after)}</pre>"
+    return f"<pre><small>{escaped(where)}</small>  {escaped(before[-_CONTEXT:])}{change}{escaped(after)}</pre>"
 
 
 def _details(lemma: Lemma, result: StepResult, sources: Mapping[str, Source], common: Sequence[Term]) -> str:
     step = result.step
     headline = words.headline(lemma, result).removeprefix(f"{lemma.title}: ")
-    parts = [f"<p><b>{text(headline[:1].upper() + headline[1:])}</b> <small>{text(place(step.location))}</small></p>"]
+    parts = [
+        f"<p><b>{escaped(headline[:1].upper() + headline[1:])}</b> <small>{escaped(place(step.location))}</small></p>"
+    ]
     if found := words.counterexample(result):
         if step.sequent and result.witness:
             values = (make("==", name, value) for name, value in result.values)
             point = ", ".join(math(typeset(each, step.notation)) for each in values)
-            parts.append(f'<p>{text(found[0].capitalize())}:</p><p class="point">{point}</p>')
-        parts.append(f'<p class="point">{text(words.sides_text(result, by_line=False))}</p>')
+            parts.append(f'<p>{escaped(found[0].capitalize())}:</p><p class="point">{point}</p>')
+        parts.append(f'<p class="point">{escaped(words.sides_text(result, by_line=False))}</p>')
     further = [each for each in step.sequent.hypotheses if each not in common] if step.sequent else []
     parts += _aside("Also given", [math(typeset(each, step.notation)) for each in further])
     helps = [

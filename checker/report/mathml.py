@@ -3,9 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from html import escape
 
-from checker.report.excerpt import printable
+from checker.report.escaping import escaped, printable
 from checker.terms import BINDERS, OUTCOME, RELATIONS, VARIABLE_OPS, ZERO, Term, show
 from checker.terms.printing import spelling
 
@@ -45,7 +44,7 @@ def typeset(term: Term, notation: Mapping[str, str]) -> str:
         if op in VARIABLE_OPS:
             return _name(notation.get(part.name) or show(part))
         if predicate := predicate_of(part, notation):
-            return f"<mtext>{escape(printable(predicate))}</mtext>", _LOGIC
+            return f"<mtext>{escaped(predicate)}</mtext>", _LOGIC
         if op in RELATIONS:
             return f"{within(args[0], _SUM)}<mo>{SIGNS[op]}</mo>{within(args[1], _SUM)}", _LOGIC
         if op in BINDERS:
@@ -144,16 +143,16 @@ def _fenced(text: str, fences: str = "()") -> str:
     return f"<mrow>{left}{text}{right}</mrow>"
 
 
-def _name(spelling: str) -> tuple[str, int]:
+def _name(written: str) -> tuple[str, int]:
     """`δ1`, `delta_1` and `\\delta_{1}` all get a subscript. Anything more involved is shown as text."""
-    text = printable(_without_commands(spelling))
+    text = printable(_without_commands(written))
     if found := re.fullmatch(r"([^\W\d_]+)(?:_?(\d+)|_(\w+)|_\{([^{}]*)\})?('*)(\(.*\))?", text.strip()):
-        head, index = f"<mi>{escape(_greek(found[1], found[1]))}</mi>", found[2] or found[3] or found[4]
+        head, index = f"<mi>{escaped(_greek(found[1], found[1]))}</mi>", found[2] or found[3] or found[4]
         if index:
             head = f"<msub>{head}<mrow>{_tokens(index)}</mrow></msub>"
         return head + (f"<mi>{'′' * len(found[5])}</mi>" if found[5] else "") + _tokens(found[6] or ""), _ATOM
     enclosed = re.fullmatch(r"‖[^‖]*‖", text)
-    return f"<mtext>{escape(text)}</mtext>", _ATOM if enclosed else _PRODUCT
+    return f"<mtext>{escaped(text)}</mtext>", _ATOM if enclosed else _PRODUCT
 
 
 def with_greek(text: str) -> str:
@@ -172,8 +171,8 @@ def _without_commands(text: str) -> str:
 def _tokens(text: str) -> str:
     def token(found: str) -> str:
         if found[0].isalnum():
-            return f"<mn>{found}</mn>" if found.isdigit() else f"<mi>{escape(_greek(found, found))}</mi>"
-        return f'<mo stretchy="false">{escape({"-": "−", "*": "·", "**": "^"}.get(found, found))}</mo>'
+            return f"<mn>{found}</mn>" if found.isdigit() else f"<mi>{escaped(_greek(found, found))}</mi>"
+        return f'<mo stretchy="false">{escaped({"-": "−", "*": "·", "**": "^"}.get(found, found))}</mo>'
 
     return "".join(map(token, re.findall(r"[^\W_]+|\*\*|\S", text)))
 

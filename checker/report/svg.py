@@ -3,21 +3,15 @@
 import math
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from html import escape
 from itertools import count, groupby
 
 from checker.model.document import Lemma
 from checker.model.result import Plot
-from checker.report.excerpt import printable
+from checker.report.escaping import escaped
 from checker.report.mathml import without_dollars
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 380, 210, 52, 12, 26, 36
 _NODE_WIDTH, _NODE_HEIGHT, _COLUMN, _ROW, _LABEL = 164, 36, 212, 44, 24
-
-
-def text(content: str) -> str:
-    """Anything an author wrote, made safe for HTML and XML."""
-    return escape(printable(content))
 
 
 def plot_svg(plot: Plot, name: str) -> str:
@@ -60,11 +54,11 @@ def plot_svg(plot: Plot, name: str) -> str:
         (_WIDTH - _RIGHT, 14, "end", "fails", "shaded: it fails"),
     ]
     parts += [
-        f'<text x="{at}" y="{down}" text-anchor="{anchor}" class="{kind}">{text(label)}</text>'
+        f'<text x="{at}" y="{down}" text-anchor="{anchor}" class="{kind}">{escaped(label)}</text>'
         for at, down, anchor, kind, label in labels
         if label
     ]
-    about = text(f"both sides as {name} varies")
+    about = escaped(f"both sides as {name} varies")
     return f'<svg class="plot" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{about}">{"".join(parts)}</svg>'
 
 
@@ -86,9 +80,9 @@ def graph_svg(lemmas: Sequence[Lemma], anchors: Mapping[str, str], kinds: Mappin
         label = textwrap.wrap(without_dollars(lemma.title), _LABEL, max_lines=2, placeholder=" …")
         top = y + 28 - 6 * len(label)
         nodes.append(
-            f'<a href="#{anchors[lemma.key]}" class="node {kinds[lemma.key]}"><title>{text(lemma.title)}</title>'
+            f'<a href="#{anchors[lemma.key]}" class="node {kinds[lemma.key]}"><title>{escaped(lemma.title)}</title>'
             f'<path class="own" d="{own}"/><rect x="{x}" y="{y}" width="{_NODE_WIDTH}" height="{_NODE_HEIGHT}" rx="5"/>'
-            + "".join(f'<text x="{x + 7}" y="{top + 13 * n}">{text(part)}</text>' for n, part in enumerate(label))
+            + "".join(f'<text x="{x + 7}" y="{top + 13 * n}">{escaped(part)}</text>' for n, part in enumerate(label))
             + "</a>"
         )
     width, height = (

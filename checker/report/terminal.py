@@ -10,7 +10,8 @@ from checker.model.repair import Repair
 from checker.model.result import Exit, LemmaResult, Run, StepResult
 from checker.model.source import InputError, Source
 from checker.report import words
-from checker.report.excerpt import excerpt, place, printable, rewritten
+from checker.report.escaping import printable
+from checker.report.excerpt import excerpt, place, rewritten
 from checker.terms import Sequent
 from checker.terms import show as show_term
 
