@@ -98,3 +98,19 @@ def test_what_is_left_is_in_the_authors_terms():
     search = ProofSearch(sequent("y > 0; z == y*sin(cos(x)) |- z*sqrt(y) < cos(sin(x))*y**(3/2)"), AMPLE)
     assert search.run(300) is None
     assert search.why_not().endswith("left to prove: sin(cos(x)) < cos(sin(x))")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x >= 1e308 |- log(x)**3 <= 11*sqrt(x)",
+        "1 <= n <= 1e400 |- (n/E)**n <= factorial(n)",
+    ],
+)
+def test_a_range_may_end_beyond_floats(text):
+    lines = ProofSearch(sequent(text), AMPLE).run(2_000)
+    assert judge(sequent(text), {"proof": lines}).verdict == "proved"
+
+
+def test_a_range_may_start_beyond_floats():
+    assert ProofSearch(sequent("x >= 1e400 |- sqrt(x) <= log(x)"), AMPLE).run(100) is None

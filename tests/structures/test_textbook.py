@@ -4,6 +4,7 @@ import pytest
 from structures.textbook import MISUSES, SOUND, sequent
 
 from checker.kernel.judge import judge
+from checker.kernel.verdict import TooLarge
 from checker.model.problem import problem_of, sequent_of
 from checker.search.structures import decide_structured
 from checker.search.structures.proving import find_proof
@@ -47,3 +48,22 @@ def test_a_proof_comes_with_a_model_of_its_hypotheses():
     point = {x.name: value.value for x, value in found.judgement.point.items()}
     assert (found.judgement.verdict, point["n"]) == ("proved", 2)
     assert point["Y(ω1)"] > 0
+
+
+def test_a_literal_may_have_thousands_of_digits():
+    step = sequent("Sum(1e5000*a(i), R) == 1e5000*Sum(a(i), R)")
+    assert judge(step, {"rules": find_proof(step, SECONDS)}).verdict == "proved"
+
+
+def too_large(*_):
+    raise TooLarge("a term is too large")
+
+
+def test_a_proof_that_is_too_large_for_the_kernel_is_unknown(monkeypatch):
+    monkeypatch.setattr("checker.search.limits.judge", too_large)
+    assert "too large for the kernel" in decide_structured(sequent(SOUND["constant"]), SECONDS).reason
+
+
+def test_a_scalar_proof_that_is_too_large_is_not_used(monkeypatch):
+    monkeypatch.setattr("checker.search.structures.leaves.read_steps", too_large)
+    assert find_proof(sequent(SOUND["constant"]), SECONDS, stages=2) is None

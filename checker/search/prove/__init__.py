@@ -7,8 +7,9 @@ from contextlib import suppress
 
 from checker.kernel.judge import given
 from checker.kernel.meaning import holds
+from checker.search.limits import OutOfTime
 from checker.search.outcome import Undecided
-from checker.search.prove.context import Context, OutOfTime, Search, unpacked
+from checker.search.prove.context import Context, Search, unpacked
 from checker.search.prove.engine import Engine
 from checker.search.prove.plan import plan
 from checker.search.prove.proof import Goal, assumed, certificate_lines

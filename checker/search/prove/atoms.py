@@ -6,31 +6,29 @@ monomial, and the functions about which nothing is known.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import cast
-
-from flint import fmpz
 
 from checker.kernel.meaning import is_integer_valued
 from checker.kernel.ring import is_atom, skeleton
 from checker.search.prove.context import Context
 from checker.search.prove.lemmas import identity, placeholder, use
 from checker.search.prove.normal import Form, carried, divisor_facts, factored, folded, map_atoms, root_index
-from checker.search.prove.polynomial import from_flint, product, scaled, signed_total, unscaled
+from checker.search.prove.polynomial import unscaled
 from checker.search.prove.proof import DeadEnd, Proof, chained, congruent, flipped, reflexive, rewritten, step
+from checker.search.prove.shapes import as_product, as_sum
 from checker.search.prove.units import in_common_units
-from checker.terms import ONE, PI, ZERO, Term, at_most, equal, less, make, num, rebuild, subterms, unequal
+from checker.terms import PI, ZERO, Term, at_most, equal, less, make, num, rebuild, subterms, unequal
 
-_MOST_SUMMANDS = 16  # of an exponent that is split up
-_LARGEST_FACTORED = 10**12
 _PIECEWISE = {
     "Abs": ("0 <= a |- Abs(a) == a", "a <= 0 |- Abs(a) == -a"),
     "Min": ("a <= b |- Min(a, b) == a", "b <= a |- Min(a, b) == b"),
     "Max": ("a <= b |- Max(a, b) == b", "b <= a |- Max(a, b) == a"),
 }
+_WAVE_ROWS = {"sin": ("zero", "odd", "of_sum"), "cos": ("zero", "even", "of_sum")}
 _NAMED_ANGLES = {Fraction(1, 2): "half", Fraction(1, 4): "quarter", Fraction(1, 6): "sixth"}
 _SPECIAL_VALUES = {
     "floor": ("floor_of_integer",),
@@ -54,6 +52,7 @@ def normal_form(context: Context, term: Term) -> Form | None:
 
 
 def form_of(context: Context, term: Term) -> Form:
+    """As `normal_form`, for a move that cannot do without it."""
     if form := normal_form(context, term):
         return form
     raise DeadEnd
@@ -138,7 +137,7 @@ def _expand_other(context: Context, atom: Term) -> Proof:
         return _then_expanded(context, equation)
     normal = _with_normal_arguments(context, atom)
     if atom.op == "factorial":  # as a sum, so that a literal can be split off
-        normal = _with_argument(atom, _as_sum(form_of(context, atom.args[0])))
+        normal = _with_argument(atom, as_sum(form_of(context, atom.args[0])))
     inner = normal.right.args[0]
     if atom.op == "floor" and inner.op == "num":
         whole = num(inner.value.numerator // inner.value.denominator)
@@ -163,26 +162,12 @@ def _expand_other(context: Context, atom: Term) -> Proof:
 
 def _split_abs(context: Context, term: Term) -> Proof:
     atom = make("Abs", term)
-    rows = ("|- Abs(a*b) == Abs(a)*Abs(b)", "b != 0 |- Abs(a/b) == Abs(a)/Abs(b)", "|- Abs(-a) == Abs(a)")
     if equation := _first_fit(context, atom, *_PIECEWISE["Abs"]):
         return equation
-    equation = _first_fit(context, atom, *rows)
-    if not equation:
-        return reflexive(atom)
-    return _then(equation, lambda part: _split_abs(context, part.args[0]))
-
-
-def _prime_product(value: Fraction) -> Term:
-    if value <= 0 or max(value.numerator, value.denominator) > _LARGEST_FACTORED:
-        return num(value)
-    sides = ((value.numerator, 1), (value.denominator, -1))
-    return product((num(int(prime)), int(power) * sign) for n, sign in sides for prime, power in fmpz(n).factor())
-
-
-def _as_product(form: Form) -> Proof:
-    """That the term equals its normal form with the constant written as a product of primes."""
-    constant, rest = _prime_product(form.constant), product((poly.term, power) for poly, power in form.factors)
-    return chained(form.equation, form.rearranged(constant if rest is ONE else product([(constant, 1), (rest, 1)])))
+    rows = ("|- Abs(a*b) == Abs(a)*Abs(b)", "b != 0 |- Abs(a/b) == Abs(a)/Abs(b)", "|- Abs(-a) == Abs(a)")
+    if equation := _first_fit(context, atom, *rows):
+        return _then(equation, lambda part: _split_abs(context, part.args[0]))
+    return reflexive(atom)
 
 
 def _expand_log(context: Context, atom: Term) -> Proof:
@@ -202,35 +187,8 @@ def _expand_log(context: Context, atom: Term) -> Proof:
         rows = ("log_of_exp", "log_of_product", "log_of_quotient", "log_of_power")
         if equation := _first_fit(context, atom, *rows):
             return _then_expanded(context, equation)
-    whole = _with_argument(atom, _as_product(_argument_form(context, inner)))
+    whole = _with_argument(atom, as_product(_argument_form(context, inner)))
     return chained(whole, split(whole.right))
-
-
-def _summands(form: Form) -> Iterator[tuple[int, Term]]:
-    """The normal form as a sum: its polynomial part, then what is left over the bottom's factors."""
-    lower = [(poly, power) for poly, power in form.factors if power < 0 and len(poly.monomials) > 1]
-    content = form.quotient.bottom.term_content()
-    bottom = form.quotient.bottom / content
-    scale = Fraction(1)
-    for poly, power in lower:
-        scale *= poly.monomials[0][0] ** -power
-    scale /= from_flint(bottom, form.atoms).monomials[0][0]
-    (_, below), *_ = from_flint(content, form.atoms).monomials
-    whole, rest = divmod(form.quotient.top, bottom)
-    for part, times, divisors in ((whole, Fraction(1), []), (rest, scale, lower)):
-        for factor, powers in from_flint(part, form.atoms).monomials:
-            net = dict(powers)
-            net.update({atom: net.get(atom, 0) - power for atom, power in below})
-            ordered = [(atom, net[atom]) for atom in form.atoms[::-1] if atom in net]
-            monomial = product([*ordered, *((poly.term, power) for poly, power in divisors)])
-            yield (1 if factor * times > 0 else -1), scaled(abs(factor * times), monomial)
-
-
-def _as_sum(form: Form) -> Proof:
-    parts = list(_summands(form))
-    if len(parts) > _MOST_SUMMANDS:
-        raise DeadEnd
-    return chained(form.equation, form.rearranged(signed_total(parts)))
 
 
 def _expand_exp(context: Context, atom: Term) -> Proof:
@@ -244,7 +202,7 @@ def _expand_exp(context: Context, atom: Term) -> Proof:
             return use("exp_of_log", positive)
         return _then_expanded(context, flipped(use("power_as_exp", positive, x=base, p=factor)))
 
-    whole = _with_argument(atom, _as_sum(form_of(context, atom.args[0])))
+    whole = _with_argument(atom, as_sum(form_of(context, atom.args[0])))
     return chained(whole, split(whole.right))
 
 
@@ -271,7 +229,7 @@ def _expand_power(context: Context, atom: Term) -> Proof:
         inverse = use("power_negated", settle=context.require, x=base, p=size)
         literal = step("ring", equal(-size, exponent))
         return _then_expanded(context, rewritten(equal(atom, inverse.right), inverse, literal))
-    whole = _with_argument(atom, _as_product(_argument_form(context, base)))
+    whole = _with_argument(atom, as_product(_argument_form(context, base)))
     return chained(whole, _split_root(context, whole.right))
 
 
@@ -308,7 +266,7 @@ def _expand_wave(context: Context, atom: Term) -> Proof:
         known = _first_fit(context, part, f"{part.op}_of_atan") or _at_multiple_of_pi(context, part)
         return _then_expanded(context, known) if known else reflexive(part)
 
-    whole = _with_argument(atom, _as_sum(form_of(context, atom.args[0])))
+    whole = _with_argument(atom, as_sum(form_of(context, atom.args[0])))
     return chained(whole, split(whole.right))
 
 
@@ -328,7 +286,6 @@ def _at_multiple_of_pi(context: Context, atom: Term) -> Proof | None:
     return rewritten(equal(atom, value.right), value, angle)
 
 
-_WAVE_ROWS = {"sin": ("zero", "odd", "of_sum"), "cos": ("zero", "even", "of_sum")}
 _EXPANSIONS: dict[str, Callable[[Context, Term], Proof]] = {
     "log": _expand_log,
     "exp": _expand_exp,

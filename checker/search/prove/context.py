@@ -15,20 +15,18 @@ from checker.kernel.interval import enclose, interval_of
 from checker.kernel.meaning import is_integer_valued
 from checker.kernel.rules import follows
 from checker.search.floats import Array, Cache, Estimate, Mask, evaluate, truth
+from checker.search.limits import OutOfTime
 from checker.search.prove.lemmas import use
 from checker.search.prove.proof import DeadEnd, Goal, Proof, assumed, hole, step
 from checker.search.sampling import admitted_points
 from checker.terms import Term, conjuncts, less, variable, variables_of
 
-SAMPLES = 240
+_SAMPLES = 240
 _WIDE_SAMPLES = 700
 _FEW_SAMPLES = 50
+_UNUSED = variable("unused'")  # with no variables, it tells one point from none
 Points = dict[Term, Array]
 T = TypeVar("T")
-
-
-class OutOfTime(Exception):
-    """The clock has run out."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +88,7 @@ class Context:
         return None
 
     def show(self, formula: Term) -> Proof | None:
+        """A proof that needs no search, if there is one."""
         return self.known(formula) or self.search.routine(self, formula)
 
     def require(self, formula: Term) -> Proof:
@@ -112,7 +111,7 @@ class Context:
             return points
         if not self.variables:
             return {_UNUSED: np.zeros(0 if any(truth(fact, {}, {})[1].any() for fact in self.facts) else 1)}
-        drawn = admitted_points(self.variables, list(self.facts), SAMPLES)
+        drawn = admitted_points(self.variables, list(self.facts), _SAMPLES)
         return {x: np.concatenate([points[x], drawn[x]]) for x in self.variables} if _count(points) else drawn
 
     @property
@@ -126,6 +125,7 @@ class Context:
         return truth(formula, self.points, self.values)
 
     def plausible(self, formula: Term) -> bool:
+        """Whether no sample point speaks against the formula."""
         if not formula.args:
             return formula.op == "and" or not self.sampled
         if formula.op == "<" and formula.variables and self.sampled and self._agree(*formula.args):
@@ -187,6 +187,7 @@ class Context:
         return (abs(value) <= error) & (error < 1e-6)
 
     def fresh(self, *, integer: bool = False) -> Term:
+        """A variable that no earlier context has."""
         context, depth = self, 1
         while context.parent:
             context, depth = context.parent, depth + 1
@@ -216,10 +217,8 @@ class Context:
         variables = tuple(
             dict.fromkeys([x for x in self.variables if x not in gone] + list(variables_of(*new, *fresh)))
         )
+        # The old facts keep both their places and their proofs.
         return Context(self.search, {**kept, **new, **kept}, variables, self, sampler, self.contraposed)
-
-
-_UNUSED = variable("unused'")
 
 
 def _count(points: Points) -> int:

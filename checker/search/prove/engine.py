@@ -51,7 +51,7 @@ _TOLERANCE = 0.2  # of a priority that has worsened since it was queued
 @dataclass(eq=False)
 class _Node:
     goal: Goal
-    priority: float
+    priority: float  # lower is sooner
     as_written: bool
     origin: _Attempt | None = None  # the first move that led here
     committed: _Attempt | None = None

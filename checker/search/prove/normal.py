@@ -155,7 +155,7 @@ def root_equation(context: Context, root: Term) -> Proof:
 
 
 def _relations(context: Context, term: Term) -> list[Proof]:
-    """The equations that lower powers of roots of sums, and of cosines and Abs, outermost first."""
+    """The equations that lower powers of roots of sums, and of a sine beside its cosine, outermost first."""
     found: dict[Term, Proof] = {}
     pending = [term]
     while pending:

@@ -27,6 +27,7 @@ from checker.search.prove.tactics import (
 from checker.terms import FALSE, Term
 
 _MODEST, _GREAT = partial(algebra.arithmetic, MODEST), partial(algebra.arithmetic, GREAT)
+# Both tables are in order of cost. Among equal costs, the earlier row is tried first.
 # For inequalities in the author's own form. What these leave still has that form.
 _AS_WRITTEN = (
     Option(0.2, estimates.powers_of_sums, keeps_form=True),
@@ -45,19 +46,20 @@ _AS_WRITTEN = (
     Option(2.4, logic.contrapose, restates=True, keeps_form=True),
     Option(2.5, partial(regions.subdivide, 3_000)),
 )
+# For inequalities that have reached their normal form, or have none.
 _IN_NORMAL_FORM = (
     Option(0.0, partial(regions.subdivide, 200)),
     Option(0.1, algebra.by_coefficients),
     Option(0.1, regions.induction, restates=True),
     Option(0.1, regions.off_the_floor, restates=True, commits=True),
-    Option(0.4, monotone.eliminate, restates=True, commits=True),
     Option(0.3, regions.small_integers, restates=True),
+    Option(0.4, monotone.eliminate, restates=True, commits=True),
     Option(0.4, partial(calculus.monotone, calculus.landmarks)),
-    Option(0.7, partial(calculus.monotone, calculus.critical_points)),
     Option(0.5, orderings.shift),
     Option(0.5, algebra.partition),
     Option(0.6, monotone.use_bounds),
     Option(0.6, regions.cut, restates=True),
+    Option(0.7, partial(calculus.monotone, calculus.critical_points)),
     Option(0.7, monotone.subtract_facts),
     Option(0.8, estimates.absorbing_tangents),
     Option(0.9, calculus.concave),

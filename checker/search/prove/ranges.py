@@ -29,6 +29,7 @@ def propagated(facts: list[Proof], start: Ranges) -> Ranges:
     """The literal bounds on variables that follow from facts with a variable alone on one side."""
     found = dict(start)
     inequalities = [fact for fact in facts if fact.conclusion.op in ("<", "<=")]
+    # Twice over, as a bound that is found late may tighten an earlier one.
     for fact in sorted(inequalities, key=lambda fact: len(fact.conclusion.variables)) * 2:
         for upper in (False, True):
             x, other = fact.conclusion.args if upper else fact.conclusion.args[::-1]
@@ -66,14 +67,14 @@ def _box(bounds: list[Proof]) -> Box | None:
         return None
 
 
-def interval(term: Term, known: Ranges) -> Interval | None:
+def _interval(term: Term, known: Ranges) -> Interval | None:
     box = _box(_bounds_for(term, known))
     return None if box is None else enclose(term, {x: interval_of(*ends) for x, ends in box.items()})
 
 
 def literal_bound(term: Term, upper: bool, known: Ranges, digits: int = 12) -> Proof | None:
     """That the term is at most, or at least, a literal of about this many digits."""
-    found = interval(term, known)
+    found = _interval(term, known)
     end = exact(found.high if upper else found.low) if found else None
     if end is None or abs(end) > _LARGEST or term.op == "num":
         return None
@@ -96,7 +97,7 @@ def subdivided(context: Context, inequality: Term, known: Ranges, pieces: int) -
     """A proof by halving the box until evaluation settles each piece, looking at no more than `pieces`."""
     bounds = _bounds_for(inequality, known)
     whole = _box(bounds)
-    if not whole or whole.keys() != inequality.variables or len(whole) > 26:
+    if not whole or whole.keys() != inequality.variables or len(whole) > 26:  # a letter names each axis
         raise DeadEnd
     axes, plan, precision = list(whole), [], 64
     gap = inequality.args[1] - inequality.args[0]

@@ -97,14 +97,14 @@ def _factor_apart(context: Context, poly: Poly, is_goal: bool) -> Proof:
 def _equal(context: Context, formula: Term) -> Proof:
     left, right = formula.args
     if left.op == "floor" and left.args[0] is right:
-        return whole(context, right)
+        return _integrality(context, right)
     form = form_of(context, gap_of(formula))
     if form.constant:
         raise DeadEnd
     return from_gap(formula, flipped(form.equation))
 
 
-def whole(context: Context, term: Term) -> Proof:
+def _integrality(context: Context, term: Term) -> Proof:
     """floor(term) == term."""
     if is_integer_valued(term):
         return use("floor_of_integer", n=term)

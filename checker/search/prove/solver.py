@@ -35,7 +35,7 @@ class Effort:
 SLIGHT = Effort(20_000, 0.1, 9, 4, rich=False)
 MODEST = Effort(100_000, 0.3, 16, 14, rich=True)
 GREAT = Effort(2_000_000, 1.2, 12, 40, rich=True)
-_MOST_PAIRS = 15
+_MOST_PAIRS = 60  # of atoms that are compared
 
 
 def unknowns(*terms: Term) -> list[Term]:
@@ -54,7 +54,7 @@ def unknowns(*terms: Term) -> list[Term]:
     return [term for term, whole in seen.items() if whole]
 
 
-def degree(term: Term) -> int:
+def _degree(term: Term) -> int:
     degrees: dict[Term, int] = {}
     for part in subterms(term):
         parts = polynomial_parts(part)
@@ -67,7 +67,7 @@ def degree(term: Term) -> int:
 
 
 def by_arithmetic(context: Context, formula: Term, effort: Effort) -> Proof:
-    if degree(formula) > effort.highest_degree or len(unknowns(formula)) > effort.most_unknowns or formula.size > 3000:
+    if _degree(formula) > effort.highest_degree or len(unknowns(formula)) > effort.most_unknowns or formula.size > 3000:
         raise DeadEnd
     asked = set()
     for wide in (False, True):
@@ -89,7 +89,7 @@ def by_arithmetic(context: Context, formula: Term, effort: Effort) -> Proof:
 
 
 def _ask(context: Context, script: str, effort: Effort) -> str:
-    answers: dict[tuple[str, int], str] = context.search.answers
+    answers = context.search.answers
     if (script, effort.units) not in answers:
         seconds = min(effort.seconds, context.search.seconds_left())
         answers[script, effort.units] = solve(script, effort.units, seconds)
@@ -110,7 +110,7 @@ def _premises(context: Context, formula: Term, effort: Effort, wide: bool) -> li
         and (fact.op not in CORE_RELATIONS or not fact.variables or not context.memo("facts").get(fact, True))
     ]
     facts = [each for each in facts if each.conclusion.variables <= about]
-    facts = [each for each in facts if degree(each.conclusion) <= max(effort.highest_degree, 2)]
+    facts = [each for each in facts if _degree(each.conclusion) <= max(effort.highest_degree, 2)]
     own = set(subterms(formula))
     if not (wide and effort.rich) and formula.variables:  # leave out facts that would bring in more functions
         facts = [each for each in facts if all(_tame(part) or part in own for part in unknowns(each.conclusion))]
@@ -123,12 +123,13 @@ def _premises(context: Context, formula: Term, effort: Effort, wide: bool) -> li
         described += fresh
         for atom in fresh:
             chosen.update({each.conclusion: each for each in _atom_facts(context, atom, effort.rich)})
-    for first, second in list(combinations([atom for atom in described if atom.args], 2))[: 4 * _MOST_PAIRS]:
+    for first, second in list(combinations([atom for atom in described if atom.args], 2))[:_MOST_PAIRS]:
         chosen.update({each.conclusion: each for each in _pair_facts(context, first, second, effort.rich)})
     return list(chosen.values())
 
 
 def _tame(atom: Term) -> bool:
+    """Whether a few small facts tell Z3 enough about it."""
     return atom.op in VARIABLE_OPS or atom.op in CASE_AXIOMS or not atom.variables or root_index(atom) == 2
 
 
@@ -201,7 +202,7 @@ def _describe(context: Context, atom: Term, rich: bool) -> Iterator[Proof | None
             yield use("pythagoras", x=inner)
         elif atom.op == "atan":
             yield use("atan_range", x=inner)
-        elif rich and atom.op in ("exp", "log") and degree(inner) <= 3 and all(map(_tame, unknowns(inner))):
+        elif rich and atom.op in ("exp", "log") and _degree(inner) <= 3 and all(map(_tame, unknowns(inner))):
             yield use(f"{atom.op}_tangent", settle=context.require, x=inner)
     if atom.args and (form := normal_form(context, atom)) and form.term is not atom:
         yield form.equation

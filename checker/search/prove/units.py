@@ -14,7 +14,8 @@ from checker.search.prove.proof import DeadEnd, Proof, chained, congruent, flipp
 from checker.terms import ONE, ZERO, Term, at_most, equal, make, num
 
 _HIGHEST_MULTIPLE = {"**": 96, "exp": 96, "wave": 8}
-_MOST_FACTORS = 40  # split off a factorial
+_HIGHEST_SYMBOLIC_MULTIPLE = 8  # the k of b**(k*p)
+_MOST_FACTORS = 40  # split off a factorial or a power
 Family = tuple[str, Term]
 
 
@@ -131,7 +132,7 @@ def _lowered_power(context: Context, term: Term, others: list[Term]) -> Proof | 
     for other in others:
         low = other.args[1]
         if other.args[0] is base and other is not term:
-            for times in range(1, _HIGHEST_MULTIPLE["wave"] + 1):
+            for times in range(1, _HIGHEST_SYMBOLIC_MULTIPLE + 1):
                 rest = _literal(exponent - times * low + 1)
                 if rest is not None and rest.denominator == 1 and 1 <= rest <= _MOST_FACTORS and times + rest > 2:
                     options.append((times, int(rest) - 1, low))

@@ -45,7 +45,7 @@ def quick_candidates(sequent: Sequent, survey: Survey) -> Candidates:
 def thorough_candidates(sequent: Sequent, survey: Survey, seconds: float) -> Candidates:
     chance, dice = np.random.default_rng(1), random.Random(1)
     ways = ways_to_fail(sequent.goal)
-    gaps = list(dict.fromkeys(ways_to_lack_value(sequent.goal)))[:_MAX_WAYS]
+    gaps = list(dict.fromkeys(_ways_to_lack_value(sequent.goal)))[:_MAX_WAYS]
     effort = min(1.3, _TYPICAL_SIZE / len(subterms(*sequent.hypotheses, sequent.goal)))
 
     for way, variant in itertools.product(ways + gaps + _landmarks(sequent.goal), (0, 1)):  # solved like hypotheses
@@ -106,7 +106,7 @@ def ways_to_fail(condition: Term, holds: bool = False) -> list[tuple[Term, ...]]
     return [sum(ways, ()) for ways in itertools.islice(itertools.product(*parts), _MAX_WAYS)]
 
 
-def ways_to_lack_value(goal: Term) -> Iterator[tuple[Term, ...]]:
+def _ways_to_lack_value(goal: Term) -> Iterator[tuple[Term, ...]]:
     """Sets of relations, each of which may leave a part of the goal without a value."""
     for part in subterms(goal):
         first, last = (part.args[0], part.args[-1]) if part.args else (part, part)
@@ -188,10 +188,8 @@ def _sift(sequent: Sequent, stages: Sequence[Stage], points: Points, survey: Sur
         score = np.where(inside, np.min(scores, axis=0) if scores else np.inf, np.inf)
     lost = np.zeros(len(inside), dtype=bool)  # undefined, or overflowed
     for part in subterms(sequent.goal):
-        if part.op in RELATIONS:
-            lost |= np.isnan(evaluate(part.args[0], points, cache)[0]) | np.isnan(
-                evaluate(part.args[1], points, cache)[0]
-            )
+        for side in part.args if part.op in RELATIONS else ():
+            lost |= np.isnan(evaluate(side, points, cache)[0])
     if score.min() < survey.margin:
         best = simplest_first(points, score <= max(score.min(), 1e-13))[0]
         survey.margin, survey.closest = float(score.min()), {x: float(values[best]) for x, values in points.items()}

@@ -12,7 +12,6 @@ from checker.search.sampling import Range, admitted, range_of
 from checker.terms import Term
 
 _CHILDREN = 8  # moves tried by each walker in each round
-MEASURES = 3  # of a margin: against the two sides, against the terms that they sum, and absolute
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,10 @@ class Terrain:
 
 
 def margins(wanted: Sequence[Term], points: Points, cache: Cache) -> Array:
-    """How far each point surely is from meeting all the relations, by each measure. Negative if it surely does."""
+    """How far each point surely is from meeting all the relations, negative if it surely does.
+
+    There is a row for each measure: against the two sides, against the terms that they sum, and absolute.
+    """
     rows = []
     for relation in wanted:
         (left, left_error), (right, right_error) = (evaluate(side, points, cache) for side in relation.args)

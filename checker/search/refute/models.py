@@ -59,11 +59,8 @@ def _translate(part: Term, args: list[Any], name: str, solver: Any) -> Any:
     fresh = z3.ToReal(z3.Int(name, context)) if part.op in ("int", "floor", "ceiling") else z3.Real(name, context)
     match part.op:
         case "num":
-            return (
-                z3.RealVal(part.value, context)
-                if len(hex(max(part.value.as_integer_ratio(), key=abs))) < 999
-                else fresh
-            )
+            if len(hex(max(part.value.as_integer_ratio(), key=abs))) < 999:  # a longer one is left unknown
+                return z3.RealVal(part.value, context)
         case "and" | "chain" | "or":
             return (z3.Or if part.op == "or" else z3.And)(*args, context)
         case "not":

@@ -29,6 +29,7 @@ def shrink(placed: Placed, fails: Callable[[Placed], bool]) -> Placed:
         return True
 
     numbers = {variable: wish for variable, wish in placed.wishes.items() if isinstance(wish, Fraction)}
+    # Each `any` stops at the first change that is kept.
     any(improves({x: simplest_near(v, abs(v) / 10**digits) for x, v in numbers.items()}) for digits in _DIGITS)
     for _ in range(_PASSES):
         before = best

@@ -1,25 +1,19 @@
 """Steps about sums, random variables and vectors, from start to verdict. Nothing here is trusted."""
 
-import time
 from itertools import product
 
-from checker.kernel.judge import judge
+from checker.search.limits import countdown, judged
 from checker.search.outcome import Decided, Undecided
 from checker.search.structures.leaves import Leaves
 from checker.search.structures.models import essentials, find_admitted_model, find_model
 from checker.search.structures.proving import FIRST_STAGES, ROUNDS, find_proof
 from checker.terms import FALSE, Sequent
 
-_SHARE_FOR_SEARCH = 0.9  # the rest of the time is for the kernel
 _FIRST_QUESTIONS = 12  # for a proof, before any search for a model
 
 
 def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
-    deadline = time.monotonic() + seconds * _SHARE_FOR_SEARCH
-
-    def left() -> float:
-        return max(0.0, deadline - time.monotonic())
-
+    left = countdown(seconds)
     leaves = Leaves()
     proof = find_proof(sequent, left() / 5, stages=FIRST_STAGES, leaves=leaves, questions=_FIRST_QUESTIONS)
     if proof is None and (found := find_model(sequent, left() / 4, thorough=False)):
@@ -27,7 +21,7 @@ def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
     admitted = find_admitted_model(sequent, left() / 8)
     absurd = Sequent(sequent.variables, sequent.hypotheses, FALSE)
     if admitted is None and (contradiction := find_proof(absurd, left() / 5, leaves=leaves)) is not None:
-        return Decided(judge(sequent, {"contradiction": contradiction}), {"contradiction": contradiction})
+        return judged(sequent, {"contradiction": contradiction})
     versions = dict.fromkeys([essentials(sequent, left() / 5), sequent]) if proof is None else {}
     for stages, version in product(ROUNDS if len(versions) > 1 else ROUNDS[-1:], versions):
         if (proof := find_proof(version, left() / 2, stages=stages, leaves=leaves)) is not None:
@@ -40,4 +34,4 @@ def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
         why = "no rule applies" if left() else "out of time"
         return Undecided(f"{why}, and no small model was found in which it fails; try smaller steps")
     evidence = {"rules": proof} if admitted is None else {"rules": proof, "admitted": admitted}
-    return Decided(judge(sequent, evidence), evidence)
+    return judged(sequent, evidence)

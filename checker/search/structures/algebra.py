@@ -55,10 +55,13 @@ class Frame:
         return tidy(self.limits[1] - self.limits[0] + 1) if self.limits else ONE
 
 
+OUTCOMES = Frame(OUTCOME)
+
+
 def frame_of(total: Term, *others: Term) -> Frame:
     """With an index that is free in none of the terms."""
     if total.op == "Mean":
-        return Frame(OUTCOME)
+        return OUTCOMES
     return Frame(unused("i", total, *others, integer=True), total.args[2:])
 
 
@@ -183,6 +186,7 @@ def product(terms: Iterable[Term]) -> Term:
 
 
 def tidy(term: Term) -> Term:
+    """Multiplied out and sorted, so that `is` can compare two terms as polynomials."""
     return written(expand(normal(term)))
 
 

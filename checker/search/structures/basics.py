@@ -84,6 +84,7 @@ def matches(statement: Term, present: Sequence[Term]) -> Iterator[Term]:
 
 
 def _is_bound(term: Term) -> bool:
+    """Whether it has a variable of some sum or quantifier: normal forms start their names with @."""
     return any(x.name.startswith("@") for x in term.variables)
 
 

@@ -1,4 +1,4 @@
-"""The named inequalities: Markov, Jensen, Hölder and Minkowski; and independence."""
+"""The named inequalities: Markov, Jensen, Hölder and Minkowski."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -9,6 +9,7 @@ from checker.kernel.meaning import core
 from checker.kernel.structures.forms import atoms, normal
 from checker.kernel.verdict import Rejected
 from checker.search.structures.algebra import (
+    OUTCOMES,
     TOTALS,
     Frame,
     as_function,
@@ -19,40 +20,18 @@ from checker.search.structures.algebra import (
     sides,
     split,
     tidy,
-    total,
     unused,
 )
-from checker.search.structures.basics import matches
-from checker.search.structures.linear import linear_in
-from checker.search.structures.scope import FULL, LINEAR, PLAIN, Scope
-from checker.terms import (
-    ONE,
-    OUTCOME,
-    ZERO,
-    Term,
-    at_most,
-    equal,
-    is_random,
-    less,
-    make,
-    num,
-    sort_of,
-    substitute,
-    symbol,
-)
+from checker.search.structures.scope import FULL, Scope
+from checker.terms import ONE, OUTCOME, ZERO, Term, at_most, equal, is_random, less, make, num, substitute
 
-_OUTCOMES = Frame(OUTCOME)
 _HALF = num(Fraction(1, 2))
 _MOST_TRIED = 12
 
 
-def _numbers(scope: Scope, *, derived: bool = False) -> list[Term]:
-    return [atom for atom in scope.totals(derived=derived) if sort_of(atom) == "number"]
-
-
 def markov(scope: Scope) -> None:
     """If h >= 0 is at least c on an event, then c times its probability is at most E[h]. Chebyshev and Chernoff too."""
-    means = [atom.args[0] for atom in _numbers(scope) if atom.op == "Mean"]
+    means = [atom.args[0] for atom in scope.numeric_totals(derived=False) if atom.op == "Mean"]
     others = [body for body in means if body.op != "Ind"]
     for event in means:
         if event.op != "Ind" or not (relation := sides(event.args[0])):
@@ -63,10 +42,10 @@ def markov(scope: Scope) -> None:
             x, threshold = right - left, ZERO
         for h in dict.fromkeys([*others, *([x] if x.op not in ("call", "Abs") else [])]):
             c = next((each for each in _at_threshold(h, x, threshold) if not is_random(each)), None)
-            if c is not None and scope.linear("<=", _OUTCOMES, [(c, event), (-ONE, h)]):
+            if c is not None and scope.linear("<=", OUTCOMES, [(c, event), (-ONE, h)]):
                 _where_mean_vanishes(scope, event, h, c, threshold)
             elif c is not None:
-                scope.linear("<=", _OUTCOMES, [(c, ONE), (-c, event), (-ONE, h)])
+                scope.linear("<=", OUTCOMES, [(c, ONE), (-c, event), (-ONE, h)])
 
 
 def _at_threshold(h: Term, x: Term, threshold: Term) -> Iterator[Term]:
@@ -84,7 +63,7 @@ def _where_mean_vanishes(scope: Scope, event: Term, h: Term, c: Term, threshold:
 
     def first(inner: Scope) -> None:
         if inner.row("null_event", X=h):
-            inner.linear("<=", _OUTCOMES, [(ONE, event), (-ONE, make("Ind", less(ZERO, h)))])
+            inner.linear("<=", OUTCOMES, [(ONE, event), (-ONE, make("Ind", less(ZERO, h)))])
 
     vanishes = at_most(make("Mean", event), ZERO), at_most(make("Mean", h), ZERO)
     if not scope.shows(less(ZERO, c)) and scope.apply("have", *vanishes, first=first) and h.op == "**":
@@ -93,7 +72,7 @@ def _where_mean_vanishes(scope: Scope, event: Term, h: Term, c: Term, threshold:
 
 def jensen(scope: Scope) -> None:
     """A convex function lies above its tangent at the mean, and a concave one below."""
-    for outer, inner in list(permutations(_numbers(scope), 2))[: 2 * _MOST_TRIED]:
+    for outer, inner in list(permutations(scope.numeric_totals(derived=False), 2))[: 2 * _MOST_TRIED]:
         frame, z = frame_of(outer, inner), unused("z", outer, inner)
         if not frame.holds(inner):
             continue
@@ -125,7 +104,7 @@ def _is_smooth(function: Term, z: Term) -> bool:
 
 def _exponents(scope: Scope) -> dict[Term, list[Term]]:
     """The powers to which each total is raised, where it stands in a product under a power."""
-    found: dict[Term, list[Term]] = {atom: [] for atom in _numbers(scope)}
+    found: dict[Term, list[Term]] = {atom: [] for atom in scope.numeric_totals(derived=False)}
 
     def visit(term: Term, exponent: Term) -> None:
         if term in found and exponent not in found[term]:
@@ -234,63 +213,3 @@ def _relate_spellings(scope: Scope, totals: list[Term]) -> None:
         x, p = frame.body(atom).args
         if x.op != "Abs":
             scope.linear("==", frame, [(ONE, x**p), (-ONE, make("Abs", x) ** p)])
-
-
-def independence(scope: Scope) -> None:
-    for family in scope.stated("independent_family"):
-        for atom in scope.atoms("Mean"):
-            _over_family(scope, family, atom.args[0])
-            members = list(dict.fromkeys(matches(family, [x for x in shallow(atom.args[0]) if x.name])))
-            if len(members) == 2 and not is_random(members[0] - members[1]):
-                frame, is_vector = frame_of(family, *members), sort_of(family.args[0]) == "vector"
-                letter = {"U" if is_vector else "X": (frame.index, frame.body(family))}
-                name = "independent_vector_pair" if is_vector else "independent_pair"
-                scope.over(name, frame, PLAIN, j=members[0], k=members[1], **letter)
-    for statement in scope.stated("independent"):
-        for atom in scope.atoms("Mean"):
-            _factorise(scope, statement, atom.args[0])
-
-
-def _factorise(scope: Scope, statement: Term, body: Term) -> None:
-    if body.op == "inner" and set(body.args) == set(statement.args):
-        scope.row("independent_vectors", U=statement.args[0], V=statement.args[1])
-    if sort_of(body) != "number" or len(split(body, OUTCOME)) != 1:
-        return
-    z = unused("z", statement, body)
-    names = [z if sort_of(x) == "number" else symbol(z.name, vector=True) for x in statement.args]
-    factors = [make("Ind", x) for x in body.args[0].args] if body.op == "Ind" and body.args[0].op == "and" else []
-    factors = factors or factors_of(body)
-    groups = [[f for f in factors if not is_random(as_function(f, x, z))] for x in statement.args]
-    if sum(map(bool, groups)) > 1 and sum(map(len, groups)) == len(factors):
-        functions = [as_function(product(f), x, name) for f, x, name in zip(groups, statement.args, names, strict=True)]
-        if scope.apply("factorise", statement, *(term for pair in zip(names, functions, strict=True) for term in pair)):
-            scope.linear("==", _OUTCOMES, [(ONE, body), (-ONE, product(map(product, groups)))])
-
-
-def _over_family(scope: Scope, family: Term, body: Term) -> None:
-    """A product, the exponential of a sum, or the variance of a sum."""
-    frame, z = frame_of(family, body), unused("z", family, body)
-    i, member = frame.index, frame.body(family)
-    if sort_of(member) != "number" or sort_of(body) != "number":
-        return
-    if body.op == "exp" and (found := linear_in(body.args[0], frame)):
-        exponent = tidy(total(c * part for c, part in found[0]))
-        factor = make("exp", exponent)
-
-        def first(inner: Scope) -> None:
-            inner.over("product_exp", frame, f=(i, factor), g=(i, exponent))
-
-        scale = make("exp", found[1]) if found[1] is not ZERO else ONE
-        whole = frame.total(factor, "Product")
-        same = make("forall", equal(body, scale * whole), OUTCOME)
-        if is_random(scale) or not scope.apply("general", same, OUTCOME, level=LINEAR, first=first):
-            return
-        scope.linear("==", _OUTCOMES, [(ONE, body), (-scale, whole)])
-        body = normal(whole)
-    if body.op == "Product" and body.args[2:] == frame.limits:
-        scope.over("independent_product", frame, g=(i, z, as_function(frame.body(body), member, z)), X=(i, member))
-    if body.op == "**" and body.args[1] is num(2) and (found := linear_in(body.args[0], frame)):
-        scale, term = found[0][0] if len(found[0]) == 1 else (ONE, tidy(total(c * part for c, part in found[0])))
-        if scope.over("independent_variance", frame, g=(i, z, as_function(term, member, z)), X=(i, member)):
-            whole = frame.total(term)
-            scope.linear("==", _OUTCOMES, [(ONE, body), (-(scale**2), (whole - make("Mean", whole)) ** 2)], FULL)

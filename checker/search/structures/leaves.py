@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from checker.kernel.arithmetic import solve
@@ -10,6 +10,8 @@ from checker.kernel.certificate import read_steps
 from checker.kernel.meaning import holds
 from checker.kernel.rules import follows, leaf_script
 from checker.kernel.structures.forms import scalar
+from checker.kernel.verdict import TooLarge
+from checker.search.limits import OutOfTime
 from checker.search.prove import ProofSearch
 from checker.search.prove.lemmas import CASE_AXIOMS, defining_cases
 from checker.search.prove.proof import Goal, Proof, assumed, certificate_lines, step
@@ -18,10 +20,6 @@ from checker.terms import Sequent, Term, conjuncts, subterms, variables_of
 
 _EFFORT = 60_000  # of Z3, on the question as it stands
 Leaf = tuple[list[str], list[Term]]  # a certificate, and the statements that it uses
-
-
-class OutOfTime(Exception):
-    """The clock, or the count of questions, has run out."""
 
 
 @dataclass
@@ -48,8 +46,7 @@ class Leaves:
             lines = self._certificate(known, goal, list(sources)[::-1], steps * self.patience)
             if lines is None:
                 self.left()  # a search that was cut short settles nothing
-            assumptions = [line.terms[0] for line in read_steps(lines or []) if line.rule == "assume"]
-            self.found[key] = (lines, [sources[each] for each in assumptions if each in sources]) if lines else None
+            self.found[key] = _leaf(lines, sources) if lines else None
         return self.found[key]
 
     def _certificate(self, known: Sequence[Term], goal: Term, given: list[Term], steps: int) -> list[str] | None:
@@ -65,6 +62,7 @@ class Leaves:
                 premises = fewer if self._ask(formula, fewer) == "unsat" else premises
             return certificate_lines(step("arithmetic", formula, *premises), _no_holes)
         opaque = unknowns(formula, *(each.conclusion for each in premises))
+        # Z3 has been told all there is to know of these unknowns, so its model is a counterexample.
         if answer == "sat" and all(part.op == "real" or part in pieces for part in opaque):
             return None
         terms = [scalar(each) for each in (*known, goal)]
@@ -73,6 +71,14 @@ class Leaves:
 
     def _ask(self, formula: Term, premises: list[Proof]) -> str:
         return solve(leaf_script(formula, [each.conclusion for each in premises], False), _EFFORT, min(1, self.left()))
+
+
+def _leaf(lines: list[str], sources: Mapping[Term, Term]) -> Leaf | None:
+    try:
+        assumptions = [line.terms[0] for line in read_steps(lines) if line.rule == "assume"]
+    except TooLarge:  # the kernel would not read it either
+        return None
+    return lines, [sources[each] for each in assumptions if each in sources]
 
 
 def _no_holes(goal: Goal) -> Proof:

@@ -7,6 +7,7 @@ from operator import mul
 
 from checker.kernel.structures.forms import atoms, normal
 from checker.search.structures.algebra import (
+    OUTCOMES,
     TOTALS,
     Frame,
     as_function,
@@ -28,21 +29,21 @@ _MOST_PAIRS = 24
 
 def linearise(scope: Scope) -> None:
     """Each sum or expectation in terms of those of monomials, with the expectation innermost."""
-    while new := [atom for atom in scope.totals() if sort_of(atom) == "number" and scope.first_time("apart", atom)]:
+    while new := [atom for atom in scope.numeric_totals() if scope.first_time("apart", atom)]:
         for atom in new:
             frame = frame_of(atom)
             body = frame.body(atom)
             parts = split(body, frame.index, deep=True)
             if body is ONE:
                 count(scope, atom)
-            elif not is_simplest(atom):
+            elif not _is_simplest(atom):
                 scope.linear("==", frame, [(-ONE, body), *((c, part) for part, c in parts.items())], LINEAR)
             elif atom.op == "Mean" and body.op == "Sum":
                 inner = frame_of(body)
                 scope.over("mean_of_sum", inner, X=(inner.index, inner.body(body)))
 
 
-def is_simplest(atom: Term) -> bool:
+def _is_simplest(atom: Term) -> bool:
     """Whether linearity leaves the total as it is."""
     frame = frame_of(atom)
     return split(frame.body(atom), frame.index, deep=True) == {frame.body(atom): ONE}
@@ -153,7 +154,7 @@ def _integrate(scope: Scope, frame: Frame, condition: Term) -> None:
     relations = (op, "<=") if op == "<" else (op,)  # an empty sum keeps nothing strict
     if not any(scope.linear(each, frame, [(ONE, left), (-ONE, right)], LINEAR) for each in relations):
         _on_good_event(scope, frame, condition)
-    for body in [frame.body(atom) for atom in scope.totals() if frame.holds(atom) and sort_of(atom) == "number"]:
+    for body in [frame.body(atom) for atom in scope.numeric_totals() if frame.holds(atom)]:
         if left.op == "Abs" and split(left.args[0], frame.index).keys() & split(body, frame.index).keys() - {ONE}:
             for sign in (ONE, -ONE):
                 scope.linear("<=", frame, [(sign, left.args[0]), (-ONE, right)])
@@ -186,8 +187,8 @@ def _on_good_event(scope: Scope, frame: Frame, condition: Term) -> None:
 
 def compare(scope: Scope) -> None:
     """Totals over one frame whose terms are in order, and events that two others cover."""
-    totals = [atom for atom in scope.totals(derived=False) if sort_of(atom) == "number"]
-    monomials = [atom for atom in scope.totals() if sort_of(atom) == "number" and is_simplest(atom)]
+    totals = scope.numeric_totals(derived=False)
+    monomials = [atom for atom in scope.numeric_totals() if _is_simplest(atom)]
     pairs = dict.fromkeys([*combinations(totals, 2), *combinations(monomials, 2)])
     for one, other in [pair for pair in pairs if frame_of(pair[0]).holds(pair[1])][:_MOST_PAIRS]:
         frame = frame_of(one, other)
@@ -198,7 +199,7 @@ def compare(scope: Scope) -> None:
     events = [atom.args[0] for atom in totals if atom.op == "Mean" and atom.args[0].op == "Ind"]
     for whole in events[:4]:
         for one, other in combinations([each for each in events[:5] if each is not whole], 2):
-            scope.linear("<=", Frame(OUTCOME), [(ONE, whole), (-ONE, one), (-ONE, other)])
+            scope.linear("<=", OUTCOMES, [(ONE, whole), (-ONE, one), (-ONE, other)])
     for part in scope.parts("Abs"):
         for frame in frames_in(part):
             if (found := linear_in(part.args[0], frame)) and frame.index not in found[1].variables:

@@ -42,7 +42,8 @@ def find_model(sequent: Sequent, seconds: float, thorough: bool) -> Decided | No
         if (left := deadline - time.monotonic()) <= 0:
             break
         found = find_witness(trial.question, left / 3 if thorough else left, thorough)
-        if isinstance(found, Decided) and (evidence := trial.evidence(found.evidence["witness"])):
+        if isinstance(found, Decided):
+            evidence = trial.evidence(found.evidence["witness"])
             try:
                 return Decided(judge(sequent, evidence), evidence)
             except Rejected:  # the point needs a proof, or the members are not independent after all
@@ -65,7 +66,7 @@ def essentials(sequent: Sequent, seconds: float) -> Sequent:
     """Without the hypotheses that small models show no need of. A step often carries all those of its theorem."""
     deadline = time.monotonic() + seconds
     kept = list(sequent.hypotheses)
-    costly = [each for each in kept if not all(part.size <= 5 and is_scalar(part) for part in conjuncts(each))]
+    costly = [each for each in kept if not all(part.size <= 5 and _is_scalar(part) for part in conjuncts(each))]
     for dropped in [costly, *([each] for each in sorted(costly, key=lambda x: -x.size))] if costly[1:] else ():
         fewer = [each for each in kept if each not in dropped]
         if fewer != kept and is_refutable(fewer, sequent.goal, deadline - time.monotonic()) is False:
@@ -73,7 +74,7 @@ def essentials(sequent: Sequent, seconds: float) -> Sequent:
     return Sequent(sequent.variables, tuple(kept), sequent.goal)
 
 
-def is_scalar(term: Term) -> bool:
+def _is_scalar(term: Term) -> bool:
     return not is_structured(Sequent((), (), term))
 
 
@@ -82,7 +83,8 @@ def find_admitted_model(sequent: Sequent, seconds: float) -> Evidence | None:
     for trial in _trials(Sequent(sequent.variables, sequent.hypotheses, TRUE), False):
         if (left := deadline - time.monotonic()) <= 0:
             break
-        if (point := find_admitted(trial.question, left)) is not None and (evidence := trial.evidence(point)):
+        if (point := find_admitted(trial.question, left)) is not None:
+            evidence = trial.evidence(point)
             exact = {x: parse(evidence["witness"][x.name]) for x in trial.whole.variables}
             if outcome_at(trial.whole, exact) == "holds":
                 return evidence
@@ -105,7 +107,7 @@ class _Trial:
         )
         self.question = Sequent(variables_of(goal, *hypotheses), tuple(dict.fromkeys(hypotheses)), goal)
 
-    def evidence(self, point: Mapping[str, str]) -> dict[str, Any] | None:
+    def evidence(self, point: Mapping[str, str]) -> dict[str, Any]:
         values = {}
         for x in self.whole.variables:
             value = self.fixed.get(x, x)
@@ -162,7 +164,7 @@ def _trials(sequent: Sequent, thorough: bool) -> Iterator[_Trial]:
 
 def _sizes(sequent: Sequent, sized: list[Term]) -> Iterator[dict[Term, int]]:
     """Those that the hypotheses about sizes alone admit."""
-    own = [x for x in sequent.hypotheses if x.variables <= set(sized) and is_scalar(x)]
+    own = [x for x in sequent.hypotheses if x.variables <= set(sized) and _is_scalar(x)]
     bare = Sequent(tuple(sized), tuple(own), TRUE)
     literals = [int(part.value) + k for part in subterms(*own) if part.op == "num" and part.value < 20 for k in (0, 1)]
     values = list(dict.fromkeys([*_SIZES, *literals]))[: 12 if len(sized) < 4 else 2]

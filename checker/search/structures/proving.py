@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from checker.kernel.structures.forms import closed
-from checker.search.structures import inequalities, sums, vectors
+from checker.search.limits import OutOfTime
+from checker.search.structures import inequalities, maxima, sums, telescoping, vectors
 from checker.search.structures.basics import (
     alternatives,
     bounds_on_roots,
@@ -16,8 +17,10 @@ from checker.search.structures.basics import (
     signs,
     variable_signs,
 )
-from checker.search.structures.leaves import Leaves, OutOfTime
+from checker.search.structures.independence import independence
+from checker.search.structures.leaves import Leaves
 from checker.search.structures.linear import compare, integrate, linearise, pointwise, with_multipliers
+from checker.search.structures.products import products
 from checker.search.structures.scope import FULL, Scope, Search, Tactic
 from checker.terms import Sequent, make
 
@@ -25,20 +28,20 @@ _TIDYING = (linearise, signs)
 STAGES: Sequence[Sequence[Tactic]] = (
     (instances, indicators, vectors.gram, signs, variable_signs),  # all that a PLAIN premise gets
     (congruences, linearise),  # and a LINEAR one
-    (vectors.semidefinite, sums.single_terms, sums.maxima),
+    (vectors.semidefinite, maxima.single_terms, maxima.maxima),
     (alternatives, pointwise, linearise),
     (vectors.cauchy_schwarz, vectors.triangles),
     (integrate, linearise, sums.ranges, linearise, vectors.gram),
-    (inequalities.independence, sums.products, *_TIDYING),
-    (bounds_on_roots, inequalities.markov, sums.soft_maxima, *_TIDYING, integrate, linearise),
+    (independence, products, *_TIDYING),
+    (bounds_on_roots, inequalities.markov, maxima.soft_maxima, *_TIDYING, integrate, linearise),
     (inequalities.minkowski, *_TIDYING, integrate, linearise),
     (inequalities.hoelder, *_TIDYING),
-    (vectors.around_the_average, vectors.spread, vectors.totals_of_vectors, linearise, inequalities.independence),
+    (vectors.around_the_average, vectors.spread, vectors.totals_of_vectors, linearise, independence),
     (vectors.gram, vectors.cauchy_schwarz),
-    (sums.antidifferences, linearise),
+    (telescoping.antidifferences, linearise),
     (inequalities.jensen, linearise),
     (compare, vectors.all_pairs),
-    (sums.closed_forms, sums.induction, linearise),
+    (telescoping.closed_forms, telescoping.induction, linearise),
     (with_multipliers, linearise),
     (sums.empty_or_not,),
 )

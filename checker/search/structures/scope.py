@@ -63,11 +63,15 @@ class Scope:
     # What there is to work on
 
     def atoms(self, *ops: str, derived: bool = True) -> list[Term]:
+        """Of the focus, and of the facts added here unless `derived` is false."""
         terms = [*self.focus, *filter(is_plain, self.facts if derived else ())]
         return list(dict.fromkeys(atom for term in terms for atom in atoms(bilinear(term)) if atom.op in ops))
 
     def totals(self, *, derived: bool = True) -> list[Term]:
         return self.atoms(*TOTALS, derived=derived)
+
+    def numeric_totals(self, *, derived: bool = True) -> list[Term]:
+        return [atom for atom in self.totals(derived=derived) if sort_of(atom) == "number"]
 
     def parts(self, *ops: str) -> list[Term]:
         """Of the focus, outside sums and expectations."""
@@ -108,6 +112,7 @@ class Scope:
         return self.tried[key]
 
     def row(self, name: str, level: int = PLAIN, **values: Value) -> bool:
+        """Apply a row of the kernel's table, with these values for its letters."""
         terms = []
         for letter, value in values.items():
             *parameters, term = value if isinstance(value, tuple) else (value,)
@@ -176,8 +181,10 @@ class Scope:
         for stage in self.search.stages[: self.level + 1]:
             for tactic in stage:
                 tactic(self)
-            if size != (size := len(self.known)) and (proof := self._finish() or self._by_cases()):
-                return proof
+            if size != len(self.known):  # with no new fact, another attempt would fail like the last
+                size = len(self.known)
+                if proof := self._finish() or self._by_cases():
+                    return proof
         return None
 
     def _by_cases(self) -> Found | None:

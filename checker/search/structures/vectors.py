@@ -27,6 +27,10 @@ def _equations(scope: Scope) -> list[Term]:
     return [each for each in scope.focus if each.op == "==" and "vector" in map(sort_of, each.args)]
 
 
+def _squared(scope: Scope) -> list[Term]:
+    return [inner.args[0] for inner in scope.parts("inner") if inner.args[0] is inner.args[1]]
+
+
 def gram(scope: Scope) -> None:
     """Squares are not negative, and equal vectors have equal products with every other."""
     inners = scope.parts("inner")
@@ -113,8 +117,7 @@ def triangles(scope: Scope) -> None:
     lengths = [
         x.args[0].args[0] for x in scope.parts("sqrt") if x.args[0].op == "inner" and len(set(x.args[0].args)) == 1
     ]
-    squares = [inner.args[0] for inner in scope.parts("inner") if inner.args[0] is inner.args[1]]
-    for u in squares:
+    for u in _squared(scope):
         for _, base in combination(u) if len(combination(u)) == 1 else ():
             if base.op == "Sum":
                 frame = frame_of(base)
@@ -128,6 +131,5 @@ def triangles(scope: Scope) -> None:
 
 
 def all_pairs(scope: Scope) -> None:
-    squares = [inner.args[0] for inner in scope.parts("inner") if inner.args[0] is inner.args[1]]
-    for u, v in list(combinations(squares, 2))[:_MOST_PAIRS]:
+    for u, v in list(combinations(_squared(scope), 2))[:_MOST_PAIRS]:
         scope.row("cauchy_schwarz", u=u, v=v)

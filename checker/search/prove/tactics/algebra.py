@@ -145,7 +145,7 @@ def _power_of_power(context: Context, term: Term) -> Proof:
     return chained(equation, use("|- a**1 == a", a=base)) if form.term is ONE else equation
 
 
-def sum_of(context: Context, formula: Term, parts: Sequence[Term]) -> Proof:
+def _sum_of(context: Context, formula: Term, parts: Sequence[Term]) -> Proof:
     """0 <= the sum of the parts, or 0 < it, from the signs of the parts."""
     strict = next((part for part in parts if context.plausible(less(ZERO, part))), None) if formula.op == "<" else None
     if formula.op == "<" and strict is None:
@@ -163,7 +163,7 @@ def by_coefficients(context: Context, formula: Term) -> Iterator[Move]:
 
     def build(atom: Term, poly: Poly) -> Proof:
         parts = [product([(each.term, 1), (atom, power)]) for power, each in poly.coefficients(atom).items()]
-        whole = sum_of(context, formula, parts)
+        whole = _sum_of(context, formula, parts)
         return rewritten(formula, whole, step("ring", equal(poly.term, whole.right)))
 
     poly = polynomial_of(context, formula)
@@ -199,7 +199,7 @@ def partition(context: Context, formula: Term) -> Iterator[Move]:
 
     def build(choice: Sequence[int]) -> Proof:
         terms, slots = [term for _, term in parts], [placeholder(index) for index in range(len(parts))]
-        whole = sum_of(context, formula, halves(choice, terms))
+        whole = _sum_of(context, formula, halves(choice, terms))
         same = identity(_shape(gap_of(formula), iter(slots)), total(halves(choice, slots)), *terms)
         return from_gap(formula, rewritten(make(formula.op, ZERO, gap_of(formula)), whole, same))
 

@@ -76,7 +76,7 @@ def _own_bounds(context: Context, term: Term) -> list[Bound]:
     return bounds(context, term) if not term.args and term.variables else []
 
 
-def rise(context: Context, function: Term, x: Term, order: Proof) -> Proof:
+def _rise(context: Context, function: Term, x: Term, order: Proof) -> Proof:
     """From a <= b, or a < b, the same relation between the function of x at a and at b."""
     op, (start, end), t = order.conclusion.op, order.conclusion.args, context.fresh()
     function = substitute(function, {x: t})
@@ -94,7 +94,7 @@ def _from_anchor(context: Context, op: str, function: Term, x: Term, anchor: Ter
     there = substitute(function, {x: anchor})
     strict = op == "<" and (context.vanishes(there).all() or not context.plausible(less(ZERO, there)))
     order = context.need(make("<" if strict else "<=", *((anchor, x) if above else (x, anchor))))
-    grown = rise(context, function if above else -function, x, order)
+    grown = _rise(context, function if above else -function, x, order)
     if not above:
         grown = use(f"-a {order.conclusion.op} -b |- b {order.conclusion.op} a", grown)
     return transitive(context.need(make("<=" if strict else op, ZERO, there)), grown)
@@ -140,10 +140,10 @@ def critical_points(context: Context, function: Term, x: Term) -> Iterator[Term]
     for poly, power in form.factors if form else ():
         if power > 0 and not context.sign(poly.term):
             with suppress(DeadEnd):
-                yield zero_of(context, poly, x)
+                yield _zero_of(context, poly, x)
 
 
-def zero_of(context: Context, poly: Poly, x: Term, depth: int = 3) -> Term:
+def _zero_of(context: Context, poly: Poly, x: Term, depth: int = 3) -> Term:
     """A guess at the x where the polynomial vanishes."""
     holders = [atom for atom in poly.atoms if x in atom.variables]
     if len(holders) != 1:
@@ -172,7 +172,7 @@ def _zero_of_a_factor(context: Context, term: Term, x: Term, depth: int) -> Term
     form = normal_form(context, term)
     for poly, power in form.factors if form else ():
         if power > 0 and x in poly.term.variables and not context.sign(poly.term):
-            return zero_of(context, poly, x, depth)
+            return _zero_of(context, poly, x, depth)
     raise DeadEnd
 
 
@@ -227,7 +227,7 @@ def concave(context: Context, formula: Term) -> Iterator[Move]:
         order = case.need(at_most(end, x) if above else at_most(x, end))
         signed = substitute(function if above else -function, {x: t})
         inside = _between(case, t, order.left, order.right, "<")
-        steeper = rise(inside, -slope, x, use("a < b |- a <= b", assumed(less(t, x) if above else less(x, t))))
+        steeper = _rise(inside, -slope, x, use("a < b |- a <= b", assumed(less(t, x) if above else less(x, t))))
         if above:
             sign = use("-a <= -b; 0 <= b |- 0 <= a", steeper, assumed(at_most(ZERO, slope)))
         else:

@@ -72,7 +72,7 @@ def _lifted(context: Context, term: Term, index: int, inner: Proof, direction: i
     raise DeadEnd
 
 
-def moved(context: Context, whole: Term, part: Term, bound: Proof) -> Proof:
+def _lowered(context: Context, whole: Term, part: Term, bound: Proof) -> Proof:
     """whole' <= whole, where `bound` has replaced each occurrence of the part that it makes the whole smaller at."""
     upper = bound.left is part
     done: dict[tuple[Term, bool], Proof | None] = {}
@@ -104,9 +104,10 @@ def _collected(poly: Poly, atom: Term) -> Term:
 
 
 def replaced(context: Context, formula: Term, part: Term, bound: Proof) -> Proof:
+    """The goal, from the stronger one that has the bound in place of the part."""
     gap, poly = gap_of(formula), polynomial_of(context, formula)
     whole = _collected(poly, part) if poly and part in poly.atoms else gap
-    lower = moved(context, whole, part, bound)
+    lower = _lowered(context, whole, part, bound)
     proof = transitive(context.need(make(formula.op, ZERO, lower.left)), lower)
     if whole is not gap:
         proof = rewritten(formula, proof, step("ring", equal(gap, whole)))
@@ -122,7 +123,7 @@ def eliminate(context: Context, formula: Term) -> Iterator[Move]:
 
     def build(x: Term, bound: Bound) -> Proof:
         proof = replaced(context, formula, x, bound.proof)
-        if x in proof.holes[0].formula.variables if proof.holes else False:
+        if proof.holes and x in proof.holes[0].formula.variables:
             raise DeadEnd
         return proof
 

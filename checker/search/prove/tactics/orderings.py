@@ -25,20 +25,21 @@ _MOST_MONOMIALS = 1_500
 def shift(context: Context, formula: Term) -> Iterator[Move]:
     poly = polynomial_of(context, formula)
     if poly and 1 < len(poly.atoms) <= 5 and 2 < poly.degree <= 48 and formula.op == "<=":
-        floors = [_floor(context, atom) for atom in poly.atoms]
-        yield 0, partial(_by_orderings, context, poly, floors)
+        excesses = [_above_least(context, atom) for atom in poly.atoms]
+        yield 0, partial(_by_orderings, context, poly, excesses)
 
 
-def _floor(context: Context, atom: Term) -> Proof:
+def _above_least(context: Context, atom: Term) -> Proof:
     """That the atom less its least value is not negative."""
     least = solved_ranges(context, atom).get((atom, False))
     return to_gap(context.require(at_most(least.left if least else ZERO, atom)))
 
 
-def _by_orderings(context: Context, poly: Poly, floors: list[Proof]) -> Proof:
-    slots = [placeholder(index) for index in range(len(floors))]
+def _by_orderings(context: Context, poly: Poly, excesses: list[Proof]) -> Proof:
+    slots = [placeholder(index) for index in range(len(excesses))]
     origins = [
-        floor.right.args[1] if floor.right is not atom else ZERO for floor, atom in zip(floors, poly.atoms, strict=True)
+        excess.right.args[1] if excess.right is not atom else ZERO
+        for excess, atom in zip(excesses, poly.atoms, strict=True)
     ]
     moved = {
         atom: z if origin is ZERO else z + origin for atom, z, origin in zip(poly.atoms, slots, origins, strict=True)
@@ -46,7 +47,7 @@ def _by_orderings(context: Context, poly: Poly, floors: list[Proof]) -> Proof:
     term = substitute(poly.term, moved)
     if any(map(is_atom, set(skeleton(term)) - set(slots))):
         raise DeadEnd
-    values = [floor.right for floor in floors]
+    values = [excess.right for excess in excesses]
     if len({sum(power for _, power in powers) for _, powers in poly.monomials}) > 1 and len(slots) < 4:
         # Made homogeneous by one more variable, which then takes its place in the orders as the number 1.
         slots.append(unit := placeholder(len(slots)))
@@ -54,10 +55,10 @@ def _by_orderings(context: Context, poly: Poly, floors: list[Proof]) -> Proof:
         term = Poly(
             tuple((c, (*powers, (unit, flat.degree - sum(k for _, k in powers)))) for c, powers in flat.monomials)
         ).term
-        values, floors = [*values, ONE], [*floors, step("logic", at_most(ZERO, ONE))]
+        values, excesses = [*values, ONE], [*excesses, step("logic", at_most(ZERO, ONE))]
     polynomial = _polynomial(term, slots)
     general = _nonnegative(context, polynomial, slots, [_MOST_CONES], {})
-    instance = applied(general, dict(zip(slots, values, strict=True)), *floors)
+    instance = applied(general, dict(zip(slots, values, strict=True)), *excesses)
     return rewritten(at_most(ZERO, poly.term), instance, step("ring", equal(instance.right, poly.term)))
 
 

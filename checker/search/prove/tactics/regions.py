@@ -17,28 +17,33 @@ from checker.search.prove.ranges import limit_of, subdivided
 from checker.search.prove.tactics.algebra import polynomial_of
 from checker.search.prove.tactics.calculus import slope_of
 from checker.search.prove.tactics.logic import by_cases, split_on
-from checker.search.prove.tactics.substitution import inverted
+from checker.search.prove.tactics.substitution import in_reciprocal
 from checker.terms import ZERO, Term, at_most, less, make, num, substitute, subterms, variable, variables_of
 
 _MOST_PEELED = 40
 _MOST_TURNS = 30
+_FARTHEST_END = 2**1020  # a few times this is still a float
 _FEW = 6  # small values, where bounds that hold for real numbers are often too weak
 
 
 def subdivide(pieces: int, context: Context, formula: Term) -> Iterator[Move]:
     known = solved_ranges(context, formula)
     bounded = all((x, upper) in known for x in formula.variables for upper in (False, True))
-    within_reach = 0 < len(formula.variables) <= (4 if bounded else 1) and (bounded or pieces < 200)
-    if within_reach and not context.vanishes(gap_of(formula)).any():
+    if bounded and 0 < len(formula.variables) <= 4 and not context.vanishes(gap_of(formula)).any():
         yield 0, partial(subdivided, context, formula, known, pieces)
 
 
 def _ends(context: Context, x: Term) -> tuple[float, float]:
+    """The variable's range in floats. An end that they cannot work with counts as infinite."""
     known = solved_ranges(context, x)
-    low, high = (
-        float(limit_of(known[x, upper])) if (x, upper) in known else np.inf * (2 * upper - 1) for upper in (False, True)
-    )
-    return low, high
+
+    def end(upper: bool) -> float:
+        if (x, upper) not in known:
+            return np.inf if upper else -np.inf
+        limit = limit_of(known[x, upper])
+        return float(limit) if abs(limit) < _FARTHEST_END else np.inf if limit > 0 else -np.inf
+
+    return end(False), end(True)
 
 
 def _grid(low: float, high: float) -> Array:
@@ -78,7 +83,9 @@ def cut(context: Context, formula: Term) -> Iterator[Move]:
     elif np.isinf(high - low):
         yield (
             0 if not turns and rising.size and rising[0] == (low < 0) else 1.2,
-            partial(inverted, context, formula, x) if low > 0 or high < 0 else partial(_open_tail, context, formula, x),
+            partial(in_reciprocal, context, formula, x)
+            if low > 0 or high < 0
+            else partial(_open_tail, context, formula, x),
         )
     stretches = list(zip([low, *turns], [*turns, high], strict=True))
     # A tight point is set apart with as much as can be of the stretch that rises from it.
@@ -104,7 +111,7 @@ def _is_delicate(formula: Term, x: Term, at: float | Fraction) -> bool:
 
 def _open_tail(context: Context, formula: Term, x: Term) -> Proof:
     if context.show(less(ZERO, x)) or context.show(less(x, ZERO)):
-        return inverted(context, formula, x)
+        return in_reciprocal(context, formula, x)
     raise DeadEnd
 
 
@@ -131,10 +138,10 @@ def small_integers(context: Context, formula: Term) -> Iterator[Move]:
     for n, lower in _least_values(context, formula):
         low, high = _ends(context, n)
         inside = any(part.op in ("log", "exp", "floor", "**") and n in part.variables for part in subterms(formula))
-        few, fails = high - low < _MOST_PEELED, _fails_between_integers(context, formula, n, low)
+        few, fails = high - low < _MOST_PEELED, _fails_between_integers(formula, n, low)
         cost = 0 if fails or high - low <= _FEW else 0.8 if few else 2.5
         yield cost, partial(by_cases, context, formula, use("a <= b |- a < b or a == b", lower))
-        if inside and not few and low < _FEW and len(formula.variables) <= 2:
+        if inside and not few and -np.inf < low < _FEW and len(formula.variables) <= 2:
             yield 1.2, partial(split_on, context, formula, at_most(n, int(low) + _FEW))
 
 
@@ -191,7 +198,7 @@ def off_the_floor(context: Context, formula: Term) -> Iterator[Move]:
             yield 0, partial(build, floor, limit, upper)
 
 
-def _fails_between_integers(context: Context, formula: Term, n: Term, low: float) -> bool:
+def _fails_between_integers(formula: Term, n: Term, low: float) -> bool:
     for offset in (0.3, 0.7, 1.3, 1.7, 2.5, 3.5, 4.5) if len(formula.variables) == 1 else ():
         value, error = evaluate(gap_of(formula), {n: np.array([low + offset])}, {})
         if (value < -error).any():

@@ -121,6 +121,7 @@ def _solved_change(context: Context, formula: Term, x: Term, value: Term) -> Pro
     return proof
 
 
-def inverted(context: Context, formula: Term, x: Term) -> Proof:
+def in_reciprocal(context: Context, formula: Term, x: Term) -> Proof:
+    """Change to u = 1/x, which turns a tail into a neighbourhood of 0."""
     u = context.fresh()
     return _in_new_variable(context, formula, x, ONE / u, u, ONE / x)
