@@ -45,6 +45,8 @@ class Candidate:
         """As do δ**(1/16) and sqrt(δ**(1/8)), at the same place."""
         if not self.change or not other.change or self.values != other.values:
             return False
+        if (self.change.kind == "sign") != (other.change.kind == "sign"):  # log(1/2) is no way to write -log(2)
+            return False
         one, two = (_reach(each.edits[0].site) for each in (self.change, other.change))
         return one[: len(two)] == two[: len(one)]
 

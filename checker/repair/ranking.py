@@ -138,6 +138,8 @@ class Ranker:
         new, old = new[known].clip(0), old[known]
         if not len(new):
             return {"looseness": 1.0}
+        if not self._sequent.variables:  # any number can be tuned until two numbers are close, so that says little
+            return {"looseness": float(new.mean()) / 4, "trivial": new.min() == 1 and ZERO not in goal.args}
         apart = new[new > 1e-9]  # sides that both vanish show nothing
         was_tight, failed = abs(old) < 1e-9, old < -1e-9
         return {

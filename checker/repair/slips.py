@@ -36,7 +36,7 @@ def slips(sites: Sites, variables: Sequence[Term], context: Sequence[Term], writ
             yield from _terms(site)
             yield from _names(site, [x for x in variables if site.can_use(x)])
             yield from _factors(site, [each for each in factors if site.can_use(each[0])], writer)
-    yield from _transpositions(sites)
+    yield from _transpositions(sites, writer)
 
 
 def _likely_factors(variables: Sequence[Term], context: Sequence[Term]) -> list[tuple[Term, float]]:
@@ -160,10 +160,11 @@ def _leads_with_number(term: Term) -> bool:
     return _leads_with_number(term.args[0]) if term.op in ("*", "/") else term.op == "num"
 
 
-def _transpositions(sites: Sites) -> Iterator[Change]:
+def _transpositions(sites: Sites, writer: Writer) -> Iterator[Change]:
     """Two names that have changed places."""
     names = [site for site in sites.values() if site.own and site.term.variables and not site.term.args]
     for one, other in combinations(names[:60], 2):
         close = one.path[:1] == other.path[:1] and abs(one.span.start - other.span.start) <= NEAR // 2
         if close and one.term is not other.term:
-            yield Change("factor", (Edit(one, other.term), Edit(other, one.term)), 4.0)
+            advice = f"swap {writer.term(one.term)} and {writer.term(other.term)} here"
+            yield Change("factor", (Edit(one, other.term), Edit(other, one.term)), 4.0, advice)

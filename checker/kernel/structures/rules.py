@@ -23,7 +23,7 @@ from checker.kernel.structures.forms import (
     statements,
 )
 from checker.kernel.structures.table import ROWS, row
-from checker.kernel.verdict import Rejected
+from checker.kernel.verdict import Rejected, TooLarge
 from checker.terms import (
     ONE,
     OUTCOME,
@@ -74,6 +74,8 @@ def require_proof(known: Sequence[Term], goal: Term, evidence: object) -> None:
                     _require(len(premises) == len(proofs), "each premise needs a proof")
                     for premise, proof in zip(premises, proofs, strict=True):
                         require_proof(premise.within(known), premise.goal, proof)
+                except TooLarge:
+                    raise
                 except (Rejected, ValueError) as error:  # a ValueError is a malformed term, or a captured one
                     raise Rejected(f"{rule}: {error}") from None
                 except RecursionError:
