@@ -28,15 +28,15 @@ _SUBJECT = "rows of the tables proved in Coq"
 _GENERATED = "(* Generated from the tables in checker/kernel by `make audit`. *)"
 
 
-def propositions() -> dict[str, str | None]:
-    """Each row as Coq states it, or None if it cannot."""
+def propositions() -> dict[str, str]:
+    """Each row as Coq states it."""
     if shared := AXIOMS.keys() & ROWS.keys():
         raise ValueError(f"both tables have a row called {min(shared)}")
     scalar = {name: scalar_row(*statement(text)) for name, text in AXIOMS.items()}
     return {**scalar, **{name: structured_row(*row(name)) for name in ROWS}}
 
 
-def audit_rows(rows: Mapping[str, str | None], sources: Path, work: Path, export: Path | None = None) -> Findings:
+def audit_rows(rows: Mapping[str, str], sources: Path, work: Path, export: Path | None = None) -> Findings:
     """Compile the proofs in `sources` against the table, in the empty folder `work`."""
     if not (shutil.which("coqc") and shutil.which("coqdep")):
         raise Missing("Coq is not installed: `apt-get install coq` on Debian and Ubuntu, `brew install coq` on macOS")
@@ -47,7 +47,7 @@ def audit_rows(rows: Mapping[str, str | None], sources: Path, work: Path, export
     if export:
         export.mkdir(parents=True, exist_ok=True)
         shutil.copy(work / "Table.v", export)
-    (work / "Audit.v").write_text(_all_rows([name for name in rows if rows[name]], modules))
+    (work / "Audit.v").write_text(_all_rows(list(rows), modules))
     try:
         order = _run(work, "coqdep", "-sort", "Audit.v").split()
         printed = [_run(work, "coqc", "-noglob", Path(name).stem + ".v") for name in order][-1]
@@ -56,13 +56,12 @@ def audit_rows(rows: Mapping[str, str | None], sources: Path, work: Path, export
     assumed = set(re.findall(r"^\S+", printed, re.MULTILINE)) - {"Axioms:", "Closed"}
     faults = tuple(f"the proofs assume {name}" for name in sorted(assumed - ALLOWED))
     faults += () if assumed or "Closed" in printed else ("Coq did not print the proofs' assumptions",)
-    trusted = tuple(f"{name}: it needs measure theory, and stays trusted" for name in rows if not rows[name])
-    return Findings(_SUBJECT, 0 if faults else len(rows) - len(trusted), len(rows), faults, trusted)
+    return Findings(_SUBJECT, 0 if faults else len(rows), len(rows), faults)
 
 
-def table(rows: Mapping[str, str | None]) -> str:
+def table(rows: Mapping[str, str]) -> str:
     lines = [_GENERATED, "Require Import Reals Stepcheck.Meaning.", "Open Scope R_scope."]
-    lines += [f"Definition {name} : Prop := {text}." for name, text in rows.items() if text]
+    lines += [f"Definition {name} : Prop := {text}." for name, text in rows.items()]
     return "\n".join(lines) + "\n"
 
 

@@ -9,8 +9,7 @@ from checker.terms.structures import CALLS
 _INFIX = {**{op: op for op in ("+", "-", "*", *RELATIONS)}, "==": "=", "!=": "<>", "and": "/\\", "or": "\\/"}
 _PREFIX = {"/": "div", "**": "power", "neg": "-", "Abs": "Rabs", "Min": "Rmin", "Max": "Rmax"}
 _OF_VECTORS = {"+": "vector_plus", "Sum": "vector_Sum", "Mean": "vector_Mean"}
-# These need measure theory, which Coq's standard library lacks.
-_UNSTATED = frozenset({"Prob", "independent", "independent_family"})
+_INDEPENDENCE = frozenset({"independent", "independent_family"})
 _TOTAL = frozenset({"+", "-", "*", "neg", "Abs", "Min", "Max", "exp", "floor", "inner", "norm", "chain", *RELATIONS})
 
 
@@ -21,15 +20,16 @@ def scalar_row(conditions: Sequence[Term], conclusion: Term) -> str:
     return f"forall (J : Junk){binders},\n  {' -> '.join(map(_value, (*conditions, conclusion)))}"
 
 
-def structured_row(premises: Sequence[Term], conclusion: Term) -> str | None:
-    """If each premise has a value and holds, so does the conclusion. None if the row cannot be stated."""
+def structured_row(premises: Sequence[Term], conclusion: Term) -> str:
+    """If each premise has a value and holds, so does the conclusion."""
     parts = subterms(*premises, conclusion)
-    if any(part.op in _UNSTATED for part in parts):
-        return None
+    ops = {part.op for part in parts}
     binders = ["(J : Junk)"]
     binders += ["(E : Expectation)"] if OUTCOME in parts else []
     binders += ["(S : Space)"] if any(sort_of(part) == "vector" for part in parts) else []
     binders += ["(V : VectorExpectation E S)"] if any((x.op, sort_of(x)) == ("Mean", "vector") for x in parts) else []
+    binders += ["(C : DominatedConvergence E)"] if ops & {"Prob", *_INDEPENDENCE} else []
+    binders += ["(B : Basis S)"] if ops & _INDEPENDENCE and "inner" in ops else []
     calls = {_letter(part): part for part in parts if part.op in CALLS}
     for name, call in sorted(calls.items()):  # Coq checks that the other uses of the letter have this type too
         takes = "".join(f"{_type(arg)} -> " for arg in call.args)
@@ -74,7 +74,7 @@ def _value(term: Term) -> str:
             return "True" if term.op == "and" else "False"
         case "call" | "vector_call", args:
             return f"({' '.join([_letter(term), *map(_argument, args)])})"
-        case "Lp", _:
+        case "Lp" | "Prob" | "Var", _:
             return _value(_spelt_out(term))
     name = _OF_VECTORS[term.op] if sort_of(term) == "vector" else _PREFIX.get(term.op, term.op)
     if term.op in (*BINDERS, "Mean"):
@@ -85,16 +85,23 @@ def _value(term: Term) -> str:
     return f"({f' {infix} '.join(parts)})" if infix else f"({name} {' '.join(parts)})"
 
 
-def _spelt_out(norm: Term) -> Term:
-    x, p = norm.args
+def _spelt_out(term: Term) -> Term:
+    match term.op, term.args:
+        case "Prob", [event]:
+            return make("Mean", make("Ind", event))
+        case "Var", [x]:
+            return make("Mean", (x - make("Mean", x)) ** 2)
+    x, p = term.args
     return make("Mean", make("Abs", x) ** p) ** (1 / p)
 
 
 def _needs(term: Term) -> list[str]:
     """All that it takes for a term to have a value."""
     match term.op, term.args:
-        case "Lp", _:
+        case "Lp" | "Prob" | "Var", _:
             return _needs(_spelt_out(term))
+        case "Ind", [event]:
+            return _needs(event)
         case "Sum" | "Product" | "Maximum" | "Mean", [body, *scope]:
             inhabited = [_holds(make("<=", *scope[1:]))] if term.op == "Maximum" else []
             return inhabited + ([_for_all(_all(_needs(body)), *scope)] if _needs(body) else [])
@@ -119,6 +126,12 @@ def _holds(condition: Term) -> str:
             return _all([_holds(part) for part in parts])
         case "or", [first, second] if first.op in RELATIONS:  # the second is read only if the first is false
             return _all([*_needs(first), f"({_value(first)} \\/ {_holds(second)})"])
+        case "independent", [x, y]:  # it also says that its members have a value at every outcome
+            stated = f"(independent (fun o => {_value(x)}) (fun o => {_value(y)}))"
+            return _all([*_needs(make("Mean", x)), *_needs(make("Mean", y)), stated])
+        case "independent_family", [x, index, low, high]:
+            stated = f"(independent_family (fun {index.name} o => {_value(x)}) {_integer(low)} {_integer(high)})"
+            return _all([*_needs(make("Sum", make("Mean", x), index, low, high)), stated])
         case op, sides if op in RELATIONS:
             integers = all(map(is_integer_valued, sides))
             return _integer(condition) if integers else _all([*_needs(condition), _value(condition)])

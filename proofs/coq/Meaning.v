@@ -99,3 +99,32 @@ Class VectorExpectation (E : Expectation) (S : Space) := {
   vector_Mean : (outcome -> vector) -> vector;
   vector_Mean_inner : forall f v, inner (vector_Mean f) v = Mean (fun o => inner (f o) v)
 }.
+
+(* Events and independence. A row is given the two classes below only if it speaks of these. *)
+
+(* 1 if the event holds, and 0 if not. *)
+Definition Ind (event : Prop) : R := if ClassicalDedekindReals.sig_not_dec event then 1 else 0.
+
+(* Lebesgue's theorem of dominated convergence, which is where countable additivity comes in. *)
+Class DominatedConvergence (E : Expectation) : Prop :=
+  Mean_converges : forall (f : nat -> outcome -> R) (limit bound : outcome -> R),
+    (forall o, Un_cv (fun k => f k o) (limit o)) -> (forall k o, Rabs (f k o) <= bound o) ->
+    Un_cv (fun k => Mean (f k)) (Mean limit).
+
+(* A finite orthonormal basis, of which only Parseval's identity is needed. *)
+Class Basis (S : Space) := {
+  dimension : Z;
+  axis : Z -> vector;
+  parseval : forall u v, inner u v = Sum (fun i => inner u (axis i) * inner v (axis i)) 1 dimension
+}.
+
+Definition is_bounded {A} (f : A -> R) : Prop := exists c, forall x, Rabs (f x) <= c.
+
+(* Random numbers or vectors are independent if the means of bounded, non-random functions of them multiply. *)
+Definition independent {E : Expectation} {A B} (X : outcome -> A) (Y : outcome -> B) : Prop :=
+  forall f g, is_bounded f -> is_bounded g ->
+    Mean (fun o => f (X o) * g (Y o)) = Mean (fun o => f (X o)) * Mean (fun o => g (Y o)).
+
+Definition independent_family {E : Expectation} {A} (X : Z -> outcome -> A) (m n : Z) : Prop :=
+  forall g, (forall i, is_bounded (g i)) ->
+    Mean (fun o => Product (fun i => g i (X i o)) m n) = Product (fun i => Mean (fun o => g i (X i o))) m n.

@@ -157,15 +157,18 @@ Proof. intros H. apply Rle_antisym; apply Mean_monotone; intros; rewrite H; lra.
 Lemma Mean_nonnegative f : (forall o, 0 <= f o) -> 0 <= Mean f.
 Proof. intros. rewrite <- (Mean_constant 0). now apply Mean_monotone. Qed.
 
-End Expectations.
-
-Theorem mean_of_sum : Table.mean_of_sum.
+Lemma Mean_Sum f m n : Mean (fun o => Sum (fun i => f i o) m n) = Sum (fun i => Mean (fun o => f i o)) m n.
 Proof.
-  structured_row. clear. along m n.
+  along m n.
   - rewrite <- (Mean_constant 0) at 1. apply Mean_equal. intros. now apply over_empty.
   - rewrite <- IH, <- (Rmult_1_l (Mean _ + _)), Rmult_plus_distr_l, <- Mean_linear.
     apply Mean_equal. intros. rewrite over_last by lia. ring.
 Qed.
+
+End Expectations.
+
+Theorem mean_of_sum : Table.mean_of_sum.
+Proof. structured_row. apply Mean_Sum. Qed.
 
 Theorem hoelder_mean : Table.hoelder_mean.
 Proof.

@@ -47,11 +47,26 @@ def test_a_structured_row_owes_the_values_of_its_conclusion():
     )
 
 
+def test_independence_and_events_as_coq_states_them():
+    premise, conclusion = (parse(text, LETTERS, closed=True) for text in ("independent(X, Y)", "P[X < 0] <= 1"))
+    assert structured_row([premise], conclusion).endswith(
+        "((forall o, (X'_has o)) /\\ (forall o, (Y'_has o)) /\\ (independent (fun o => (X' o)) (fun o => (Y' o)))) -> "
+        "((forall o, (X'_has o)) /\\ ((Mean (fun o => (Ind ((X' o) < 0)))) <= 1))"
+    )
+
+
+def test_only_the_rows_on_probability_assume_more_of_the_space():
+    rows = propositions()
+    assert {name for name in rows if "DominatedConvergence" in rows[name]} == {
+        "null_event",
+        *(name for name in rows if name.startswith("independent_")),
+    }
+    assert [name for name in rows if "Basis" in rows[name]] == ["independent_vectors"]
+
+
 def test_every_row_has_a_theorem():
     proofs = "".join(path.read_text() for path in COQ.glob("*.v"))
-    assert [
-        name for name, text in propositions().items() if text and f"Theorem {name} : Table.{name}." not in proofs
-    ] == []
+    assert [name for name in propositions() if f"Theorem {name} : Table.{name}." not in proofs] == []
 
 
 @needs_coq
