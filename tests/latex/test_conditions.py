@@ -129,6 +129,7 @@ def test_a_statement_supposes_only_what_it_says_of_all_of_itself(read, statement
         ("assume x > 1", r"\[ x^2 > x \quad \forall x \in \mathbb{R} \]", "|- x**2 > x ?"),
         ("assume x > 1", r"For every real $x$, \[ x^2 > x \]", "|- x**2 > x ?"),
         ("assume x > 1", r"\begin{lemma} For all $x > 0$, \[ x^2 > x \] \end{lemma}", "x > 0 |- x**2 > x ?"),
+        ("assume x > 1", r"\begin{lemma} Let $x$ be any real number. \[ x^2 > x \] \end{lemma}", "|- x**2 > x ?"),
         ("assume x > 1, x < 2", r"\[ x^2 > x \quad \forall x > 1 \]", "x > 1; x < 2 |- x**2 > x"),
         ("integer x", "% stepcheck: assume x \\in \\mathbb{R}\n\\[ x^2 > x \\]", "|- x**2 > x"),
         ("let x = 2", "% stepcheck: real x\n\\[ x^2 > x \\]", "|- x**2 > x"),
@@ -259,3 +260,87 @@ def test_end_closes_the_directives_of_its_own_environment(read):
 )
 def test_what_stands_around_a_formula_does_not_change_it(read, text, name, expected):
     assert [show(step.sequent.goal) for step in read(text, name)] == [expected]
+
+
+SIGNS_WITH_A_CONDITION = [
+    r"\overset{x \ge 1}{\le}",
+    r"\stackrel{(x \ge 1)}{\le}",
+    r"\underset{\text{if $x \ge 1$}}{\le}",
+    r"\overset{\text{if } x > 1/2}{\le}",
+]
+
+
+@pytest.mark.parametrize("sign", SIGNS_WITH_A_CONDITION)
+@pytest.mark.parametrize(("assumed", "is_in_doubt"), [("x > 0", True), ("x > 2", False), ("x > y, y = 1", False)])
+def test_a_condition_on_a_sign_leaves_doubt_unless_it_follows(read, sign, assumed, is_in_doubt):
+    (step,) = read(f"% stepcheck: assume {assumed}\n\\[ x {sign} x^2 \\]")
+    assert bool(step.unstated) == is_in_doubt
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ x \overset{?}{<} y \]",
+        r"\[ x \overset{\text{w.h.p.}}{<} y \]",
+        r"\[ x < y \quad \text{(since $x$ is large)} \]",
+        r"\[ x < y \quad \text{(x even)} \]",
+        r"\[ x < y \quad \text{for } x = 2, \ x = 1/2 \]",
+        r"\[ x < y \quad \text{for } x \ge 1 \text{ and } 0 < x < 1 \]",
+        r"For $x > 1$ and $x < -1$, \[ x < y. \]",
+        r"We get \[ x < y, \] since $x$ is at most one.",
+        r"For positive $x$, \[ x < y. \]",
+        r"Let $x$ be a positive number. Then \[ x < y. \]",
+        r"If $x$ is an integer, then \[ x < y. \]",
+        r"We have \[ x < y \] for all nonnegative $x$.",
+        r"On $[0, 1]$ we have \[ x < y. \]",
+        r"It is not true that \[ x < y. \]",
+        r"Suppose for contradiction that \[ x < y. \]",
+        r"Suppose that \[ x < 0. \] Hence \[ x < y. \]",
+        r"Recall that $x < 0$. Hence \[ x < y. \]",
+        r"If $x < 0$: \begin{itemize} \item \[ x < y. \] \end{itemize}",
+        r"Assume $x < 0$. \begin{quote} Why? \end{quote} Hence \[ x < y. \]",
+        r"\begin{lemma} If \[ x < 0 \] then it is small. \end{lemma} \begin{proof} \[ x < y. \] \end{proof}",
+        r"\begin{lemma} Let $x > 0$. Then \[ x < 1. \] The same is true of $x < 0$: \[ x < y. \] \end{lemma}",
+    ],
+)
+def test_a_condition_that_is_not_used_leaves_doubt(read, text):
+    assert sequents(read(REAL + text))[-1] == "|- x < y ?"
+
+
+def test_a_condition_at_the_end_of_a_display_may_be_of_every_row(read):
+    steps = read(REAL + r"\begin{align} x &< y \\ y &< 1 \\ x &< 2 \quad \text{for } x < 0 \end{align}")
+    assert sequents(steps) == ["|- x < y ?", "|- y < 1", "x < 0 |- x < 2"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ x < y \quad (x \ge 1) \]",
+        r"\[ x < y, \qquad x > 0 \]",
+        r"\[ x < y \quad \text{where } x \ne 0 \]",
+        r"\[ x \overset{1 + t \le e^t}{<} y \]",
+        r"\[ x \overset{(a)}{<} y \]",
+        r"\[ x < y \quad \text{(dropping the small term)} \]",
+        r"\[ x < y \quad \text{(by the law of total probability)} \]",
+        r"\[ x < y \quad \text{(expand, then drop some terms)} \]",
+        r"\begin{align} 0 &< x && \text{for } x \ge 1 \\ &< y \end{align}",
+        r"Since $(x - y)^2 \ge 0$, \[ x < y. \]",
+        r"For the first term, we use $1 + x \le e^x$ to get \[ x < y. \]",
+        r"In this case $x^2 \ge x$, so \[ x < y. \]",
+        r"Apply $2a \le a^2 + 1$ with $a = y/2$: \[ x < y. \]",
+        r"Since $x$ is positive, \[ x < y. \]",
+        r"\[ x \le y, \] with equality when $x = y$.",
+        r"\begin{lemma} We have \[ x \le y. \] Equality holds if and only if $x = y$. \end{lemma}",
+        r"\begin{lemma} The bound \[ x < y \] holds for all $y \in \mathbb{R}$. \end{lemma}",
+        r"\begin{lemma} Let $y$ be a positive integer. Then \[ x < y. \] \end{lemma}",
+    ],
+)
+def test_a_reminder_or_a_reason_does_not_hide_a_counterexample(read, text):
+    last = read(f"{REAL}% stepcheck: assume x \\ge 1\n{text}")[-1]
+    assert last.sequent
+    assert not last.unstated
+
+
+def test_a_statement_that_repeats_a_directive_in_words_keeps_it(read):
+    text = r"\begin{lemma} For all positive reals $x$ and $y$, \[ x < y. \] \end{lemma}"
+    assert sequents(read(f"% stepcheck: assume x > 0, y > 0\n{text}")) == ["x > 0; y > 0 |- x < y"]

@@ -20,6 +20,8 @@ _WHOLE = re.compile(
 _REASON = re.compile(r"\s*\(|\W*(by|since|because|as|using|from)\b", re.IGNORECASE)
 _QUALIFIER = re.compile(r"\W*(where|with|on|in|at|such|s\.t|subject)\b", re.IGNORECASE)
 _RESTRICTION = re.compile(r"\b(large|small|enough|even|odd|prime|otherwise|probability|w\.\s?h?\.?p|a\.e)\b")
+_NAMES_A_METHOD = re.compile(r"\W*(by|since|because|using|from|(?!assum|suppos|tak|choos)[a-z]+ing)\b", re.IGNORECASE)
+_OF_A_SYMBOL = re.compile(r"\$|(?<!')\b[b-zA-Z]\b|\b(enough|sufficiently|for|if|when|with)\b")
 _NARROWS = re.compile(
     rf"(^|\b(?:and|but|only|valid|true|holds?|equality|strict)\b)\W*({_OPENING}|(on|in|at) *\$)"
     r"|\b(unless|except|up to|in expectation)\b"
@@ -49,6 +51,7 @@ class Asides:
     labels: list[str]
     conditions: list[Condition] = field(default_factory=list)
     mentioned: list[Items] = field(default_factory=list)  # formulas in reasons, which are never assumed
+    possible: list[Items] = field(default_factory=list)  # conditions, perhaps: no matter, if they hold anyway
     cautions: list[str] = field(default_factory=list)
 
 
@@ -82,10 +85,10 @@ def conditions_in(words: str, formulas: Sequence[Items]) -> list[Condition]:
 
 def sort(row: Row) -> tuple[list[Clause], list[Asides]]:
     """The claims of a row, and the asides of each. A row with no claim has one set of asides."""
-    claims, phrases, is_unclear = _parted(row)
+    claims, phrases, possible, is_unclear = _parted(row)
     references = [name for part in row.parts if isinstance(part, Item) for name in part.references]
     mentioned: list[Items] = []
-    asides = [Asides(list(references), row.labels, mentioned=mentioned) for _ in range(len(claims) or 1)]
+    asides = [Asides(list(references), row.labels, [], mentioned, possible) for _ in range(len(claims) or 1)]
     places = sorted({0} | {phrase.after for phrase in phrases if _CONDITION.match(phrase.words)})
     leads = any(phrase.after == 0 for phrase in phrases if _CONDITION.match(phrase.words))
     # Either one condition leads all the claims, or each claim is followed by its own.
@@ -96,7 +99,7 @@ def sort(row: Row) -> tuple[list[Clause], list[Asides]]:
         start = places[max(places.index(phrase.after) - 1, 0)] if found else 0
         for each in asides[start : phrase.after or None]:
             each.conditions += found
-        is_unclear |= bool(_RESTRICTION.search(phrase.words) or (not found and _NARROWS.search(phrase.said)))
+        is_unclear |= restricts(phrase.words) or bool(not found and _NARROWS.search(phrase.said))
         if claims and (word := _CHANGES.search(phrase.said)):
             claim = claims[max(phrase.after - 1, 0)]
             claim.items.append(doubt(claim.items[-1], f"the word '{word[0]}' beside it is not understood"))
@@ -105,8 +108,14 @@ def sort(row: Row) -> tuple[list[Clause], list[Asides]]:
     return claims, asides
 
 
-def _parted(row: Row) -> tuple[list[Clause], list[_Phrase], bool]:
-    """The claims, the phrases between them, and whether something could be either."""
+def restricts(words: str) -> bool:
+    """As "for large n" does, and "dropping the small term" does not."""
+    return bool(_RESTRICTION.search(words) and (_OF_A_SYMBOL.search(words) or not _NAMES_A_METHOD.match(words)))
+
+
+def _parted(row: Row) -> tuple[list[Clause], list[_Phrase], list[Items], bool]:
+    """The claims, the phrases between them, what may be a condition, and whether anything else is unclear."""
+    possible: list[Items] = []
     claims: list[Clause] = []
     phrases: list[_Phrase] = []
     phrase: _Phrase | None = None
@@ -122,24 +131,25 @@ def _parted(row: Row) -> tuple[list[Clause], list[_Phrase], bool]:
         if phrase and _belongs(phrase, part, bool(claims), has_own, is_last=part is row.clauses[-1]):
             phrase.words += ", $" if phrase.words.rstrip().endswith("$") else " $"
             phrase.formulas.append(part.items)
-            is_unclear |= bool(_QUALIFIER.match(part.lead)) or any(item.text == "\\to" for item in part.items)
+            possible += [part.items] * bool(_QUALIFIER.match(part.lead))
+            is_unclear |= any(item.text == "\\to" for item in part.items)
         elif not claims or part.has_relation:
             is_bare = bool(claims) and not part.lead and not has_own and not is_range(claims[0].items)
             is_unclear |= bool(claims and (_REASON.match(part.lead) or _QUALIFIER.match(part.lead)))
-            is_unclear |= is_bare and _may_be_condition(part, claims[0])
+            possible += [part.items] * (is_bare and _may_be_condition(part, claims[0]))
             if not (is_bare and is_range(part.items) and mentions(part.items) & mentions(claims[0].items)):
                 claims.append(part)
             if phrase:
                 phrase.words, phrase = re.sub(r"\band\W*$", "", phrase.words), None
         elif first.is_fence(ROUND) and has_relation(first.inner):
-            is_unclear = True
+            possible.append(first.inner if len(part.items) == 1 else part.items)
         elif before is not claims[-1] or part.lead or is_tag(part):
             is_unclear |= not (part.lead or is_tag(part))  # the 2 of x = 1, 2
         else:
             reason = "what follows the comma is a second value; write a step for each"
             reason = reason if claims[-1].is_closed else "what follows the gap is a factor; add \\cdot"
             claims[-1].items.append(doubt(first, f"cannot tell whether {reason}"))
-    return claims, phrases, is_unclear
+    return claims, phrases, possible, is_unclear
 
 
 def _starts_phrase(before: _Phrase, words: Item) -> bool:

@@ -7,6 +7,7 @@ from checker.readers.latex.asides import BESIDE, Asides, Condition, sort
 from checker.readers.latex.clauses import Clause, doubt, is_tag, read_row
 from checker.readers.latex.extents import refusal
 from checker.readers.latex.items import BLOCK, GROUP, ROUND, ROW, Item, Items, split_at
+from checker.readers.latex.opaque import mentions
 from checker.readers.latex.symbols import is_letter
 
 _MODULAR = ("\\pmod", "\\mod", "\\pod")
@@ -24,6 +25,7 @@ class Link:
     cautions: tuple[str, ...]  # why it may not be meant for all values
     unread: str | None
     mentioned: tuple[Items, ...] = ()
+    possible: tuple[Items, ...] = ()  # what may be a condition on it
 
 
 Chain = tuple[Link, ...]
@@ -74,7 +76,17 @@ def chains_of(items: Items, *, is_multline: bool = False) -> list[Chain]:
         has_columns = len(aligned) > 1
         main = aligned[0] if aligned and not row.is_logical else started[-1][1]
     brackets = any(_has_angle_brackets(thread.clause.items) for thread in threads)
-    return [chain for thread in threads if (chain := _links(thread, is_logical, brackets) or _hidden(thread.clause))]
+    chains = [chain for thread in threads if (chain := _links(thread, is_logical, brackets) or _hidden(thread.clause))]
+    closing = chains[-1][-1].conditions if chains else ()
+    return [tuple(_before(link, closing) for link in chain) for chain in chains]
+
+
+def _before(link: Link, closing: tuple[Condition, ...]) -> Link:
+    """A condition at the end of a display may be meant of all its rows."""
+    if link.conditions or not closing:
+        return link
+    own = mentions(link.left) | mentions(link.right)
+    return replace(link, possible=(*link.possible, *(each.items for each in closing if mentions(each.items) & own)))
 
 
 def _hidden(clause: Clause) -> Chain:
@@ -158,6 +170,8 @@ def _links(thread: _Thread, is_logical: bool, has_brackets: bool) -> Chain:
     cautions = [caution for _, asides in thread.rows for caution in asides.cautions] + [IN_LOGIC] * is_logical
     conditioned = [asides for _, asides in thread.rows if asides.conditions]
     is_shared = len(conditioned) == 1 and conditioned[0] is thread.rows[-1][1]
+    possible = [formula for _, asides in thread.rows for formula in asides.possible]
+    elsewhere = [each for asides in conditioned for each in asides.conditions]
     links = []
     for number, sign in enumerate(signs):
         conditions = [each for asides in (conditioned if is_shared else own[number]) for each in asides.conditions]
@@ -170,9 +184,10 @@ def _links(thread: _Thread, is_logical: bool, has_brackets: bool) -> Chain:
                 (*items[sign].references, *(name for asides in own[number] for name in asides.references)),
                 tuple(label for asides in own[number] for label in asides.labels),
                 tuple(conditions),
-                tuple(dict.fromkeys(cautions + [BESIDE] * bool(conditioned and not conditions))),
+                tuple(dict.fromkeys(cautions + [BESIDE] * (not conditions and any(each.kind for each in elsewhere)))),
                 unread or (None if has_left else "the relation has no left side"),
                 tuple(formula for asides in own[number] for formula in asides.mentioned),
+                (*possible, *(each.items for each in elsewhere if not conditions)),
             )
         )
     return tuple(links)

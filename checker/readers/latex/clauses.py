@@ -34,6 +34,8 @@ _CONNECTIVE = re.compile(
     r"|subject|s\.t|i\.e|a\.[se]|w\.[hp])\b",
     re.IGNORECASE,
 )
+_LOGIC = re.compile(r"\b(or|iff|only if|implies|then|unless|exists?|some)\b")
+_PLAIN_REASON = re.compile(r"\s*\((?!or\b|.*\b(for some|iff?|unless|exists?)\b)[^$()]*\)[\s.,]*")
 _JOINS = known.OPERATORS | known.RELATIONS
 
 
@@ -106,7 +108,7 @@ def read_row(items: Items, *, has_columns: bool) -> Row:
         elif item.text == REMARK and not _is_operand(items, index, clause, gap):
             row.parts.append(item)
             gap.words, gap.is_detached = (gap.words or "") + item.word, False
-            row.is_logical |= bool(re.search(r"\b(or|iff|only if|implies|then|unless|exists?|some)\b", item.word))
+            row.is_logical |= bool(_LOGIC.search(item.word)) and not _PLAIN_REASON.fullmatch(item.word)
         else:
             added = [item] if clause is None else _joining(clause, gap, item, index <= last_relation, has_columns)
             if clause is None or added is None:

@@ -14,12 +14,13 @@ from checker.readers.latex.opaque import mentions
 from checker.readers.latex.outline import Event
 from checker.readers.latex.project import Project
 from checker.readers.latex.scope import Scope
-from checker.readers.latex.sentences import surroundings, within
+from checker.readers.latex.sentences import NOTHING, surroundings, within
 from checker.readers.latex.survey import Survey
 from checker.readers.latex.tokens import Token, as_typed
 from checker.readers.latex.usage import Place
 
 _NO_STEP = known.DEFINITIONS | known.OTHER_RELATIONS
+_LISTS = ("itemize", "enumerate", "description")
 _LONGEST_SENTENCE = 30  # events
 _NOTHING_TO_MARK = "this directive is on no step's line, and no display with a step follows it"
 
@@ -31,7 +32,7 @@ class Displays:
         self.tail: tuple[Link, int] | None = None  # the last link so far, and its chain
         self.words = ""  # since the last display
         self.formulas: list[Event] = []  # one for each ¤ in them
-        self.premises: list[Event] = []  # the latest formulas that this environment's text sets up
+        self.earlier = [NOTHING]  # the text so far of each open environment
         self.references: list[str] = []  # in the sentence that leads to the next
         self.waiting: list[Directive] = []
         self.last: list[Draft] = []
@@ -43,12 +44,23 @@ class Displays:
             self.words = (self.words + (event.text.replace("¤", " ") or "¤"))[-600:]
             if event.kind == "inline":
                 self.formulas = [*self.formulas[-600:], event]
-                self.premises = [*self.premises[-20:], *[event] * prose.sets_up(prose.last_sentence(self.words[-120:]))]
+                self._remember("¤", event)
+            else:
+                self._remember(event.text.replace("¤", " "))
             self.references = [] if prose.ends_sentence(event.text) else self.references
         elif event.kind == "reference":
             self.references += [name.strip() for name in event.text.split(",")]
         elif event.kind in ("section", "heading") or (event.kind in ("begin", "end") and event.text != "subequations"):
-            self.tail, self.words, self.references, self.premises = None, "", [], []
+            self.tail, self.words, self.references = None, "", []
+            if event.kind == "begin":
+                self.earlier.append(self.earlier[-1] if event.text in _LISTS else NOTHING)
+            elif event.kind == "end" and len(self.earlier) > 1:
+                self.earlier.pop()
+            else:
+                self.earlier[-1] = NOTHING
+
+    def _remember(self, words: str, *formulas: Event) -> None:
+        self.earlier[-1] = self.earlier[-1].then(words, *formulas)
 
     def obeyed(self, directive: Directive, scope: Scope, place: Place) -> Scope:
         try:
@@ -89,7 +101,7 @@ class Displays:
         is_closed = any(item.text == "." for item in items[-3:])
         later = [] if is_closed else self.events[number + 1 : number + _LONGEST_SENTENCE]
         around = surroundings(self.words, self.formulas, [each for each in later if each not in parts])
-        around = replace(around, premises=self.premises, is_divided=len(chains) > 1 and _has_words(items))
+        around = replace(around, earlier=self.earlier[-1], is_divided=len(chains) > 1 and _has_words(items))
         defined = frozenset(key for chain in chains for link in chain for key in _defined(link))
         for chain in chains:
             self.chains += 1
@@ -117,6 +129,9 @@ class Displays:
             self._attach(directive, drafts)
         for directive in inside:
             self._mark_inside(directive, drafts) if directive.verb not in SCOPED else None
+        if prose.is_hypothetical(self.words):
+            self._remember("¤", parts[0])
+        self._remember(". " if is_closed else " § ")
         self.last, self.last_end, self.words, self.references = drafts, parts[-1].closing, "" if is_closed else "§", []
         return drafts
 
@@ -129,7 +144,8 @@ class Displays:
                 made.cautions.append("which expression it continues")
         if made.scope.randoms and prose.is_only_likely(lead_in + after):
             made.cautions.append("the event on which it holds")
-        if not made.scope.is_held and (prose.is_supposed(lead_in) or prose.is_denied(lead_in + after)):
+        may_be_supposed = not made.scope.is_held and (prose.is_supposed(lead_in) or prose.is_denied(lead_in + after))
+        if may_be_supposed or prose.is_hypothetical(lead_in):
             made.cautions.append("whether the text claims it or only supposes it")
 
     def _gathered(self, number: int) -> tuple[list[Item] | Unread, list[Event]]:

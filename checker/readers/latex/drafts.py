@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field, replace
 
 from checker.readers.latex import vocabulary as known
-from checker.readers.latex.asides import BESIDE, has_relation
+from checker.readers.latex.asides import BESIDE, has_relation, restricts
 from checker.readers.latex.chains import Link
 from checker.readers.latex.context import Context
 from checker.readers.latex.directives import Directive
-from checker.readers.latex.items import CURLY, SQUARE, Items, Unread, spell
+from checker.readers.latex.items import CURLY, REMARK, SQUARE, Items, Unread, lists_in, spell, split_at
 from checker.readers.latex.lowering import written_in
 from checker.readers.latex.meaning import Meaning, combined
-from checker.readers.latex.narrowing import left_open, narrowed, subjects_of
+from checker.readers.latex.narrowing import left_open, subjects_of, under
+from checker.readers.latex.opaque import mentions
 from checker.readers.latex.scope import Scope
 from checker.readers.latex.usage import SECTION, Place, Usage, has_sum
 from checker.terms import Term, subterms
@@ -47,13 +48,12 @@ class Draft:
 
 def draft(link: Link, scope: Scope, usage: Usage, place: Place, chain: int) -> Draft:
     made = Draft(link, scope, place, chain, references=link.references, cautions=list(link.cautions))
-    for condition in link.conditions:
-        is_understood = has_relation(condition.items) or (len(link.conditions) == 1 and subjects_of(condition.items))
-        try:
-            made.scope = narrowed(made.scope, condition, "beside the step", usage, place)
-        except Unread:
-            is_understood = False
-        made.cautions += [BESIDE] * (not is_understood and BESIDE not in made.cautions)
+    made.scope, is_understood = under(link.conditions, scope, "beside the step", usage, place)
+    is_understood &= all(has_relation(each.items) for each in link.conditions) or (
+        len(link.conditions) == 1 and bool(subjects_of(link.conditions[0].items))
+    )
+    if BESIDE not in made.cautions and (not is_understood or _may_be_narrower(link, made.scope, usage, place)):
+        made.cautions.append(BESIDE)
     made.notes += ["a remark or a range beside it is neither used nor checked"] * (BESIDE in made.cautions)
     if scope.is_held and (unsure := left_open(link.mentioned, made.scope, usage, place)):
         made.scope = replace(made.scope, unsure=made.scope.unsure | unsure)
@@ -74,6 +74,18 @@ def draft(link: Link, scope: Scope, usage: Usage, place: Place, chain: int) -> D
     except Unread as error:
         made.unread = str(error)
     return made
+
+
+def _may_be_narrower(link: Link, scope: Scope, usage: Usage, place: Place) -> bool:
+    """Whether what stands beside a step, or over its sign, may be a condition that does not hold anyway."""
+    if not all(map(has_relation, link.possible)) or left_open(link.possible, scope, usage, place):
+        return True
+    if not (note := link.relation.annotation):
+        return False
+    formulas = [formula for part in lists_in(note) for formula in split_at(part, REMARK)]
+    symbols = mentions(link.left) | mentions(link.right) | scope.declared
+    said = spell(note).replace("\\text", "")
+    return "?" in said or restricts(said) or bool(left_open(formulas, scope, usage, place) & symbols)
 
 
 def _is_bracketed(side: Items) -> bool:

@@ -8,16 +8,16 @@ from checker.readers.latex import vocabulary as known
 from checker.readers.latex.asides import Condition, has_relation
 from checker.readers.latex.conditions import Conditions, read_conditions
 from checker.readers.latex.directives import keys_of, with_conditions
+from checker.readers.latex.evident import exclude_each_other, follows
 from checker.readers.latex.items import Items, Unread, spell, split_at
 from checker.readers.latex.meaning import Meaning, combined, names_in
 from checker.readers.latex.opaque import mentions
 from checker.readers.latex.scope import Fact, Scope
 from checker.readers.latex.symbols import lone_symbol
 from checker.readers.latex.usage import SECTION, Place, Usage
-from checker.terms import ZERO, Term, conjuncts
+from checker.terms import ZERO, conjuncts
 
 _SIGNS = {">": " is positive", ">=": " is non-negative", "": ""}
-_FLIPPED = {">": "<", ">=": "<="}
 
 
 def narrowed(scope: Scope, condition: Condition, source: str, usage: Usage, place: Place) -> Scope:
@@ -35,7 +35,7 @@ def narrowed(scope: Scope, condition: Condition, source: str, usage: Usage, plac
     found.unbounded += [read(subject) for subject in subjects if is_any_real]
     found.facts += [combined(condition.sign, read(subject), Meaning(ZERO)) for subject in subjects if condition.sign]
     # A directive's facts stay if the text only repeats some of them.
-    is_wider = bool(found.unbounded) or not _links(fact.term for fact in found.facts) <= _given(scope)
+    is_wider = bool(found.unbounded and not condition.sign) or not _repeat(found, scope)
     dropped = [fact for fact in scope.facts if is_wider and names_in(fact.meaning.term) & anew]
     unsure = {key for fact in dropped for key in names_in(fact.meaning.term)}
     unsure |= mentions(items) if found.is_weakened else set()
@@ -44,6 +44,28 @@ def narrowed(scope: Scope, condition: Condition, source: str, usage: Usage, plac
     functions = {key for key in inside.scalars - scope.scalars if usage.shows("called", key, place, SECTION)}  # f > 0
     integers = inside.integers_in_text | keys_of(found.integers)
     return replace(inside, scalars=inside.scalars - functions, integers_in_text=integers)
+
+
+def under(conditions: Iterable[Condition], scope: Scope, source: str, usage: Usage, place: Place) -> tuple[Scope, bool]:
+    """The scope under those that can be read, and whether all can. "For x = 1 and x = 2" lists cases: none is used."""
+    inside, is_whole = scope, True
+    for condition in conditions:
+        try:
+            inside = narrowed(inside, condition, source, usage, place)
+        except Unread:
+            is_whole = False
+    added = () if inside is scope else _without(inside.facts, list(scope.facts))
+    return (scope, False) if exclude_each_other(fact.meaning.term for fact in added) else (inside, is_whole)
+
+
+def _repeat(found: Conditions, scope: Scope) -> bool:
+    """Whether each comparison is a fact, which is more than to follow from one: x > 0 is wider than x > 1."""
+    given = [part for fact in scope.facts for part in conjuncts(fact.meaning.term)]
+    parts = [part for fact in found.facts for part in conjuncts(fact.term)]
+    return all(
+        follows([part], []) or any(follows([part], [each]) and follows([each], [part]) for each in given)
+        for part in parts
+    )
 
 
 def _without(facts: Iterable[Fact], dropped: list[Fact]) -> tuple[Fact, ...]:
@@ -72,18 +94,12 @@ def left_open(formulas: Iterable[Items], scope: Scope, usage: Usage, place: Plac
         try:
             found = read_conditions(items, lambda side: scope.read(side, usage, place))
             is_given = keys_of(found.integers) <= scope.integers | scope.integers_in_text
-            is_given &= _links(fact.term for fact in found.facts) <= _given(scope)
+            is_given &= _are_given(found, scope)
         except Unread:
             is_given = False
         keys |= set() if is_given else mentions(items)
     return frozenset(keys)
 
 
-def _given(scope: Scope) -> set[tuple[str, tuple[Term, ...]]]:
-    return _links(fact.meaning.term for fact in scope.facts)
-
-
-def _links(facts: Iterable[Term]) -> set[tuple[str, tuple[Term, ...]]]:
-    """Their comparisons, all facing one way, but for those that a `let` has made empty."""
-    parts = [part for fact in facts for part in conjuncts(fact) if part.op != "==" or len(set(part.args)) > 1]
-    return {(_FLIPPED[p.op], p.args[::-1]) if p.op in _FLIPPED else (p.op, p.args) for p in parts}
+def _are_given(found: Conditions, scope: Scope) -> bool:
+    return follows((fact.term for fact in found.facts), (fact.meaning.term for fact in scope.facts))

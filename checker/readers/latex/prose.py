@@ -25,6 +25,16 @@ _NOT_A_CLAIM = re.compile(
     r"\b(suppose|assume|assuming|such that|satisfy|satisfying|if|whenever|provided|define|let|set|solve|solving"
     r"|condition|where)( that| by| as)?\W*$"
 )
+_HYPOTHETICAL = re.compile(
+    r"\b((suppose|assume|assuming)([a-z\s,]{0,40}\bthat)?|if|whenever|provided( that)?|(not true|false) that)[\s,:]*$"
+)
+_EQUALITY_CASE = re.compile(r"(\bwith\s+equality|(?:^|(?<=[.§]))\s*(moreover,?\s+)?equality\s+holds)\b[^.§•]*(?=\.|$)")
+_RANGE_WORD = (
+    r"\b(positive|(?:non)?negative|nonzero|non-zero|integer|natural|even|odd|prime|large|small"
+    r"|least|most|less|greater|between)s?\b"
+)
+_RANGE_BEFORE = re.compile(rf"(?:{_RANGE_WORD}\s*)+(?:(?:real|number|constant)s?\s*)*(?:¤\s*(?:,|and)\s*)*$")
+_RANGE_AFTER = re.compile(rf"(?:\s*(?:,|and)\s*¤)*\s*(?:is|are|be)\s(?:[a-z]+[\s-]+){{0,3}}{_RANGE_WORD}")
 _LIKELY = re.compile(r"\b(with (high )?probability|w\.\s?h?\.?p|on (the|this|that) event)\b")
 _CONTRADICTION = re.compile(r"\b(contradict\w*|absurd|impossible|false|wrong|nonsense)\b")
 _FOLLOWS = re.compile(
@@ -34,6 +44,7 @@ _QUANTIFIES = re.compile(r"\b(for|if|when|whenever)\b")
 _TRAILS = re.compile(r"[¤§]\W*(for|if|when|whenever|provided)\b[^§]*$")
 _WIDENS = re.compile(r"§.*\b(in general|without|regardless|conversely|otherwise|in any case)\b[^§.]*§", re.DOTALL)
 _FOR_ALL = re.compile(r"\bfor (all|any|every|each)( [a-z-]+){0,3}\s*$")
+_IS_ANY = re.compile(r"\s*be (any|(an )?arbitrary) real\b")
 _ADJECTIVES = r"(?:(?:strictly|positive|non-?negative|real|fixed|arbitrary|given|even|odd|non-?zero|distinct)\b\s*)*"
 _KIND = rf"({_ADJECTIVES}(?:(?:integers?|natural numbers?|numbers?|reals?|constants?)\b)?)"
 _KIND_BEFORE = re.compile(rf"\b(?:an?|any|all|every|each|for|fix|given|and|two|the)\s+{_KIND}\s*$")
@@ -62,19 +73,27 @@ def hypotheses_of(statement: Sequence[Event]) -> list[Hypothesis]:
     """The formulas that a statement may suppose."""
     formulas = [event for event in statement if event.kind in ("inline", "display")]
     text = _TITLE.sub(lambda title: title[0] + ". ", "".join(map(_as_text, statement)).lower())
+    text = _EQUALITY_CASE.sub(lambda case: "∘" * case[0].count("¤"), text)  # it narrows nothing
     has_cases = len(re.findall(r"\b(if|when|whenever|for)\b", text)) > 1 and len(_CONCLUDES.findall(text)) > 1
     has_cases |= "•" in text or len(re.findall(r"\b(if|when|whenever)\b", text)) > 1
     is_widened = bool(_WIDENS.search(text))
     found, number, has_concluded = [], 0, False
     for sentence in _sentences(text):
-        for mark in re.finditer("[¤§]", sentence):
+        for mark in re.finditer("[¤§∘]", sentence):
             event, before, after = formulas[number], sentence[: mark.start()], sentence[mark.end() :]
             number += 1
+            if mark[0] == "∘":
+                continue
             is_usable = not (has_concluded or is_widened) and (bool(_SUPPOSES.match(sentence)) or not has_cases)
             is_usable = is_usable and not _UNSAFE.search(sentence) and _is_supposed(event, before, after)
             if trails := _TRAILS.search(before):  # "A for x > 1" says nothing of another display
                 is_usable &= text.count("§") == trails[0].count("§") or not re.search(f"§|{_CONCLUDES.pattern}", before)
-            if is_usable or (event.kind == "inline" and _INTRODUCES.search(_CONCLUDES.split(before)[-1])):
+            clause = _CONCLUDES.split(before)[-1]
+            if event.kind == "inline":
+                may_be_supposed = bool(_INTRODUCES.search(clause) or re.match(r"\s*:\s*§", after))
+            else:
+                may_be_supposed = is_hypothetical(before) or bool(_SUPPOSES.match(clause) and clause == before)
+            if is_usable or may_be_supposed:
                 found.append(_hypothesis(event, before, after, is_usable, has_concluded))
             has_concluded |= event.kind == "display" and not is_usable and not re.search(r"^\W*(for|where)\b", after)
         has_concluded |= "•" in sentence or bool(_CONCLUDES.search(sentence) and not _SUPPOSES.match(sentence))
@@ -102,7 +121,8 @@ def _hypothesis(event: Event, before: str, after: str, is_usable: bool, is_later
     kind = re.sub(r"\b(numbers?|constants?|fixed|arbitrary|given)\b|(?<=real)s", "", kind).strip()
     says_more = _NARROWING.search(before + after) or (not kind and _SAYS_KIND.search(before + after))
     is_later |= len(_QUANTIFIES.findall(before)) > 1
-    return Hypothesis(event, is_usable, is_later, bool(_FOR_ALL.search(before[-60:])), kind, bool(says_more))
+    is_universal = bool(_FOR_ALL.search(before[-60:]) or _IS_ANY.match(after))
+    return Hypothesis(event, is_usable, is_later, is_universal, kind, bool(says_more))
 
 
 def title_of(statement: Sequence[Event]) -> str:
@@ -114,7 +134,7 @@ def title_of(statement: Sequence[Event]) -> str:
 
 def _as_text(event: Event) -> str:
     if event.kind == "words":
-        return re.sub("[¤§]", " ", event.text)
+        return re.sub("[¤§∘]", " ", event.text)
     ends_sentence = "." * any(token.text == "." for token in event.tokens[-3:])
     return {"inline": "¤", "display": f"§{ends_sentence} "}.get(event.kind, "")
 
@@ -144,6 +164,17 @@ def runs_on(between: str) -> bool:
 def is_supposed(lead_in: str) -> bool:
     """Whether the words before a display make it a condition or a definition."""
     return bool(_NOT_A_CLAIM.search(lead_in[-40:].lower()))
+
+
+def is_hypothetical(lead_in: str) -> bool:
+    """Whether they leave no doubt that it is not claimed."""
+    return bool(_HYPOTHETICAL.search(lead_in[-60:].lower()))
+
+
+def kinds_around(before: str, after: str) -> set[str]:
+    """Words such as "positive" that are said of the formula between."""
+    said = " ".join(found[0] for found in (_RANGE_BEFORE.search(before[-60:]), _RANGE_AFTER.match(after)) if found)
+    return set(re.findall(_RANGE_WORD, said))
 
 
 def sets_up(lead_in: str) -> bool:

@@ -1,24 +1,34 @@
 """Conditions in the sentence of a display: "If $x > 1$, then" before it, or "for all $x > 1$." after."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from checker.readers.latex import prose
-from checker.readers.latex.asides import conditions_in
-from checker.readers.latex.items import Items, Unread
-from checker.readers.latex.narrowing import left_open, narrowed
+from checker.readers.latex.asides import conditions_in, is_range
+from checker.readers.latex.items import FENCE, Items, split_at
+from checker.readers.latex.meaning import names_in
+from checker.readers.latex.narrowing import left_open, subject_keys, under
+from checker.readers.latex.opaque import mentions
 from checker.readers.latex.outline import Event
 from checker.readers.latex.scope import Scope
 from checker.readers.latex.survey import solid_items
+from checker.readers.latex.symbols import lone_symbol
 from checker.readers.latex.usage import Place, Usage
+from checker.readers.latex.vocabulary import RELATIONS
 
 _LINKING = re.compile(
     r"^(§\s*(and|but)|\s*(and|but|now|then|so|thus|hence|therefore|moreover)|.*\b(show|prove|claim|note) that)\b"
     r"|\b(then\s*)?((we (have|get|obtain)|one has|it holds)( that)?|then)[\s,:]*$"
 )
-_SUPPOSING = re.compile(r"\b(for|if|when|whenever|provided|assum\w+|suppos\w+|long as|unless|except|case)\b")
+_SUPPOSING = re.compile(
+    r"\b(for(?! the( [a-z-]+){0,2} (terms?|sum|summands?|factors?|sides?|bound|inequality|part)\b)|(?<!this )case"
+    r"|(?<!by )assum\w+|if|when|whenever|provided|suppos\w+|long as|unless|except)\b"
+)
 _EXPLAINING = re.compile(r"\b(?:since|because|by|use[sd]?|using|follows)\b")
+_LOCAL = re.compile(r"\b(for|if|when|whenever|equality)\b")
+_ON = re.compile(r"\b(on|over|in the (interval|range)|on the interval)\s*$")
+_LONGEST_MEMORY = 1500  # characters
 
 
 @dataclass(frozen=True)
@@ -29,12 +39,20 @@ class Half:
     formulas: Sequence[Event]
     is_whole: bool  # it cannot belong to another display
 
+    def then(self, words: str, *formulas: Event) -> "Half":
+        kept = (self.words + words)[-_LONGEST_MEMORY:]
+        events = [*self.formulas, *formulas]
+        return Half(kept, events[len(events) - kept.count("¤") :], self.is_whole)
+
+
+NOTHING = Half("", (), True)
+
 
 @dataclass(frozen=True)
 class Surroundings:
     before: Half
     after: Half
-    premises: Sequence[Event] = ()  # what earlier sentences set up
+    earlier: Half = NOTHING  # the latest text of its environment
     is_divided: bool = False  # words part the display into claims, so a condition may be of only one
 
 
@@ -52,7 +70,7 @@ def surroundings(before: str, formulas: Sequence[Event], later: Sequence[Event])
         elif event.kind not in ("label", "directive", "reference"):
             is_whole = True
             break
-    rest = re.split(r"(?:^|§)\s*[A-Z]", prose.first_sentence(after))[0]
+    rest = re.split(r"(?:^|§)\s*[A-Z]|\bwith\s+equality\b(?!.*§)", prose.first_sentence(after))[0]
     first = Half(lead_in, formulas[len(formulas) - lead_in.count("¤") :], True)
     return Surroundings(first, Half(rest.lower(), inline[: rest.count("¤")], is_whole or rest != after))
 
@@ -62,21 +80,54 @@ def within(around: Surroundings, scope: Scope, usage: Usage, place: Place) -> tu
     unsure: frozenset[str] = frozenset()
     if not scope.is_held:
         return scope, unsure
-    known: list[Items] = [*map(solid_items, around.premises)]  # said to hold, and so answered by an `assume`
+    known = list(_set_up(around.earlier))  # said to hold, and so answered by an `assume`
     for half in (around.before, around.after):
         formulas: list[Items] = [solid_items(event) for event in half.formulas]
         words = _LINKING.sub("", half.words) if half is around.before else half.words
-        for condition in (
-            conditions_in(words.replace("¤", "$"), formulas) if half.is_whole and not around.is_divided else ()
-        ):
-            is_new = left_open([condition.items], scope, usage, place) or condition.is_universal
-            try:
-                if is_new:
-                    scope = narrowed(scope, condition, "the text", usage, place)
-            except Unread:
-                continue
+        said = conditions_in(words.replace("¤", "$"), formulas) if half.is_whole and not around.is_divided else []
+        new = [each for each in said if each.is_universal or left_open([each.items], scope, usage, place)]
+        scope, _ = under(new, scope, "the text", usage, place)
         supposing = _SUPPOSING.search(half.words if half is around.before else _EXPLAINING.split(half.words)[0])
         start = half.words.count("¤", 0, supposing.start()) if supposing else len(formulas)
         unsure |= left_open(formulas[start:], scope, usage, place)
         known += formulas[:start]
-    return replace(scope, unsure=scope.unsure | left_open(known, scope, usage, place)), unsure
+    known = [items for items in known if not _only_names(items, scope)]
+    worded = {key for half in (around.earlier, around.after) for key in _described(half, scope)}
+    return replace(scope, unsure=scope.unsure | worded | left_open(known, scope, usage, place)), unsure
+
+
+def _only_names(items: Items, scope: Scope) -> bool:
+    """As "with $a = x/2$" does, where no directive knows an a: it says nothing of x."""
+    sides = split_at(items, *RELATIONS)
+    symbol = lone_symbol(sides[0]) if len(sides) == 2 and items[len(sides[0])].text == "=" else None
+    return symbol is not None and not scope.names(symbol) and symbol.key not in scope.scalars | mentions(sides[1])
+
+
+def _in_context(half: Half) -> Iterator[tuple[str, Items, str]]:
+    """Each formula, between the words of its sentence. An "if" or a "for" holds only while that sentence lasts."""
+    for mark, event in zip(re.finditer("¤", half.words), half.formulas, strict=True):
+        before, after = prose.last_sentence(half.words[: mark.start()]), half.words[mark.end() :]
+        is_over = prose.ends_sentence(after) and not prose.first_sentence(after).rstrip().endswith(":")
+        if prose.sets_up(before) or not (is_over and _LOCAL.search(before)):
+            yield before, solid_items(event), after[:60].lower()
+
+
+def _set_up(earlier: Half) -> Iterator[Items]:
+    """What the text supposes, and any bound that it puts on a symbol."""
+    for before, items, _ in _in_context(earlier):
+        is_bound = is_range(items) and all(item.text != "=" for item in items)
+        if is_bound or prose.sets_up(before) or prose.is_hypothetical(before):
+            yield items
+
+
+def _described(half: Half, scope: Scope) -> Iterator[str]:
+    """The symbols that get a range in words, as in "for positive $x$" or "on $[0, 1]$", and have none in the scope."""
+    for before, items, after in _in_context(half):
+        if kinds := prose.kinds_around(before, after):
+            bounded = {key for fact in scope.facts for key in names_in(fact.meaning.term)}
+            whole = scope.integers | scope.integers_in_text
+            for kind in kinds:
+                yield from subject_keys(items) - (whole if kind in ("integer", "natural") else bounded)
+        is_interval = len(items) == 1 and items[0].text == FENCE and len(split_at(items[0].inner, ",")) == 2
+        if is_interval and _ON.search(before):
+            yield from scope.scalars

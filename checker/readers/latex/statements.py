@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from checker.readers.latex.asides import Condition, has_relation
 from checker.readers.latex.items import Unread
-from checker.readers.latex.narrowing import narrowed, subject_keys
+from checker.readers.latex.narrowing import left_open, narrowed, subject_keys
 from checker.readers.latex.opaque import mentions
 from checker.readers.latex.outline import Event
 from checker.readers.latex.prose import hypotheses_of
@@ -35,6 +35,7 @@ def with_ranges(scope: Scope, statement: Sequence[Event], usage: Usage, place: P
                 supposed.add(hypothesis.event)
             except Unread:
                 is_used = False
-        if hypothesis.says_more or (not is_used and (has_relation(items) or hypothesis.kind not in ("", "real"))):
+        is_open = not is_used and (hypothesis.kind not in ("", "real") or left_open([items], scope, usage, place))
+        if hypothesis.says_more or is_open:
             scope = replace(scope, unsure=scope.unsure | mentions(items))
     return scope, supposed

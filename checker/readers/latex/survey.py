@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from checker.readers.latex.items import LAYOUT, Item, Unread
 from checker.readers.latex.outline import Event
@@ -53,6 +54,7 @@ def typeset_or_why(event: Event) -> list[Item] | Unread:
         return Unread(str(error))
 
 
+@lru_cache(maxsize=256)  # each step looks back over the text before it
 def solid_items(event: Event) -> tuple[Item, ...]:
     """Those of a formula, without its layout; none if it is malformed."""
     items = typeset_or_why(event)

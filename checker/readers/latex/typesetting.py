@@ -60,10 +60,10 @@ def typeset(tokens: Sequence[Token]) -> list[Item]:
 
 
 class _Typesetter:
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, tokens: list[Token], depth: int = 0) -> None:
         self.tokens = tokens
         self.texts = [known.SAME.get(token.text, token.text) for token in tokens]
-        self.index = self.depth = 0
+        self.index, self.depth = 0, depth
 
     def peek(self) -> str:
         """The next token that is not a blank."""
@@ -338,7 +338,7 @@ class _Typesetter:
                 return [Item(":=", where)]
             if base[0].text == "=" and said in ("d", "D", "law", "dist") and "(" not in self.written(note):
                 return [Item("\\sim", where)]  # equal in distribution
-            return [replace(base[0], references=references)]
+            return [replace(base[0], references=references, annotation=self.annotation(note))]
         if len(base) == 1 and "brace" in self.written(range(note.stop, min(note.stop + 4, self.index))):
             return [replace(base[0], where=where)]  # the note is the brace's caption
         if (
@@ -350,6 +350,12 @@ class _Typesetter:
             below, self.index = self.argument(), resume
             return [replace(base[0], where=where), Item("_", where, (below,))]
         return [Item(DOUBT, where, word=f"{command} on {spell(base)} is not understood")]
+
+    def annotation(self, note: range) -> tuple[Item, ...]:
+        try:
+            return tuple(_Typesetter(self.tokens[note.start : note.stop], self.depth).content(""))
+        except Unread:
+            return ()
 
 
 def _symbol_in(formulas: Sequence[Items]) -> str:
