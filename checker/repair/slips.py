@@ -40,13 +40,14 @@ def slips(sites: Sites, variables: Sequence[Term], context: Sequence[Term], writ
 
 
 def _likely_factors(variables: Sequence[Term], context: Sequence[Term]) -> list[tuple[Term, float]]:
-    """Variables, the short factors that stand elsewhere, and the logarithms and roots of counts; each with its cost."""
+    """Variables, the short factors that stand elsewhere, roots of counts, and logarithms; each with its cost."""
     products = (part for part in subterms(*context) if part.op in ("*", "/"))
     seen = [each for part in products for each in part.args] + [it for it in subterms(*context) if it.op == "log"]
-    seen = [it for it in dict.fromkeys(seen) if it.args and it.op not in ("*", "/", "neg") and it.size <= 6]
+    seen = [it for it in dict.fromkeys(seen) if it.args and it.op not in ("*", "/") and it.size <= 6]
     seen = [it for it in seen if it.variables and it.variables <= set(variables)][:_MOST_VARIABLES]
     costs = {make("sqrt", x): 4.2 for x in variables if x.op == "int"}
-    costs |= {make("log", x): 3.6 for x in variables if x.op == "int"}
+    has_logs = any(part.op == "log" for part in subterms(*context))
+    costs |= {make("log", x): 3.6 for x in variables if x.op == "int" or has_logs}
     return list((costs | {each: 2.6 + 0.1 * each.size for each in seen} | dict.fromkeys(variables, 2.1)).items())
 
 
