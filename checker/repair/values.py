@@ -106,7 +106,8 @@ def _fits(margins: Array, tolerance: float = LENIENCY) -> np.ndarray:
 
 def _edge(goal: Term, outside: float, inside: float, points: Points) -> float:
     for _ in range(_ROUNDS):
-        points = only(points, _margins(goal, np.array([outside]), points)[0] < -TOLERANCE)
+        if goal.variables - {VALUE}:  # otherwise every point gives the same
+            points = only(points, _margins(goal, np.array([outside]), points)[0] < -TOLERANCE)
         values = outside + (inside - outside) * _ZOOM
         first = int(_fits(_margins(goal, values, points), TOLERANCE).argmax())
         if not first:
