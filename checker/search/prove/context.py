@@ -19,7 +19,7 @@ from checker.search.limits import OutOfTime
 from checker.search.prove.lemmas import use
 from checker.search.prove.proof import DeadEnd, Goal, Proof, assumed, hole, step
 from checker.search.sampling import admitted_points
-from checker.terms import Term, conjuncts, less, variable, variables_of
+from checker.terms import Term, conjuncts, variable, variables_of
 
 _SAMPLES = 240
 _WIDE_SAMPLES = 700
@@ -128,30 +128,25 @@ class Context:
         """Whether no sample point speaks against the formula."""
         if not formula.args:
             return formula.op == "and" or not self.sampled
-        if formula.op == "<" and formula.variables and self.sampled and self._agree(*formula.args):
-            return False
         holds, fails = self.truth(formula)
-        if formula.op in ("<", "<=") and not holds.any() and not fails.any() and self._fails_beyond_floats(formula):
-            return False
+        if formula.op in ("<", "<=") and formula.variables and not holds.any() and not fails.any():
+            gap = formula.args[1] - formula.args[0]
+            if (formula.op == "<" and self._mostly_vanishes(gap)) or self._negative_beyond_floats(gap):
+                return False
         return not fails.any() and not (self._telling and self._fails_widely(formula))
 
-    def _agree(self, left: Term, right: Term) -> bool:
-        """Whether no sample point tells the two apart, though most could."""
-        holds, fails = self.truth(less(left, right))
-        if holds.any() or fails.any():
-            return False
-        return len(holds) > _FEW_SAMPLES and bool(self.vanishes(right - left).mean() > 0.8)
+    def _mostly_vanishes(self, gap: Term) -> bool:
+        return _count(self.points) > _FEW_SAMPLES and bool(self.vanishes(gap).mean() > 0.8)
 
-    def _fails_beyond_floats(self, inequality: Term) -> bool:
+    def _negative_beyond_floats(self, gap: Term) -> bool:
         """Where floats overflow, intervals are asked at a few points."""
-        gap = inequality.args[1] - inequality.args[0]
-        if not inequality.variables or np.isfinite(self.estimate(gap)[0]).any():
+        if np.isfinite(self.estimate(gap)[0]).any():
             return False
         sure = np.logical_and.reduce(
             [self.truth(fact)[0] for fact in self.facts] or [np.ones(_count(self.points), bool)]
         )
         for index in np.flatnonzero(sure)[:3]:
-            values = {x: Fraction(self.points[x][index]) for x in inequality.variables}
+            values = {x: Fraction(self.points[x][index]) for x in gap.variables}
             found = enclose(gap, {x: interval_of(value, value) for x, value in values.items()})
             if found and found.high < 0:
                 return True
