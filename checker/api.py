@@ -24,12 +24,13 @@ _lock = threading.Lock()
 
 
 class Result:
-    """What became of one step. Its attributes are the fields of the JSON result; it is true only if proved."""
+    """What became of one step. Its attributes are the main fields of the JSON result; it is true only if proved."""
 
     def __init__(self, run: Run, lemma: Lemma, result: StepResult) -> None:
         self._run, self._lemma, self._result = run, lemma, result
         data = self.to_json()
         self.id: str = data["id"]
+        self.lemma: str = data["lemma"]
         self.verdict: str = data["verdict"]
         self.expected: bool = data["expected"]
         self.reason: str = data["reason"]
@@ -37,9 +38,11 @@ class Result:
         self.location: dict[str, Any] = data["location"]
         self.problem: dict[str, Any] | None = data["problem"]
         self.witness: dict[str, str] | None = data["witness"]
-        self.statement: dict[str, Any] | None = data.get("statement")
-        self.model: dict[str, str] | None = data.get("model")
+        self.statement: dict[str, Any] | None = data["statement"]
+        self.model: dict[str, str] | None = data["model"]
         self.repairs: list[dict[str, Any]] = data["repairs"]
+        self.notes: list[str] = data["notes"]
+        self.taken_for_granted: list[str] = data["taken_for_granted"]
 
     @property
     def relation(self) -> Any:
@@ -58,7 +61,7 @@ class Result:
         return [to_sympy(each) for each in sequent.hypotheses] if sequent else []
 
     def to_json(self) -> dict[str, Any]:
-        return step_data(self._result, self._run.sources)
+        return step_data(self._result, self._run.sources, self._lemma)
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
@@ -66,7 +69,8 @@ class Result:
     def __repr__(self) -> str:
         point = f" at {words.point_text(self._result)}" if self.witness or self.model else ""
         problem = self.problem or self.statement
-        return f"<{self.verdict}{point}: {problem['claim'] if problem else self.reason}>"
+        notes = "".join(f"; {note}" for note in words.not_random_notes(self._result))
+        return f"<{self.verdict}{point}: {problem['claim'] if problem else self.reason}{notes}>"
 
     def __str__(self) -> str:
         return "\n".join(line.plain for line in terminal.diagnostic(self._lemma, self._result, self._run.sources))

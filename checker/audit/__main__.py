@@ -1,4 +1,4 @@
-"""`python -m checker.audit`, which `make audit` runs."""
+"""`python -m checker.audit`, which `make audit` runs: `stepcheck audit`, and the Coq proofs that only a clone has."""
 
 import argparse
 import os
@@ -9,28 +9,20 @@ from pathlib import Path
 
 from checker.audit.certificates import audit_store
 from checker.audit.coq import audit_rows, propositions
-from checker.audit.findings import Findings, Missing
+from checker.audit.findings import Findings
+from checker.audit.running import run_parts
 from checker.run.workers import Workers, usable_cores
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """0 if all is confirmed, 1 for a fault, 2 if a part could not run."""
     options = _parser().parse_args(arguments)
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))  # deep terms are pickled for the workers
-    statuses = set()
-    for name, part in (("axioms", _axioms), ("leaves", _leaves)):
-        try:
-            for findings in part(options) if options.only in (None, name) else ():
-                _print(findings)
-                statuses.add(1 if findings.faults else 0)
-        except BrokenPipeError:  # nobody is reading any more
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return 2
-        except (Missing, OSError) as error:
-            print(f"error: {_printable(str(error))}", file=sys.stderr, flush=True)
-            statuses.add(2)
-    print("audit failed" if 1 in statuses else "audit incomplete" if 2 in statuses else "audit passed")
-    return 1 if 1 in statuses else max(statuses)
+    parts = {"axioms": _axioms, "leaves": _leaves}
+    try:
+        return run_parts(*(part(options) for name, part in parts.items() if options.only in (None, name)))
+    except BrokenPipeError:  # nobody is reading any more
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
 
 
 def _axioms(options: argparse.Namespace) -> Iterator[Findings]:
@@ -41,18 +33,6 @@ def _axioms(options: argparse.Namespace) -> Iterator[Findings]:
 def _leaves(options: argparse.Namespace) -> Iterator[Findings]:
     with Workers(options.jobs) as workers:
         yield from audit_store(options.proofs, workers, options.timeout, options.export)
-
-
-def _print(findings: Findings) -> None:
-    print(f"{'FAILED' if findings.faults else 'ok':6} {findings.confirmed:,} of {findings.total:,} {findings.subject}")
-    for label, notes in (("fault", findings.faults), ("not confirmed", findings.undecided)):
-        for note in notes:
-            print(f"  {label}: {_printable(note)}".replace("\n", "\n    "))
-    sys.stdout.flush()
-
-
-def _printable(text: str) -> str:
-    return "".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -4,13 +4,14 @@ import argparse
 import difflib
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from checker.run.settings import RULES
 from checker.version import __version__
 
 FORMATS = ("text", "json", "github", "sarif", "junit", "html")
+_REPAIR = "look for proved repairs (default: on)"
 _EPILOGUE = """\
 examples:
   stepcheck init                      set up this folder, with a working example
@@ -63,7 +64,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     verify = command("verify", "check files or folders", "paper.tex --show", "derivations/x.py::lemma", "--format json")
     _paths(verify)
-    _output(verify, FORMATS)
+    _report(verify)
 
     check = command(
         "check",
@@ -77,66 +78,91 @@ def build_parser() -> argparse.ArgumentParser:
     for kind, what in (("function", "a function or sequence"), ("random", "a random variable"), ("vector", "a vector")):
         check.add_argument(f"--{kind}", action="append", default=[], metavar="NAME", help=what)
     check.add_argument("--latex", action="store_true", help="read the claim and assumptions as LaTeX")
-    _work(check)
-    _output(check, FORMATS)
+    _work(check, proofs="has no effect: check neither reads nor stores certificates")
+    _report(check)
 
     batch = command("batch", "check a claim set, and print one JSON result a line", "claims.jsonl --timeout 5")
     batch.add_argument("file", metavar="FILE.jsonl", help="one claim a line, or - for standard input")
-    batch.add_argument("--format", choices=("text", "json"), help="ignored: the output is always JSON Lines")
-    _work(batch)
+    batch.add_argument("--format", choices=("text", "json"), help="has no effect: the output is always JSON Lines")
+    _work(
+        batch,
+        proofs="has no effect: batch neither reads nor stores certificates",
+        repair="look for proved repairs (default: off)",
+    )
 
     replay = command("replay", "check from stored certificates alone", "", "paper.tex --proofs proofs")
-    _paths(replay)
-    _output(replay, FORMATS)
+    _paths(replay, repair="look for proved repairs of steps whose stored counterexample fails the run (default: on)")
+    _report(replay)
 
     watch = command("watch", "check again whenever a file is saved", "paper.tex")
     _paths(watch)
-    _output(watch, ("text",))
+    _detail(watch)
 
     explain = command("explain", "show what a lemma rests on, and its proofs in words", "x.py::lemma", "x.py::lemma/3")
     _paths(explain)
 
     fix = command("fix", "show the best proved repair of each failing step as a diff", "paper.tex", "paper.tex --write")
-    _paths(fix)
+    _paths(fix, repair=None)
     fix.add_argument("--write", action="store_true", help="apply the diff")
 
     tighten = command("tighten", "report constants in proved steps that could be better", "x.py::lemma")
-    _paths(tighten)
-    tighten.add_argument("--format", choices=("text", "json"), default="text")
+    _paths(tighten, repair=None)
+    tighten.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+
+    audit = command("audit", "check the stored proofs again, with cvc5 and mpmath", "", "--export smt")
+    _work(audit, timeout="for each question put to them (default: 10)", repair=None)
+    audit.add_argument("--export", metavar="DIR", help="also write each question for cvc5 here, as SMT-LIB 2")
 
     init = command("init", "set up a folder: an example, settings, a make target and a CI workflow", "", "my-paper")
     init.add_argument("folder", nargs="?", default=".", metavar="FOLDER", help="default: the current one")
     return parser
 
 
-def _paths(parser: argparse.ArgumentParser) -> None:
+def _paths(parser: argparse.ArgumentParser, repair: str | None = _REPAIR) -> None:
     parser.add_argument(
         "paths",
         nargs="*",
         metavar="PATH",
         help="a .py, .tex, .md or .txt file, a folder, or FILE::lemma (default: the settings, or derivations/)",
     )
-    _work(parser)
+    _work(parser, repair=repair)
     parser.add_argument("--strict", action="store_true", default=None, help="let surveyed LaTeX steps fail the run too")
 
 
-def _work(parser: argparse.ArgumentParser) -> None:
+def _work(
+    parser: argparse.ArgumentParser,
+    *,
+    timeout: str = "for one step (default: 10)",
+    proofs: str = "where certificates are kept (default: proofs/)",
+    repair: str | None = _REPAIR,
+) -> None:
+    """Each keyword is the help of its option. With None, the command does not take it."""
     seconds, jobs = _as_setting("timeout", float), _as_setting("jobs", int)
-    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="for one step (default: 10)")
+    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help=timeout)
     parser.add_argument("-j", "--jobs", type=jobs, metavar="N", help="worker processes (default: one a core, up to 8)")
-    parser.add_argument("--proofs", metavar="DIR", help="where certificates are kept (default: proofs/)")
+    parser.add_argument("--proofs", metavar="DIR", help=proofs)
+    if repair:
+        parser.add_argument("--repair", action=argparse.BooleanOptionalAction, help=repair)
+
+
+def _report(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=FORMATS, help="default: what the suffix of -o's file implies, or text")
     parser.add_argument(
-        "--repair", action=argparse.BooleanOptionalAction, help="look for proved repairs (default: on, except in batch)"
+        "-o", "--output", type=_file_name, metavar="FILE", help="write the report here, and print failures and totals"
     )
+    _detail(parser)
 
 
-def _output(parser: argparse.ArgumentParser, formats: Sequence[str]) -> None:
-    parser.add_argument("--format", choices=formats, default="text", help="default: text")
-    if len(formats) > 1:
-        parser.add_argument("-o", "--output", metavar="FILE", help="write that format to a file, and print text")
+def _detail(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--show", action="store_true", help="print how each step was read")
     parser.add_argument("-q", "--quiet", action="store_true", help="print only failures and totals")
     parser.add_argument("-v", "--verbose", action="store_true", help="print every step")
+
+
+def _file_name(text: str) -> str:
+    if text in ("", "-"):  # the first is what an unset variable gives
+        raise argparse.ArgumentTypeError("expected a file's name; for standard output, leave this option out")
+    return text
 
 
 def _as_setting(name: str, convert: Callable[[str], Any]) -> Callable[[str], Any]:

@@ -7,7 +7,8 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from checker.cli.output import emit, emit_error, emit_run, progress_bar
+from checker.cli.output import emit, progress_bar
+from checker.cli.reporting import discard_old_report, emit_error, emit_run, format_of
 from checker.model.result import Exit, Run, gravest
 from checker.model.source import InputError
 from checker.readers.claims import Kinds
@@ -29,11 +30,12 @@ def dispatch(arguments: Namespace) -> Exit:
             from checker.cli.scaffold import initialise
 
             return initialise(Path(arguments.folder))
+        discard_old_report(arguments)
         settings = _settings(arguments)
         with Workers(settings.jobs) as workers:
             return _COMMANDS[arguments.command](Session(workers, settings), arguments)
     except InputError as error:
-        emit_error(error, "text" if arguments.command == "batch" else getattr(arguments, "format", "text"))
+        emit_error(error, arguments)
         return Exit.BAD_INPUT
 
 
@@ -52,17 +54,19 @@ def _verify(session: Session, arguments: Namespace) -> Exit:
         session.warm(search=search)
         selection = session.read(arguments.paths)
         run = session.check(selection, search=search, progress=progress)
-        run = _with_advice(session, selection, run, arguments, progress) if search else run
-        run = session.illustrate(run, progress=progress) if arguments.format == "html" else run
+        run = _with_advice(session, selection, run, arguments, progress)
+        run = session.illustrate(run, progress=progress) if format_of(arguments) == "html" else run
     emit_run(run, arguments)
     return run.exit
 
 
 def _with_advice(session: Session, selection: Selection, run: Run, arguments: Namespace, progress: Progress) -> Run:
     """Errata and surveyed steps do not fail the run, so their repairs are sought only where they will be shown."""
-    if arguments.format in ("json", "html") or arguments.verbose:
+    if arguments.command == "replay":  # one that passes has searched for nothing
+        return session.advise(selection, run, errata=False, hints=0, progress=progress)
+    if format_of(arguments) in ("json", "html") or arguments.verbose:
         return session.advise(selection, run, errata=True, hints=MOST_HINTS, progress=progress)
-    lists_survey = arguments.format == "text" and not arguments.quiet
+    lists_survey = format_of(arguments) == "text" and not arguments.quiet
     return session.advise(
         selection, run, errata=False, hints=2 * SURVEY_LINES if lists_survey else 0, progress=progress
     )
@@ -72,7 +76,7 @@ def _check(session: Session, arguments: Namespace) -> Exit:
     with progress_bar(not arguments.quiet) as progress:
         kinds = Kinds(arguments.int, arguments.function, arguments.random, arguments.vector)
         run = session.check_text(arguments.claim, arguments.assume, kinds, latex=arguments.latex, progress=progress)
-        run = session.illustrate(run, progress=progress) if arguments.format == "html" else run
+        run = session.illustrate(run, progress=progress) if format_of(arguments) == "html" else run
     emit_run(run, arguments)
     return run.exit
 
@@ -87,7 +91,7 @@ def _batch(session: Session, arguments: Namespace) -> Exit:
             assert result
             data = step_data(result, row.content.sources)
         location = {"file": arguments.file, "line": row.line, "column": 1}
-        print(json.dumps({"id": row.id} | data | {"id": row.id, "location": location}), flush=True)
+        print(json.dumps(data | {"id": row.id, "location": location}), flush=True)
         codes.add(result.exit if result else Exit.BAD_INPUT)
         if result and result.verdict == "error":
             print(f"internal error on line {row.line}:\n{result.reason}", file=sys.stderr)
@@ -148,6 +152,14 @@ def _tighten(session: Session, arguments: Namespace) -> Exit:
     return run.exit
 
 
+def _audit(session: Session, arguments: Namespace) -> Exit:
+    from checker.audit.certificates import audit_store
+    from checker.audit.running import run_parts
+
+    settings, export = session.settings, arguments.export and Path(arguments.export)
+    return Exit(run_parts(audit_store(Path(settings.proofs), session.workers, settings.timeout, export)))
+
+
 _COMMANDS = {
     "verify": _verify,
     "replay": _verify,
@@ -157,4 +169,5 @@ _COMMANDS = {
     "explain": _explain,
     "fix": _fix,
     "tighten": _tighten,
+    "audit": _audit,
 }

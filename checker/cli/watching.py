@@ -11,7 +11,8 @@ from pathlib import Path
 
 import watchfiles
 
-from checker.cli.output import emit, emit_error, emit_run, is_terminal, progress_bar
+from checker.cli.output import emit, is_terminal, progress_bar
+from checker.cli.reporting import emit_error, emit_run
 from checker.model.result import Exit, Run
 from checker.model.source import InputError
 from checker.readers.python.rereading import Rereader
@@ -81,7 +82,7 @@ def watch(session: Session, arguments: Namespace) -> Exit:
                     _wait(watched, for_any_file=False)
                 except InputError as error:
                     _start_afresh()
-                    emit_error(error)
+                    emit_error(error, arguments)
                     watched.include([error.span.file] if error.span else [])
                     _wait(watched, for_any_file=True)
                 except _Edited:

@@ -10,7 +10,8 @@ from checker.model.argument import Move
 from checker.model.document import Lemma, Step
 from checker.model.repair import Diagnosis, Repair, Slack
 from checker.model.source import Source
-from checker.terms import Sequent, Term, assumptions_of, is_structured
+from checker.terms import OUTCOME, Sequent, Term, assumptions_of, is_structured
+from checker.terms.term import BINDERS, OUTCOME_BINDERS
 
 # "error" is a fault of this program, and says nothing about the step.
 Verdict = Literal["proved", "cited", "refuted", "undefined", "vacuous", "unsupported", "unread", "unknown", "error"]
@@ -117,6 +118,20 @@ class StepResult:
         return (*assumptions_of(self.step.sequent), *read)
 
     @property
+    def notes(self) -> tuple[str, ...]:
+        """On how it was read, besides what is granted."""
+        granted = self.granted
+        return tuple(note for note in self.step.notes if note.removeprefix("assumes ") not in granted)
+
+    @property
+    def not_random(self) -> tuple[str, ...]:
+        """The names that stand still within an expectation or event. An author may have forgotten to declare one."""
+        sequent = self.step.sequent
+        if sequent is None or not is_structured(sequent):
+            return ()
+        return tuple(dict.fromkeys(_not_random((sequent.goal, *sequent.hypotheses))))
+
+    @property
     def is_erratum(self) -> bool:
         """It fails, as declared."""
         return self.step.erratum is not None and self.verdict in FAILING
@@ -136,6 +151,24 @@ class StepResult:
             return Exit.FAILED if self.uncertified else Exit.UNKNOWN
         wanted = FAILING if self.step.erratum is not None else ("proved", "cited")
         return Exit.AS_DECLARED if self.verdict in wanted else Exit.FAILED
+
+
+def _not_random(terms: Iterable[Term]) -> Iterator[str]:
+    """Bound variables, limits and the order of a norm cannot be meant as random, and are passed over."""
+    waiting = [(term, False, frozenset[Term]()) for term in terms][::-1]
+    seen = set()
+    while waiting:
+        term, averaged, bound = state = waiting.pop()
+        if state in seen:
+            continue
+        seen.add(state)
+        if averaged and term.name and term not in bound and OUTCOME not in term.variables:
+            yield term.name
+        parts = term.args[:1] if term.op in BINDERS or term.op == "Lp" else term.args
+        if OUTCOME in parts:  # the rest say which of a family of random variables it is
+            parts = ()
+        inner = bound | {term.args[1]} if term.op in BINDERS else bound
+        waiting += [(part, averaged or term.op in OUTCOME_BINDERS, inner) for part in reversed(parts)]
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from checker.model.result import Exit, Run, StepResult
 from checker.model.source import InputError, Source, Span, span_of
 from checker.report import words
 from checker.report.escaping import printable
-from checker.report.terminal import diagnostic
+from checker.report.terminal import diagnostic, error_lines
 from checker.version import __version__
 
 _RULES = {
@@ -25,6 +25,7 @@ _RULES = {
     "uncertified": "The step has no valid stored certificate",
     "stale-erratum": "A declared erratum no longer fails",
     "error": "stepcheck itself failed",
+    "bad-input": "The input could not be checked",
 }
 
 
@@ -58,13 +59,30 @@ def _annotation(level: str, title: str, message: list[str], span: Span | None) -
 
 
 def sarif_data(run: Run) -> dict[str, Any]:
+    return _sarif_log([_sarif_result(lemma, result, run.sources) for lemma, result in _failures(run)])
+
+
+def sarif_error(error: InputError) -> dict[str, Any]:
+    """The error is a result, since an empty list would tell code scanning that all earlier alerts are mended."""
+    result = {"ruleId": "bad-input", "level": "error", "message": _sarif_message(_error_text(error))}
+    places = []
+    if span := error.span:
+        region = {"startLine": span.line, "startColumn": span.column}
+        places = [{"physicalLocation": {"artifactLocation": _artifact(span), "region": region}}]
+    return _sarif_log([result | {"locations": places}], invocations=[{"executionSuccessful": False}])
+
+
+def _error_text(error: InputError) -> str:
+    return "\n".join(line.plain for line in error_lines(error))
+
+
+def _sarif_log(results: list[dict[str, Any]], **more: Any) -> dict[str, Any]:
     rules = [{"id": code, "shortDescription": {"text": text}} for code, text in _RULES.items()]
-    results = [_sarif_result(lemma, result, run.sources) for lemma, result in _failures(run)]
     tool = {"driver": {"name": "stepcheck", "version": __version__, "rules": rules}}
     return {
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{"tool": tool, "columnKind": "unicodeCodePoints", "results": results}],
+        "runs": [{"tool": tool, "columnKind": "unicodeCodePoints", "results": results, **more}],
     }
 
 
@@ -118,6 +136,19 @@ def junit_text(run: Run) -> str:
                 fault.text = "\n".join(line.plain for line in diagnostic(each.lemma, result, run.sources))
             elif result.verdict != "proved":
                 SubElement(case, "skipped", message=message)
+    return _junit_document(root)
+
+
+def junit_error(error: InputError) -> str:
+    root = Element("testsuites", name="stepcheck")
+    case = SubElement(SubElement(root, "testsuite", name="stepcheck"), "testcase", classname="stepcheck", name="input")
+    SubElement(case, "error", type="bad-input", message=printable(error.message.split("\n")[0])).text = _error_text(
+        error
+    )
+    return _junit_document(root)
+
+
+def _junit_document(root: Element) -> str:
     tags = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
     for element in (root, *root):
         element.attrib |= {name: str(len(list(element.iter(tag)))) for name, tag in tags.items()}

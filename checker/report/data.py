@@ -5,13 +5,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from checker.model.constants import Existential, instance
+from checker.model.document import Lemma
 from checker.model.problem import problem_of, text_within
 from checker.model.repair import Repair, Slack
 from checker.model.result import VERDICTS, Consequence, Exit, LemmaResult, Run, StepResult
 from checker.model.source import InputError, Source, Span
+from checker.report import words
 from checker.terms import Sequent, is_structured
 
 VERSION = 1
+_OF_A_CLAIM = ("real", "int", "assume", "claim", "function", "random", "vector")  # the keys of a line of a claim set
 
 
 def run_data(run: Run) -> dict[str, Any]:
@@ -19,7 +22,7 @@ def run_data(run: Run) -> dict[str, Any]:
     results = [result for _, result in run.results()]
     return {
         "version": VERSION,
-        "steps": [{**step_data(result, run.sources), "lemma": lemma.key} for lemma, result in run.results()],
+        "steps": [step_data(result, run.sources, lemma) for lemma, result in run.results()],
         "lemmas": [_lemma_data(each) for each in run.lemmas],
         "summary": {
             **{verdict: counts[verdict] for verdict in VERDICTS},
@@ -42,66 +45,90 @@ def error_data(error: InputError) -> dict[str, Any]:
     return {**data, "error": {"message": error.message, "location": error.span and _location(error.span)}}
 
 
-def step_data(result: StepResult, sources: Mapping[str, Source]) -> dict[str, Any]:
+def step_data(result: StepResult, sources: Mapping[str, Source], lemma: Lemma | None = None) -> dict[str, Any]:
     step, sequent = result.step, result.step.sequent
     if isinstance(sequent, Existential) and result.verdict == "proved" and result.evidence:
         sequent = instance(sequent, result.evidence)  # with the constants' values put in
-    problem = sequent and _problem(sequent, result, sources)
-    witness = _point(sequent, result) if sequent and result.witness is not None else None
-    structured = sequent is not None and is_structured(sequent)  # `problem` promises the scalar syntax
-    data: dict[str, Any] = {
+    data: dict[str, Any] = _blank(result.verdict, result.reason) | {
         "id": step.id,
-        "verdict": result.verdict,
         "expected": step.erratum is not None,
-        "reason": result.reason,
         "seconds": round(result.seconds, 3),
         "location": _location(step.location),
-        "problem": None if structured else problem,
-        "witness": None if structured else witness,
         "repairs": [_repair(each) for each in result.repairs],
+        "lemma": lemma and lemma.key,
         "description": step.description,
-    }
-    if sequent and result.verdict == "proved":
-        data["admitted"] = None if result.point is None else _point(sequent, result)
-    if result.sequel:
-        data["repairs"][0]["downstream"] = [_consequence(each) for each in result.sequel.consequences]
-    if result.sides:
-        data["sides"] = [side and {"value": side.text, "exact": side.exact} for side in result.sides]
-    optional = {
-        "statement": structured and problem,
-        "model": structured and witness,
-        "assumes": list(result.granted),
+        "sides": result.sides and [side and {"value": side.text, "exact": side.exact} for side in result.sides],
+        "taken_for_granted": list(result.granted),
+        "notation": dict(step.notation),
+        "notes": [*words.reading_notes(result), *(result.diagnosis.notes if result.diagnosis else ())],
         "erratum": step.erratum,
         "surveyed": step.surveyed,
         "replayed": result.replayed,
-        "notation": dict(step.notation),
-        "notes": [*step.notes, *(result.diagnosis.notes if result.diagnosis else ())],
-        "slack": [_slack(each) for each in result.slack],
-        "before": result.before and problem_of(result.before),
     }
-    return data | {key: value for key, value in optional.items() if value}
+    if sequent:
+        data |= _stated(sequent)
+        _keep_spacing(data["problem"] or data["statement"], result, sources)
+        if result.witness is not None:
+            data["model" if is_structured(sequent) else "witness"] = _point(sequent, result)
+        elif result.verdict == "proved" and result.point is not None:
+            data["admitted"] = _point(sequent, result)
+    if result.sequel:
+        data["repairs"][0]["downstream"] = [_consequence(each) for each in result.sequel.consequences]
+    if result.slack:
+        data["slack"] = [_slack(each) for each in result.slack]
+    return data
 
 
 def invalid_data(error: InputError) -> dict[str, Any]:
     place = f"{error.span.file.strip('<>')}, column {error.span.column}: " if error.span else ""
+    return _blank("invalid", place + error.message)
+
+
+def _blank(verdict: str, reason: str) -> dict[str, Any]:
+    """Every result has all of these keys, so that a script need not ask first."""
     return {
-        "verdict": "invalid",
+        "id": None,
+        "verdict": verdict,
         "expected": False,
-        "reason": place + error.message,
+        "reason": reason,
         "seconds": 0.0,
+        "location": None,
         "problem": None,
         "witness": None,
         "repairs": [],
+        "lemma": None,
+        "description": None,
+        "statement": None,
+        "model": None,
+        "constants": None,
+        "sides": None,
+        "admitted": None,
+        "taken_for_granted": [],
+        "notation": {},
+        "notes": [],
+        "erratum": None,
+        "surveyed": False,
+        "replayed": False,
     }
 
 
+def _stated(sequent: Sequent) -> dict[str, Any]:
+    """`problem` promises the scalar syntax of a claim set and no more, so what goes beyond that stands beside it."""
+    claim = {key: value for key, value in problem_of(sequent).items() if key in _OF_A_CLAIM}
+    constants = None
+    if isinstance(sequent, Existential):
+        constants = {"names": [it.name for it in sequent.unknowns], "may_depend_on": [it.name for it in sequent.given]}
+    problem, statement = (None, claim) if is_structured(sequent) else (claim, None)
+    return {"problem": problem, "statement": statement, "constants": constants}
+
+
 def _repair(repair: Repair) -> dict[str, Any]:
-    rest = {"new": repair.new, "problem": problem_of(repair.sequent), "advice": repair.advice, "sharp": repair.sharp}
+    rest = {"new": repair.new, **_stated(repair.sequent), "advice": repair.advice, "sharp": repair.sharp}
     return {"kind": repair.kind, **_extent(repair.span), **rest}
 
 
 def _slack(slack: Slack) -> dict[str, Any]:
-    rest = {"old": slack.old, "new": slack.new, "problem": problem_of(slack.sequent), "sharp": slack.sharp}
+    rest = {"old": slack.old, "new": slack.new, **_stated(slack.sequent), "sharp": slack.sharp}
     return {"kind": slack.kind, **_extent(slack.span), **rest}
 
 
@@ -115,15 +142,13 @@ def _consequence(consequence: Consequence) -> dict[str, Any]:
     return {**where, "verdict": consequence.verdict, "repair": repair and _repair(repair)}
 
 
-def _problem(sequent: Sequent, result: StepResult, sources: Mapping[str, Source]) -> dict[str, Any]:
+def _keep_spacing(problem: dict[str, Any], result: StepResult, sources: Mapping[str, Source]) -> None:
     """A claim that was given whole and in plain claim syntax keeps its spacing, so that repairs count into it."""
-    problem = problem_of(sequent)
     source = sources.get(result.step.location.file)
     if source and source.file == "<claim>" and result.step.syntax == "python" and result.step.chain is None:
         names = [re.findall(r"[^\W\d]\w*|[^\x00-\x7f]", text) for text in (source.text, problem["claim"])]
         if names[0] == names[1]:
             problem["claim"] = source.text
-    return problem
 
 
 def _point(sequent: Sequent, result: StepResult) -> dict[str, str]:
@@ -148,7 +173,7 @@ def _lemma_data(result: LemmaResult) -> dict[str, Any]:
         "status": result.status,
         "steps": [step.id for step in lemma.steps],
         "uses": list(lemma.uses),
-        "assumes": list(result.granted),
+        "taken_for_granted": list(result.granted),
         "citations": [{**mention(each), "source": each.reason} for each in result.citations],
         "blocked_by": [{**mention(each), "verdict": each.verdict} for each in result.blockers],
     }

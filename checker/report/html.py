@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 
 from checker.model.document import Lemma
 from checker.model.repair import Repair
 from checker.model.result import Exit, LemmaResult, Run, StepResult
-from checker.model.source import Source
+from checker.model.source import InputError, Source
 from checker.report import words
 from checker.report.escaping import escaped
 from checker.report.excerpt import line_text, place
 from checker.report.mathml import SIGNS, math, predicate_of, typeset, with_greek, without_dollars
 from checker.report.svg import graph_svg, plot_svg
+from checker.report.terminal import error_lines
 from checker.terms import RELATIONS, Term, make, show
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -26,8 +27,17 @@ _ONE_LINE = 40  # the size of a lone relation that fits on a line
 def page(run: Run) -> str:
     files = list(run.by_file())
     subject = escaped(files[0] if len(files) == 1 else words.counted(len(files), "file"))
+    return _page(subject, _contents(run), _sections(run))
+
+
+def error_page(error: InputError) -> str:
+    said = "\n".join(escaped(line.plain) for line in error_lines(error))
+    return _page("could not check its input", (), [f'<pre style="white-space: pre-wrap">{said}</pre>'])
+
+
+def _page(subject: str, contents: Iterable[str], sections: Iterable[str]) -> str:
     heading = f'<h1><span class="brand">stepcheck</span> {subject}</h1>'
-    parts = (*_contents(run), "<main>", heading, *_sections(run), "</main>")
+    parts = (*contents, "<main>", heading, *sections, "</main>")
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
@@ -159,6 +169,7 @@ def _lemma_steps(result: LemmaResult, sources: Mapping[str, Source]) -> Iterator
     )
     notation = {name: spelt for each in result.steps for name, spelt in each.step.notation.items()}
     yield from _aside("Given", [math(typeset(each, notation)) for each in common])
+    yield from (f'<p class="aside">{escaped(note)}</p>' for note in words.forgettable_notes(result))
     chains: dict[int, list[StepResult]] = {}
     routine = []
     has_chain = any(each.step.chain is not None for each in result.steps)

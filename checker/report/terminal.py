@@ -162,6 +162,7 @@ def _lemma_lines(result: LemmaResult, owners: Mapping[int, Lemma], every_step: b
             previous = step.step.sequent
     yield from [line((f"{'':19}and {len(left_out):,} more", "dim"))] if left_out else []
     yield from (line((f"    {'assumes':<13}  ", "cyan"), each) for each in result.granted)
+    yield from (line((f"    {'note':<13}  ", "cyan"), each) for each in words.forgettable_notes(result) if not show)
     inherited = [step for step in result.blockers if owners[id(step)] is not lemma]
     for step in inherited if every_step else inherited[:1]:
         more = f" (and {len(inherited) - 1} more)" if len(inherited) > 1 and not every_step else ""
@@ -176,7 +177,10 @@ def _claim_lines(result: StepResult, show: bool) -> Iterator[Text]:
     if result.verdict == "proved" and result.point is None:
         yield _remark("note", "no point that meets the assumptions was found, so they may contradict each other")
     yield from (_remark("assumes", each) for each in result.granted)
-    yield from reading_lines(result, "  ") if show else ()
+    if show:
+        yield from reading_lines(result, "  ")
+    elif result.verdict == "proved":
+        yield from (_remark("note", each) for each in words.not_random_notes(result))
 
 
 def _step_lines(result: StepResult) -> Iterator[Text]:
@@ -205,7 +209,7 @@ def reading_lines(result: StepResult, margin: str, previous: Sequent | None = No
     rows += [(kind, ", ".join(problem[kind])) for kind in ("function", "random", "vector") if kind in problem]
     spelt = [(each.name, step.notation.get(each.name, each.name)) for each in sequent.variables]
     rows += [("where", f"{name} is {text}") for name, text in spelt if text.lstrip("\\") != name]
-    rows += [("note", note) for note in step.notes if note.removeprefix("assumes ") not in result.granted]
+    rows += [("note", note) for note in words.reading_notes(result)]
     yield from (line(margin, (f"{label:<9}", "dim"), text) for label, text in rows)
 
 

@@ -150,6 +150,26 @@ def survey_text(result: StepResult) -> str:
     return f"rests on facts about {', '.join(things[:4])}{', …' * (len(things) > 4)}"
 
 
+def not_random_notes(*results: StepResult) -> list[str]:
+    names = list(dict.fromkeys(each.step.notation.get(name, name) for each in results for name in each.not_random))
+    said = (
+        "is not declared random, so it is a constant"
+        if len(names) == 1
+        else "are not declared random, so they are constants"
+    )
+    return [f"{', '.join(names)} {said} inside E and P"] if names else []
+
+
+def forgettable_notes(result: LemmaResult) -> list[str]:
+    """Of its proved steps. A Python derivation gives each name its kind, so there none can be forgotten."""
+    proved = (each for each in result.steps if each.verdict == "proved")
+    return not_random_notes(*(each for each in proved if each.step.syntax == "latex" or is_claim(result.lemma)))
+
+
+def reading_notes(result: StepResult) -> list[str]:
+    return [*result.notes, *not_random_notes(result)]
+
+
 def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> list[tuple[str, str]]:
     """Labelled lines of help and notes, other than the repairs themselves."""
     step, code = result.step, code_of(result)
@@ -168,7 +188,7 @@ def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> 
     if result.sequel:
         lines += [("note", "this edit changes the lemma's conclusion")] * result.sequel.changes_conclusion
         lines += [("then", consequence_text(each, sources)) for each in result.sequel.consequences]
-    lines += [("note", note) for note in step.notes]
+    lines += [("note", note) for note in reading_notes(result)]
     hint = {
         "stale-erratum": "if the step is now right, remove the erratum",
         "uncertified": "run `stepcheck verify` to search for one",

@@ -174,4 +174,4 @@ def test_that_expectations_exist_is_listed_for_a_lemma_that_only_applies_another
     path = tmp_path / "main.py"
     path.write_text("from sympy import E\nfrom checker import *\n" + LINEAR + lemma("Y: Random", "linear(2, Y)"))
     report = checker.verify(path, proofs=tmp_path / "proofs", repair=False, jobs=1, timeout=60)
-    assert [each["assumes"] for each in report.to_json()["lemmas"]] == [["the expectations exist and are finite"]] * 2
+    assert [each["taken_for_granted"] for each in report.lemmas] == [["the expectations exist and are finite"]] * 2

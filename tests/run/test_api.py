@@ -6,7 +6,8 @@ import sympy
 from sympy import And, E, Eq, Function, Implies, Max, Ne, Or, Rational, Symbol, exp, floor, log, pi, sqrt
 
 import checker
-from checker.readers.claims import read_claim
+from checker.model.result import StepResult
+from checker.readers.claims import declare_symbols, read_claim
 from checker.readers.live import read_live, to_sympy
 
 x, y = sympy.symbols("x y")
@@ -106,6 +107,23 @@ def test_a_forgotten_random_variable_is_not_taken_for_a_number(claim, randoms, s
         checker.check(claim, randoms=randoms)
 
 
+@pytest.mark.parametrize(
+    ("claim", "assume", "names"),
+    [
+        ("E[X*Y] == 0", ["E[X] == 0"], ("Y",)),
+        ("E[X] <= 1", ["P[X > Y] == 0", "Y <= 1"], ("Y",)),
+        ("Var(X + a(k)*c) >= 0", [], ("a", "k", "c")),
+        ("E[a(X)] <= c*E[X]", [], ()),
+        ("E[Sum(i*X(i), (i, 1, k))] + E[X(k)] <= Lp(X(1), p)", [], ()),
+        ("Sum(a(i), (i, 1, k)) <= c", [], ()),
+    ],
+)
+def test_what_is_constant_within_an_expectation_is_named(claim, assume, names):
+    symbols = declare_symbols(["a"], ["X"], [])
+    document = read_claim(claim, assume, ["k"], ["Y", "c", "p"], symbols=symbols, closed=True)
+    assert StepResult(document.lemmas[0].steps[0], "unknown", "").not_random == names
+
+
 def test_a_step_is_a_sympy_relation_as_written():
     relation = to_sympy(read_claim("x/x <= 1 + 1").lemmas[0].steps[0].sequent.goal)
     assert (type(relation), str(relation)) == (sympy.Le, "x/x <= 1 + 1")
@@ -125,6 +143,8 @@ def test_verify_returns_the_report(chain, edit):
     assert ([step.verdict for step in report.steps], report.exit_code) == (["proved", "proved", "refuted"], 1)
     assert not report
     assert report.to_json()["summary"]["refuted"] == 1
+    assert [step.to_json() for step in report.steps] == report.to_json()["steps"]
+    assert report.steps[2].lemma == "derivations/chain.py::squares"
     assert "Lemma 2" in report._repr_html_()
     assert checker.verify([f"{chain}::root_of_sum"])
     with pytest.raises(checker.InputError, match="timeout must be"):

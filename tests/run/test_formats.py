@@ -1,13 +1,16 @@
+import json
 import os
 import re
 import shutil
 import subprocess
 from html.parser import HTMLParser
+from unittest.mock import Mock
 from xml.etree import ElementTree
 
 import pytest
 
 from checker.report.mathml import typeset
+from checker.run.session import Session
 from checker.terms import parse
 
 HOSTILE = r"<script>alert(1)</script> ]]> &\n::error::forged \x1b[31m 100%"
@@ -75,6 +78,52 @@ def test_output_never_replaces_a_source(stepcheck, chain):
     before = chain.read_bytes()
     assert stepcheck("verify", "--output", chain).code == 2
     assert chain.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["r.json", "r.sarif", "r.xml", "r.html", "r.txt", "github"])
+def test_bad_input_replaces_the_last_report_with_the_error(stepcheck, write, edit, folder, name):
+    paper = write("paper.tex", "% stepcheck: real x\n\\[ x^2 \\ge 0 \\]")
+    command = ["verify", paper, "-o", name, *["--format", "github"] * (name == "github")]
+    assert stepcheck(*command).code == 0
+    for missing in ("<gone>.tex", "<lost>.tex"):
+        outcome, report = stepcheck(*command[:2], missing, *command[2:]), (folder / name).read_text()
+        assert (outcome.code, outcome.out) == (2, "")
+        assert f"{missing}: no such file" in outcome.err
+        assert missing[1:5] in report
+        assert "1 proved" not in report
+    if name == "r.json":
+        assert json.loads(report)["summary"]["exit_code"] == 2
+    elif name == "r.sarif":
+        assert [each["ruleId"] for each in json.loads(report)["runs"][0]["results"]] == ["bad-input"]
+    elif name == "r.xml":
+        assert ElementTree.fromstring(report).get("errors") == "1"
+    elif name == "r.html":
+        assert "<lost>.tex" in Page(report).text
+
+
+def test_a_run_that_is_interrupted_leaves_no_old_report(stepcheck, chain, write, monkeypatch):
+    report = write("report.json", "{}")
+    monkeypatch.setattr(Session, "check", Mock(side_effect=KeyboardInterrupt))
+    assert stepcheck("verify", "-o", report).code == 130
+    assert not report.exists()
+
+
+@pytest.mark.parametrize("name", ["paper.tex", "notes.md", "macros.sty"])
+def test_an_error_is_not_written_over_what_may_be_a_source(stepcheck, write, name):
+    source = write(name, "$$ x^2 >= 0 $$")
+    assert stepcheck("verify", "missing.tex", "-o", source).code == 2
+    assert source.read_text() == "$$ x^2 >= 0 $$"
+
+
+@pytest.mark.parametrize("format", ["text", "json", "html"])
+def test_a_proof_says_what_it_took_for_a_constant(stepcheck, write, format):
+    write(
+        "paper.tex", "% stepcheck: random X\n% stepcheck: assume \\mathbb{E}[X] = 0, Y > 0\n\\[ \\mathbb{E}[XY] = 0 \\]"
+    )
+    for command in (["check", "E[X*Y] == 0", "--assume", "E[X] == 0", "--random", "X"], ["verify", "paper.tex"]):
+        outcome = stepcheck(*command, "--format", format)
+        assert outcome.code == 0
+        assert "Y is not declared random, so it is a constant" in outcome.out
 
 
 class Page(HTMLParser):

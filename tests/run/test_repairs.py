@@ -87,6 +87,14 @@ def test_a_fault_in_any_later_job_is_a_warning(stepcheck, chain, edit, write, re
     assert "ZeroDivisionError" in outcome.err
 
 
+def test_replay_repairs_a_stored_counterexample_unless_told_not_to(stepcheck, chain, edit):
+    edit(chain, "6*x*y", "7*x*y")
+    stepcheck("verify", "--no-repair")
+    for options, repaired in (([], True), (["--no-repair"], False)):
+        step = stepcheck("replay", "--format", "json", *options).data["steps"][2]
+        assert (step["verdict"], step["replayed"], bool(step["repairs"])) == ("refuted", True, repaired)
+
+
 def test_a_step_that_loses_its_random_variable_is_repaired_as_a_scalar_one(stepcheck, write, edit):
     lost = "% stepcheck: random X\n% stepcheck: assume X \\ge 0, \\mathbb{E}[X] \\le 1, x \\le \\mathbb{E}[X]\n"
     paper = write("paper.tex", f"{lost}% stepcheck: real x\n\\[ x + 1 \\le 2 \\]")

@@ -14,7 +14,7 @@ def stored(folder="proofs"):
 
 
 def replayed(outcome):
-    return [step.get("replayed", False) for step in outcome.data["steps"]]
+    return [step["replayed"] for step in outcome.data["steps"]]
 
 
 @pytest.fixture
@@ -65,8 +65,8 @@ def test_undoing_a_bad_edit_is_free(stepcheck, verified, edit):
     before = stored()
     edit(verified, "6*x*y", "7*x*y")
     for _ in range(2):
-        broken = stepcheck("verify", "--format", "json", "--no-repair")
-        assert broken.data["steps"][2]["before"]["claim"].startswith("6*x*y")
+        broken = stepcheck("verify", "--no-repair")
+        assert "it had a certificate before an edit, as 6*x*y" in broken.out
     edit(verified, "7*x*y", "6*x*y")
     assert replayed(stepcheck("verify", "--format", "json")) == [True, True, True]
     assert stored() == before
@@ -80,7 +80,7 @@ def test_a_step_with_a_sum_keeps_its_last_proof_too(stepcheck, write, edit, brok
     edit(paper, true, broken)
     outcome = stepcheck("verify", paper, "--format", "json")
     assert (outcome.verdicts, outcome.err) == (["refuted"], "")
-    assert "Sum" in outcome.data["steps"][0]["before"]["claim"]
+    assert "before an edit, as 3*n + n**3 + Sum(" in stepcheck("verify", paper, "--no-repair").out
     edit(paper, broken, true)
     assert stepcheck("replay", paper, "--format", "json").verdicts == ["proved"]
 
