@@ -32,12 +32,29 @@ class _Parser(argparse.ArgumentParser):
             return None
         return super()._parse_optional(arg_string)
 
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        """Paths may follow options, and each command itself refuses what is left over, so as to name its own help."""
+        arguments, rest = super().parse_known_args(args, namespace)
+        if option := next((each.partition("=")[0] for each in rest if each.startswith("-")), None):
+            close = difflib.get_close_matches(option, self._option_string_actions, 1, 0.8)
+            advice = (
+                f"; did you mean {close[0]}?" if close else "; options go after the command" * bool(self._subparsers)
+            )
+            self.error(f"`{self.prog}` has no option {option}{advice}")
+        if rest and hasattr(arguments, "paths"):
+            arguments.paths += rest
+        elif rest:
+            advice = "; quote the claim, and give each condition its own --assume" * hasattr(arguments, "claim")
+            self.error(f"unexpected argument {rest[0]!r}{advice}")
+        return arguments, []
+
     def error(self, message: str) -> NoReturn:
         """The mistake comes first, not under a screen of usage."""
         if found := re.match(r"argument COMMAND: invalid choice: '(.*?)' \(choose from (.*)\)", message):
             close = difflib.get_close_matches(found[1], re.findall(r"\w+", found[2]), 1)
             meant = f"verify {found[1]}" if os.path.exists(found[1]) else next(iter(close), None)
-            message = f"there is no command {found[1]!r}" + (f"; did you mean `stepcheck {meant}`?" if meant else "")
+            advice = f"did you mean `stepcheck {meant}`?" if meant else "the command comes first, and then its options"
+            message = f"there is no command {found[1]!r}; {advice}"
         self.exit(2, f"error: {message}\n  `{self.prog} --help` shows the usage\n")
 
 

@@ -28,6 +28,10 @@ CLAIM = "<claim>"  # the name of a claim's source
 MAX_CHARACTERS = 1_000_000  # of a claim, or of a line of a claim set
 MAX_ASSUMPTIONS = 1_000
 _FORM = "a claim set has one object a line, in UTF-8"
+_ADVICE = {  # by the character that stopped the parser
+    **dict.fromkeys("\\$", "; this looks like LaTeX, which `check --latex` reads"),
+    ",": "; join conditions with `and`",
+}
 
 
 @dataclass(frozen=True)
@@ -130,7 +134,8 @@ def parse_condition(source: Source, declared: Mapping[str, Term], closed: bool =
     try:
         parsed = parse_with_places(source.text, declared, closed=closed)
     except ParseError as error:
-        raise InputError(error.message, span_of(source, error.start, error.end), source) from None
+        advice = _ADVICE.get(source.text[error.start : error.end], "") if error.message.startswith("expected a") else ""
+        raise InputError(error.message + advice, span_of(source, error.start, error.end), source) from None
     if not is_condition(parsed.term):
         raise InputError("expected a relation, such as x <= y", span_of(source, *parsed.outer), source)
     return parsed
@@ -147,7 +152,15 @@ def claim_step(source: Source, goal: Parsed, sequent: Sequent, number: int = 1, 
         spans={path: span_of(source, part.start, part.end) for path, part in places.items()},
         signs={path: span_of(source, *part.sign) for path, part in places.items() if part.sign},
         chain=0 if total > 1 else None,
+        notes=("e is read as a variable; Euler's number is E",) * _has_power_of_e(sequent),
     )
+
+
+def _has_power_of_e(sequent: Sequent) -> bool:
+    """An author who assumes something of e knows that it is a variable."""
+    e = variable("e")
+    is_base = any(part.op == "**" and part.args[0] is e and part.args[1].variables for part in subterms(sequent.goal))
+    return is_base and not any(e in each.variables for each in sequent.hypotheses)
 
 
 def claim_document(source: Source, steps: tuple[Step, ...]) -> Document:

@@ -128,6 +128,14 @@ def test_both_sides_are_shown_to_as_many_digits_as_tell_them_apart(stepcheck, cl
         (["check", "__import__('os').mkdir('evil') > 0"], "unknown function"),
         (["check", "x > 0", "--timeout", "nan"], "positive number of seconds"),
         (["check", "x > 0", "--jobs", "0"], "whole number"),
+        (["check", r"\sqrt{x} \le 1"], "check --latex"),
+        (["check", "x >= 0", "--assume", "x > 0, x < 1"], "join conditions with `and`"),
+        (["check", "x > 0", "x > 1"], "its own --assume"),
+        (["verify", "--repiar"], "did you mean --repair?\n  `stepcheck verify --help`"),
+        (["fix", "--no-repair"], "`stepcheck fix` has no option --no-repair"),
+        (["--quiet", "verify"], "options go after the command"),
+        (["verify", "-o", ""], "expected a file's name"),
+        (["verify", ".", "--quiet", "missing.py"], "missing.py: no such file"),
         (["batch", "missing.jsonl"], "cannot read missing.jsonl"),
         (["verify", "missing.py"], "missing.py: no such file"),
         (["verify"], "stepcheck init"),
@@ -140,6 +148,11 @@ def test_bad_input_gets_a_clear_message(stepcheck, arguments, said):
     assert (outcome.code, outcome.out, os.listdir()) == (2, "", [])
     assert said in outcome.err
     assert "Traceback" not in outcome.err
+
+
+def test_a_counterexample_that_gives_e_a_value_says_why(stepcheck):
+    assert "Euler's number is E" in stepcheck("check", "e**x >= 1 + x", "--no-repair").out
+    assert "Euler" not in stepcheck("check", "e**2 >= 1 + x", "--no-repair").out
 
 
 def test_a_tower_of_powers_does_not_hang(stepcheck):
