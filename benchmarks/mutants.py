@@ -27,17 +27,17 @@ import numpy as np
 from checker.model.constants import Existential
 from checker.model.document import Document, Step
 from checker.model.editing import Edit, edited
-from checker.model.repair import Case, Repair, neighbours_of
+from checker.model.repair import Case, Repair, case_of
 from checker.model.source import InputError, Source, Span
 from checker.readers.claims import CLAIM, read_claim
-from checker.repair.outline import outline_of
+from checker.repair.outline import Outline
 from checker.run import jobs
 from checker.run.advising import REPAIR_SHARE
 from checker.run.reading import read_paths
 from checker.run.settings import Settings
 from checker.search.floats import evaluate, truth
 from checker.search.sampling import admitted_points
-from checker.terms import Sequent, Term, is_structured, positions
+from checker.terms import RELATIONS, Sequent, Term, all_of, conjuncts, is_structured, positions
 
 KINDS = ("constant", "exponent", "sign", "factor")
 OUTCOMES = ("true", "unknown", "unreadable", "caught", "false but proved")
@@ -173,9 +173,9 @@ def tried(mutant: Mutant, seconds: float) -> Trial:
             return Trial(mutant, "unreadable")
         for at, step in steps.items():
             if is_checked(step) and fails(step):
-                beside = neighbours_of(step, ((other, False) for other in steps.values()))
-                beside = neighbours_of(step, ((each.step, fails(each.step)) for each in beside))
-                case = Case(step, document.sources, beside, checked(step.sequent, seconds)[1])
+                case = case_of(step, ((other, False) for other in steps.values()), document.sources)
+                beside = tuple(replace(each, failing=fails(each.step)) for each in case.neighbours)
+                case = replace(case, neighbours=beside, witness=checked(step.sequent, seconds)[1])
                 return Trial(mutant, "caught", case, before.get(at))
         changed = [step.sequent for step in steps.values() if is_checked(step) and step.sequent not in unchanged]
     if any(checked(sequent, seconds)[0] == "unknown" for sequent in changed):
@@ -190,22 +190,24 @@ def fails_at_a_sample(sequent: Sequent) -> bool:
 
 
 def restores(repair: Repair, original: Step | None) -> bool:
-    if original is None or original.sequent is None or repair.sequent.goal is original.sequent.goal:
-        return original is not None
-    was, now = original.sequent, repair.sequent
-    if is_structured(was):
-        names: dict[Term, Term] = {}
-        outlines = [outline_of(replace(original, sequent=each), names) for each in (was, now)]
-        if None in outlines:
-            return False
-        was, now = (each.sequent for each in outlines)
-    if now.goal.op != was.goal.op or was.goal.op[0] not in "<=>!" or not now.goal.variables <= set(was.variables):
+    """Whether both sides of the goal have their original values again; after an edit to a fact, those of each fact."""
+    if original is None or original.sequent is None:
         return False
-    points = admitted_points(was.variables, was.hypotheses, 100)
-    pairs = zip(was.goal.args, now.goal.args, strict=True)
-    values = [(evaluate(old, points, {}), evaluate(new, points, {})) for old, new in pairs]
+    was, now, outline = original.sequent, repair.sequent, Outline()
+    old, new = ([it for each in (*part.hypotheses, part.goal) for it in conjuncts(each)] for part in (was, now))
+    if repair.span is None or original.obligation is None:
+        old, new = [was.goal], [now.goal]
+    pairs = [(outline.of(one), outline.of(other)) for one, other in zip(old, new, strict=False) if one is not other]
+    if len(old) != len(new) or not all(one and other and one.op == other.op in RELATIONS for one, other in pairs):
+        return False
+    whole = outline.sequent(was.hypotheses, all_of(one for one, _ in pairs))
+    if not all(other.variables <= set(whole.variables) for _, other in pairs):
+        return False
+    points = admitted_points(whole.variables, whole.hypotheses, 100)
+    sides = (pair for one, other in pairs for pair in zip(one.args, other.args, strict=True))
+    values = [(evaluate(one, points, {}), evaluate(other, points, {})) for one, other in sides]
     with np.errstate(all="ignore"):
-        return not any((abs(old - new) > 2 * (error + more)).any() for (old, error), (new, more) in values)
+        return not any((abs(one - other) > 2 * (error + more)).any() for (one, error), (other, more) in values)
 
 
 def locates(repair: Repair, trial: Trial) -> bool:

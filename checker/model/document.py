@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from checker.model.obligation import Obligation
 from checker.model.source import Source, Span
 from checker.terms import Path, Sequent
 
@@ -30,6 +31,7 @@ class Step:
     unstated: tuple[str, ...] = ()
     surveyed: bool = False  # outside the scope of any directive: counted, but not held to account
     notes: tuple[str, ...] = ()  # how it was read, such as ranges taken from the prose
+    obligation: Obligation | None = field(default=None, compare=False, repr=False)  # that the sequent was made from
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
-"""What a proof talks about: written terms, facts, and the little that can be told from a term's shape."""
+"""What a proof talks about: facts, opaque names, and the little that can be told from a term's shape."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
-from checker.model.source import Span
+from checker.model.texts import Given, Text
 from checker.terms import (
     BINDERS,
     OUTCOME,
@@ -39,16 +39,6 @@ _CALL_OF: Mapping[str, str] = {"Object": "object", "Predicate": "predicate", "Ve
 
 class Misuse(Exception):
     """A rule does not apply. The reader adds the place."""
-
-
-@dataclass(frozen=True)
-class Written:
-    """A term with its place. `parts` follows the term's arguments, or is empty if they have no text of their own."""
-
-    term: Term
-    span: Span
-    parts: tuple["Written", ...] = ()
-    sign: Span | None = None
 
 
 @dataclass(frozen=True)
@@ -96,6 +86,7 @@ class Fact:
     body: Term
     bound: tuple[Term, ...] = ()
     guards: tuple[Term, ...] = ()
+    texts: tuple[Text, ...] = field(default=(), compare=False)  # of the body and then of each guard, as far as known
 
     @property
     def is_plain(self) -> bool:
@@ -105,15 +96,25 @@ class Fact:
     def parts(self) -> list[Term]:
         return subterms(*self.guards, self.body)
 
-    def rewritten(self, rewrite: Callable[[Term], Term]) -> "Fact":
-        """Bound variables have names of their own, so no rewriting of free ones can capture them."""
-        return Fact(rewrite(self.body), self.bound, tuple(map(rewrite, self.guards)))
+    def rewritten(self, rewrite: Callable[[Term], Term], given: Given | None = None) -> "Fact":
+        """Bound variables have names of their own, so no rewriting of free ones can capture them.
+
+        The fact keeps its text only if the rewriting puts in what is `given`.
+        """
+        texts = () if given is None else tuple(each.then(given) for each in self.texts)
+        return Fact(rewrite(self.body), self.bound, tuple(map(rewrite, self.guards)), texts)
 
     def substituted(self, values: Mapping[Term, Term]) -> "Fact":
-        return self.rewritten(lambda term: substitute(term, values)) if values else self
+        return self.rewritten(lambda term: substitute(term, values), values) if values else self
 
     def split(self) -> tuple["Fact", ...]:
-        return tuple(Fact(part, self.bound, self.guards) for part in conjuncts(self.body))
+        parts, texts = conjuncts(self.body), self.texts[0].conjuncts() if self.texts else []
+        own = [(each, *self.texts[1:]) for each in texts] if len(texts) == len(parts) else [()] * len(parts)
+        return tuple(Fact(part, self.bound, self.guards, each) for part, each in zip(parts, own, strict=True))
+
+    def conditions(self) -> list["Fact"]:
+        """The guards, each with its text."""
+        return [Fact(guard, texts=self.texts[at : at + 1]) for at, guard in enumerate(self.guards, 1)]
 
     def __str__(self) -> str:
         scope = " for all " + ", ".join(map(show, self.bound)) if self.bound else ""

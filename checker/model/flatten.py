@@ -51,6 +51,7 @@ class Flat:
     variables: Mapping[Term, Term]  # for each opaque term and each variable, the variable that stands for it
     notation: Mapping[str, str]
     missing: tuple[Term, ...]  # opaque terms that may be equal to another, which the sequent does not say
+    parts: Mapping[Term, Term]  # what each opaque term, variable or larger part has become
 
 
 def atoms_of(*terms: Term) -> list[Term]:
@@ -148,7 +149,8 @@ def flatten(
     used = variables_of(*everything, claim)
     ordered = tuple(dict.fromkeys([*(variables[each] for each in order if variables.get(each) in used), *used]))
     notation = {each.name: notation[each.name] for each in ordered if each.name in notation}
-    return Flat(Sequent(ordered, everything, claim), variables, notation, tuple(missing))
+    become = {term: make(">", name, num(0)) if term.op == "predicate" else name for term, name in variables.items()}
+    return Flat(Sequent(ordered, everything, claim), variables, notation, tuple(missing), become)
 
 
 def _is_redundant(hypothesis: Term, others: list[Term]) -> bool:

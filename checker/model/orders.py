@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.model.facts import Misuse, Vocabulary, Written
+from checker.model.facts import Misuse, Vocabulary
 from checker.model.proof import Proof
 from checker.model.source import Span
+from checker.model.texts import Written
 from checker.terms import ZERO, Term, at_most, is_condition, make, subterms, unequal, variable
 from checker.terms.printing import spelling
 
@@ -81,11 +82,11 @@ def order_relations(regime: Regime, kind: str, equation: Written) -> list[Writte
     left, right = equation.parts
     relations = []
     for each in ("O", "Omega") if kind == "Theta" else (kind,):
-        sides = _magnitude(left), regime.order(each, right, right.span)
+        sides = _magnitude(left), regime.order(each, right, right.place)
         term = make("<=" if each in ("O", "o") else ">=", *(side.term for side in sides))
         relations.append(replace(equation, term=term, parts=sides))
     return relations
 
 
 def _magnitude(written: Written) -> Written:
-    return Written(make("Abs", written.term), written.span, (written,))
+    return Written(make("Abs", written.term), written.place, (written,))

@@ -1,15 +1,17 @@
 """Proved changes to a step: those that mend a false one, and those that tighten a true one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Literal
 
 from checker.model.document import Step
+from checker.model.formulas import formulas_of
 from checker.model.source import Source, Span
-from checker.terms import Sequent, Term
+from checker.terms import Sequent, Term, positions
 
 Kind = Literal["constant", "exponent", "factor", "sign", "relation", "assumption"]
-MAX_NEIGHBOURS = 8
+_NEIGHBOURS = 8  # that share text with the goal, and as many that share it with what the step is given
+_NEARBY = 400  # steps
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Case:
     neighbours: tuple[Neighbour, ...] = ()
     witness: Mapping[Term, Term] | None = None
     before: Sequent | None = None  # the step as it was when it was last proved
+    elsewhere: frozenset[Term] = frozenset()  # what the author has written in other places
 
 
 @dataclass(frozen=True)
@@ -62,13 +65,36 @@ class Slack:
     sharp: bool  # as for a repair
 
 
-def neighbours_of(step: Step, others: Iterable[tuple[Step, bool]]) -> tuple[Neighbour, ...]:
-    """Among steps, each with whether it fails, those that share the most text with this one."""
-    own = set(step.spans.values())
-    shared = [
-        (len(own.intersection(other.spans.values())), Neighbour(other, failing))
-        for other, failing in others
-        if other is not step and other.sequent is not None and other.cited is None and other.erratum is None
-    ]
-    shared.sort(key=lambda each: (-each[0], abs(each[1].step.location.start - step.location.start)))
-    return tuple(neighbour for count, neighbour in shared[:MAX_NEIGHBOURS] if count)
+def case_of(
+    step: Step,
+    others: Iterable[tuple[Step, bool]],
+    sources: Mapping[str, Source],
+    witness: Mapping[Term, Term] | None = None,
+    before: Sequent | None = None,
+) -> Case:
+    """`others` are the steps of its document, each with whether it fails."""
+    formulas = formulas_of(step)
+    own, given = ({it.span for each in part for it in each.mentions} for part in (formulas[:1], formulas[1:]))
+    files = {span.file for span in (step.location, *own, *given)}
+    near = [each for each in others if each[0] is not step and each[0].sequent and each[0].location.file in files]
+    near.sort(
+        key=lambda it: (it[0].location.file != step.location.file, abs(it[0].location.start - step.location.start))
+    )
+    checked = [Neighbour(*each) for each in near[:_NEARBY] if each[0].cited is None and each[0].erratum is None]
+    sharing = _most_shared(own, checked)
+    justifying = _most_shared(given - own, [each for each in checked if not any(each is it for it in sharing)])
+    elsewhere = frozenset(term for other, _ in near[:_NEARBY] for term in _written_apart(other, own))
+    return Case(step, {file: sources[file] for file in files}, (*sharing, *justifying), witness, before, elsewhere)
+
+
+def _most_shared(spans: Set[Span], others: Sequence[Neighbour]) -> list[Neighbour]:
+    counts = [(len(spans & set(each.step.spans.values())), each) for each in others]
+    return [each for count, each in sorted(counts, key=lambda it: -it[0])[:_NEIGHBOURS] if count]
+
+
+def _written_apart(step: Step, spans: Set[Span]) -> Iterator[Term]:
+    """The parts of its goal that hold none of this text."""
+    assert step.sequent is not None
+    shared = {path[:depth] for path, span in step.spans.items() if span in spans for depth in range(len(path) + 1)}
+    apart = step.spans.keys() - shared
+    return (term for path, term in positions(step.sequent.goal) if term.args and path in apart)

@@ -9,7 +9,6 @@ from checker.model.facts import (
     Kind,
     Misuse,
     Opaque,
-    Written,
     bound_in,
     has_value,
     is_integer,
@@ -19,9 +18,11 @@ from checker.model.facts import (
     numbers_in,
     range_of,
 )
-from checker.model.proof import Hints, Proof, Scope, owe_fact, owe_meaning, owe_values
+from checker.model.obligation import Scope
+from checker.model.proof import Hints, Proof, owe_fact, owe_meaning, owe_values
 from checker.model.selection import negated
 from checker.model.source import Span
+from checker.model.texts import Written
 from checker.terms import OUTCOME, ZERO, Term, any_of, equal, is_random, less, make, num, rebuild, show, substitute
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE
 from checker.terms.printing import spelling
@@ -33,7 +34,11 @@ class Abstraction:
     """A function given by a formula, which may lack a value at some arguments. A random variable takes none."""
 
     parameters: tuple[Term, ...]
-    body: Term
+    written: Written
+
+    @property
+    def body(self) -> Term:
+        return self.written.term
 
 
 @dataclass(frozen=True)
@@ -65,10 +70,12 @@ def instantiate(proof: Proof, scope: Scope, fact: Fact, values: Sequence[Written
     """A quantified fact at these values, which owe its range."""
     for name, value in zip(fact.bound, values, strict=True):
         _owe_member(proof, scope, name, value, hints)
-    instance = _bounded(fact.substituted({name: value.term for name, value in zip(fact.bound, values, strict=True)}))
-    for guard in instance.guards:
-        owe_fact(proof, scope, Fact(guard), place, "condition {} of an instance", hints)
-    return Fact(instance.body)
+    given = dict(zip(fact.bound, values, strict=True))
+    terms = {name: value.term for name, value in given.items()}
+    instance = _bounded(fact.rewritten(lambda term: substitute(term, terms), given))
+    for guard in instance.conditions():
+        owe_fact(proof, scope, guard, place, "condition {} of an instance", hints)
+    return Fact(instance.body, texts=instance.texts[:1])
 
 
 def apply(
@@ -86,6 +93,7 @@ def apply(
     """
     values: dict[Term, Term] = {}
     functions: dict[str, Abstraction] = {}
+    given: dict[Term, Written] = {}
     plain = Hints(hints.facts)
     for name, argument in arguments.items():
         parameter = theorem.parameters[name]
@@ -93,15 +101,16 @@ def apply(
             _check_random(theorem, name)
         if isinstance(parameter, Opaque) and isinstance(argument, Abstraction):
             functions[parameter.name] = argument
+            given |= {} if argument.parameters else {parameter(): argument.written}
             _owe_range(proof, scope, name, argument, parameter.kind, place, plain)
         elif isinstance(parameter, Term) and isinstance(argument, Written):
-            values[parameter] = argument.term
+            values[parameter], given[parameter] = argument.term, argument
             _owe_member(proof, scope, parameter, argument, plain)
         else:
             raise TypeError(f"the wrong sort of argument for {name}")
 
     def rewritten(fact: Fact) -> Fact:
-        return _bounded(fact.rewritten(lambda term: _specialised(term, values, functions)[0]))
+        return _bounded(fact.rewritten(lambda term: _specialised(term, values, functions)[0], given))
 
     def owe_formulas(term: Term, guards: Sequence[Term]) -> None:
         inner = scope.supposing(*guards) if guards else scope
@@ -164,15 +173,16 @@ def begin_cases(proof: Proof, scope: Scope, conditions: Sequence[Written], *, ot
     scopes = []
     for condition in conditions:
         owe_meaning(proof, scope, condition.term, condition.span, "the condition of a case")
-        scopes.append(_case(scope, condition.term, proof.opaques))
+        scopes.append(_case(scope, condition, proof.opaques))
         scope = scope.supposing(negated(condition.term))
     return [*scopes, scope] if otherwise else scopes
 
 
-def _case(scope: Scope, condition: Term, opaques: Mapping[str, Opaque]) -> Scope:
+def _case(scope: Scope, condition: Term | Written, opaques: Mapping[str, Opaque]) -> Scope:
     """With q == 3, write 3 for q: then m(q - 1) is m(2), and powers of q are numbers."""
-    if condition.op == "==":
-        name, value = condition.args
+    term = condition.term if isinstance(condition, Written) else condition
+    if term.op == "==":
+        name, value = term.args
         free = name.op in ("int", "real") and name not in scope.pinned
         if free and value.op == "num" and (name.op == "real" or is_integer(value, opaques)):
             return replace(scope, pinned={**scope.pinned, name: value}, owed=set(scope.owed))
@@ -195,10 +205,12 @@ def _check_random(theorem: Theorem, name: str) -> None:
 def _owe_member(proof: Proof, scope: Scope, name: Term, value: Written, hints: Hints) -> None:
     """That `value` is something that the variable or object `name` ranges over."""
     if not is_total(value.term):
-        owe_values(proof, scope, numbers_in(value.term), value.span, f"the argument {show(value.term)}", hints)
+        owe_values(
+            proof, scope, numbers_in(value.term), value.place, f"the argument {show(value.term)}", hints, [value]
+        )
     if name.op == "int" and not is_integer(value.term, proof.opaques):
         description = f"the argument {show(value.term)} for {spelling(name.name)} is an integer"
-        owe_fact(proof, scope, Fact(_integrality(value.term, proof.opaques)), value.span, description, hints)
+        owe_fact(proof, scope, Fact(_integrality(value.term, proof.opaques)), value.place, description, hints)
 
 
 def _integrality(term: Term, opaques: Mapping[str, Opaque]) -> Term:
@@ -217,7 +229,7 @@ def _owe_range(
     if kind in INTEGER_KINDS and not is_integer(body, proof.opaques):
         goals.append(is_whole(body))
     if not function.parameters:
-        owe_values(proof, scope, [body], place, f"the argument {show(body)}", hints)
+        owe_values(proof, scope, [body], place, f"the argument {show(body)}", hints, [function.written])
     # Outcomes cannot be selected, so a random formula owes its range everywhere.
     guards = () if is_total(body) or is_random(body) or not function.parameters else (has_value(body),)
     for goal in goals:

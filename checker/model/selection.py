@@ -136,13 +136,11 @@ def _instances(
     fact: Fact, terms: list[Term], settled: set[Term], opaques: Mapping[str, Opaque], valued: Collection[Term]
 ) -> list[Term]:
     """A hypothesis also says that it has a value, so only values and guards that always have one will do."""
-    atoms, bound = atoms_of(*terms), bound_in(*terms)
+    atoms, bound, patterns = _indexed(*terms), bound_in(*terms), _indexed(fact.body)
     choices = [
         [
             value
-            for value in dict.fromkeys(
-                value for pattern in atoms_of(fact.body) for atom in atoms for value in _matches(each, pattern, atom)
-            )
+            for value in dict.fromkeys(it for one in patterns for atom in atoms for it in _matches(each, one, atom))
             if is_total(value, valued) and bound.isdisjoint(value.variables)
             if is_vector(value) == (each.op == "vector") and (each.op != "int" or is_integer(value, opaques))
         ]
@@ -164,10 +162,18 @@ def _instances(
     return found[:MAX_INSTANCES]
 
 
+def _indexed(*terms: Term) -> list[Term]:
+    """The opaque terms, and the norms, whose exponents are much like arguments."""
+    norms = [part for part in subterms(*terms) if part.op == "Lp"] if has_structure(*terms) else []
+    return [*atoms_of(*terms), *norms]
+
+
 def _matches(bound: Term, pattern: Term, term: Term) -> Iterator[Term]:
     """What stands in `term` where `pattern` has the bound variable."""
     if pattern is bound:
         yield term
+    elif pattern.op == term.op == "Lp" and bound not in pattern.args[0].variables:
+        yield from _matches(bound, pattern.args[1], term.args[1]) if pattern.args[0] is term.args[0] else ()
     elif (pattern.op, pattern.name, len(pattern.args)) == (term.op, term.name, len(term.args)):
         for inner, other in zip(pattern.args, term.args, strict=True):
             yield from _matches(bound, inner, other)

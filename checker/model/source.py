@@ -16,6 +16,9 @@ class Span:
     line: int
     column: int
 
+    def holds(self, other: "Span") -> bool:
+        return self.file == other.file and self.start <= other.start and other.end <= self.end
+
 
 @dataclass(frozen=True)
 class Source:

@@ -101,7 +101,7 @@ def with_symbols(
     used = variables_of(*everything, claim)
     ordered = tuple(dict.fromkeys([*(renamed[each] for each in order if renamed.get(each) in used), *used]))
     variables = {old: new for old, new in done.items() if new in used}
-    return Flat(Sequent(ordered, everything, claim), variables, namer.notation, ())
+    return Flat(Sequent(ordered, everything, claim), variables, namer.notation, (), done)
 
 
 def _indices(part: Term) -> list[Term]:

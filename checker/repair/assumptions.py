@@ -10,8 +10,8 @@ import numpy as np
 
 from checker.model.selection import oriented
 from checker.repair.samples import Samples, fails_at, margin, only
-from checker.repair.sites import part_at
-from checker.repair.values import VALUE, forms_near, intricacy, size_of, values_for
+from checker.repair.sites import VALUE
+from checker.repair.values import forms_near, intricacy, size_of, values_for
 from checker.search.floats import Array, Cache, approximate, truth
 from checker.search.refute.numbers import decade, multiple
 from checker.search.sampling import admitted_points
@@ -26,6 +26,7 @@ from checker.terms import (
     conjuncts,
     make,
     num,
+    part_at,
     positions,
     replace_at,
     subterms,

@@ -2,24 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import islice, takewhile
 from typing import TypeVar
 
 import numpy as np
 
-from checker.model.repair import Case, Repair
+from checker.model.repair import Case, Kind
+from checker.model.source import Span
 from checker.repair.assumptions import Assumption, assuming, assumptions, with_signs
+from checker.repair.editor import Editor
 from checker.repair.numbers import Dial, dials_of, near, turned
-from checker.repair.proving import Prover, constants_for, explicit
+from checker.repair.proving import Prover, explicit
 from checker.repair.ranking import Appraisal, Ranker
-from checker.repair.samples import Samples, margin
-from checker.repair.sites import Change, Edit, Editor, Site, sites_of
+from checker.repair.samples import margin
+from checker.repair.sites import OLD, VALUE, Change, Edit, Site, sites_of
 from checker.repair.slips import NEAR, operators, slips
 from checker.repair.values import Value, intricacy
 from checker.repair.versions import lost_assumptions, quotations, reverts
+from checker.repair.views import View, Views
 from checker.repair.writing import Writer
 from checker.search.floats import approximate, evaluate
-from checker.terms import Path, Term, all_of, is_structured, num, substitute, variables_of
+from checker.terms import BINDERS, Path, Sequent, Term, all_of, is_condition, is_structured, num, subterms, variables_of
 
 T = TypeVar("T")
 
@@ -29,13 +33,21 @@ _SECOND_EDIT = 0.8  # the cost of there being two slips
 _LOST = -14.0  # of an assumption that the step had when it was proved
 _OUT_OF_SCALE = 4.0
 _ASSUMPTION, _ASSUMPTION_FOR_VALUE = 4.0, 1.0  # the latter where the step is never false, only undefined
+_LIKELY_SLIP = 2.9  # the most that a change may cost if no view can screen it
+_MOST_UNSCREENED = 300
+_FURTHER = (Fraction(4), Fraction(1, 4), Fraction(3), Fraction(1, 3))
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    repair: Repair  # not yet proved
+    kind: Kind
+    span: Span | None
+    new: str
+    advice: str
     cost: float
     place: object  # candidates with the same place are alternatives, of which one is shown
+    view: View | None = None
+    condition: Term | None = None
     turn: tuple[Dial, Value] | None = None
     change: Change | None = None
     appraisal: Appraisal | None = None
@@ -43,17 +55,19 @@ class Candidate:
 
     def says_same_as(self, other: "Candidate") -> bool:
         """As do δ**(1/16) and sqrt(δ**(1/8)), at the same place."""
-        if not self.change or not other.change or self.values != other.values:
+        if not self.change or not other.change or self.values != other.values or not self.values:
             return False
         if (self.change.kind == "sign") != (other.change.kind == "sign"):  # log(1/2) is no way to write -log(2)
             return False
         one, two = (_reach(each.edits[0].site) for each in (self.change, other.change))
+        if one == two and self.change.edits[0].site.mention.is_name != other.change.edits[0].site.mention.is_name:
+            return False  # a definition and one of its uses
         return one[: len(two)] == two[: len(one)]
 
 
 def _reach(site: Site) -> Path:
     """An edit to a base is one to its power."""
-    return site.path[:-1] if site.role == ("**", 0) else site.path
+    return site.formula, *(site.path[:-1] if site.role == ("**", 0) else site.path)
 
 
 def plainest(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
@@ -69,7 +83,7 @@ def plainest(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
 
 def _is_plain(candidate: Candidate) -> bool:
     """Whether it only puts one number for another of about the same length."""
-    if candidate.turn is None or candidate.change is None or candidate.repair.breaks:
+    if candidate.turn is None or candidate.change is None or (candidate.appraisal and candidate.appraisal.breaks):
         return False
     (dial, value), templates = candidate.turn, [edit.template for edit in candidate.change.edits]
     return (
@@ -81,43 +95,68 @@ class Workbench:
     """One failing step, with what is needed to try changes on it."""
 
     def __init__(self, case: Case, prover: Prover) -> None:
-        assert case.step.sequent is not None
-        self.case, self.prover, self.sequent = case, prover, case.step.sequent
+        self.case, self.prover = case, prover
         self.writer, self.editor = Writer(case.step, case.sources), Editor(case.step)
-        self.sites = sites_of(case.step, case.sources)
-        self.constants = constants_for(self.sequent)
-        self.samples = Samples(explicit(self.sequent, self.constants))
-        if case.witness is not None and not self.constants:
+        self.sequent, self.views = self.editor.sequent, Views(self.editor)
+        self.sites, self.ranker = sites_of(case, self.editor.formulas), Ranker(case, self.editor)
+        if case.witness is not None and not self.views.constants and not self.views.is_structured:
             prover.witnesses.append(case.witness)
-            self.samples.add(case.witness)
-        self.ranker = Ranker(case, self.samples)
+            for view in filter(None, (self.views.outline, self.views.bounds)):
+                view.samples.add(case.witness)
         named = variables_of(self.sequent.goal, *self.sequent.hypotheses)
         file = case.step.location.file
-        self.variables = [x for x in named if x not in self.constants and self.writer.can_name(x, file)]
+        self._variables = [x for x in named if x not in self.views.constants and self.writer.can_name(x, file)]
         self._has_wrong_units = False  # known once an edit has put them right
-        self.dials = list(dials_of(self.sites))
+        self._repaired: dict[Change | Term, Sequent] = {}
 
-    def single_edits(self) -> Iterator[Candidate]:
-        if self.case.before is not None and not is_structured(self.case.before):
-            yield from self._passing(reverts(self.case.before, self.sequent, self.sites))
-        for dial in self._in_time(self.dials):
-            yield from self.turns(dial)
-        others = (each.step.sequent for each in self.case.neighbours)
-        beside = (each.goal for each in others if each and not is_structured(each))
-        context = (self.sequent.goal, *self.sequent.hypotheses, *beside)
-        yield from self._passing(quotations(self.case, self.sites))
-        yield from self._passing(self._in_time(slips(self.sites, self.variables, context, self.writer)))
+    def repaired(self, candidate: Candidate) -> Sequent:
+        key = candidate.change or candidate.condition
+        assert key is not None
+        if key not in self._repaired:
+            self._repaired[key] = (
+                self.editor.edited(key.edits) if isinstance(key, Change) else assuming(self.sequent, key)
+            )
+        return self._repaired[key]
 
-    def double_edits(self) -> Iterator[Candidate]:
+    def single_edits(self, view: View) -> Iterator[Candidate]:
+        sites = self._seen_in(view)
+        for dial in self._in_time(dials_of(sites)):
+            yield from self.turns(view, dial)
+        for change in self._in_time(self._slips(sites)):
+            goal = view.goal(self.editor.changed(change.edits))
+            if goal and view.samples.may_hold(goal) and (candidate := self._candidate(view, change)):
+                yield candidate
+
+    def reverts(self) -> Iterator[Candidate]:
+        changes = reverts(self.case.before, self.editor, self.sites) if self.case.before else ()
+        return filter(None, (self._candidate(None, change) for change in changes))
+
+    def unscreened_edits(self, views: Iterable[View]) -> Iterator[Candidate]:
+        """The likeliest slips in the text that none of these views can follow."""
+        seen = {site for view in views for site in self._seen_in(view)}
+        sites = [site for site in self.sites if site not in seen]
+        changes = [each for each in self._slips(sites) if each.cost <= _LIKELY_SLIP]
+        for dial in dials_of(sites):
+            values = [(it, 0.0) for it in near(dial.old)] + [(dial.old * it, 0.7) for it in _FURTHER if dial.old]
+            for value, extra in values:
+                if written := dial.edits(num(value)):
+                    changes.append(Change(dial.kind, written[0], dial.cost + written[1] + extra))
+        likely = sorted((each for each in changes if not _distorts_index(each)), key=lambda each: each.cost)
+        return filter(None, (self._candidate(None, each) for each in self._in_time(likely[:_MOST_UNSCREENED])))
+
+    def double_edits(self, view: View) -> Iterator[Candidate]:
         """A sign or a number that helps, and then the best value of a number near it."""
-        written = [dial for dial in self.dials if dial.is_written and dial.site.term.op == "num"]
-        firsts = [each for site in self.sites.values() for each in operators(site) if each.kind == "sign"]
+        sites = [site for site in self._seen_in(view) if not site.formula]
+        written = [dial for dial in dials_of(sites) if dial.is_written and dial.site.term.op == "num"]
+        firsts = [each for site in sites for each in operators(site) if each.kind == "sign"]
         for dial in written:
             for value in near(dial.old):
                 if value.denominator == 1 and (edits := dial.edits(num(value))):
                     firsts.append(Change(dial.kind, edits[0], dial.cost + edits[1] + 0.3))
-        for first in self._in_time(sorted(firsts, key=self._shortfall)[:_FIRST_EDITS]):
-            if self.samples.may_hold(self._explicit(first)):
+        goals = {each: goal for each in firsts if (goal := view.goal(self.editor.changed(each.edits)))}
+        order = sorted(goals, key=lambda each: each.kind != "sign" and _shortfall(view, goals[each]))
+        for first in self._in_time(order[:_FIRST_EDITS]):
+            if view.samples.may_hold(goals[first]):
                 continue
             site = first.edits[0].site
             at = site.sign or site.span
@@ -125,82 +164,112 @@ class Workbench:
             close = [it for it in close if it.site.span.file == at.file and abs(it.site.span.start - at.start) <= NEAR]
             for dial in close:
                 if first.edits[0].changes_operator or dial.site.path[: len(site.path)] != site.path:
-                    yield from islice(self.turns(dial, first), 1)
+                    yield from islice(self.turns(view, dial, first), 1)
 
-    def turns(self, dial: Dial, first: Change | None = None) -> Iterator[Candidate]:
-        goal = substitute(
-            self.editor.goal((*(first.edits if first else ()), Edit(dial.site, dial.template))), self.constants
-        )
+    def turns(self, view: View, dial: Dial, first: Change | None = None) -> Iterator[Candidate]:
+        goal = view.goal(self.editor.changed((*(first.edits if first else ()), Edit(dial.site, dial.template))))
+        values = turned(dial, goal, view.samples) if goal and VALUE in goal.variables else []
         found = []
-        for change, value in turned(dial, goal, self.samples)[: _VALUES_TRIED * (1 + 2 * self.samples.is_blind)]:
+        for change, value in values[: _VALUES_TRIED * (1 + 2 * view.samples.is_blind)]:
             if first:
                 kind = "exponent" if "exponent" in (first.kind, change.kind) else first.kind
                 change = Change(kind, (*first.edits, *change.edits), first.cost + change.cost + _SECOND_EDIT)
-            if candidate := self._candidate(change):
+            if candidate := self._candidate(view, change):
                 found.append(replace(candidate, turn=None if first else (dial, value), place=dial.place))
                 if len(found) == _VALUES_KEPT:
                     break
         return iter(found)
 
     def assumptions(self) -> Iterator[Candidate]:
-        found = assumptions(self.samples, self.variables)[:12]
+        view = self.views.outline
+        found = assumptions(view.samples, self._sampled(view))[:12] if view else []
         if self.case.before is not None and (lost := lost_assumptions(self.case.before, self.sequent)):
-            nameable = [each for each in lost if each.variables <= set(self.variables) and each.size < 12]
+            nameable = [each for each in lost if each.variables <= set(self._variables) and each.size < 12]
             found += [Assumption(each, _LOST, each) for each in nameable[:4]]
             found += [Assumption(all_of(nameable), _LOST + 2, nameable[0])] if 1 < len(nameable) <= 3 else []
-        yield from self._assumed(found)
+        yield from self._assumed(view, found) if view else ()
 
     def sign_assumptions(self) -> Iterator[Candidate]:
-        yield from self._assumed(list(self._in_time(with_signs(self.samples, self.variables))))
+        if view := self.views.outline:
+            yield from self._assumed(view, list(self._in_time(with_signs(view.samples, self._sampled(view)))))
 
-    def _assumed(self, found: list[Assumption]) -> Iterator[Candidate]:
-        goal, points = self.samples.sequent.goal, self.samples.points
+    def _sampled(self, view: View) -> list[Term]:
+        return [x for x in self._variables if x in view.sequent.variables]
+
+    def _assumed(self, view: View, found: list[Assumption]) -> Iterator[Candidate]:
+        goal, points = view.sequent.goal, view.samples.points
         valueless = [np.isnan(evaluate(side, points, {})[0]) for side in goal.args if goal.op[0] in "<>=!"]
-        never_false = bool(valueless) and not (self.samples.failed & ~valueless[0] & ~valueless[1]).any()
+        never_false = bool(valueless) and not (view.samples.failed & ~valueless[0] & ~valueless[1]).any()
         for each in self._in_time(found):
             if self.writer.can_name(each.condition, self.case.step.location.file):
                 text = self.writer.condition(each.condition)
-                sequent = assuming(self.sequent, each.condition)
-                repair = Repair("assumption", None, text, sequent, f"assume {text}", each.condition)
-                out_of_scale = self._has_wrong_units or self.ranker.breaks_symmetry(each.condition)
-                cost = each.cost + _OUT_OF_SCALE * out_of_scale
-                yield Candidate(repair, cost + (_ASSUMPTION_FOR_VALUE if never_false else _ASSUMPTION), each.about)
+                is_sampled = not is_structured(Sequent((), (), each.condition))
+                out_of_scale = self._has_wrong_units or (
+                    is_sampled and self.ranker.breaks_symmetry(view, each.condition)
+                )
+                cost = (
+                    each.cost + _OUT_OF_SCALE * out_of_scale + (_ASSUMPTION_FOR_VALUE if never_false else _ASSUMPTION)
+                )
+                yield Candidate("assumption", None, text, f"assume {text}", cost, each.about, view, each.condition)
 
-    def _passing(self, changes: Iterator[Change]) -> Iterator[Candidate]:
-        for change in changes:
-            if self.samples.may_hold(self._explicit(change)) and (candidate := self._candidate(change)):
-                yield candidate
+    def _seen_in(self, view: View) -> list[Site]:
+        def is_seen(site: Site) -> bool:
+            if is_condition(site.term):
+                return not site.formula and view.kind != "mismatch"
+            goal = view.goal(self.editor.changed((Edit(site, VALUE * OLD),)))
+            return goal is not None and VALUE in goal.variables
 
-    def _candidate(self, change: Change) -> Candidate | None:
-        goal = self._explicit(change)
-        if self.samples.failing(goal).any() or not (written := self.writer.replacement(change)):
+        return list(filter(is_seen, self.sites))
+
+    def _slips(self, sites: list[Site]) -> Iterator[Change]:
+        goal, *given = (each.term for each in self.editor.formulas)
+        lines = self.ranker.lines
+        quoted = subterms(*given, *(side for each in lines for side in each.args if side not in goal.args))
+        elsewhere = sorted(map(self.editor.raised, self.case.elsewhere), key=str)
+        yield from quotations(sites, dict.fromkeys([*quoted, *elsewhere]))
+        yield from slips(sites, list(map(self.editor.raised, self._variables)), (goal, *given, *lines), self.writer)
+
+    def _candidate(self, view: View | None, change: Change) -> Candidate | None:
+        changed = self.editor.changed(change.edits)
+        goal = view.goal(changed) if view else None
+        if view and (goal is None or view.samples.failing(goal).any()):
             return None
-        sequent = self.editor.edited(change.edits)
-        if (self.samples.is_blind or not self.sequent.variables) and self.prover.is_known_to_fail(
-            explicit(sequent, self.constants)
-        ):
+        if not (written := self.writer.replacement(change)):
             return None
-        appraisal = self.ranker.appraise(change, sequent.goal, goal)
-        self._has_wrong_units |= appraisal.features["units"] > 0
-        advice = self.writer.advice(change, *written)
-        repair = Repair(change.kind, *written, sequent, advice, breaks=appraisal.breaks, mends=appraisal.mends)
-        with np.errstate(all="ignore"):
-            sides = [approximate(side, self.samples.few, {}) for side in goal.args if goal.op == "=="]
-            values = b"".join(
-                (np.arcsinh(it).round(5) + 0.0).tobytes() for it in sides or [margin(goal, self.samples.few, {})]
-            )
-        return Candidate(repair, appraisal.cost, written[0], change=change, appraisal=appraisal, values=values)
-
-    def _explicit(self, change: Change) -> Term:
-        goal = self.editor.goal(change.edits)
-        return substitute(goal, self.constants) if self.constants else goal
-
-    def _shortfall(self, change: Change) -> float:
-        with np.errstate(all="ignore"):
-            margins = margin(self._explicit(change), self.samples.few, {})
-        return change.kind != "sign" and -float(np.nan_to_num(np.minimum(margins, 0), nan=-1).sum())
+        is_unsure = view and (view.samples.is_blind or not self.sequent.variables)
+        if is_unsure and self.prover.is_known_to_fail(explicit(self.editor.edited(change.edits), self.views.constants)):
+            return None
+        appraisal = self.ranker.appraise(change, changed, view, goal)
+        self._has_wrong_units |= appraisal.own.get("units", 0) > 0
+        advice, values = self.writer.advice(change, *written), _values(view, goal) if view and goal else b""
+        return Candidate(
+            change.kind, *written, advice, appraisal.cost, written[0], view, None, None, change, appraisal, values
+        )
 
     def _in_time(self, items: Iterable[T]) -> Iterator[T]:
         """Leaves at least half of what time there is for proofs."""
         reserve = self.prover.left() / 2
         return takewhile(lambda _: self.prover.left() > reserve, items)
+
+
+def _values(view: View, goal: Term) -> bytes:
+    with np.errstate(all="ignore"):
+        sides = [approximate(side, view.samples.few, {}) for side in goal.args if goal.op == "=="]
+        return b"".join(
+            (np.arcsinh(it).round(5) + 0.0).tobytes() for it in sides or [margin(goal, view.samples.few, {})]
+        )
+
+
+def _shortfall(view: View, goal: Term) -> float:
+    with np.errstate(all="ignore"):
+        return -float(np.nan_to_num(np.minimum(margin(goal, view.samples.few, {}), 0), nan=-1).sum())
+
+
+def _distorts_index(change: Change) -> bool:
+    """A subscript or a limit may be off by one, but hardly by a factor or a power."""
+    site, template = change.edits[0].site, change.edits[0].template
+    is_index = any(
+        term.op == "call" or (term.op in BINDERS and at) for term, at in zip(site.above, site.path, strict=True)
+    )
+    is_whole = all(x.op != "real" for x in site.meaning.variables)
+    return is_index and is_whole and template.op in ("*", "/", "**", "sqrt", "neg")

@@ -1,20 +1,21 @@
 """The likeliest candidates are proved first, and each improvement is reported at once in case time runs out."""
 
 import time
+from bisect import insort
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 
 from checker.model.constants import Existential
-from checker.model.repair import Case, Diagnosis
+from checker.model.repair import Case, Diagnosis, Repair
 from checker.repair.candidates import Candidate, Workbench, plainest
 from checker.repair.growth import growth_note
-from checker.repair.proving import FIRST_STEPS, LAST_STEPS, MORE_STEPS, Prover, explicit
+from checker.repair.proving import FIRST_STEPS, LAST_STEPS, MORE_STEPS, Prover, provable
 from checker.repair.samples import Samples
-from checker.repair.structured import diagnose_structured
 from checker.repair.tightening import is_sharp
 from checker.repair.versions import history_note
-from checker.terms import is_structured
+from checker.terms import Sequent, is_structured
 
 _SHOWN = 3
 _WORTH_SHOWING = 6.0  # the most by which a repair may cost more than the best
@@ -27,15 +28,8 @@ _SHARE = 0.92  # of the time; the rest lets the last answer arrive
 def diagnose(case: Case, seconds: float, *, assumptions_only: bool = False) -> Iterator[Diagnosis]:
     """Ever better diagnoses of a step that has a counterexample. The last one counts."""
     sequent, deadline = case.step.sequent, time.monotonic() + seconds * _SHARE
-    if sequent is None:
+    if sequent is None or (is_structured(sequent) and (assumptions_only or isinstance(sequent, Existential))):
         return
-    if not is_structured(sequent):
-        yield from _diagnose_scalar(case, deadline, assumptions_only)
-    elif not assumptions_only and not isinstance(sequent, Existential):
-        yield from diagnose_structured(case, deadline)
-
-
-def _diagnose_scalar(case: Case, deadline: float, assumptions_only: bool) -> Iterator[Diagnosis]:
     bench = Workbench(case, Prover(deadline))
     search = _Search(bench, 1 if assumptions_only else _SHOWN)
     if assumptions_only:
@@ -44,14 +38,30 @@ def _diagnose_scalar(case: Case, deadline: float, assumptions_only: bool) -> Ite
             yield from search.first_pass(bench.sign_assumptions())
         yield from search.second_pass()
         return
-    search.growth = growth_note(bench.samples, case.witness, bench.writer)
+    if bench.views.outline and not bench.views.is_structured:
+        search.growth = growth_note(bench.views.outline.samples, case.witness, bench.writer)
     yield search.diagnosis()
-    yield from search.first_pass([*bench.single_edits(), *bench.assumptions()])
-    likely = [each for each in search.proved + search.unsettled if each.cost < _CONVINCING]
-    if all(each.repair.kind == "relation" for each in likely):
-        yield from search.first_pass([*bench.double_edits(), *bench.sign_assumptions()])
+    for candidates in rounds(bench, search.is_convinced):
+        yield from search.first_pass(candidates)
     yield from search.second_pass()
     yield from search.sharpness()
+
+
+def rounds(bench: Workbench, is_convinced: Callable[[bool], bool]) -> Iterator[list[Candidate]]:
+    """The later ones are for when nothing convinces: no proved edit, or at last not even a likely repair."""
+    views = bench.views
+    main, model = views.bounds or views.outline, None if views.is_arithmetic else views.model
+    first = [*views.mismatches(), *filter(None, (model, main))]
+    yield [*bench.reverts(), *(it for view in first for it in bench.single_edits(view)), *bench.assumptions()]
+    if is_convinced(True):
+        return
+    others = [view for view in (views.outline, views.model) if view and view not in first]
+    yield [it for view in others for it in bench.single_edits(view)]
+    if views.is_structured and not is_convinced(True):
+        yield list(bench.unscreened_edits(filter(None, (views.model, views.bounds if views.is_arithmetic else None))))
+    if not is_convinced(False):
+        pairs = bench.double_edits(view) if (view := model or main) else ()
+        yield [*pairs, *bench.sign_assumptions()]
 
 
 class _Search:
@@ -60,69 +70,113 @@ class _Search:
         self.proved: list[Candidate] = []  # the best at each place, the likeliest first
         self.unsettled: list[Candidate] = []
         self.growth: str | None = None
+        self._sharp: set[Candidate] = set()
+        self._provable = cache(partial(provable, constants=bench.views.constants))
+        self._seen: set[tuple[Sequent, object]] = set()
 
     def diagnosis(self) -> Diagnosis:
-        bench, repairs = self.bench, tuple(each.repair for each in self.proved)
+        bench = self.bench
         notes = [history_note(bench.case.before, bench.sequent, bench.writer)] if bench.case.before else []
-        if self.growth and not (self.proved and self.proved[0].turn and repairs[0].kind != "exponent"):
+        if self.growth and not (self.proved and self.proved[0].turn and self.proved[0].kind != "exponent"):
             notes.append(self.growth)
-        return Diagnosis(repairs, tuple(notes))
+        return Diagnosis(tuple(map(self._repair, self.proved)), tuple(notes))
+
+    def is_convinced(self, by_proved_edit: bool) -> bool:
+        found = [each for each in self.proved if each.change] if by_proved_edit else self.proved + self.unsettled
+        return any(each.cost < _CONVINCING and each.kind != "relation" for each in found)
 
     def first_pass(self, candidates: Iterable[Candidate]) -> Iterator[Diagnosis]:
         queue = sorted(plainest(candidates), key=lambda each: each.cost)
-        seen, room = set(), len(self.unsettled) + _MOST_UNSETTLED
+        room = len(self.unsettled) + _MOST_UNSETTLED
         retuned: Counter[object] = Counter()
         while queue and self.prover.left() and len(self.unsettled) < room:
             candidate = queue.pop(0)
-            sequent = explicit(candidate.repair.sequent, self.bench.constants)
-            if (sequent, candidate.place) in seen or not self._would_be_shown(candidate):
-                continue
-            seen.add((sequent, candidate.place))
-            if candidate.repair.condition and Samples(sequent, 400).failed.any():
+            if (
+                not self._would_be_shown(candidate)
+                or ((sequent := self._question(candidate)), candidate.place) in self._seen
+            ):
                 continue
             known = len(self.prover.witnesses)
-            if self.prover.refutes(sequent):
-                if candidate.turn and len(self.prover.witnesses) > known and retuned[candidate.place] < 3:
-                    retuned[candidate.place] += 1  # the samples missed where it is hardest
-                    self.bench.samples.add(self.prover.witnesses[-1])
-                    queue = sorted([*queue, *self.bench.turns(candidate.turn[0])], key=lambda each: each.cost)
+            if self._is_ruled_out(candidate, sequent):
+                view, place = candidate.view, candidate.place
+                if view and candidate.turn and len(self.prover.witnesses) > known and retuned[place] < 3:
+                    retuned[place] += 1  # the samples missed where it is hardest
+                    view.samples.add(self.prover.witnesses[-1])
+                    queue = sorted([*queue, *self.bench.turns(view, candidate.turn[0])], key=lambda each: each.cost)
+            elif candidate.change and candidate.appraisal and not candidate.appraisal.is_settled:
+                settled = candidate.appraisal.settled(candidate.change, self.prover)
+                cost = candidate.cost + settled.cost - candidate.appraisal.cost
+                insort(queue, replace(candidate, appraisal=settled, cost=cost), key=lambda each: each.cost)
+                continue
             elif sum(each.place == candidate.place for each in self.unsettled) < 2:
                 if self.prover.proves(sequent, MORE_STEPS if len(self.unsettled) < 2 else FIRST_STEPS):
                     yield from self._accept(candidate)
                 else:
                     self.unsettled.append(candidate)
+            self._seen.add((sequent, candidate.place))
 
     def second_pass(self) -> Iterator[Diagnosis]:
         """More effort for those that would be shown, and then yet more for those that would come first."""
-        for steps in (MORE_STEPS, LAST_STEPS):
-            for candidate in sorted(self.unsettled, key=lambda each: each.cost)[
-                : 2 * _SHOWN if steps == MORE_STEPS else 2
-            ]:
-                sequent = explicit(candidate.repair.sequent, self.bench.constants)
+        for steps, count in ((MORE_STEPS, 2 * _SHOWN), (LAST_STEPS, 2)):
+            for candidate in sorted(self.unsettled, key=lambda each: each.cost)[:count]:
                 leads = not self.proved or candidate.cost < self.proved[0].cost
                 worth = self._would_be_shown(candidate) and (leads or steps == MORE_STEPS)
-                if worth and self.prover.left() and self.prover.proves(sequent, steps):
+                if worth and self.prover.left() and self.prover.proves(self._question(candidate), steps):
                     self.unsettled.remove(candidate)
                     yield from self._accept(candidate)
 
     def sharpness(self) -> Iterator[Diagnosis]:
         for index, each in enumerate(self.proved):
-            if each.turn and each.turn[1].at_edge and not self.bench.constants and _can_be_sharp(each):
-                dial, value = each.turn
-                if is_sharp(self.bench.editor, dial, value, self.prover, thorough=index == 0):
-                    repair = replace(each.repair, sharp=True, advice=f"{each.repair.advice}, which is sharp")
-                    self.proved[index] = replace(each, repair=repair)
-                    yield self.diagnosis()
+            worth = _can_be_sharp(each) and not self.bench.views.constants and self.prover.left()
+            if worth and each.turn and is_sharp(self.bench.editor, *each.turn, self.prover, thorough=index == 0):
+                self._sharp.add(each)
+                yield self.diagnosis()
+
+    def _question(self, candidate: Candidate) -> Sequent:
+        return self._provable(self.bench.repaired(candidate))
+
+    def _repair(self, candidate: Candidate) -> Repair:
+        appraisal, is_sharp = candidate.appraisal, candidate in self._sharp
+        return Repair(
+            candidate.kind,
+            candidate.span,
+            candidate.new,
+            self.bench.repaired(candidate),
+            candidate.advice + ", which is sharp" * is_sharp,
+            candidate.condition,
+            is_sharp,
+            appraisal.breaks if appraisal else (),
+            appraisal.mends if appraisal else (),
+        )
+
+    def _is_ruled_out(self, candidate: Candidate, sequent: Sequent) -> bool:
+        if candidate.condition and not is_structured(sequent) and Samples(sequent, 400).failed.any():
+            return True
+        # To claim more in an earlier line, which then fails, would only move the fault.
+        is_upstream = candidate.change and any(each.site.formula for each in candidate.change.edits)
+        return bool(is_upstream and candidate.appraisal and candidate.appraisal.breaks) or self.prover.refutes(sequent)
 
     def _would_be_shown(self, candidate: Candidate) -> bool:
         better = [each for each in self.proved if each.cost <= candidate.cost]
-        if len(better) >= self.wanted or any(_are_alternatives(candidate, each) for each in better):
+        if len(better) >= self.wanted or candidate.cost > min(
+            [_FAR_FETCHED, *(each.cost + _WORTH_SHOWING for each in better)]
+        ):
             return False
-        return candidate.cost <= min([_FAR_FETCHED, *(each.cost + _WORTH_SHOWING for each in better)])
+        return not any(self._are_alternatives(candidate, each) for each in better)
+
+    def _are_alternatives(self, one: Candidate, other: Candidate) -> bool:
+        if one.span is None or other.span is None:
+            return one.span is other.span
+        if one.says_same_as(other) or one.place == other.place or one.span == other.span:
+            return True
+        return one.span.holds(other.span) != other.span.holds(one.span) and self.bench.repaired(
+            one
+        ) == self.bench.repaired(other)
 
     def _accept(self, candidate: Candidate) -> Iterator[Diagnosis]:
-        sequent = explicit(candidate.repair.sequent, self.bench.constants)
-        if candidate.repair.condition and not self.prover.admits(sequent):
+        sequent = self._question(candidate)
+        assumes_more = not set(sequent.hypotheses) <= set(self.bench.views.sequent.hypotheses)
+        if assumes_more and not self.prover.admits(sequent):
             return
         everything, self.proved = sorted([*self.proved, candidate], key=lambda each: each.cost), []
         for each in everything:
@@ -133,17 +187,6 @@ class _Search:
 
 def _can_be_sharp(candidate: Candidate) -> bool:
     """In an identity every value is, which is not worth saying."""
-    features = candidate.appraisal.features if candidate.appraisal else {}
-    return bool(candidate.repair.new) and not features.get("equation") and not features.get("identity")
-
-
-def _are_alternatives(one: Candidate, other: Candidate) -> bool:
-    first, second = one.repair, other.repair
-    if first.span is None or second.span is None:
-        return first.span is second.span
-    return (
-        first.sequent == second.sequent
-        or one.says_same_as(other)
-        or one.place == other.place
-        or first.span == second.span
-    )
+    features = candidate.appraisal.own if candidate.appraisal else {}
+    at_edge = candidate.turn is not None and candidate.turn[1].at_edge
+    return at_edge and bool(candidate.new) and not features.get("equation") and not features.get("identity")

@@ -7,11 +7,12 @@ from fractions import Fraction
 from functools import partial
 
 from checker.model.repair import Kind
+from checker.model.source import Span
 from checker.repair.samples import Samples
-from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site, Sites, rational
-from checker.repair.values import VALUE, Value, intricacy, places, values_for
+from checker.repair.sites import FIRST, OLD, SECOND, VALUE, Change, Edit, Site, Sites, rational
+from checker.repair.values import Value, intricacy, places, values_for
 from checker.search.refute.numbers import multiple, negated
-from checker.terms import ONE, RELATIONS, ZERO, Path, Term, is_condition, make, num
+from checker.terms import ONE, RELATIONS, ZERO, Term, is_condition, make, num
 
 _LARGEST = 10**30
 
@@ -32,18 +33,18 @@ class Dial:
         return self.template is VALUE
 
     @property
-    def place(self) -> Path:
+    def place(self) -> Span:
         """The two numbers of a fraction are one quantity."""
-        return self.site.path[: -1 if self.site.in_fraction else None]
+        return (self.site.holder if self.site.holder and self.site.in_fraction else self.site).span
 
 
 def dials_of(sites: Sites) -> Iterator[Dial]:
-    for site in sites.values():
+    for site in sites:
         kind: Kind = "exponent" if site.in_exponent else "constant"
         old = rational(site.term)
         if old is not None:
             if 1 / _LARGEST < abs(old) < _LARGEST or not old:
-                yield Dial(kind, site, VALUE, old, _suspicion(site, old), partial(_written, site, sites))
+                yield Dial(kind, site, VALUE, old, _suspicion(site, old), partial(_written, site))
         elif is_product(site):
             kind = "exponent" if site.in_exponent else "factor"
             cost = 1.2 + 1.3 * _has_coefficient(site.term) + 0.5 * (site.term.op in ("+", "-"))
@@ -102,11 +103,10 @@ def _cost(dial: Dial, value: Value) -> float:
     return cost + 1.5 * max(harder, 0)
 
 
-def _written(site: Site, sites: Sites, value: Term) -> tuple[tuple[Edit, ...], float] | None:
-    (op, index), holder = site.role, sites.get(site.path[:-1])
-    holder = holder if holder and holder.parts else None
+def _written(site: Site, value: Term) -> tuple[tuple[Edit, ...], float] | None:
+    (op, index), holder = site.role, site.holder if site.holder and site.holder.parts else None
     if _is_negative(value):
-        return _negative(site, sites, _absolute(value))
+        return _negative(site, _absolute(value))
     if value is ZERO:
         if holder and (op == "+" or (op, index) == ("-", 1)):
             return (Edit(holder, SECOND if index == 0 else FIRST),), 1.5
@@ -131,25 +131,28 @@ def _written(site: Site, sites: Sites, value: Term) -> tuple[tuple[Edit, ...], f
     return (Edit(site, value),), 0.0
 
 
-def _negative(site: Site, sites: Sites, size: Term) -> tuple[tuple[Edit, ...], float] | None:
+def _negative(site: Site, size: Term) -> tuple[tuple[Edit, ...], float] | None:
     """The sign goes to the sum that the number's product is part of."""
     if size is num(rational(site.term) or 0):  # a sign alone is an edit of its own
         return None
-    path = site.path
-    while path and site.above[len(path) - 1].op in ("*", "/"):
-        path = path[:-1]
-    holder, written = sites.get(path[:-1]), _written(site, sites, size)
-    if holder and written and holder.term.op in ("+", "-") and path[-1] == 1:
+    product = site
+    while product.holder and product.role[0] in ("*", "/"):
+        product = product.holder
+    holder, written = product.holder, _written(site, size)
+    if holder and written and product.role in (("+", 1), ("-", 1)):
         flipped = make("+" if holder.term.op == "-" else "-", FIRST, SECOND)
         return (Edit(holder, flipped), *written[0]), written[1] + 2.0
-    if written and len(written[0]) == 1 and (edit := written[0][0]).site.path == path:
+    if written and len(written[0]) == 1 and (edit := written[0][0]).site is product:
         return (Edit(edit.site, negated(edit.template)),), min(written[1], 0.3) + 2.0
     return None
 
 
 def _scaled(site: Site, value: Term) -> tuple[tuple[Edit, ...], float] | None:
-    if value is ZERO or _is_negative(value):
+    if value is ZERO or value is num(-1):
         return None
+    if _is_negative(value):
+        scaled = _scaled(site, _absolute(value)) if site.role not in (("+", 1), ("-", 1)) else None
+        return ((Edit(site, negated(scaled[0][0].template)),), scaled[1] + 2.0) if scaled else None
     if value.op != "num":
         return (Edit(site, value * OLD),), 0.0
     if site.term.op == "/" and site.term.args[0].op == "num":  # that number is a dial of its own

@@ -1,77 +1,56 @@
-"""The arithmetic of a step about sums, random variables or vectors: each such quantity becomes a plain variable.
+"""The arithmetic of a step about sums, random variables or vectors: each such quantity becomes a plain variable."""
 
-Samples of the outline only suggest changes. What is proved is always the step itself.
-"""
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
 
-from collections.abc import Iterator
-from dataclasses import replace
+from checker.model.identity import identity
+from checker.terms import ZERO, IllSorted, Sequent, Term, at_most, conjuncts, rebuild, sort_of, variable, variables_of
+from checker.terms.structures import SCALAR_OPS
 
-from checker.model.document import Step
-from checker.model.repair import Case
-from checker.repair.candidates import Workbench, plainest
-from checker.repair.proving import Prover
-from checker.repair.sites import Change, Edit, Sites
-from checker.terms import (
-    CONNECTIVES,
-    FUNCTIONS,
-    RELATIONS,
-    ZERO,
-    Sequent,
-    Term,
-    at_most,
-    conjuncts,
-    is_structured,
-    rebuild,
-    sort_of,
-    variable,
-    variables_of,
-)
-
-_ARITHMETIC = {"num", "real", "int", "pi", "E", "+", "-", "*", "/", "**", "neg", *FUNCTIONS, *RELATIONS, *CONNECTIVES}
 _NEVER_NEGATIVE = ("Lp", "norm", "Var", "Prob", "Ind")
 
 
-def outlined_changes(case: Case, sites: Sites, deadline: float) -> Iterator[tuple[float, Change]]:
-    """Changes that mend the outline, each with its cost but for what it does to the neighbours."""
-    names: dict[Term, Term] = {}
-    step = outline_of(case.step, names)
-    if step is None:
-        return
-    bench = Workbench(Case(step, case.sources), Prover(deadline))
-    bench.variables = [x for x in bench.variables if x not in names.values()]
-    for each in () if bench.samples.is_blind else plainest(bench.single_edits()):
-        if each.change and all(edit.site.path in sites for edit in each.change.edits):
-            edits = tuple(Edit(sites[edit.site.path], edit.template) for edit in each.change.edits)
-            yield each.cost, replace(each.change, edits=edits)
+@dataclass
+class Outline:
+    quantities: dict[Term, Term] = field(default_factory=dict)  # by the variables that stand for them
+    _names: dict[Hashable, Term] = field(default_factory=dict)
+    _done: dict[Term, Term | None] = field(default_factory=dict)
+
+    def of(self, term: Term | None) -> Term | None:
+        """None unless it is about numbers."""
+        if term is None:
+            return None
+        if term not in self._done:
+            if term.op in SCALAR_OPS:
+                args = [self.of(arg) for arg in term.args]
+                self._done[term] = rebuild(term, filter(None, args)) if all(args) else None
+            else:
+                self._done[term] = self._name(term) if is_number(term) else None
+        return self._done[term]
+
+    def sequent(self, hypotheses: Iterable[Term], goal: Term) -> Sequent:
+        """With a goal that is outlined already."""
+        stated = list(filter(None, (self.of(part) for each in hypotheses for part in conjuncts(each))))
+        used = variables_of(*stated, goal)
+        ops = {x: self.quantities[x].op for x in used if x in self.quantities}
+        signs = [at_most(ZERO, x) for x, op in ops.items() if op in _NEVER_NEGATIVE]
+        signs += [at_most(x, 1) for x, op in ops.items() if op in ("Prob", "Ind")]
+        return Sequent(used, (*signs, *stated), goal)
+
+    def is_arithmetic(self, sequent: Sequent) -> bool:
+        """Whether an outlined step seems to use only what is stated about its quantities, and none of their laws."""
+        stated = variables_of(*(each for each in sequent.hypotheses if each.size > 3 or len(each.variables) > 1))
+        on_both_sides = frozenset.intersection(*(each.variables for each in sequent.goal.args or [sequent.goal]))
+        return all(x in stated or x in on_both_sides for x in sequent.goal.variables if x in self.quantities)
+
+    def _name(self, term: Term) -> Term:
+        name = self._names.setdefault(identity(term), variable(f"#{len(self._names)}"))
+        self.quantities.setdefault(name, term)
+        return name
 
 
-def is_arithmetic(step: Step) -> bool:
-    """Whether the step seems to use only what is stated about its sums and expectations, and none of their laws."""
-    names: dict[Term, Term] = {}
-    outline = outline_of(step, names)
-    if outline is None or outline.sequent is None:
+def is_number(term: Term) -> bool:
+    try:
+        return sort_of(term) == "number"
+    except IllSorted:  # as with the square of a vector
         return False
-    goal = outline.sequent.goal
-    quantities = goal.variables & set(names.values())
-    stated = variables_of(*(each for each in outline.sequent.hypotheses if each.size > 3 or len(each.variables) > 1))
-    return all(x in stated or all(x in side.variables for side in goal.args) for x in quantities)
-
-
-def outline_of(step: Step, names: dict[Term, Term]) -> Step | None:
-    """`names` gains a variable for each quantity. None if the goal is not about numbers."""
-
-    def plain(term: Term) -> Term:
-        if term.op in _ARITHMETIC:
-            return rebuild(term, map(plain, term.args))
-        return names.setdefault(term, variable(f"#{len(names)}")) if sort_of(term) == "number" else term
-
-    if type(step.sequent) is not Sequent:
-        return None
-    goal, stated = plain(step.sequent.goal), [plain(it) for each in step.sequent.hypotheses for it in conjuncts(each)]
-    if is_structured(Sequent((), (), goal)):
-        return None
-    stated = [each for each in stated if not is_structured(Sequent((), (), each))]
-    used = variables_of(*stated, goal)
-    signs = [at_most(ZERO, x) for term, x in names.items() if x in used and term.op in _NEVER_NEGATIVE]
-    signs += [at_most(x, 1) for term, x in names.items() if x in used and term.op in ("Prob", "Ind")]
-    return replace(step, sequent=Sequent(used, (*signs, *stated), goal))

@@ -3,16 +3,21 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import islice, product
 
 from checker.kernel.judge import judge
+from checker.kernel.verdict import Evidence, Rejected
 from checker.kernel.witness import outcome_at
-from checker.model.constants import Existential, with_values
+from checker.model.constants import Existential, positive_variables, with_values
 from checker.repair.samples import Samples
+from checker.search.constants import large_at_both_ends, likely_values
 from checker.search.outcome import Decided
 from checker.search.prove import ProofSearch
 from checker.search.refute import find_admitted, find_witness
-from checker.terms import Sequent, Term, num
+from checker.search.structures.leaves import Leaves
+from checker.search.structures.models import essentials, find_admitted_model, find_model
+from checker.search.structures.proving import FIRST_QUESTIONS, FIRST_STAGES, find_proof
+from checker.terms import IllSorted, Sequent, Term, is_structured, num, sort_of, variables_of
 
 Point = Mapping[Term, Term]
 
@@ -27,17 +32,35 @@ class Prover:
 
     deadline: float
     witnesses: list[Point] = field(default_factory=list)
+    _models: list[Evidence] = field(default_factory=list)
     _searches: dict[Sequent, ProofSearch] = field(default_factory=dict)
+    _leaves: Leaves = field(default_factory=Leaves)
+    _unrefuted: set[tuple[Sequent, bool]] = field(default_factory=set)
+    _tried: set[tuple[Sequent, bool]] = field(default_factory=set)
 
     def left(self) -> float:
         return max(0.0, self.deadline - time.monotonic())
 
     def is_known_to_fail(self, sequent: Sequent) -> bool:
+        if is_structured(sequent):
+            return any(_fails_in(sequent, each) for each in reversed(self._models))
         return any(outcome_at(sequent, point) in ("violated", "undefined") for point in reversed(self.witnesses))
 
     def refutes(self, sequent: Sequent, *, thorough: bool = False) -> bool:
-        if self.is_known_to_fail(sequent):
+        if not _is_well_sorted(sequent) or self.is_known_to_fail(sequent):
             return True
+        if (sequent, thorough) in self._unrefuted:
+            return False
+        found = self._counterexample(sequent, thorough)
+        if not found:
+            self._unrefuted.add((sequent, thorough))
+        return found
+
+    def _counterexample(self, sequent: Sequent, thorough: bool) -> bool:
+        if is_structured(sequent):
+            model = find_model(sequent, self.left() / 6, thorough=False)
+            self._models += [model.evidence] if model else []
+            return model is not None
         found = find_witness(sequent, self.left() / (4 if thorough else 1), thorough, simplest=False)
         if isinstance(found, Decided) and found.judgement.point is not None:
             self.witnesses.append(found.judgement.point)
@@ -45,20 +68,52 @@ class Prover:
 
     def proves(self, sequent: Sequent, steps: int) -> bool:
         """Goes on from where an earlier call left off."""
+        if is_structured(sequent):
+            return self._proves_by_rules(sequent, steps)
         if sequent not in self._searches:
             self._searches[sequent] = ProofSearch(sequent, self.left())
         lines = self._searches[sequent].run(steps, self.left() / (5 if steps <= FIRST_STEPS else 2))
         return lines is not None and judge(sequent, {"proof": lines}).verdict == "proved"
 
     def admits(self, sequent: Sequent) -> bool:
-        return find_admitted(sequent, self.left() / 4) is not None
+        return (find_admitted_model if is_structured(sequent) else find_admitted)(sequent, self.left() / 4) is not None
+
+    def _proves_by_rules(self, sequent: Sequent, steps: int) -> bool:
+        leaves, is_last = self._leaves, steps >= LAST_STEPS
+        if (sequent, is_last) in self._tried:
+            return False
+        proof = find_proof(sequent, self.left() / 5, stages=FIRST_STAGES, leaves=leaves, questions=FIRST_QUESTIONS)
+        if proof is None and steps > FIRST_STEPS:
+            self._tried.add((sequent, is_last))
+            fewer = essentials(sequent, self.left() / 6)
+            proof = find_proof(fewer, self.left() / (1 if is_last else 2), leaves=leaves)
+        return proof is not None and judge(sequent, {"rules": proof}).verdict == "proved"
+
+
+def _fails_in(sequent: Sequent, model: Evidence) -> bool:
+    try:
+        judge(sequent, model)
+    except Rejected:
+        return False
+    return True
+
+
+def _is_well_sorted(sequent: Sequent) -> bool:
+    try:
+        for each in (*sequent.hypotheses, sequent.goal):
+            sort_of(each)
+    except IllSorted:  # as with the square of a vector
+        return False
+    return set(variables_of(sequent.goal)) <= set(sequent.variables)
 
 
 def constants_for(sequent: Sequent) -> dict[Term, Term]:
     """Generous values for unspecified constants. Whatever is proved with them holds for some constants."""
     if not isinstance(sequent, Existential):
         return {}
-    sizes = (num(_GENEROUS), num(1) / _GENEROUS)
+    large = num(_GENEROUS)
+    large = large * large_at_both_ends(sequent.given, positive_variables(sequent)) ** 2 if sequent.given else large
+    sizes = (large, 1 / large)
     choices = [dict(zip(sequent.unknowns, each, strict=True)) for each in _choices(sizes, len(sequent.unknowns))]
 
     def failures(values: Mapping[Term, Term]) -> float:
@@ -75,4 +130,15 @@ def _choices(sizes: tuple[Term, Term], count: int) -> list[tuple[Term, ...]]:
 
 
 def explicit(sequent: Sequent, constants: Mapping[Term, Term]) -> Sequent:
-    return with_values(sequent, constants) if isinstance(sequent, Existential) else sequent
+    if not isinstance(sequent, Existential):
+        return sequent
+    known = constants if all(it.variables <= set(sequent.given) for it in constants.values()) else {}
+    return with_values(sequent, {each: known.get(each, num(_GENEROUS)) for each in sequent.unknowns})
+
+
+def provable(sequent: Sequent, constants: Mapping[Term, Term]) -> Sequent:
+    """As `explicit`, but constants that may grow with some variables grow no more than they must."""
+    if isinstance(sequent, Existential) and sequent.given:
+        values = likely_values(sequent, sequent.unknowns, sequent.given, positive_variables(sequent), _GENEROUS)
+        constants = next(islice(values, 2, None), constants)
+    return explicit(sequent, constants)

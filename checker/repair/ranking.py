@@ -4,19 +4,24 @@ Costs add up like negative log-probabilities. Authors write steps that are tight
 subexpressions, and that fit the lines around them.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 
 import numpy as np
 
 from checker.model.constants import Existential
-from checker.model.repair import Case, Neighbour
+from checker.model.identity import identity
+from checker.model.repair import Case
+from checker.repair.editor import Changed, Editor
+from checker.repair.evidence import Beside, Effect
+from checker.repair.proving import Prover
 from checker.repair.samples import Samples, margin
 from checker.repair.scaling import symmetries
-from checker.repair.sites import Change, Editor
+from checker.repair.sites import Change
+from checker.repair.views import View
 from checker.search.floats import Points, approximate
-from checker.terms import RELATIONS, ZERO, Sequent, Term, all_of, is_structured, subterms
+from checker.terms import RELATIONS, ZERO, Term, all_of, conjuncts, subterms
 
 WEIGHTS: Mapping[str, float] = {
     "slip": 1.6,  # the change's own cost
@@ -41,120 +46,182 @@ WEIGHTS: Mapping[str, float] = {
     "mends": -3.8,
     "leaves failing": 1.0,
     "fits": -2.2,  # a neighbour shares the text, and still holds
+    "breaks later": 2.0,
+    "tightens": -1.0,
+    "makes exact": -1.0,
+    "unfamiliar": 0.2,
+    "in a fact": 0.5,
+    "argument": 0.0,
+    "name": 0.0,
+    "unsampled": 2.0,
+    "view mismatch": 0.0,
+    "view model": 0.0,
+    "view bounds": 0.0,
+    "view outline": 0.0,
 }
 
 
 @dataclass(frozen=True)
 class Appraisal:
-    features: Mapping[str, float]
-    breaks: tuple[str, ...]
-    mends: tuple[str, ...]
+    own: Mapping[str, float]
+    effects: tuple[Effect, ...]
+
+    @property
+    def features(self) -> Mapping[str, float]:
+        """A neighbour is taken to pass until that is settled."""
+        passing = [each for each in self.effects if each.passes is not False]
+        broken = [each.beside for each in self.effects if each.passes is False and not each.beside.failing]
+        fitting = [each for each in passing if not each.beside.failing and not broken]
+        breaks = self.own.get("breaks") or any(not each.is_later for each in broken)
+        return {
+            **self.own,
+            "breaks": float(breaks),
+            "breaks later": float(bool(broken) and not breaks),
+            "mends": float(bool(self.mends)),
+            "leaves failing": float(any(each.passes is False and each.beside.failing for each in self.effects)),
+            "fits": float(bool(fitting)),
+            "tightens": max((each.tightened for each in fitting), default=0.0),
+            "makes exact": max((each.exact for each in fitting), default=0.0),
+        }
 
     @property
     def cost(self) -> float:
         return sum(WEIGHTS[name] * value for name, value in self.features.items())
 
+    @property
+    def breaks(self) -> tuple[str, ...]:
+        return tuple(each.beside.step.id for each in self.effects if each.passes is False and not each.beside.failing)
 
-class _Beside:
-    def __init__(self, neighbour: Neighbour) -> None:
-        self.id, self.failing, self.editor = neighbour.step.id, neighbour.failing, Editor(neighbour.step)
+    @property
+    def mends(self) -> tuple[str, ...]:
+        return tuple(each.beside.step.id for each in self.effects if each.passes is not False and each.beside.failing)
 
-    @cached_property
-    def samples(self) -> Samples:
-        return Samples(self.editor.sequent, 400, failing=self.failing)
+    @property
+    def is_settled(self) -> bool:
+        return all(each.passes is not None for each in self.effects)
 
-    def passes(self, goal: Term) -> bool:
-        return goal.variables <= set(self.editor.sequent.variables) and not self.samples.failing(goal).any()
+    def settled(self, change: Change, prover: Prover) -> "Appraisal":
+        effects = (
+            replace(each, passes=each.beside.passes(change.edits, prover)) if each.passes is None else each
+            for each in self.effects
+        )
+        return replace(self, effects=tuple(effects))
 
 
 class Ranker:
-    def __init__(self, case: Case, samples: Samples) -> None:
-        assert case.step.sequent is not None
-        self._sequent, self._samples, self._step = case.step.sequent, samples, case.step
-        self._beside = [_Beside(each) for each in case.neighbours if _can_sample(each.step.sequent)]
-        self._symmetries = symmetries(self._sequent.variables, self._sequent.goal)
-        self._units = cache(self._symmetries_with_assumptions)
-        self._assumed = set(subterms(*self._sequent.hypotheses))
-        self._distinct = self._count([self._sequent.goal, *(each.editor.sequent.goal for each in self._beside)])
+    def __init__(self, case: Case, editor: Editor) -> None:
+        self._editor, self._beside = editor, [Beside(each, case.step) for each in case.neighbours]
+        self._elsewhere = set(map(identity, map(editor.raised, case.elsewhere)))
+        self._lines = {each: each.goal for each in self._beside}
+        self._distinct = self._count({}, ())
+        self._symmetries = cache(_symmetries)
 
-    def appraise(self, change: Change, goal: Term, explicit: Term) -> Appraisal:
-        """`explicit` is the goal with values for its unspecified constants."""
-        goals = [each.editor.goal(change.edits) for each in self._beside]
-        touched = [
-            (each, new) for each, new in zip(self._beside, goals, strict=True) if new is not each.editor.sequent.goal
-        ]
-        passes = {each: each.passes(new) for each, new in touched}
-        breaks = tuple(each.id for each, ok in passes.items() if not ok and not each.failing)
-        mends = tuple(each.id for each, ok in passes.items() if ok and each.failing)
-        site = change.edits[0].site
+    @property
+    def lines(self) -> list[Term]:
+        """The goals of the neighbours."""
+        return list(self._lines.values())
+
+    def appraise(self, change: Change, changed: Changed, view: View | None, seen: Term | None) -> Appraisal:
+        """`seen` is what the change makes of the view's goal."""
+        effects = tuple(filter(None, (each.effect(change.edits) for each in self._beside)))
+        site, old, goal = change.edits[0].site, self._editor.term({}), self._editor.term(changed)
+        novel, unfamiliar = (new - old for new, old in zip(self._count(changed, effects), self._distinct, strict=True))
         features = {
             "slip": change.cost,
-            **self._tightness(explicit),
-            "symmetry": symmetries(self._sequent.variables, goal) - self._symmetries,
-            "units": self._units(goal) - self._units(self._sequent.goal),
+            **(self._sampled(view, seen) if view and seen else {"unsampled": 1.0}),
             "same sides": goal.op in RELATIONS and goal.args[0] is goal.args[1],
-            "novelty": max(-6, min(self._count([goal, *goals]) - self._distinct, 4)),
-            "left side": site.path[:1] == (0,),
-            "definition": not site.own,
-            "goes negative": self._negative_sides(explicit) > self._negative_sides(self._samples.sequent.goal),
-            "lost variable": len(self._sequent.goal.variables - goal.variables),
-            "breaks": bool(breaks) or self._turns_chain(goal),
-            "mends": bool(mends),
-            "leaves failing": any(each.failing and not ok for each, ok in passes.items()),
-            "fits": any(ok and not each.failing for each, ok in passes.items()) and not breaks,
+            "novelty": max(-6, min(novel, 4)),
+            "unfamiliar": max(-6, min(unfamiliar, 4)),
+            "left side": not site.formula and site.path[:1] == (0,),
+            "definition": site.mention.definition is not None,
+            "in a fact": site.formula > 0,
+            "argument": site.mention.is_argument,
+            "name": site.mention.is_name,
+            "lost variable": len(old.variables - goal.variables),
+            "breaks": self._turns_chain(goal),
         }
-        return Appraisal({name: float(value) for name, value in features.items()}, breaks, mends)
+        return Appraisal({name: float(value) for name, value in features.items()}, effects)
 
-    def breaks_symmetry(self, condition: Term) -> bool:
+    def breaks_symmetry(self, view: View, condition: Term) -> bool:
         """As γ > 2 would, in a step that is the same in any unit of γ."""
-        return self._units(all_of([self._sequent.goal, condition])) < self._units(self._sequent.goal)
+        goal = view.sequent.goal
+        return self._symmetries(view, all_of([goal, condition]))[1] < self._symmetries(view, goal)[1]
 
-    def _symmetries_with_assumptions(self, goal: Term) -> int:
-        return symmetries(self._sequent.variables, goal, *self._sequent.hypotheses)
-
-    def _count(self, goals: list[Term]) -> int:
-        return len({part for part in subterms(*goals) if part.op not in RELATIONS} - self._assumed)
-
-    def _negative_sides(self, goal: Term) -> int:
-        if goal.op[0] not in "<>" or ZERO in goal.args:
-            return 0
+    def _sampled(self, view: View, goal: Term) -> dict[str, float]:
+        old, new = (self._symmetries(view, each) for each in (view.sequent.goal, goal))
+        has_free_constants = isinstance(self._editor.sequent, Existential) and goal.op in RELATIONS - {"=="}
         with np.errstate(all="ignore"):
-            return sum(bool((approximate(side, self._samples.few, {}) < -1e-9).any()) for side in goal.args)
+            return {
+                f"view {view.kind}": 1.0,
+                **(
+                    {"drift": _drift(goal, view.samples.typical)}
+                    if has_free_constants
+                    else _tightness(view.samples, goal)
+                ),
+                "symmetry": new[0] - old[0],
+                "units": new[1] - old[1],
+                "goes negative": _negative_sides(view.samples, goal) > _negative_sides(view.samples, view.sequent.goal),
+            }
+
+    def _count(self, changed: Changed, effects: Iterable[Effect]) -> tuple[int, int]:
+        """The distinct subexpressions of the step and its neighbours; and those of them that stand nowhere else."""
+        lines = self._lines | {each.beside: each.goal for each in effects}
+        terms = [self._editor.term(changed, at) for at in range(len(self._editor.formulas))]
+        parts = set().union(*map(_expressions, (*terms, *lines.values())))
+        return len(parts), len(parts - self._elsewhere)
 
     def _turns_chain(self, goal: Term) -> bool:
-        links = [each.editor for each in self._beside if each.editor.step.chain == self._step.chain is not None]
-        return any({goal.op[0], each.sequent.goal.op[0]} == {"<", ">"} for each in links)
-
-    def _tightness(self, goal: Term) -> dict[str, float]:
-        if goal.op == "==":
-            return {"equation": 1.0}
-        with np.errstate(all="ignore"):
-            if isinstance(self._sequent, Existential) and goal.op in RELATIONS:
-                return {"drift": _drift(goal, self._samples.typical)}
-            new = margin(goal, self._samples.accurate, {})
-            old = margin(self._samples.sequent.goal, self._samples.accurate, {})
-        new, old = np.broadcast_arrays(new, old)
-        known = np.isfinite(new) & np.isfinite(old)
-        new, old = new[known].clip(0), old[known]
-        if not len(new):
-            return {"looseness": 1.0}
-        if not self._sequent.variables:  # any number can be tuned until two numbers are close, so that says little
-            return {"looseness": float(new.mean()) / 4, "trivial": new.min() == 1 and ZERO not in goal.args}
-        apart = new[new > 1e-9]  # sides that both vanish show nothing
-        was_tight, failed = abs(old) < 1e-9, old < -1e-9
-        return {
-            "looseness": float(new.mean()),
-            "exact": float((new < 1e-9).mean()),
-            "identity": not len(apart),
-            "trivial": len(apart) > 0 and apart.min() > 0.999 and ZERO not in goal.args,
-            "never tight": _far(apart.min()) if len(apart) else 0.0,
-            "loosened": float((new[was_tight] > 1e-6).sum() / (was_tight.sum() + 4)),
-            "overshoot": _far(new[failed].min()) if failed.any() else 0.0,
-        }
+        links = [
+            each.goal
+            for each in self._beside
+            if each.step.chain == self._editor.step.chain is not None and each.in_same_lemma
+        ]
+        return any({goal.op[0], each.op[0]} == {"<", ">"} for each in links)
 
 
-def _can_sample(sequent: Sequent | None) -> bool:
-    return sequent is not None and not isinstance(sequent, Existential) and not is_structured(sequent)
+@lru_cache(maxsize=4096)
+def _expressions(term: Term) -> frozenset[Hashable]:
+    """Its parts, however their factors and terms are ordered and bracketed."""
+    parts = subterms(term)
+    whole = {
+        arg for part in parts for arg in part.args if not (arg.op == part.op == "*" or {arg.op, part.op} <= {"+", "-"})
+    }
+    return frozenset(identity(each) for each in whole if each.op not in RELATIONS)
+
+
+def _symmetries(view: View, goal: Term) -> tuple[int, int]:
+    """Of the goal alone, and with the assumptions."""
+    variables = view.sequent.variables
+    return symmetries(variables, goal), symmetries(variables, goal, *view.sequent.hypotheses)
+
+
+def _negative_sides(samples: Samples, goal: Term) -> int:
+    if goal.op[0] not in "<>" or ZERO in goal.args:
+        return 0
+    return sum(bool((approximate(side, samples.few, {}) < -1e-9).any()) for side in goal.args)
+
+
+def _tightness(samples: Samples, goal: Term) -> dict[str, float]:
+    if all(each.op == "==" for each in conjuncts(goal)):
+        return {"equation": 1.0}
+    new, old = np.broadcast_arrays(*(margin(each, samples.accurate, {}) for each in (goal, samples.sequent.goal)))
+    known = np.isfinite(new) & np.isfinite(old)
+    new, old = new[known].clip(0), old[known]
+    if not len(new):
+        return {"looseness": 1.0}
+    if not samples.sequent.variables:  # any number can be tuned until two numbers are close, so that says little
+        return {"looseness": float(new.mean()) / 4, "trivial": new.min() == 1 and ZERO not in goal.args}
+    apart = new[new > 1e-9]  # sides that both vanish show nothing
+    was_tight, failed = abs(old) < 1e-9, old < -1e-9
+    return {
+        "looseness": float(new.mean()),
+        "exact": float((new < 1e-9).mean()),
+        "identity": not len(apart),
+        "trivial": len(apart) > 0 and apart.min() > 0.999 and ZERO not in goal.args,
+        "never tight": _far(apart.min()) if len(apart) else 0.0,
+        "loosened": float((new[was_tight] > 1e-6).sum() / (was_tight.sum() + 4)),
+        "overshoot": _far(new[failed].min()) if failed.any() else 0.0,
+    }
 
 
 def _far(margin: float) -> float:

@@ -124,6 +124,8 @@ def only(points: Points, which: np.ndarray) -> dict[Term, Array]:
 
 
 def fails_at(goal: Term, points: Points, cache: Cache) -> Mask:
+    if goal.op in ("and", "chain") and goal.args:
+        return reduce(np.logical_or, [fails_at(each, points, cache) for each in goal.args])
     holds, fails = truth(goal, points, cache)
     if (holds | fails).all() or any(part.op in ("or", "and") for part in subterms(goal)):
         return fails

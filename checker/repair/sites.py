@@ -1,50 +1,98 @@
-"""The parts of a goal that have text of their own, and what an edit to that text does to a step."""
+"""The stretches of text that a repair may change, and changes to them."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from checker.model.document import Step
-from checker.model.repair import Kind
-from checker.model.source import Source, Span
-from checker.terms import Path, Sequent, Term, positions, replace_at, substitute, subterms, variable
+from checker.model.formulas import Formula, formulas_of
+from checker.model.repair import Case, Kind
+from checker.model.source import Span
+from checker.model.texts import Mention
+from checker.terms import BINDERS, OUTCOME, VARIABLE_OPS, Path, Term, is_condition, part_at, substitute, variable
 
 # An edit is a template in these, since the text of a definition stands for another term at each use.
-OLD, FIRST, SECOND = (variable(f"#{name}") for name in ("old", "first", "second"))
+OLD, FIRST, SECOND, VALUE = (variable(f"#{name}") for name in ("old", "first", "second", "value"))
+HOLES = frozenset({OLD, FIRST, SECOND, VALUE})
+NAME = variable("#name")
 
 
 @dataclass(frozen=True, eq=False)
 class Site:
-    span: Span
-    path: Path  # of its first occurrence
-    term: Term
-    above: tuple[Term, ...]  # the terms that hold it, from the goal down
-    sign: Span | None
-    parts: tuple[Span, ...]  # of its arguments, if all are written within it
+    formula: int  # of its first occurrence; 0 is the goal
+    mention: Mention
+    term: Term  # NAME if it only names what is written elsewhere
+    meaning: Term
+    above: tuple[Term, ...]  # the terms that hold it, from the whole formula down
+    holder: "Site | None"  # the text that it is an argument of
     bracketed: bool
-    scope: frozenset[Term] | None  # in a definition, the variables that it is seen to name; None in the step itself
+    written_args: tuple[Term, ...]  # with NAME for each that is only named here
+    scope: frozenset[Term] | None  # the variables that it can name besides those of its mention; None for all
+
+    @property
+    def span(self) -> Span:
+        return self.mention.span
+
+    @property
+    def path(self) -> Path:
+        return self.mention.path
+
+    @property
+    def sign(self) -> Span | None:
+        return self.mention.sign
+
+    @property
+    def parts(self) -> tuple[Span, ...]:
+        return self.mention.parts
 
     @property
     def own(self) -> bool:
-        return self.scope is None
-
-    def can_use(self, term: Term) -> bool:
-        return self.scope is None or term.variables <= self.scope
+        """Whether it stands in the step's own line."""
+        return not self.formula and self.mention.definition is None and not self.mention.is_foreign
 
     @property
     def role(self) -> tuple[str, int]:
-        """The operator above it, and which argument it is."""
-        return (self.above[-1].op, self.path[-1]) if self.path else ("", 0)
+        """The operator whose argument it is written as, and which argument."""
+        return (self.above[-1].op, self.path[-1]) if self.path and not self.mention.is_whole else ("", 0)
 
     @property
     def in_fraction(self) -> bool:
-        return bool(self.above) and rational(self.above[-1]) is not None
+        return self.role[0] == "/" and rational(self.above[-1]) is not None
 
-    @property
+    @cached_property
     def in_exponent(self) -> bool:
         return any(
             term.op == "exp" or (term.op, at) == ("**", 1) for term, at in zip(self.above, self.path, strict=True)
         )
+
+    @cached_property
+    def indices(self) -> tuple[Term, ...]:
+        """Of the sums that it stands in."""
+        return tuple(
+            term.args[1] for term, at in zip(self.above, self.path, strict=True) if term.op in BINDERS and not at
+        )
+
+    @cached_property
+    def _spellings(self) -> dict[Term, Term]:
+        names = sorted((self.mention.names or {}).items(), key=lambda each: each[0] == each[1].name)
+        return {term: variable(name) for name, term in names if term.name or term.variables}
+
+    def spelled(self, term: Term) -> Term | None:
+        """The term in the names that are in reach here, or None if they do not suffice."""
+        if self.scope is None or term.variables <= HOLES:
+            return term
+        spelled = substitute(term, self._spellings)
+        return spelled if spelled.variables - HOLES - {OUTCOME} <= {*self.scope, *self._spellings.values()} else None
+
+    def nameable(self, variables: Sequence[Term]) -> tuple[Term, ...]:
+        """The numbers that one name gives here, those among the step's `variables` first."""
+        named = [each for each in self._spellings if each.variables and not is_condition(each)]
+        known = [each for each in (*variables, *self.indices) if self.spelled(each)]
+        return tuple(dict.fromkeys([*known, *(each for each in named if each.variables <= {*variables, OUTCOME})]))
+
+
+Sites = Sequence[Site]
 
 
 @dataclass(frozen=True)
@@ -67,83 +115,58 @@ class Change:
     advice: str = ""  # if there is a better way to say it than "change this to that"
 
 
-def contains(outer: Span, inner: Span) -> bool:
-    return outer.file == inner.file and outer.start <= inner.start and inner.end <= outer.end
+def sites_of(case: Case, formulas: Sequence[Formula]) -> list[Site]:
+    """One for each stretch of text, outermost first.
 
-
-def sites_of(step: Step, sources: Mapping[str, Source]) -> dict[Path, Site]:
-    """One for each stretch of text, outermost first."""
-    assert step.sequent is not None
-    terms = dict(positions(step.sequent.goal))
-    spans = _editable(step, terms)
-    whole = spans.get((), step.location)
+    What the step is given is changed only in the arguments of a lemma, or where another step checks that text. So an
+    assumption or a citation is never reworded to suit the goal.
+    """
+    checked = {it.span for each in case.neighbours for it in _own_mentions(each.step)}
     found: dict[Span, Site] = {}
-    for path, term in terms.items():
-        span = spans.get(path)
-        if span is None or span in found:
-            continue
-        parts = [part for at in range(len(term.args)) if (part := spans.get((*path, at))) and contains(span, part)]
-        above = tuple(terms[path[:depth]] for depth in range(len(path)))
-        written = tuple(parts) if len(parts) == len(term.args) else ()
-        text = sources[span.file].text
-        bracketed = text[span.start - 1 : span.start] + text[span.end : span.end + 1] == "()"
-        scope = None if contains(whole, span) else _named_around(path, spans, terms)
-        found[span] = Site(span, path, term, above, step.signs.get(path), written, bracketed, scope)
-    return {site.path: site for site in found.values()}
+    for index, formula in enumerate(formulas):
+        innermost: dict[Path, Site] = {}
+        outermost = {each.path: each for each in reversed(formula.mentions)}
+        for mention in formula.mentions:
+            is_own = not mention.is_foreign and (not index or mention.is_argument)
+            if mention.span in found:
+                innermost.pop(mention.path, None)
+            elif is_own or mention.span in checked:
+                path, span, text = mention.path, mention.span, case.sources[mention.span.file].text
+                term = part_at(formula.term, path)
+                if mention.is_name and (is_condition(term) or term.op == "object"):
+                    continue
+                holder = innermost.get(path[:-1]) if path and not mention.is_whole else None
+                names = [(it := outermost.get((*path, at))) is not None and it.is_name for at in range(len(term.args))]
+                found[span] = innermost[path] = Site(
+                    index,
+                    mention,
+                    NAME if mention.is_name else term,
+                    term,
+                    tuple(part_at(formula.term, path[:depth]) for depth in range(len(path))),
+                    holder,
+                    text[span.start - 1 : span.start] + text[span.end : span.end + 1] == "()",
+                    tuple(NAME if is_name else arg for is_name, arg in zip(names, term.args, strict=True)),
+                    _scope(formula, mention, text),
+                )
+    return list(found.values())
 
 
-def _editable(step: Step, terms: Mapping[Path, Term]) -> dict[Path, Span]:
-    """O(x) is read as C*|x|. Its text is that of neither C nor the product, and the text x is not that of |x|."""
-    spans = {path: span for path, span in step.spans.items() if path in terms}
-    nested = [path for path, span in spans.items() if path and spans.get(path[:-1]) == span]
-    blurred = {path[:-1] for path in nested} | {path for path in nested if len(terms[path[:-1]].args) > 1}
-    return {path: span for path, span in spans.items() if path not in blurred}
+def _own_mentions(step: Step) -> Iterator[Mention]:
+    return (each for each in formulas_of(step, given=False)[0].mentions if not each.is_foreign)
 
 
-def _named_around(path: Path, spans: Mapping[Path, Span], terms: Mapping[Path, Term]) -> frozenset[Term]:
-    """A parameter is placed where its argument is written, so only a variable of the step is placed in a definition."""
-    holders = (spans.get(path[:depth]) for depth in range(1, len(path) + 1))
-    region = next(each for each in holders if each and contains(each, spans[path]))
-    return frozenset(terms[at] for at, span in spans.items() if not terms[at].args and contains(region, span))
-
-
-class Editor:
-    """Applies edits to one step, which may be a neighbour of the step that they were made for."""
-
-    def __init__(self, step: Step) -> None:
-        assert step.sequent is not None
-        self.step, self.sequent = step, step.sequent
-        self._terms = dict(positions(step.sequent.goal))
-        self._paths: dict[Span, list[Path]] = {}
-        for path, span in _editable(step, self._terms).items():
-            self._paths.setdefault(span, []).append(path)
-
-    def goal(self, edits: Iterable[Edit]) -> Term:
-        goal = self.sequent.goal
-        places = [(path, edit.template) for edit in edits for path in self._paths.get(edit.site.span, ())]
-        for path, template in sorted(places, key=lambda place: -len(place[0])):
-            old = part_at(goal, path)
-            goal = replace_at(
-                goal, path, substitute(template, {OLD: old, **dict(zip((FIRST, SECOND), old.args, strict=False))})
-            )
-        return goal
-
-    def edited(self, edits: tuple[Edit, ...]) -> Sequent:
-        """An assumption that may come from an edited definition would change too, so it is not relied on."""
-        whole, uses = self.step.spans.get((), self.step.location), set()
-        for edit in (each for each in edits if not each.site.own):
-            for path in self._paths.get(edit.site.span, ()):
-                prefixes = (path[:depth] for depth in range(1, len(path) + 1))
-                use = next((at for at in prefixes if not contains(whole, self.step.spans.get(at, whole))), path)
-                uses |= {self._terms[use]} if self._terms[use].args else set()
-        kept = tuple(each for each in self.sequent.hypotheses if not uses or uses.isdisjoint(subterms(each)))
-        return replace(self.sequent, hypotheses=kept, goal=self.goal(edits))
-
-
-def part_at(term: Term, path: Path) -> Term:
-    for index in path:
-        term = term.args[index]
-    return term
+def _scope(formula: Formula, mention: Mention, text: str) -> frozenset[Term] | None:
+    """A definition is taken to reach the variables that it is seen to name, and a file its symbols."""
+    if mention.names is None and mention.definition is None:
+        return None
+    leaves = [(it, term) for it in formula.mentions if (term := part_at(formula.term, it.path)).op in VARIABLE_OPS]
+    if mention.names is None:
+        region = next(it.span for it in formula.mentions if it.span.holds(mention.span))
+        return frozenset(term for it, term in leaves if region.holds(it.span))
+    leaves = [(it, term) for it, term in leaves if it.span.file == mention.span.file and not it.is_name]
+    return frozenset(
+        term for it, term in leaves if text[it.span.start : it.span.end] not in {**(it.names or {}), **mention.names}
+    )
 
 
 def rational(term: Term) -> Fraction | None:
@@ -151,6 +174,3 @@ def rational(term: Term) -> Fraction | None:
     if term.op == "/" and term.args[0].op == term.args[1].op == "num" and term.args[1].value:
         return term.args[0].value / term.args[1].value
     return term.value if term.op == "num" else None
-
-
-Sites = Mapping[Path, Site]

@@ -1,13 +1,14 @@
 """Changes that undo a slip other than a wrong number: of a sign, a relation, a factor, a power or a name."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import combinations
 
 from checker.model.repair import Kind
 from checker.repair.numbers import is_product
-from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site, Sites, rational
+from checker.repair.sites import FIRST, NAME, OLD, SECOND, Change, Edit, Site, Sites, rational
 from checker.repair.writing import Writer
-from checker.terms import ONE, RELATIONS, E, Term, is_condition, make, num, subterms
+from checker.terms import ONE, RELATIONS, VARIABLE_OPS, E, Term, is_condition, make, num, subterms
 
 NEAR = 48  # characters between two edits of one change
 
@@ -26,29 +27,31 @@ _MOST_VARIABLES = 10
 
 def slips(sites: Sites, variables: Sequence[Term], context: Sequence[Term], writer: Writer) -> Iterator[Change]:
     """`variables` may be written into the step, and `context` is what stands around it."""
-    variables = variables[:_MOST_VARIABLES]
-    factors = _likely_factors(variables, context)
-    for site in sites.values():
+    factors = cache(partial(_likely_factors, parts=subterms(*context)))
+    for site in sites:
         yield from operators(site)
         if not is_condition(site.term):
+            names = site.nameable(variables)[:_MOST_VARIABLES]
             yield from _signs(site)
             yield from _powers(site)
             yield from _terms(site)
-            yield from _names(site, [x for x in variables if site.can_use(x)])
-            yield from _factors(site, [each for each in factors if site.can_use(each[0])], writer)
+            yield from _names(site, names)
+            yield from _factors(site, factors(names), writer)
     yield from _transpositions(sites, writer)
 
 
-def _likely_factors(variables: Sequence[Term], context: Sequence[Term]) -> list[tuple[Term, float]]:
-    """Variables, the short factors that stand elsewhere, roots of counts, and logarithms; each with its cost."""
-    products = (part for part in subterms(*context) if part.op in ("*", "/"))
-    seen = [each for part in products for each in part.args] + [it for it in subterms(*context) if it.op == "log"]
+def _likely_factors(names: Sequence[Term], parts: Sequence[Term]) -> list[tuple[Term, float]]:
+    """Names, the short factors that stand elsewhere, roots of counts, and logarithms; each with its cost."""
+    seen = [each for part in parts if part.op in ("*", "/") for each in part.args] + [
+        it for it in parts if it.op == "log"
+    ]
     seen = [it for it in dict.fromkeys(seen) if it.args and it.op not in ("*", "/") and it.size <= 6]
-    seen = [it for it in seen if it.variables and it.variables <= set(variables)][:_MOST_VARIABLES]
-    costs = {make("sqrt", x): 4.2 for x in variables if x.op == "int"}
-    has_logs = any(part.op == "log" for part in subterms(*context))
-    costs |= {make("log", x): 3.6 for x in variables if x.op == "int" or has_logs}
-    return list((costs | {each: 2.6 + 0.1 * each.size for each in seen} | dict.fromkeys(variables, 2.1)).items())
+    known = frozenset().union(*(each.variables for each in names))
+    seen = [it for it in seen if it.variables and it.variables <= known][:_MOST_VARIABLES]
+    costs = {make("sqrt", x): 4.2 for x in names if x.op == "int"}
+    has_logs = any(part.op == "log" for part in parts)
+    costs |= {make("log", x): 3.6 for x in names if x.op == "int" or (has_logs and not x.args)}
+    return list((costs | {each: 2.6 + 0.1 * each.size for each in seen} | dict.fromkeys(names, 2.1)).items())
 
 
 def operators(site: Site) -> Iterator[Change]:
@@ -94,8 +97,8 @@ def _powers(site: Site) -> Iterator[Change]:
         return
     if term.op == "**" and rational(term.args[1]) is not None:
         return
-    partial = (term.op in ("*", "/") and op in ("*", "/") and not index) or (term.op in "+-" and op in ("+", "-"))
-    extra = 1.2 * partial + 0.8 * (not term.variables)
+    is_partial = (term.op in ("*", "/") and op in ("*", "/") and not index) or (term.op in "+-" and op in ("+", "-"))
+    extra = 1.2 * is_partial + 0.8 * (not term.variables)
     yield _one("exponent", site, make("sqrt", OLD), 1.9 + extra, "take the square root of this")
     yield _one("exponent", site, OLD**2, 1.8 + extra + 0.8 * (term.op in ("*", "/")), "square this")
     if term.variables and (not term.args or site.bracketed):
@@ -122,7 +125,7 @@ def _terms(site: Site) -> Iterator[Change]:
 
 def _names(site: Site, variables: Sequence[Term]) -> Iterator[Change]:
     if site.term.variables and not site.term.args:
-        yield from (_one("factor", site, other, 3.6) for other in variables if other is not site.term)
+        yield from (_one("factor", site, other, 3.6) for other in variables if other not in (site.term, site.meaning))
 
 
 def _factors(site: Site, factors: Sequence[tuple[Term, float]], writer: Writer) -> Iterator[Change]:
@@ -142,7 +145,9 @@ def _factors(site: Site, factors: Sequence[tuple[Term, float]], writer: Writer) 
     for factor, cost in factors:
         if factor in present:  # that would change its power, remove it, or make the step circular
             continue
-        name = writer.term(factor)
+        if (spelled := site.spelled(factor)) is None:
+            continue
+        name = writer.term(spelled)
         times = factor if term is ONE else OLD * factor if _leads_with_number(term) or factor.args else factor * OLD
         yield _one("factor", site, times, cost + extra + (term is ONE), f"multiply this by {name}" * (term is not ONE))
         over = FIRST / (SECOND * factor) if term.op == "/" and site.parts else OLD / factor
@@ -163,7 +168,7 @@ def _leads_with_number(term: Term) -> bool:
 
 def _transpositions(sites: Sites, writer: Writer) -> Iterator[Change]:
     """Two names that have changed places."""
-    names = [site for site in sites.values() if site.own and site.term.variables and not site.term.args]
+    names = [site for site in sites if site.own and site.term.op in VARIABLE_OPS and site.term is not NAME]
     for one, other in combinations(names[:60], 2):
         close = one.path[:1] == other.path[:1] and abs(one.span.start - other.span.start) <= NEAR // 2
         if close and one.term is not other.term:

@@ -8,11 +8,12 @@ import numpy as np
 
 from checker.model.constants import Existential
 from checker.model.repair import Case, Slack
+from checker.repair.editor import Editor
 from checker.repair.numbers import Dial, dials_of
 from checker.repair.proving import MORE_STEPS, Prover
 from checker.repair.samples import Samples, margin
-from checker.repair.sites import Change, Edit, Editor, sites_of
-from checker.repair.values import VALUE, Value, intricacy, values_for
+from checker.repair.sites import VALUE, Change, Edit, sites_of
+from checker.repair.values import Value, intricacy, values_for
 from checker.repair.writing import Writer
 from checker.terms import Term, is_structured, num, substitute
 
@@ -28,7 +29,7 @@ def slack(case: Case, seconds: float) -> Iterator[Slack]:
         return
     prover, samples = Prover(time.monotonic() + 0.92 * seconds), Samples(sequent, failing=False)
     editor, writer = Editor(case.step), Writer(case.step, case.sources)
-    for dial in dials_of(sites_of(case.step, case.sources)):
+    for dial in dials_of(sites_of(case, editor.formulas[:1])):
         if not _is_adjustable(dial) or not prover.left():
             continue
         for value in _tighter(dial, editor, samples)[:_TRIED]:
@@ -61,7 +62,9 @@ def _is_adjustable(dial: Dial) -> bool:
 
 def _tighter(dial: Dial, editor: Editor, samples: Samples) -> list[Value]:
     """The best first, unless a simpler one is nearly as good."""
-    goal = editor.goal((Edit(dial.site, VALUE),))
+    goal = editor.lowered(editor.term(editor.changed((Edit(dial.site, VALUE),))))
+    if goal is None:  # the number is an argument of something opaque
+        return []
 
     def margins(value: Term) -> np.ndarray:
         with np.errstate(all="ignore"):

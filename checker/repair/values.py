@@ -8,11 +8,10 @@ from fractions import Fraction
 import numpy as np
 
 from checker.repair.samples import LENIENCY, TOLERANCE, margin, only
+from checker.repair.sites import VALUE
 from checker.search.floats import Array, Points, evaluate
 from checker.search.refute.numbers import closed_forms, decade, length, simplest_between
-from checker.terms import Term, num, subterms, variable
-
-VALUE = variable("#value")
+from checker.terms import Term, num, subterms
 
 _COMMON = {Fraction(top, bottom) for bottom in (1, 2, 3, 4) for top in range(1, 10)}
 _COMMON |= {Fraction(whole) ** side for whole in (*range(5, 13), 16, 20, 24, 32, 64, 100, 1000) for side in (1, -1)}

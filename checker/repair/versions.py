@@ -1,54 +1,67 @@
 """Other versions of a step's text: the one that was last proved, and those that it quotes from."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, product
 
-from checker.model.repair import Case, Kind
-from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site, Sites, part_at, rational
+from checker.model.repair import Kind
+from checker.repair.editor import Editor
+from checker.repair.sites import FIRST, NAME, OLD, SECOND, Change, Edit, Site, Sites, rational
 from checker.repair.writing import Writer
-from checker.terms import RELATIONS, Path, Sequent, Term, conjuncts, make, substitute, subterms
+from checker.terms import RELATIONS, Path, Sequent, Term, conjuncts, make, part_at, substitute, subterms
 
 _COST = -6.0  # below that of any guess
 _MOST_DIFFERENCES = 3
-_SHORTEST_QUOTED, _LONGEST_LOST, _MOST_ALIKE = 5, 6, 16
+_SHORTEST_QUOTED, _LONGEST_LOST, _MOST_ALIKE = 5, 6, 60
 _TYPED = {"num", "real", "int", "+", "-", "*", "/", "**", "sqrt", "log"}
 
 
-def reverts(before: Sequent, now: Sequent, sites: Sites) -> Iterator[Change]:
-    """Changes that undo one difference, or all of them."""
-    if not before.goal.variables <= set(now.variables):
-        return
-    changes = [_undoing(sites.get(path), part_at(before.goal, path)) for path in _differences(before.goal, now.goal)]
-    found = [each for each in changes if each]
-    if len(changes) <= _MOST_DIFFERENCES:
-        yield from found
-        if len({edit.site for each in found for edit in each.edits}) > 1:
-            yield Change(found[0].kind, tuple(edit for each in found for edit in each.edits), _COST + 2)
+def reverts(before: Sequent, editor: Editor, sites: Sites) -> Iterator[Change]:
+    """Changes that undo one difference, or all of them, in the goal or in a fact that the step is given."""
+    at = _by_place(sites)
+    lost = [editor.raised(each) for each in _only_in(before, editor.sequent)]
+    for index, formula in enumerate(editor.formulas):
+        for old in lost if index else [editor.raised(before.goal)]:
+            paths = list(islice(_differences(old, formula.term), _MOST_DIFFERENCES + 1))
+            if len(paths) > _MOST_DIFFERENCES or (index and (paths == [()] or not formula.is_given)):
+                continue
+            ways = [
+                [it for site in at.get((index, path), ()) if (it := _undoing(site, part_at(old, path)))]
+                for path in paths
+            ]
+            found = [each[-1] for each in ways if each]
+            yield from chain.from_iterable(ways)
+            if len({edit.site for each in found for edit in each.edits}) > 1:
+                yield Change(found[0].kind, tuple(edit for each in found for edit in each.edits), _COST + 2)
 
 
-def quotations(case: Case, sites: Sites) -> Iterator[Change]:
-    """Changes that make a part the same as one in an assumption or in another line, from which it may be copied."""
-    assert case.step.sequent is not None
-    goal, alike = case.step.sequent.goal, dict[str, list[Term]]()
-    lines = [side for each in case.neighbours if each.step.sequent for side in each.step.sequent.goal.args]
-    for part in subterms(*case.step.sequent.hypotheses, *(each for each in lines if each not in goal.args)):
+def quotations(sites: Sites, quoted: Iterable[Term]) -> Iterator[Change]:
+    """Changes that make a part the same as one that stands elsewhere, from which it may be copied."""
+    at, alike = _by_place(sites), dict[str, list[Term]]()
+    for part in quoted:
         alike.setdefault(part.op, []).append(part)
-    seen, known = set(), goal.variables.union(case.step.sequent.variables)
-    for site in (each for each in sites.values() if each.term.size >= _SHORTEST_QUOTED):
+    seen = set()
+    for site in (each for each in sites if each.term.size >= _SHORTEST_QUOTED):
         others = [each for each in alike.get(site.term.op, []) if 0 <= each.size - site.term.size <= _LONGEST_LOST]
-        for other in (each for each in others[:_MOST_ALIKE] if each.variables <= known | site.term.variables):
+        for other in others[:_MOST_ALIKE]:
             paths = list(islice(_differences(other, site.term), _MOST_DIFFERENCES + 1))
             pairs = [(part_at(other, path), part_at(site.term, path)) for path in paths]
             renumbered = len(paths) <= _MOST_DIFFERENCES and all(old.op == new.op == "num" for old, new in pairs)
-            if renumbered or (len(paths) == 1 and paths[0] and _has_lost(*pairs[0])):
-                found = [
-                    _undoing(sites.get(site.path + path), old) for path, (old, _) in zip(paths, pairs, strict=True)
-                ]
-                edits = tuple(edit for each in found if each for edit in each.edits)
-                if found and found[0] and len(edits) == len(paths) and edits not in seen:
-                    seen.add(edits)
-                    kind = "exponent" if any(edit.site.in_exponent for edit in edits) else found[0].kind
-                    yield Change(kind, edits, 0.8 * len(edits) + max(0.0, 1.2 - 0.1 * site.term.size))
+            if paths and (renumbered or (len(paths) == 1 and paths[0] and _has_lost(*pairs[0]))):
+                places = [at.get((site.formula, site.path + path), []) for path in paths]
+                for chosen in product(*(each[-1:] if renumbered else each for each in places)):
+                    found = [it for each, (old, _) in zip(chosen, pairs, strict=True) if (it := _undoing(each, old))]
+                    edits = tuple(edit for each in found for edit in each.edits)
+                    if len(edits) == len(paths) and edits not in seen:
+                        seen.add(edits)
+                        kind = "exponent" if any(edit.site.in_exponent for edit in edits) else found[0].kind
+                        yield Change(kind, edits, 0.8 * len(edits) + max(0.0, 1.2 - 0.1 * site.term.size))
+
+
+def _by_place(sites: Sites) -> dict[tuple[int, Path], list[Site]]:
+    found: dict[tuple[int, Path], list[Site]] = {}
+    for site in sites:
+        found.setdefault((site.formula, site.path), []).append(site)
+    return found
 
 
 def _has_lost(old: Term, new: Term) -> bool:
@@ -93,16 +106,15 @@ def _differences(old: Term, new: Term, path: Path = ()) -> Iterator[Path]:
         yield path
 
 
-def _undoing(site: Site | None, old: Term) -> Change | None:
-    if site is None:
-        return None
-    if old.args and old.args == site.term.args and len(old.args) <= 2:
+def _undoing(site: Site, old: Term) -> Change | None:
+    if old.args and old.args == site.term.args and len(old.args) <= 2 and not old.name:
         template = make(old.op, *(FIRST, SECOND)[: len(old.args)])
         return Change("relation" if old.op in RELATIONS else "sign", (Edit(site, template),), _COST)
+    now = site.meaning
     kept = dict(zip(site.term.args, (FIRST, SECOND), strict=False)) if old in site.term.args and site.parts else {}
-    template = substitute(old, {**kept, site.term: OLD} if site.term in old.args or site.term.variables else kept)
-    if not all(map(site.can_use, template.variables - {OLD, FIRST, SECOND})):
+    template = substitute(old, {**kept, now: OLD} if now in old.args or now.variables else kept)
+    if site.spelled(template) is None or (site.term is NAME and OLD not in template.variables and template.args):
         return None
-    powered = site.in_exponent or {old.op, site.term.op} & {"**", "sqrt"}
+    powered = site.in_exponent or {old.op, now.op} & {"**", "sqrt"}
     kind: Kind = "exponent" if powered else "factor" if old.variables else "constant"
-    return Change("sign" if old is -site.term or site.term is -old else kind, (Edit(site, template),), _COST)
+    return Change("sign" if old is -now or now is -old else kind, (Edit(site, template),), _COST)

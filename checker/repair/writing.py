@@ -8,8 +8,21 @@ from decimal import Decimal
 from checker.model.document import Step
 from checker.model.problem import text_within
 from checker.model.source import Source, Span, span_of
-from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site, contains
-from checker.terms import FUNCTIONS, RELATIONS, E, Term, conjuncts, make, num, show, substitute, subterms, variable
+from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site
+from checker.terms import (
+    FUNCTIONS,
+    OUTCOME,
+    RELATIONS,
+    E,
+    Term,
+    conjuncts,
+    make,
+    num,
+    show,
+    substitute,
+    subterms,
+    variable,
+)
 from checker.terms.latex import to_latex
 
 _SUM, _SIGN, _PRODUCT, _POWER, _ATOM = range(5)
@@ -98,11 +111,14 @@ class Writer:
         names = {part.op for part in subterms(term) if part.op in FUNCTIONS or part.op in ("E", "pi")}
         text = self.sources[file].text
         imported = file.startswith("<") or all(re.search(rf"(?<![\w.]){name}\b", text) for name in names)
-        spelt = (self.step.notation.get(x.name, x.name).partition("@")[0] for x in term.variables - _HOLES)
+        named = [*(term.variables - _HOLES - {OUTCOME}), *(part for part in subterms(term) if part.args and part.name)]
+        spelt = (self.step.notation.get(x.name, x.name).partition("@")[0] for x in named)
         return imported and all(name.isidentifier() or name in text for name in spelt)
 
     def _piece(self, edit: Edit) -> tuple[Span, str]:
-        site, template = edit.site, edit.template
+        site, template = edit.site, edit.site.spelled(edit.template)
+        if template is None:
+            raise Unwritable
         if edit.changes_operator and (new := self._operator(site, template.op)):
             if site.sign is None:
                 raise Unwritable
@@ -126,7 +142,7 @@ class Writer:
             if site.sign and not latex and self.typed(site.sign) not in (site.term.op, "≤", "≥", "≠", "−"):
                 return ""
             return self.term(make(op, variable("x"), variable("x")))[1:-1].strip() if op in RELATIONS else op
-        if latex or site.sign is None or not contains(site.span, site.sign):
+        if latex or site.sign is None or not site.span.holds(site.sign):
             return ""
         if pair <= FUNCTIONS.keys() and self.can_name(make(op), site.span.file):
             return op
@@ -138,7 +154,7 @@ class Writer:
         if template in _HOLES:
             if not site.parts:
                 raise Unwritable
-            return self._kept(site.parts[template is SECOND], site.term.args[template is SECOND])
+            return self._kept(site.parts[template is SECOND], site.written_args[template is SECOND])
         if not template.variables & _HOLES:
             return self._fresh(template, site)
         parts = [self._written(arg, site) for arg in template.args]
@@ -200,12 +216,11 @@ class Writer:
         """With the brackets that its surroundings need."""
         source = self.sources[site.span.file].text
         before, after = source[max(site.span.start - 40, 0) : site.span.start], source[site.span.end :][:40]
-        needed, holder = _NEEDED.get(site.role, _SUM), self.step.spans.get(site.path[:-1])
+        needed = _NEEDED.get(site.role, _SUM)
         if self.step.syntax == "python":
             needed = _ATOM if re.search(r"\*\*[-+\s]*$", before) else needed
             enclosed = before.rstrip().endswith("(") and after.lstrip().startswith(")")
-            elsewhere = holder is not None and not contains(holder, site.span)  # a definition or an argument of one
-            return text[0] if enclosed or elsewhere else _within(text, needed)
+            return text[0] if enclosed else _within(text, needed)
         op = site.role[0]
         braced = before.rstrip().endswith("{") and after.lstrip().startswith("}")
         if braced and (op in ("/", "sqrt", "binomial") or site.role == ("**", 1) or before.rstrip()[-2:-1] in "^_"):

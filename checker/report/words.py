@@ -167,7 +167,7 @@ def forgettable_notes(result: LemmaResult) -> list[str]:
 
 
 def reading_notes(result: StepResult) -> list[str]:
-    return [*result.notes, *not_random_notes(result)]
+    return [*(note.removeprefix("warning: ") for note in result.notes), *not_random_notes(result)]
 
 
 def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> list[tuple[str, str]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 
 from checker.model.document import Lemma, Step
-from checker.model.repair import Case, Diagnosis, neighbours_of
+from checker.model.repair import Case, Diagnosis, case_of
 from checker.model.result import FAILING, Run, StepResult
 from checker.model.source import Source
 from checker.run import jobs
@@ -20,14 +20,10 @@ _FEW = 5  # failing steps; a run with more gives each erratum less time
 MOST_HINTS = 100  # surveyed steps of one run, the shortest first, for which a missing assumption is sought
 
 
-def case_of(result: StepResult, others: Iterable[tuple[Step, bool]], sources: Mapping[str, Source]) -> Case:
-    step = result.step
-    neighbours = neighbours_of(step, (other for other in others if other[0].location.file == step.location.file))
-    steps = (step, *(neighbour.step for neighbour in neighbours))
-    files = {span.file for each in steps for span in (each.location, *each.spans.values())}
+def case_for(result: StepResult, others: Iterable[tuple[Step, bool]], sources: Mapping[str, Source]) -> Case:
     # The repairs of a scalar step are screened in floats, which cannot evaluate a lost assumption about sums or chance.
     before = None if result.before and is_structured(result.before) and _is_scalar(result) else result.before
-    return Case(step, {file: sources[file] for file in files}, neighbours, result.witness, before)
+    return case_of(result.step, others, sources, result.witness, before)
 
 
 def diagnosed(result: StepResult, case: Case, workers: Workers, settings: Settings) -> StepResult:
@@ -55,17 +51,17 @@ def with_repairs(
     hurried = replace(settings, timeout=settings.timeout / 4) if len(chosen) > _FEW else settings
 
     def repaired(result: StepResult) -> StepResult:
-        case = case_of(result, others, run.sources)
+        case = case_for(result, others if result.counts else (), run.sources)
         return diagnosed(result, case, workers, hurried if result.is_erratum else settings)
 
     return _each_amended(run, chosen, repaired, workers, "repairing", progress)
 
 
 def with_slack(run: Run, keys: Collection[str], workers: Workers, settings: Settings, progress: Progress) -> Run:
-    others, seconds = _steps_of(run), settings.timeout
+    seconds = settings.timeout
 
     def tightened(result: StepResult) -> StepResult:
-        case = case_of(result, others, run.sources)
+        case = case_for(result, (), run.sources)
         answer = workers.call(jobs.slack, case, seconds, seconds=seconds, imports=jobs.FOR_REPAIR)
         return replace(result, slack=answer.items)
 

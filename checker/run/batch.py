@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from checker.model.result import StepResult
 from checker.model.source import InputError
 from checker.readers.claims import Row, read_rows
-from checker.run.advising import case_of, diagnosed, guarded
+from checker.run.advising import case_for, diagnosed, guarded
 from checker.run.deciding import decide, result_of
 from checker.run.settings import Settings
 from checker.run.workers import Workers
@@ -68,6 +68,6 @@ def _check_row(row: Row, workers: Workers, settings: Settings) -> CheckedRow:
     result = result_of(step, decide(workers, step.sequent, None, settings.timeout, search=True))
     if not settings.repair or result.witness is None:
         return CheckedRow(row, result)
-    case = case_of(result, (), row.content.sources)
+    case = case_for(result, (), row.content.sources)
     result, warnings = guarded(lambda it: diagnosed(it, case, workers, settings), result, "repairing")
     return CheckedRow(row, result, tuple(warnings))

@@ -98,6 +98,13 @@ def check_selection(
     if memory is not None:
         memory.update({(task.key, task.seconds): replace(it, rejected=None) for task, it in decided if it.repeatable})
     warnings = [f"{task.step.id}: {it.rejected}; searched again" for task, it in decided if search and it.rejected]
+    warnings += [
+        f"{step.location.file}:{step.location.line}: {note.removeprefix('warning: ')}"
+        for lemma in selection.lemmas
+        for step in lemma.steps
+        for note in step.notes
+        if note.startswith("warning: ")
+    ]
     return Run(
         with_status((lemma, results[lemma.key]) for lemma in selection.lemmas),
         selection.document.sources,

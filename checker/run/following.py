@@ -9,7 +9,7 @@ from checker.model.editing import Edit, before_edits, edited
 from checker.model.repair import Diagnosis, Repair
 from checker.model.result import FAILING, Consequence, Exit, Run, Sequel, StepResult
 from checker.model.source import InputError
-from checker.run.advising import amended, case_of, diagnosed, guarded
+from checker.run.advising import amended, case_for, diagnosed, guarded
 from checker.run.deciding import decide, needs_deciding, result_of, taken_as_read
 from checker.run.engine import Memory, Progress, as_they_finish
 from checker.run.history import key_of
@@ -62,14 +62,17 @@ class Workshop:
         except InputError:
             return None
         results = self._rechecked(trial, document)
-        return Trial(edits, document, results) if place in results and results[place].verdict == "proved" else None
+        # A premise that is now known word for word is no step any more, and the later ones move up.
+        is_gone = _count(document, place[0]) < _count(trial.document, place[0]) and place not in results
+        is_proved = place in results and results[place].verdict == "proved"
+        return Trial(edits, document, results) if is_gone or is_proved else None
 
     def repairs_of(self, trial: Trial, place: Place) -> tuple[Repair, ...]:
         result = trial.results[place]
         if result.diagnosis is None and result.witness is not None:
             failing = {at for at, each in trial.results.items() if each.verdict in FAILING}
             steps = [(step, (it.key, step.id) in failing) for it in trial.document.lemmas for step in it.steps]
-            case = case_of(result, steps, trial.document.sources)
+            case = case_for(result, steps, trial.document.sources)
             repaired = partial(diagnosed, case=case, workers=self.workers, settings=self.settings)
             task = self.workers.submit(guarded, repaired, result, "repairing")
             result, warnings = next(as_they_finish([task], "repairing", self.progress)).result()
@@ -104,6 +107,10 @@ class Workshop:
         return results
 
 
+def _count(document: Document, key: str) -> int:
+    return sum(len(lemma.steps) for lemma in document.lemmas if lemma.key == key)
+
+
 def worth_following(run: Run, errata_of: Collection[str]) -> list[tuple[Lemma, StepResult]]:
     editable = [(lemma, each) for lemma, each in run.results() if any(repair.span for repair in each.repairs)]
     return [(lemma, each) for lemma, each in editable if not each.is_erratum or lemma.key in errata_of][:MOST_FOLLOWED]
@@ -122,7 +129,9 @@ def with_sequels(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Trial
                 kept.append(repair)
             elif trial := shop.attempt(origin, origin, place, repair):
                 sequel = sequel if kept else _sequel(lemma, origin, trial, shop)
-                kept.append(replace(repair, sequent=trial.results[place].step.sequent or repair.sequent))
+                is_same_step = _count(trial.document, lemma.key) == len(lemma.steps)
+                sequent = trial.results[place].step.sequent if is_same_step else None
+                kept.append(replace(repair, sequent=sequent or repair.sequent))
         diagnosis = Diagnosis(tuple(kept), result.diagnosis.notes if result.diagnosis else ())
         changes[id(result)] = replace(result, diagnosis=diagnosis, sequel=sequel)
     sources = {**origin.document.sources, **run.sources}  # a consequence may stand in a file that was not asked for

@@ -85,12 +85,19 @@ def _shapes(given: Sequence[Term], positive: set[Term]) -> Iterator[Term]:
     yield ONE
     if not given:
         return
-    monomials = [(each, ONE / each) if each in positive else (1 + make("Abs", each),) for each in given]
-    options = [[ONE, *each, *(factor**2 for factor in each)] for each in monomials]
+    options = [[ONE, *each, *(factor**2 for factor in each)] for each in _monomials(given, positive)]
     products = [[factor for factor in factors if factor is not ONE] for factors in islice(product(*options), 1, 130)]
     yield from sorted((reduce(mul, factors) for factors in products), key=lambda shape: shape.size)
-    both_ends = reduce(mul, (reduce(add, each) for each in monomials))
-    yield from (both_ends, both_ends**2, both_ends**4, make("exp", both_ends))
+    large = large_at_both_ends(given, positive)
+    yield from (large, large**2, large**4, make("exp", large))
+
+
+def large_at_both_ends(given: Sequence[Term], positive: set[Term]) -> Term:
+    return reduce(mul, (reduce(add, each) for each in _monomials(given, positive)))
+
+
+def _monomials(given: Sequence[Term], positive: set[Term]) -> list[tuple[Term, ...]]:
+    return [(each, ONE / each) if each in positive else (1 + make("Abs", each),) for each in given]
 
 
 def likely_families(

@@ -280,6 +280,12 @@ def positions(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
         yield from positions(arg, (*path, index))
 
 
+def part_at(term: Term, path: Path) -> Term:
+    for index in path:
+        term = term.args[index]
+    return term
+
+
 def replace_at(term: Term, path: Path, new: Term) -> Term:
     if not path:
         return new

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from checker.model.repair import Case, neighbours_of
+from checker.model import repair
 from checker.readers.claims import read_claim
 from checker.readers.latex import read_latex_claim
 from checker.repair import diagnose, proving, slack
@@ -18,8 +18,8 @@ def case_of(claim, assume="", integers=(), *, read=read_claim, step=0):
     steps = document.lemmas[0].steps
     found = [next(jobs.search(each.sequent, AMPLE)).judgement for each in steps]
     failing = [each.verdict != "proved" for each in found]
-    beside = neighbours_of(steps[step], zip(steps, failing, strict=True))
-    return Case(steps[step], document.sources, beside, found[step].point if failing[step] else None)
+    witness = found[step].point if failing[step] else None
+    return repair.case_of(steps[step], zip(steps, failing, strict=True), document.sources, witness)
 
 
 def diagnosed(case, **options):

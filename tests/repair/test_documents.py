@@ -1,6 +1,6 @@
 """Steps that only a file can state: with unspecified constants, or with sums."""
 
-from checker.model.repair import Case, neighbours_of
+from checker.model.repair import case_of
 from checker.repair import diagnose
 from checker.run.reading import read_paths
 
@@ -27,8 +27,7 @@ def last_diagnosis(path, text):
     path.write_text(text, encoding="utf-8")
     document = read_paths([str(path)]).document
     steps = document.lemmas[-1].steps
-    beside = neighbours_of(steps[-1], ((each, False) for each in steps))
-    diagnosis = [*diagnose(Case(steps[-1], document.sources, beside), 300)][-1]
+    diagnosis = [*diagnose(case_of(steps[-1], ((each, False) for each in steps), document.sources), 300)][-1]
     best = diagnosis.repairs[0]
     return text[: best.span.start] + best.new + text[best.span.end :], diagnosis.notes
 

@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from checker.model.editing import Edit, edited
+from checker.model.repair import Case
 from checker.readers.claims import read_claim
 from checker.readers.latex import read_latex_claim
+from checker.repair.editor import Editor
 from checker.repair.numbers import dials_of
-from checker.repair.sites import Change, Editor, sites_of
+from checker.repair.sites import Change, sites_of
 from checker.repair.slips import slips
 from checker.repair.writing import Writer
 from checker.run.reading import read_paths
@@ -41,14 +43,15 @@ def misread(read, text, every=2):
     """How many edits were written, and the text of those that mean something else."""
     document = read(text)
     step = document.lemmas[0].steps[0]
-    sites, writer, editor = sites_of(step, document.sources), Writer(step, document.sources), Editor(step)
+    writer, editor = Writer(step, document.sources), Editor(step)
+    sites = sites_of(Case(step, document.sources), editor.formulas)
     changes = list(slips(sites, step.sequent.variables[:2], (step.sequent.goal,), writer))
     changes += [Change("constant", it[0], 0) for dial in dials_of(sites) for each in VALUES if (it := dial.edits(each))]
     count, wrong = 0, []
     for change in changes[::every]:
         if written := writer.replacement(change):
             (new,) = edited(document.sources, [Edit(*written)]).values()
-            meant, found = editor.goal(change.edits), read(new).lemmas[0].steps[0].sequent
+            meant, found = editor.edited(change.edits).goal, read(new).lemmas[0].steps[0].sequent
             count += 1
             if (
                 not found

@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING
 
-from checker.model.facts import Written
+from checker.model.texts import Written
 from checker.readers.python.building import check_sorts
 from checker.readers.python.values import Names, Parameter, bind
-from checker.terms import Term, make, substitute
+from checker.terms import make, substitute
 
 if TYPE_CHECKING:
     from checker.readers.python.expressions import Expressions
@@ -30,27 +30,28 @@ def is_aggregate(name: str, call: ast.Call) -> bool:
     return name in ("Sum", "Product", "all", "any") or (name in _OPERATORS and generated)
 
 
-def read(expressions: Expressions, name: str, call: ast.Call, names: Names) -> Term:
+def read(expressions: Expressions, name: str, call: ast.Call, names: Names) -> Written:
     """`Sum(a(i), (i, 1, n))` or `sum(a(i) for i in ints(1, n))`, and their like."""
     op, (body, ranges) = _OPERATORS[name], _ranges(expressions, name, call, names)
     if op == "independent_family" and len(ranges) > 1:
         raise names.error(call, "a family of independent variables has one index")
-    binders = []
+    binders, place = [], names.span(call)
     for index, *ends in ranges:
-        limits = [expressions.number(each, names).term for each in ends]
-        binders.append((index, expressions.bound_variable(index, "int"), limits))
+        limits = [expressions.number(each, names) for each in ends]
+        binders.append((index, expressions.bound_variable(index, "int"), limits, names.meanings()))
         names = expressions.binding(index, binders[-1][1], names)
     order, expressions.order = expressions.order, None  # the constant of an O could depend on the index
     try:
-        term = (expressions.condition if op in ("forall", "exists") else expressions.quantity)(body, names).term
+        written = (expressions.condition if op in ("forall", "exists") else expressions.quantity)(body, names)
     finally:
         expressions.order = order
-    for index, bound, limits in reversed(binders):
+    for index, bound, limits, meanings in reversed(binders):
         # No free variable has this name, and a sum that is written twice is one term.
-        closed = make("int", name=f"{index}@sum")
-        check_sorts(op, [term, closed, *limits], names.span(call), names)
-        term = make(op, substitute(term, {bound: closed}), closed, *limits)
-    return term
+        scope = [make("int", name=f"{index}@sum"), *(each.term for each in limits)]
+        check_sorts(op, [written.term, *scope], place, names)
+        term = make(op, substitute(written.term, {bound: scope[0]}), *scope)
+        written = Written(term, place, (written, Written(bound, place), *limits), names=meanings)
+    return written
 
 
 def _ranges(expressions: Expressions, name: str, call: ast.Call, names: Names) -> tuple[ast.expr, list[_Range]]:

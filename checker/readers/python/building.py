@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from checker.model.facts import Written, is_vector
+from checker.model.facts import is_vector
 from checker.model.source import Span
+from checker.model.texts import Written
 from checker.readers.python.values import Names
 from checker.terms import ONE, TRUE, ZERO, IllSorted, Term, is_condition, is_random, make, sort_of, symbol
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE, exact_literal
@@ -17,7 +18,8 @@ _RELATION_SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!=", as
 def build(op: str, parts: Sequence[Written], place: Span, names: Names, sign: Span | None = None) -> Written:
     if op == "Lp" or any(is_vector(part.term) or part.term.op.startswith("independent") for part in parts):
         check_sorts(op, [part.term for part in parts], place, names)
-    return checked(Written(make(op, *(part.term for part in parts)), place, tuple(parts), sign), place, names)
+    term = make(op, *(part.term for part in parts))
+    return checked(Written(term, place, tuple(parts), sign, names.meanings()), place, names)
 
 
 def link(op: ast.cmpop, nodes: Sequence[ast.expr], sides: Sequence[Written], names: Names) -> Written:

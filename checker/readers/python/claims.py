@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from checker.model import rules
-from checker.model.facts import Fact, Misuse, Opaque, Written
+from checker.model.facts import Fact, Misuse, Opaque
+from checker.model.obligation import Scope
 from checker.model.orders import Regime, order_relations
-from checker.model.proof import Hints, Proof, Scope, owe, owe_range
+from checker.model.proof import Hints, Proof, owe, owe_range
 from checker.model.rules import Abstraction
+from checker.model.texts import Text, Written
 from checker.readers.python.building import build, link
 from checker.readers.python.expressions import Expressions
 from checker.readers.python.functions import ORDERS
@@ -51,14 +53,14 @@ class Claims:
         """A condition that is only stated here, and how its body is written."""
         bound, guards, body, inner = self.quantified(node, names)
         written = self.expressions.condition(body, inner)
-        return Fact(written.term, bound, tuple(each.term for each in guards)), written
+        return _stated(written, bound, guards), written
 
     def goal(self, node: ast.expr, names: Names, scope: Scope) -> tuple[Fact, Written]:
         """As `fact`, for one that a block goes on to prove."""
         bound, guards, body, inner = self.quantified(node, names)
         written = self.expressions.condition(body, inner)
         owe_range(self.proof, scope, guards)
-        return Fact(written.term, bound, tuple(each.term for each in guards)), written
+        return _stated(written, bound, guards), written
 
     def quantified(self, node: ast.expr, names: Names) -> tuple[tuple[Term, ...], list[Written], ast.expr, Names]:
         """The bound variables, guards and body of `all(body for k in ints(1) if guard)`, and the names in the body."""
@@ -82,7 +84,8 @@ class Claims:
                     if not (isinstance(limit, ast.Constant) and limit.value is None):
                         op = ">=" if end == ends[0] else "<="
                         value = self.expressions.number(limit, names)
-                        guards.append(Written(make(op, bound[-1], value.term), value.span))
+                        index = Written(bound[-1], names.span(clause.target))
+                        guards.append(Written(make(op, index.term, value.term), value.span, (index, value)))
                 names = self.expressions.binding(clause.target.id, bound[-1], names)
                 guards += [self.expressions.selector(each, names) for each in clause.ifs]
                 for each in filter(is_random, (guard.term for guard in guards)):
@@ -104,21 +107,20 @@ class Claims:
         """Add a step for each link. With `composed`, the links must make one chain."""
         node, outer = self.unmarked(node, names)
         bound, ranges, node, inner = self.quantified(node, names)
-        guards = [each.term for each in ranges]
         node, markers = self.unmarked(node, inner)
         hints = self.hints(outer, names, scope, hints)
         outside, helping = scope, Hints(hints.facts)
-        scope = scope.supposing(*guards) if bound else scope
+        scope = scope.supposing(*ranges) if bound else scope
         hints = self.hints(markers, inner, scope, hints)
         regime, unchosen = self._regime(options, names), list(self.proof.unchosen)
         links = self._links(node, inner, regime)
         if hints.erratum is not None and len(links) > 1:
             raise names.error(node, "an erratum is about one link; put it after that link's right side")
-        ends = [written.term for written, _ in links]
+        ends = [written for written, _ in links]
         if composed and len(links) > 1 and isinstance(node, ast.Compare) and len(node.ops) > 1:
             with reported(inner, node):
                 outermost = [links[0][0].parts[0], links[-1][0].parts[1]]
-                ends = [build(rules.compose([each.op for each in ends]), outermost, inner.span(node), inner).term]
+                ends = [build(rules.compose([each.term.op for each in ends]), outermost, inner.span(node), inner)]
         self.chains += 1
         limits: list[Term] = []
         for index, (written, markers) in enumerate(links, 1):
@@ -133,10 +135,11 @@ class Claims:
             regime.check_chosen(unchosen)
         owe_range(self.proof, outside.supposing(*limits) if limits else outside, ranges, helping)
 
-        def facts(terms: Sequence[Term]) -> tuple[Fact, ...]:
-            return tuple(Fact(each, (*bound, *regime.bound), (*guards, *dict.fromkeys(limits))) for each in terms)
+        def facts(claims: Sequence[Written]) -> tuple[Fact, ...]:
+            stated = (_stated(each, (*bound, *regime.bound), ranges) for each in claims)
+            return tuple(replace(each, guards=(*each.guards, *dict.fromkeys(limits))) for each in stated)
 
-        return Claim(facts([written.term for written, _ in links]), facts(ends))
+        return Claim(facts([written for written, _ in links]), facts(ends))
 
     def unmarked(self, node: ast.expr, names: Names) -> tuple[ast.expr, list[ast.Call]]:
         """`x | by(h) | erratum("...")` as x and its markers."""
@@ -208,15 +211,14 @@ class Claims:
             if isinstance(parameter, Opaque):
                 arguments[name] = self._abstraction(node, names, parameter)
             else:
-                written = self.expressions.written(node, names, sort_of(parameter))
-                arguments[name] = replace(written, span=names.span(node))
+                arguments[name] = self.expressions.written(node, names, sort_of(parameter))
         return rules.apply(self.proof, scope, theorem, arguments, names.span(call), hints)
 
     def _abstraction(self, node: ast.expr, names: Names, parameter: Opaque) -> Abstraction:
         sorts = self.expressions.vocabulary.signatures.get(parameter.name, ("a number",))
         result = "a vector" if parameter.kind == "Vector" else "a number"
         if not sorts:
-            return Abstraction((), self.expressions.written(node, names, result).term)
+            return Abstraction((), self.expressions.written(node, names, result))
         function, count = self.expressions.value(node, names), len(sorts)
         spelled = ["k"] * count
         if isinstance(function, Abbreviation):
@@ -233,7 +235,7 @@ class Claims:
         if not isinstance(body, Written) or describe(body) != result:
             given = f"({', '.join(sorts)})" if "vector" in ops else f"{count} number{'s' * (count != 1)}"
             raise names.error(node, f"expected a function from {given} to {result} here")
-        return Abstraction(tuple(variables), body.term)
+        return Abstraction(tuple(variables), body)
 
     def _regime(self, options: Sequence[ast.keyword], names: Names) -> Regime:
         chosen: dict[str, tuple[Term, ...]] = {}
@@ -291,6 +293,10 @@ class Claims:
                 yield
         finally:
             self.expressions.order = None
+
+
+def _stated(body: Written, bound: tuple[Term, ...], guards: Sequence[Written]) -> Fact:
+    return Fact(body.term, bound, tuple(each.term for each in guards), tuple(map(Text, (body, *guards))))
 
 
 @contextmanager

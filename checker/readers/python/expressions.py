@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from checker.model.facts import Opaque, Vocabulary, Written
+from checker.model.facts import Opaque, Vocabulary
 from checker.model.rules import Theorem
 from checker.model.source import Span, span_of
+from checker.model.texts import Written
 from checker.readers.python import declarations, functions
 from checker.readers.python.building import build, checked, link, literal
 from checker.readers.python.modules import Binding, Builtin, Definition, Function, Module, Symbol, member
@@ -105,7 +106,7 @@ class Expressions:
             case ast.Constant(str(text)):
                 return text
             case ast.Constant(int() | float()) if not isinstance(node.value, bool):
-                return Written(num(literal(node, names)), names.span(node))
+                return _leaf(num(literal(node, names)), node, names)
             case ast.BinOp(left, op, right):
                 sign = names.module.file.between(left, right)[0]
                 if type(op) not in _OPERATORS:
@@ -165,7 +166,8 @@ class Expressions:
         expected = self.vocabulary.signatures.setdefault(function.name, sorts)
         if sorts != expected:
             raise names.error(node, f"elsewhere {name} takes ({', '.join(expected)}), but here ({', '.join(sorts)})")
-        return checked(Written(function(*(each.term for each in arguments)), names.span(node)), node, names)
+        call = _leaf(function(*(each.term for each in arguments)), node, names)
+        return checked(replace(call, parts=tuple(arguments)), node, names)
 
     def expanded(self, function: Abbreviation, arguments: Mapping[str, Value]) -> Value:
         names, node = function.names.within(function.node, arguments), function.node
@@ -228,12 +230,12 @@ class Expressions:
             case Symbol(name):
                 if name not in self.parameters:
                     raise names.error(node, f"the lemma that uses the symbol {name} needs a parameter of that name")
-                return Written(self.parameters[name], names.span(node))
+                return _leaf(self.parameters[name], node, names)
             case Parameter(term):
-                return Written(term, names.span(node))
+                return _leaf(term, node, names)
             case Builtin("pi" | "E" as name):
-                return Written(PI if name == "pi" else E, names.span(node))
-        return value
+                return _leaf(PI if name == "pi" else E, node, names)
+        return _used(value, node, names)
 
     def _arguments(self, nodes: Sequence[ast.expr], names: Names) -> list[Written]:
         return [self.written(each, names, NUMBER, VECTOR, "an object") for each in nodes]
@@ -243,7 +245,7 @@ class Expressions:
         if isinstance(function, Abbreviation):
             parameters = [each.arg for each in plain_parameters(function.node, function.names)]
             arguments = {name: self.value(each, names) for name, each in bind(node, parameters, names).items()}
-            return self.expanded(function, arguments)
+            return _used(self.expanded(function, arguments), node, names)
         if isinstance(function, Builtin) and function.name in declarations.DECLARING:
             return declarations.read(self, function.name, node, names)
         if _is_e(function) and len(node.args) == 1 and not node.keywords:
@@ -279,7 +281,19 @@ class Expressions:
         written = self.condition(node, names)
         if written.term.op.startswith("independent"):
             raise names.error(node, "independence must be a whole assumption or claim; it cannot follow `if`")
-        return replace(written, span=names.span(node))
+        return replace(written, span=names.span(node), uses=())
+
+
+def _leaf(term: Term, node: ast.expr, names: Names) -> Written:
+    return Written(term, names.span(node), names=names.meanings())
+
+
+def _used(value: Value, node: ast.expr, names: Names) -> Value:
+    """A definition's value, which remembers where it was asked for."""
+    if not isinstance(value, Written):
+        return value
+    uses = ((names.span(node), names.meanings()), *value.uses)
+    return Written(value.term, value.span, value.parts, value.sign, value.names, uses)
 
 
 def _may_be_symbol(found: Binding) -> bool:

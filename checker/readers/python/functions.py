@@ -6,7 +6,7 @@ import ast
 import re
 from typing import TYPE_CHECKING
 
-from checker.model.facts import Written
+from checker.model.texts import Written
 from checker.readers.python import aggregates
 from checker.readers.python.building import build, checked
 from checker.readers.python.values import CONDITION, NUMBER, VECTOR, Names
@@ -39,7 +39,7 @@ def read(expressions: Expressions, name: str, node: ast.Call, names: Names) -> W
         return [expressions.written(each, names, sort) for each in node.args]
 
     if aggregates.is_aggregate(name, node):
-        return checked(Written(aggregates.read(expressions, name, node, names), place), node, names)
+        return checked(aggregates.read(expressions, name, node, names), node, names)
     if name in _STRUCTURES:
         op, count, sort = _STRUCTURES[name]
         return build(op, parts(count, count, sort), place, names)

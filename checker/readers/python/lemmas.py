@@ -7,10 +7,12 @@ from dataclasses import dataclass, field, replace
 
 from checker.model import rules
 from checker.model.document import Lemma
-from checker.model.facts import INTEGER_KINDS, Fact, Opaque, Vocabulary, Written, range_of
-from checker.model.proof import NO_HINTS, Hints, Proof, Scope, owe
+from checker.model.facts import INTEGER_KINDS, Fact, Opaque, Vocabulary, range_of
+from checker.model.obligation import Scope
+from checker.model.proof import NO_HINTS, Hints, Proof, owe
 from checker.model.rules import Theorem
 from checker.model.source import span_of
+from checker.model.texts import Written
 from checker.readers.python.claims import Claims, reported
 from checker.readers.python.declarations import kind_of
 from checker.readers.python.expressions import Expressions
@@ -300,4 +302,4 @@ class _Body:
         return claim
 
     def _conclude(self, claim: Fact, written: Written, scope: Scope, description: str, hints: Hints) -> None:
-        owe(self.proof, scope.supposing(*claim.guards), written, description, hints)
+        owe(self.proof, scope.supposing(*claim.conditions()), written, description, hints)

@@ -6,8 +6,9 @@ import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.model.facts import Fact, Opaque, Written, is_vector
+from checker.model.facts import Fact, Opaque, is_vector
 from checker.model.source import InputError, Span
+from checker.model.texts import Meanings, Written
 from checker.readers.python.modules import Builtin, Function, Module, Symbol
 from checker.readers.python.syntax import Node
 from checker.terms import Term, is_condition
@@ -24,6 +25,14 @@ class Names:
     local: dict[str, Value] = field(default_factory=dict)
     assigned: frozenset[str] = frozenset()  # somewhere in this lemma or abbreviation; never the file's, as in Python
     hidden: frozenset[Term] = frozenset()  # variables whose names an index has taken
+    _meanings: dict[int, Meanings] = field(default_factory=dict, init=False)  # by the count of names, which only grows
+
+    def meanings(self) -> Meanings:
+        """The terms that the local names stand for."""
+        if (count := len(self.local)) not in self._meanings:
+            terms = {name: each.term for name, each in self.local.items() if isinstance(each, Written | Parameter)}
+            self._meanings[count] = terms
+        return self._meanings[count]
 
     def nested(self) -> Names:
         return replace(self, local=dict(self.local))

@@ -6,16 +6,14 @@ from checker.search.limits import countdown, judged
 from checker.search.outcome import Decided, Undecided
 from checker.search.structures.leaves import Leaves
 from checker.search.structures.models import essentials, find_admitted_model, find_model
-from checker.search.structures.proving import FIRST_STAGES, ROUNDS, find_proof
+from checker.search.structures.proving import FIRST_QUESTIONS, FIRST_STAGES, ROUNDS, find_proof
 from checker.terms import FALSE, Sequent
-
-_FIRST_QUESTIONS = 12  # for a proof, before any search for a model
 
 
 def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
     left = countdown(seconds)
     leaves = Leaves()
-    proof = find_proof(sequent, left() / 5, stages=FIRST_STAGES, leaves=leaves, questions=_FIRST_QUESTIONS)
+    proof = find_proof(sequent, left() / 5, stages=FIRST_STAGES, leaves=leaves, questions=FIRST_QUESTIONS)
     if proof is None and (found := find_model(sequent, left() / 4, thorough=False)):
         return found
     admitted = find_admitted_model(sequent, left() / 8)

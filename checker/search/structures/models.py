@@ -17,6 +17,7 @@ from checker.terms import (
     BINDERS,
     OUTCOME,
     TRUE,
+    IllSorted,
     Sequent,
     Term,
     conjuncts,
@@ -31,6 +32,7 @@ from checker.terms import (
 )
 
 _SIZES = (1, 2, 3, 0, 4, 5, 8, -1)
+_ROOMY_SIZES = (3, 2, 4, 1)
 _MOST_SIZES = 8
 _MOST_VARIABLES = 40
 
@@ -66,7 +68,7 @@ def essentials(sequent: Sequent, seconds: float) -> Sequent:
     """Without the hypotheses that small models show no need of. A step often carries all those of its theorem."""
     deadline = time.monotonic() + seconds
     kept = list(sequent.hypotheses)
-    costly = [each for each in kept if not all(part.size <= 5 and _is_scalar(part) for part in conjuncts(each))]
+    costly = [each for each in kept if not all(part.size <= 5 and is_scalar(part) for part in conjuncts(each))]
     for dropped in [costly, *([each] for each in sorted(costly, key=lambda x: -x.size))] if costly[1:] else ():
         fewer = [each for each in kept if each not in dropped]
         if fewer != kept and is_refutable(fewer, sequent.goal, deadline - time.monotonic()) is False:
@@ -74,7 +76,7 @@ def essentials(sequent: Sequent, seconds: float) -> Sequent:
     return Sequent(sequent.variables, tuple(kept), sequent.goal)
 
 
-def _is_scalar(term: Term) -> bool:
+def is_scalar(term: Term) -> bool:
     return not is_structured(Sequent((), (), term))
 
 
@@ -91,7 +93,7 @@ def find_admitted_model(sequent: Sequent, seconds: float) -> Evidence | None:
     return None
 
 
-class _Trial:
+class Trial:
     """One shape. The search gets fixed weights, and independence by construction instead of as equations."""
 
     def __init__(self, sequent: Sequent, shape: Shape, weights: tuple[Fraction, ...] | None) -> None:
@@ -106,6 +108,13 @@ class _Trial:
             substitute(each, self.fixed) for each in (*expansion.sequent.hypotheses, expansion.sequent.goal)
         )
         self.question = Sequent(variables_of(goal, *hypotheses), tuple(dict.fromkeys(hypotheses)), goal)
+
+    def written_out(self, goal: Term) -> Term | None:
+        """Another goal at this shape, or None if it cannot be."""
+        try:
+            return substitute(Expansion(Sequent((), (), goal), self.shape).sequent.goal, self.fixed)
+        except (Rejected, IllSorted):
+            return None
 
     def evidence(self, point: Mapping[str, str]) -> dict[str, Any]:
         values = {}
@@ -139,12 +148,18 @@ def _on_a_grid(expansion: Expansion, statements: list[Term]) -> dict[Term, Term]
     return ties
 
 
-def _trials(sequent: Sequent, thorough: bool) -> Iterator[_Trial]:
-    """From small to large."""
+def roomy_trials(sequent: Sequent) -> Iterator[Trial]:
+    """Large enough to tell n from 1, 2 or another size, and a vector from a number."""
+    return _trials(sequent, False, _ROOMY_SIZES, (2,))
+
+
+def _trials(
+    sequent: Sequent, thorough: bool, lengths: Sequence[int] = _SIZES, widths: Sequence[int] = (1, 2)
+) -> Iterator[Trial]:
     parts = subterms(sequent.goal, *sequent.hypotheses)
     limits = [limit for part in parts if part.op in BINDERS for limit in part.args[2:]]
     sized = [x for x in sequent.variables if any(x in limit.variables for limit in limits)]
-    dimensions = (1, 2) if any(sort_of(part) == "vector" for part in parts) else (1,)
+    dimensions = widths if any(sort_of(part) == "vector" for part in parts) else (1,)
     half, quarter = Fraction(1, 2), Fraction(1, 4)
     spaces: list[tuple[int, tuple[Fraction, ...] | None]] = [(1, None)]
     if any(map(_is_independence, sequent.hypotheses)):
@@ -152,22 +167,22 @@ def _trials(sequent: Sequent, thorough: bool) -> Iterator[_Trial]:
         spaces += [(4, (quarter,) * 4), (4, skewed), (2, (half, half))]
     elif OUTCOME in parts:
         spaces = [(2, (half, half)), (2, None)] + [(3, (Fraction(1, 3),) * 3), (3, None)] * thorough
-    for sizes in islice(_sizes(sequent, sized), _MOST_SIZES if thorough else 4):
+    for sizes in islice(_sizes(sequent, sized, lengths), _MOST_SIZES if thorough else 4):
         for dimension, (outcomes, weights) in product(dimensions, spaces):
             try:
-                trial = _Trial(sequent, Shape(sizes, outcomes, dimension), weights)
+                trial = Trial(sequent, Shape(sizes, outcomes, dimension), weights)
             except Rejected:  # too large, or a hypothesis that no finite model confirms
                 continue
             if len(trial.question.variables) <= _MOST_VARIABLES:
                 yield trial
 
 
-def _sizes(sequent: Sequent, sized: list[Term]) -> Iterator[dict[Term, int]]:
+def _sizes(sequent: Sequent, sized: list[Term], lengths: Sequence[int]) -> Iterator[dict[Term, int]]:
     """Those that the hypotheses about sizes alone admit."""
-    own = [x for x in sequent.hypotheses if x.variables <= set(sized) and _is_scalar(x)]
+    own = [x for x in sequent.hypotheses if x.variables <= set(sized) and is_scalar(x)]
     bare = Sequent(tuple(sized), tuple(own), TRUE)
     literals = [int(part.value) + k for part in subterms(*own) if part.op == "num" and part.value < 20 for k in (0, 1)]
-    values = list(dict.fromkeys([*_SIZES, *literals]))[: 12 if len(sized) < 4 else 2]
+    values = list(dict.fromkeys([*lengths, *literals]))[: 12 if len(sized) < 4 else 2]
     choices = islice(product(values, repeat=len(sized)), 2000)
     for choice in sorted(choices, key=lambda each: sum(map(values.index, each))):
         if outcome_at(bare, dict(zip(sized, map(num, choice), strict=True))) == "holds":

@@ -46,6 +46,7 @@ STAGES: Sequence[Sequence[Tactic]] = (
     (sums.empty_or_not,),
 )
 FIRST_STAGES = 3  # these guess little, so they cost little when a step is false
+FIRST_QUESTIONS = 12  # in those stages, before any search for a model
 ROUNDS = (9, len(STAGES))  # how far to go with few hypotheses, before trying as far with all
 
 
