@@ -16,7 +16,7 @@ from checker.readers.latex.usage import (
     Usage,
 )
 
-Shape = Literal["scalar", "complex", "vector"]  # "vector" is also a matrix or an operator
+Shape = Literal["scalar", "complex", "vector"]  # "vector" is also a matrix, an operator or a set
 _FUNCTION_LETTERS = ("f", "g", "h")
 
 
@@ -60,6 +60,8 @@ class Context:
         if symbol.key in self.scalars or symbol.pattern in self.scalars:
             return "scalar"
         if symbol.stem.startswith("\\mathbf") or "\\vec" in symbol.key:
+            return "vector"
+        if self.shows("object", symbol.key, SECTION) and self.shows("set", symbol.family, SECTION):
             return "vector"
         level = SECTION if self.shows("scalar", symbol.stem, SECTION) else CHAPTER
         is_flat = self.shows(

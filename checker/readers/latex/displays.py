@@ -1,5 +1,6 @@
 """Displays to drafts: chains that run on into the next display, and the directives that belong to their steps."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from checker.readers.latex import vocabulary as known
 from checker.readers.latex.chains import Link, chains_of
 from checker.readers.latex.directives import SCOPED, Directive, obey, read_directive
 from checker.readers.latex.drafts import Draft, draft
+from checker.readers.latex.introductions import Sentence, may_introduce, taken_anew
 from checker.readers.latex.items import LAYOUT, REMARK, ROW, TAG, Item, Items, Unread
 from checker.readers.latex.lowering import written_in
 from checker.readers.latex.opaque import mentions
@@ -15,13 +17,13 @@ from checker.readers.latex.outline import Event
 from checker.readers.latex.project import Project
 from checker.readers.latex.scope import Scope
 from checker.readers.latex.sentences import NOTHING, surroundings, within
-from checker.readers.latex.survey import Survey
+from checker.readers.latex.survey import Survey, solid_items
 from checker.readers.latex.tokens import Token, as_typed
 from checker.readers.latex.usage import Place
 
 _NO_STEP = known.DEFINITIONS | known.OTHER_RELATIONS
 _LISTS = ("itemize", "enumerate", "description")
-_LONGEST_SENTENCE = 30  # events
+_LONGEST_SENTENCE = 40  # events
 _NOTHING_TO_MARK = "this directive is on no step's line, and no display with a step follows it"
 
 
@@ -38,6 +40,25 @@ class Displays:
         self.last: list[Draft] = []
         self.last_end: Token | None = None
         self.absorbed: set[int] = set()
+        self.settled = Scope()  # what held at the last display, or where the statement or proof began
+
+    def introduced(self, number: int, scope: Scope) -> Scope:
+        """The scope after a formula that the text has yet to pass, which may take a symbol anew."""
+        event, lead_in = self.events[number], prose.last_sentence(self.words)
+        ahead = self.events[number + 1 : number + _LONGEST_SENTENCE]
+        usage, place = self.survey.usage, self.survey.places[number]
+        if not scope.says_anything:
+            return scope
+        if event.kind == "display":
+            items = self.survey.displays[event]
+            is_definition = bool(re.search(r"\b(let|define|set|put)[\s,:]*$", lead_in))
+            if isinstance(items, Unread) or not (is_definition or any(item.text == ":=" for item in items[:4])):
+                return scope
+            return taken_anew(Sentence("let ¤", [solid_items(event)]), scope, self.settled, usage, place, lasting=True)
+        if not may_introduce(lead_in, "".join(each.text or "¤" for each in ahead[:6]).lower()):
+            return scope
+        sentence = surroundings(self.words, self.formulas, [event, *ahead], is_closed=False).sentence
+        return taken_anew(sentence, scope, self.settled, usage, place, lasting=True)
 
     def passing(self, event: Event) -> None:
         if event.kind in ("words", "inline"):
@@ -70,11 +91,15 @@ class Displays:
 
     def mark(self, directive: Directive) -> None:
         """A directive outside any display belongs to the steps on its line, or else to the next display."""
-        line = self._line(directive.token)
-        if directive.is_alone or self.last_end is None or self._line(self.last_end) != line:
+        if self.ends_line(directive):
+            self._attach(directive, self._on_line(self.last, self._line(directive.token)) or self.last)
+        else:
             self.waiting.append(directive)
-            return
-        self._attach(directive, self._on_line(self.last, line) or self.last)
+
+    def ends_line(self, directive: Directive) -> bool:
+        """Whether it stands on the line where the last display ended."""
+        last = self.last_end and self._line(self.last_end)
+        return not directive.is_alone and last == self._line(directive.token)
 
     def finish(self) -> None:
         if self.waiting:
@@ -89,7 +114,7 @@ class Displays:
         if isinstance(items, Unread):
             self.tail, self.last, self.last_end = None, [], None
             return [] if any(mark.verb == "skip" for mark in (*waiting, *inside)) else items
-        place, drafts = self.survey.places[number], []
+        usage, place, drafts = self.survey.usage, self.survey.places[number], []
         if ending := next((directive for directive in inside if directive.verb == "end"), None):
             raise self.project.error(
                 "a directive inside a display ends with it; put `end` after the display", ending.token
@@ -99,8 +124,10 @@ class Displays:
         chains = chains_of(items, is_multline=parts[0].text == "multline" or len(parts) > 1)
         tail, self.tail = self.tail, None
         is_closed = any(item.text == "." for item in items[-3:])
-        later = [] if is_closed else self.events[number + 1 : number + _LONGEST_SENTENCE]
-        around = surroundings(self.words, self.formulas, [each for each in later if each not in parts])
+        later = [each for each in self.events[number + 1 : number + _LONGEST_SENTENCE] if each not in parts]
+        around = surroundings(self.words, self.formulas, later, is_closed=is_closed)
+        outside, scope = scope, taken_anew(around.sentence, scope, self.settled, usage, place, lasting=False)
+        self.settled = outside
         around = replace(around, earlier=self.earlier[-1], is_divided=len(chains) > 1 and _has_words(items))
         defined = frozenset(key for chain in chains for link in chain for key in _defined(link))
         for chain in chains:
@@ -113,10 +140,10 @@ class Displays:
                 self.tail = (link, identity) if len(chains) == 1 else None
                 if link.relation.text in _NO_STEP:
                     continue
-                here, unsure = within(around, replace(scope, unsure=scope.unsure | defined), self.survey.usage, place)
-                drafts.append(made := draft(link, here, self.survey.usage, place, identity))
+                here = within(around, replace(scope, unsure=scope.unsure | defined), usage, place)
+                drafts.append(made := draft(link, here.scope, usage, place, identity, here.mentioned))
                 goes_on = self.last and (continues or prose.runs_on(self.words))
-                made.unsure = unsure | _supposed_in(self.last[-1], made) if goes_on else unsure
+                made.unsure = here.unsure | _supposed_in(self.last[-1], made) if goes_on else here.unsure
                 made.references += tuple(self.references)
                 self._heed_prose(made, continues and link.relation is chain[0].relation, after)
         is_alone = not any(link.right for chain in chains for link in chain)

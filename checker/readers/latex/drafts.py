@@ -1,20 +1,21 @@
 """Links with their meanings and all that they may rely on, before they become steps."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from checker.readers.latex import vocabulary as known
+from checker.readers.latex.algebras import refuse_other_algebras
 from checker.readers.latex.asides import BESIDE, has_relation, restricts
 from checker.readers.latex.chains import Link
-from checker.readers.latex.context import Context
 from checker.readers.latex.directives import Directive
+from checker.readers.latex.introductions import Sentence, taken_anew, warnings_on
 from checker.readers.latex.items import CURLY, REMARK, SQUARE, Items, Unread, lists_in, spell, split_at
 from checker.readers.latex.lowering import written_in
 from checker.readers.latex.meaning import Meaning, combined
-from checker.readers.latex.narrowing import left_open, subjects_of, under
+from checker.readers.latex.narrowing import left_open, reminders, subjects_of, under
 from checker.readers.latex.opaque import mentions
 from checker.readers.latex.scope import Scope
-from checker.readers.latex.usage import SECTION, Place, Usage, has_sum
-from checker.terms import Term, subterms
+from checker.readers.latex.usage import Place, Usage, has_sum
 
 
 @dataclass(eq=False)
@@ -46,8 +47,9 @@ class Draft:
         return self.unsure | self.scope.unsure.difference(*assumed) if self.scope.unsure else self.unsure
 
 
-def draft(link: Link, scope: Scope, usage: Usage, place: Place, chain: int) -> Draft:
+def draft(link: Link, scope: Scope, usage: Usage, place: Place, chain: int, in_text: Sequence[Items] = ()) -> Draft:
     made = Draft(link, scope, place, chain, references=link.references, cautions=list(link.cautions))
+    scope = taken_anew(_beside(link), scope, scope, usage, place, lasting=False)
     made.scope, is_understood = under(link.conditions, scope, "beside the step", usage, place)
     is_understood &= all(has_relation(each.items) for each in link.conditions) or (
         len(link.conditions) == 1 and bool(subjects_of(link.conditions[0].items))
@@ -55,8 +57,8 @@ def draft(link: Link, scope: Scope, usage: Usage, place: Place, chain: int) -> D
     if BESIDE not in made.cautions and (not is_understood or _may_be_narrower(link, made.scope, usage, place)):
         made.cautions.append(BESIDE)
     made.notes += ["a remark or a range beside it is neither used nor checked"] * (BESIDE in made.cautions)
-    if scope.is_held and (unsure := left_open(link.mentioned, made.scope, usage, place)):
-        made.scope = replace(made.scope, unsure=made.scope.unsure | unsure)
+    if scope.is_held:
+        _heed_reasons(made, in_text, usage)
     sign = link.relation
     try:
         if link.unread:
@@ -69,11 +71,33 @@ def draft(link: Link, scope: Scope, usage: Usage, place: Place, chain: int) -> D
             )
         left, right = (made.scope.read(side, usage, place) for side in (link.left, link.right))
         goal = combined(known.COMPARISONS[sign.text], left, right, sign=sign.where)
-        _refuse_other_algebras(goal, made.scope.context(usage, place))
+        refuse_other_algebras(goal, [fact.meaning for fact in made.scope.facts], made.scope.context(usage, place))
         made.goal = goal
     except Unread as error:
         made.unread = str(error)
     return made
+
+
+def _heed_reasons(made: Draft, in_text: Sequence[Items], usage: Usage) -> None:
+    """A reason is never assumed. It leaves its symbols in doubt, and a note says how to state it."""
+    link, scope = made.link, made.scope
+    symbols = mentions(link.left) | mentions(link.right)
+    captions = [each.annotation for part in lists_in((*link.left, *link.right)) for each in part if each.annotation]
+    reasons = [*link.mentioned, *(formula for caption in captions for formula in _formulas_in(caption))]
+    made.scope = replace(scope, unsure=scope.unsure | left_open(reasons, scope, usage, made.place))
+    unused = [*in_text, *reasons, *link.possible, *_formulas_in(link.relation.annotation)]
+    made.notes += reminders(unused, symbols, scope, usage, made.place)
+    made.notes += warnings_on(symbols, scope)
+
+
+def _beside(link: Link) -> Sentence:
+    """The ranges beside a step, as prose would give them."""
+    words = ["for all ¤" if each.is_universal else "for ¤" for each in link.conditions] + ["if ¤"] * len(link.possible)
+    return Sentence("; ".join(words), [*(each.items for each in link.conditions), *link.possible])
+
+
+def _formulas_in(note: Items) -> list[Items]:
+    return [formula for part in lists_in(note) for formula in split_at(part, REMARK)]
 
 
 def _may_be_narrower(link: Link, scope: Scope, usage: Usage, place: Place) -> bool:
@@ -82,10 +106,9 @@ def _may_be_narrower(link: Link, scope: Scope, usage: Usage, place: Place) -> bo
         return True
     if not (note := link.relation.annotation):
         return False
-    formulas = [formula for part in lists_in(note) for formula in split_at(part, REMARK)]
     symbols = mentions(link.left) | mentions(link.right) | scope.declared
     said = spell(note).replace("\\text", "")
-    return "?" in said or restricts(said) or bool(left_open(formulas, scope, usage, place) & symbols)
+    return "?" in said or restricts(said) or bool(left_open(_formulas_in(note), scope, usage, place) & symbols)
 
 
 def _is_bracketed(side: Items) -> bool:
@@ -95,44 +118,3 @@ def _is_bracketed(side: Items) -> bool:
 
 def _is_set(inner: Items) -> bool:
     return has_relation(inner) or any(item.text in (",", ":", "|") for item in inner)
-
-
-def _refuse_other_algebras(goal: Meaning, context: Context) -> None:
-    """Refuse an equation that would be true of numbers and may be meant of sets or matrices."""
-    left, right = goal.term.args
-    if goal.term.op not in ("==", "!=") or left is right or not (left.variables and right.variables):
-        return
-    symbols = {q.key: q.symbol for q in goal.quantities() if q.symbol and not context.is_number(q.symbol)}
-    are_sets = all(context.shows("set", symbol.family, SECTION) for symbol in symbols.values())
-    if are_sets and len(symbols) == len(goal.term.variables) and (left.args or right.args):
-        names = ", ".join(symbols)
-        raise Unread(f"{names} may be sets; if they are numbers, add `% stepcheck: real {names}`")
-    capitals = {key for key, symbol in symbols.items() if symbol.stem.lstrip("\\")[0].isupper()}
-    shared = {each for each in left.variables & right.variables if each.name in capitals} - _used_as_numbers(goal.term)
-    ordered = _orders(goal.term, shared) if len(shared) > 1 else set()
-    if swapped := sorted((a.name, b.name) for a, b in ordered if (b, a) in ordered):
-        a, b = swapped[0]
-        raise Unread(
-            f"{a} and {b} may be matrices, and their order matters here; add `% stepcheck: real {a}, {b}` if not"
-        )
-
-
-def _used_as_numbers(term: Term) -> set[Term]:
-    numbers: set[Term] = set()
-    for part in subterms(term):
-        if part.op == "/" or (part.op == "**" and part.args[0].op != "E"):
-            numbers |= part.args[1].variables
-        elif part.op in ("floor", "ceiling", "Min", "Max", "factorial", "binomial"):
-            numbers |= part.variables
-    return numbers
-
-
-def _orders(term: Term, among: set[Term]) -> set[tuple[Term, Term]]:
-    """The pairs (a, b) such that expanding the term could multiply a by b, in this order."""
-    pairs = set()
-    for part in subterms(term):
-        if part.op == "*":
-            pairs |= {(a, b) for a in part.args[0].variables & among for b in part.args[1].variables & among}
-        elif part.op not in ("+", "-", "neg", "/", "Abs", "==", "!="):
-            pairs |= {(a, b) for a in part.variables & among for b in part.variables & among}
-    return {(a, b) for a, b in pairs if a is not b}

@@ -1,7 +1,7 @@
 """Conditions that the text gives, put into a scope. What is not used of them leaves its symbols in doubt."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import replace
 
 from checker.readers.latex import vocabulary as known
@@ -15,9 +15,10 @@ from checker.readers.latex.opaque import mentions
 from checker.readers.latex.scope import Fact, Scope
 from checker.readers.latex.symbols import lone_symbol
 from checker.readers.latex.usage import SECTION, Place, Usage
-from checker.terms import ZERO, conjuncts
+from checker.terms import ZERO, Term, conjuncts
 
 _SIGNS = {">": " is positive", ">=": " is non-negative", "": ""}
+_MOST_REMINDERS = 3
 
 
 def narrowed(scope: Scope, condition: Condition, source: str, usage: Usage, place: Place) -> Scope:
@@ -35,15 +36,21 @@ def narrowed(scope: Scope, condition: Condition, source: str, usage: Usage, plac
     found.unbounded += [read(subject) for subject in subjects if is_any_real]
     found.facts += [combined(condition.sign, read(subject), Meaning(ZERO)) for subject in subjects if condition.sign]
     # A directive's facts stay if the text only repeats some of them.
-    is_wider = bool(found.unbounded and not condition.sign) or not _repeat(found, scope)
+    is_wider = bool(found.unbounded and not condition.sign) or not repeats(
+        (fact.term for fact in found.facts), (fact.meaning.term for fact in scope.facts)
+    )
     dropped = [fact for fact in scope.facts if is_wider and names_in(fact.meaning.term) & anew]
     unsure = {key for fact in dropped for key in names_in(fact.meaning.term)}
     unsure |= mentions(items) if found.is_weakened else set()
-    inside = replace(inside, facts=_without(scope.facts, dropped), unsure=scope.unsure | unsure)
+    inside = replace(inside, facts=without(scope.facts, dropped), unsure=scope.unsure | unsure)
     inside = with_conditions(inside, found, f"read from {source}: {spell(items).rstrip('.,')}{_SIGNS[condition.sign]}")
-    functions = {key for key in inside.scalars - scope.scalars if usage.shows("called", key, place, SECTION)}  # f > 0
+    others = {  # f > 0 may be said of a function or a matrix
+        key
+        for key in inside.scalars - scope.scalars
+        if usage.shows("called", key, place, SECTION) or usage.shows("object", key, place, SECTION)
+    }
     integers = inside.integers_in_text | keys_of(found.integers)
-    return replace(inside, scalars=inside.scalars - functions, integers_in_text=integers)
+    return replace(inside, scalars=inside.scalars - others, integers_in_text=integers)
 
 
 def under(conditions: Iterable[Condition], scope: Scope, source: str, usage: Usage, place: Place) -> tuple[Scope, bool]:
@@ -54,21 +61,21 @@ def under(conditions: Iterable[Condition], scope: Scope, source: str, usage: Usa
             inside = narrowed(inside, condition, source, usage, place)
         except Unread:
             is_whole = False
-    added = () if inside is scope else _without(inside.facts, list(scope.facts))
+    added = () if inside is scope else without(inside.facts, scope.facts)
     return (scope, False) if exclude_each_other(fact.meaning.term for fact in added) else (inside, is_whole)
 
 
-def _repeat(found: Conditions, scope: Scope) -> bool:
+def repeats(conditions: Iterable[Term], facts: Iterable[Term]) -> bool:
     """Whether each comparison is a fact, which is more than to follow from one: x > 0 is wider than x > 1."""
-    given = [part for fact in scope.facts for part in conjuncts(fact.meaning.term)]
-    parts = [part for fact in found.facts for part in conjuncts(fact.term)]
+    given = [part for fact in facts for part in conjuncts(fact)]
+    parts = [part for condition in conditions for part in conjuncts(condition)]
     return all(
         follows([part], []) or any(follows([part], [each]) and follows([each], [part]) for each in given)
         for part in parts
     )
 
 
-def _without(facts: Iterable[Fact], dropped: list[Fact]) -> tuple[Fact, ...]:
+def without(facts: Iterable[Fact], dropped: Iterable[Fact]) -> tuple[Fact, ...]:
     gone = set(map(id, dropped))
     return tuple(fact for fact in facts if id(fact) not in gone)
 
@@ -94,12 +101,22 @@ def left_open(formulas: Iterable[Items], scope: Scope, usage: Usage, place: Plac
         try:
             found = read_conditions(items, lambda side: scope.read(side, usage, place))
             is_given = keys_of(found.integers) <= scope.integers | scope.integers_in_text
-            is_given &= _are_given(found, scope)
+            is_given &= follows((fact.term for fact in found.facts), (fact.meaning.term for fact in scope.facts))
         except Unread:
             is_given = False
         keys |= set() if is_given else mentions(items)
     return frozenset(keys)
 
 
-def _are_given(found: Conditions, scope: Scope) -> bool:
-    return follows((fact.term for fact in found.facts), (fact.meaning.term for fact in scope.facts))
+def reminders(formulas: Iterable[Items], symbols: Set[str], scope: Scope, usage: Usage, place: Place) -> list[str]:
+    """A note on each condition on these symbols that the text gives and the scope lacks, with how to state it."""
+    notes = []
+    for items in formulas:
+        if mentions(items) & symbols and left_open([items], scope, usage, place):
+            try:
+                read_conditions(items, lambda side: scope.read(side, usage, place), strictly=True)
+            except Unread:
+                continue
+            text = spell(items).rstrip(".,")
+            notes.append(f"the text has {text}, which is not assumed; if it is given, add `% stepcheck: assume {text}`")
+    return notes[-_MOST_REMINDERS:]

@@ -52,6 +52,9 @@ _KIND_AFTER = re.compile(rf"\s*(?:is|be|are)\s+(?:an?\s+|any\s+)?{_KIND}\s*(?:$|
 _NARROWING = re.compile(r"\b(even|odd|prime|zero|nonzero|distinct|large|small|between|least|most|less|greater)\b")
 _SAYS_KIND = re.compile(r"positive|negative|integer|natural")
 _PART_OF = re.compile(r"\b(terms?|summands?|factors?|first|second|third|former|left|sides?)\b")
+_LOOKS_BACK = re.compile(r"^\W*(this|here|indeed)\b|\b(last|above|previous|used|steps?|inequalit(y|ies))\b[^§]*¤")
+_MOVES_ON = re.compile(r"\W*(now|next|suppose|assume|let|case|if|for|when|conversely|otherwise|finally)\b|\s*•")
+_LONGEST_AFTERTHOUGHT = 4  # sentences
 _BASE = r"(?:base[\s-]+(2|two|10|ten)|(binary))\b"
 _BASE_OF_LOG = re.compile(
     r"(?:\blog(?:arithm)?s\b[^.,]{0,40}\b(?:are|be)|\\log\s+(?:is|denotes|means|stands for|for)|\ball log(?:arithm)?s)"
@@ -117,12 +120,22 @@ def _is_supposed(event: Event, before: str, after: str) -> bool:
 
 
 def _hypothesis(event: Event, before: str, after: str, is_usable: bool, is_later: bool) -> Hypothesis:
-    kind = " ".join(found[1] for found in (_KIND_BEFORE.search(before[-60:]), _KIND_AFTER.match(after)) if found)
-    kind = re.sub(r"\b(numbers?|constants?|fixed|arbitrary|given)\b|(?<=real)s", "", kind).strip()
+    kind = kind_between(before, after)
     says_more = _NARROWING.search(before + after) or (not kind and _SAYS_KIND.search(before + after))
     is_later |= len(_QUANTIFIES.findall(before)) > 1
     is_universal = bool(_FOR_ALL.search(before[-60:]) or _IS_ANY.match(after))
     return Hypothesis(event, is_usable, is_later, is_universal, kind, bool(says_more))
+
+
+def kind_between(before: str, after: str) -> str:
+    """What these words call the formula between them, such as "positive integer"."""
+    kind = " ".join(found[1] for found in (_KIND_BEFORE.search(before[-60:]), _KIND_AFTER.match(after)) if found)
+    return re.sub(r"\b(numbers?|constants?|fixed|arbitrary|given)\b|(?<=real)s", "", kind).strip()
+
+
+def is_condition(before: str) -> bool:
+    """Whether a formula after these words, in their sentence, may be supposed."""
+    return not (_CONCLUDES.search(before) or _UNSAFE.search(before)) or bool(_FOR_ALL.search(before[-60:]))
 
 
 def title_of(statement: Sequence[Event]) -> str:
@@ -142,6 +155,18 @@ def _as_text(event: Event) -> str:
 def _sentences(text: str) -> list[str]:
     ends = [0, *(end.start() if end[0] == "•" else end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
     return [text[start:end] for start, end in itertools.pairwise(ends)]
+
+
+def afterthought(text: str) -> str:
+    """The start of the text after a display's sentence, as far as it may still be about that display."""
+    kept = ""
+    for sentence in _sentences(text)[:_LONGEST_AFTERTHOUGHT]:
+        if not _LOOKS_BACK.search(sentence) and ("§" in sentence or _MOVES_ON.match(sentence)):
+            break
+        kept += sentence.partition("§")[0]
+        if "§" in sentence:
+            break
+    return kept
 
 
 def last_sentence(text: str) -> str:

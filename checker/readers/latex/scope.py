@@ -33,6 +33,11 @@ class Scope:
     definitions: Definitions = field(default_factory=Definitions)
     unsure: frozenset[str] = frozenset()  # the text says more of them than was used
     is_held: bool = False  # a directive is in force, so steps decide the exit code
+    retaken: frozenset[str] = frozenset()  # the text has brought them in again, yet earlier directives hold of them
+
+    @property
+    def says_anything(self) -> bool:
+        return bool(self.facts or self.integers or self.integers_in_text or self.definitions.values)
 
     def context(self, usage: Usage, place: Place) -> Context:
         has_base = self.definitions.log_base is not None
@@ -69,4 +74,5 @@ def merged(here: Scope, statement: Scope) -> Scope:
         Definitions({**old.values, **new.values}, {**old.formulas, **new.formulas}, new.log_base or old.log_base),
         here.unsure | statement.unsure,
         here.is_held or statement.is_held,
+        here.retaken | statement.retaken,
     )

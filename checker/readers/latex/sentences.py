@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from checker.readers.latex import prose
 from checker.readers.latex.asides import conditions_in, is_range
+from checker.readers.latex.introductions import Sentence
 from checker.readers.latex.items import FENCE, Items, split_at
 from checker.readers.latex.meaning import names_in
 from checker.readers.latex.narrowing import left_open, subject_keys, under
@@ -26,6 +27,9 @@ _SUPPOSING = re.compile(
     r"|(?<!by )assum\w+|if|when|whenever|provided|suppos\w+|long as|unless|except)\b"
 )
 _EXPLAINING = re.compile(r"\b(?:since|because|by|use[sd]?|using|follows)\b")
+_GIVES_REASON = re.compile(
+    rf"{_EXPLAINING.pattern}|{_SUPPOSING.pattern}|\b(as|here|where|recall|note|indeed|needs?|requires?|valid|due|fact)\b"
+)
 _LOCAL = re.compile(r"\b(for|if|when|whenever|equality)\b")
 _ON = re.compile(r"\b(on|over|in the (interval|range)|on the interval)\s*$")
 _LONGEST_MEMORY = 1500  # characters
@@ -52,12 +56,29 @@ NOTHING = Half("", (), True)
 class Surroundings:
     before: Half
     after: Half
+    later: Half  # the sentences after it that may explain it
     earlier: Half = NOTHING  # the latest text of its environment
     is_divided: bool = False  # words part the display into claims, so a condition may be of only one
 
+    @property
+    def sentence(self) -> Sentence:
+        """With the next, if that goes on with "This holds"."""
+        next_ = prose.first_sentence(self.later.words.lstrip(". \n"))
+        next_ = next_ if next_.startswith("this ") else ""
+        formulas = (*self.before.formulas, *self.after.formulas, *self.later.formulas[: next_.count("¤")])
+        return Sentence(f"{self.before.words}{self.after.words} {next_}", list(map(solid_items, formulas)))
 
-def surroundings(before: str, formulas: Sequence[Event], later: Sequence[Event]) -> Surroundings:
-    lead_in, after, is_whole = prose.last_sentence(before), "", False
+
+@dataclass(frozen=True)
+class Conditioned:
+    scope: Scope  # under the conditions that are understood
+    unsure: frozenset[str] = frozenset()  # the symbols of the others
+    mentioned: tuple[Items, ...] = ()  # every formula that may be a condition
+
+
+def surroundings(before: str, formulas: Sequence[Event], later: Sequence[Event], *, is_closed: bool) -> Surroundings:
+    """`is_closed` says that a full stop stands in the display."""
+    lead_in, after, is_whole = prose.last_sentence(before), ". " * is_closed, False
     inline = []
     for event in later:
         if event.kind == "inline":
@@ -72,15 +93,18 @@ def surroundings(before: str, formulas: Sequence[Event], later: Sequence[Event])
             break
     rest = re.split(r"(?:^|§)\s*[A-Z]|\bwith\s+equality\b(?!.*§)", prose.first_sentence(after))[0]
     first = Half(lead_in, formulas[len(formulas) - lead_in.count("¤") :], True)
-    return Surroundings(first, Half(rest.lower(), inline[: rest.count("¤")], is_whole or rest != after))
+    second = Half(rest.lower(), inline[: rest.count("¤")], is_whole or rest != after)
+    beyond = "" if re.match(r"§|with\s", after[len(rest) :]) else prose.afterthought(after[len(rest) :].lower())
+    return Surroundings(first, second, Half(beyond, inline[rest.count("¤") :][: beyond.count("¤")], False))
 
 
-def within(around: Surroundings, scope: Scope, usage: Usage, place: Place) -> tuple[Scope, frozenset[str]]:
-    """The scope under the conditions that are understood, and the symbols of the others. A survey needs neither."""
-    unsure: frozenset[str] = frozenset()
+def within(around: Surroundings, scope: Scope, usage: Usage, place: Place) -> Conditioned:
+    """A survey believes no counterexample, and so needs none of this."""
     if not scope.is_held:
-        return scope, unsure
+        return Conditioned(scope)
+    supposed: list[Items] = []
     known = list(_set_up(around.earlier))  # said to hold, and so answered by an `assume`
+    known += _explained(around.later)
     for half in (around.before, around.after):
         formulas: list[Items] = [solid_items(event) for event in half.formulas]
         words = _LINKING.sub("", half.words) if half is around.before else half.words
@@ -89,11 +113,20 @@ def within(around: Surroundings, scope: Scope, usage: Usage, place: Place) -> tu
         scope, _ = under(new, scope, "the text", usage, place)
         supposing = _SUPPOSING.search(half.words if half is around.before else _EXPLAINING.split(half.words)[0])
         start = half.words.count("¤", 0, supposing.start()) if supposing else len(formulas)
-        unsure |= left_open(formulas[start:], scope, usage, place)
+        supposed += formulas[start:]
         known += formulas[:start]
     known = [items for items in known if not _only_names(items, scope)]
-    worded = {key for half in (around.earlier, around.after) for key in _described(half, scope)}
-    return replace(scope, unsure=scope.unsure | worded | left_open(known, scope, usage, place)), unsure
+    worded = {key for half in (around.earlier, around.after, around.later) for key in _described(half, scope)}
+    scope = replace(scope, unsure=scope.unsure | worded | left_open(known, scope, usage, place))
+    return Conditioned(scope, left_open(supposed, scope, usage, place), (*known, *supposed))
+
+
+def _explained(later: Half) -> Iterator[Items]:
+    """What the text gives as a reason afterwards, as in "This holds because $x > 1$"."""
+    for before, items, _ in Sentence(later.words, list(map(solid_items, later.formulas))).parts():
+        lead_in = prose.last_sentence(before)
+        if not re.search(r"\b(equality|tight|sharp|attained)\b", lead_in) and _GIVES_REASON.search(lead_in):
+            yield items
 
 
 def _only_names(items: Items, scope: Scope) -> bool:

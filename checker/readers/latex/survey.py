@@ -11,6 +11,8 @@ from checker.readers.latex.tokens import text_of
 from checker.readers.latex.typesetting import typeset
 from checker.readers.latex.usage import Clue, Place, Usage, clues_from_prose, clues_in
 
+_REACH = 10  # events on each side of a formula, for the words that say what it is
+
 
 @dataclass
 class Survey:
@@ -37,7 +39,8 @@ def survey(events: Sequence[Event]) -> Survey:
             if (text := "\0".join(token.text for token in event.tokens)) not in inline:
                 items = typeset_or_why(event)
                 inline[text] = ([], set()) if isinstance(items, Unread) else (items, set(clues_in(items)))
-            before, after = (_words(events, at) for at in (number - 1, number + 1))
+            before = _running(events[max(number - _REACH, 0) : number]).rpartition("§")[2]
+            after = _running(events[number + 1 : number + _REACH]).partition("§")[0]
             clues = inline[text][1].union(clues_from_prose(before, inline[text][0], after))
         elif event.kind == "words" and ("base" in event.text or "binary" in event.text):
             around = " ".join(map(_said, events[max(number - 2, 0) : number + 3]))
@@ -65,5 +68,6 @@ def _said(event: Event) -> str:
     return text_of(event.tokens) if event.kind == "inline" else event.text
 
 
-def _words(events: Sequence[Event], at: int) -> str:
-    return events[at].text if 0 <= at < len(events) and events[at].kind == "words" else ""
+def _running(events: Sequence[Event]) -> str:
+    """With a ¤ for each inline formula, and a § for whatever breaks the text."""
+    return "".join(each.text if each.kind == "words" else "¤" if each.kind == "inline" else "§" for each in events)

@@ -27,6 +27,7 @@ from checker.readers.latex.items import (
     spell,
 )
 from checker.readers.latex.joining import is_digit, joined, word_of
+from checker.readers.latex.symbols import lone_symbol
 from checker.readers.latex.tokens import PARAGRAPH, Token, seen_from
 from checker.readers.latex.unicode import ROOT, single_characters
 from checker.readers.latex.vocabulary import commands, words
@@ -182,7 +183,8 @@ class _Typesetter:
             self.raw() if text == "\\textcolor" else None
             content = self.argument()
             if "brac" in text and self.accept("_" if "under" in text else "^"):
-                self.raw() if self.peek() == "{" else self.argument()
+                caption = self.annotation(self.raw()) if self.peek() == "{" else self.argument()
+                content = _captioned(content, caption)
             return [Item(GROUP, self.here(start), (content,))]
         return None
 
@@ -340,7 +342,9 @@ class _Typesetter:
                 return [Item("\\sim", where)]  # equal in distribution
             return [replace(base[0], references=references, annotation=self.annotation(note))]
         if len(base) == 1 and "brace" in self.written(range(note.stop, min(note.stop + 4, self.index))):
-            return [replace(base[0], where=where)]  # the note is the brace's caption
+            if base[0].text == GROUP:  # the note is the brace's caption
+                return [replace(base[0], where=where, args=(_captioned(base[0].inner, self.annotation(note)),))]
+            return [replace(each, where=where) for each in _captioned(base, self.annotation(note))]
         if (
             len(base) == 1
             and (base[0].text in known.BINDERS or (base[0].args and word_of(base)))
@@ -360,3 +364,12 @@ class _Typesetter:
 
 def _symbol_in(formulas: Sequence[Items]) -> str:
     return "".join(spell(formula) for formula in formulas).lstrip("\\")
+
+
+def _captioned(content: Items, caption: Items) -> tuple[Item, ...]:
+    r"""With a brace's caption kept on the first item. One such as `\ge 0` is said of the content."""
+    if not content or not caption or (caption[0].text in ("=", *known.DEFINITIONS) and lone_symbol(caption[1:])):
+        return tuple(content)  # it only gets a name
+    caption = (*content, *caption) if caption[0].text in known.COMPARISONS else caption
+    first, *rest = content
+    return (replace(first, annotation=(*first.annotation, Item(REMARK, first.where), *caption)), *rest)

@@ -8,6 +8,8 @@ from typing import Literal
 from checker.readers.latex import vocabulary as known
 from checker.readers.latex.items import (
     ANGLES,
+    BLOCK,
+    CURLY,
     FENCE,
     LAYOUT,
     NORM,
@@ -23,11 +25,13 @@ from checker.readers.latex.items import (
 )
 from checker.readers.latex.symbols import Written, is_letter, is_step_index, lone_symbol, read_symbol
 
-# "called", "plain", "set" and "flat" (no vector could stand there) are said of a symbol's family, "bound" and "number"
-# of its key, "form" of a spelling, "sign" of a piece of notation, and the others of a stem.
+# "called", "plain", "set" and "flat" (no vector could stand there) are said of a symbol's family; "bound", "number" and
+# "object" (words call it what no real number is) of its key; "form" of a spelling, "sign" of a piece of notation; and
+# the others of a stem. A "member" lies in a set that is not known to hold numbers.
 Trait = Literal[
-    "called", "plain", "bound", "number", "form", "scalar", "vector", "complex", "set", "base", "random", "flat", "sign"
-]
+    "called", "plain", "bound", "number", "form", "scalar", "vector", "complex", "set", "base", "random", "flat",
+    "sign", "object", "member",
+]  # fmt: skip
 Clue = tuple[Trait, str]
 FORMULA, SECTION, CHAPTER = range(3)
 Place = tuple[int, int, int]  # the numbers of a formula, its section and its chapter
@@ -38,14 +42,28 @@ INNER_PRODUCT, OTHER_NORM = "inner product", "norm with a subscript"
 _ARITHMETIC = known.SIGNS | known.TIMES | {*known.COMPARISONS, *known.FUNCTIONS, "/", "!", NUMBER, "\\frac", "\\sqrt"}
 _SET_OPERATORS = known.commands("subset subseteq supset supseteq cup cap setminus")
 _NOUNS: dict[str, Trait] = {
-    **dict.fromkeys(("function", "functions", "map", "mapping", "polynomial", "measure"), "called"),
-    **dict.fromkeys(("matrix", "matrices", "vector", "vectors", "operator", "operators", "tensor"), "vector"),
-    **dict.fromkeys(("complex", "complex number", "complex numbers"), "complex"),
-    **dict.fromkeys(("subset", "subsets", "sets"), "set"),
-    **dict.fromkeys(("random variable", "random variables", "stopping time", "noise"), "random"),
+    "functions?|map|mapping|polynomial|measure": "called",
+    "matrix|matrices|(?:eigen)?vectors?|operators?|tensors?|quaternions?|octonions?|[a-z]+morphisms?|permutations?"
+    "|(?:linear|bounded) (?:maps?|transformations?)|rotations?|(?:differential|[a-z0-9¤]-) ?forms?"
+    "|hermitian|self-adjoint|unitary|symmetric|(?:semi-?)?definite|ordinals?|cardinals?": "vector",
+    "complex(?:-valued)?(?: (?:number|variable|parameter|constant|scalar|root|zero)s?)?|imaginary(?: unit)?"
+    "|roots? of unity|gaussian integers?|residues? (?:class|mod)[a-z]*": "complex",
+    r"subsets?|sets|(?:(?<=\ba )|(?<=\bthe )|(?<=\bany )|(?<=\bevery )|(?<=finite )|(?<=convex )|(?<=empty ))set"
+    "|events?|ideals?|subspaces?|subgroups?": "set",
+    "random variables?|stopping time|noise": "random",
+    "elements?": "member",
 }
-_BEFORE = re.compile(rf"\b({'|'.join(_NOUNS)})\s*$", re.IGNORECASE)
-_AFTER = re.compile(rf"\s*(?:is|be|are)\s+(?:[\w-]+\s+){{0,3}}?({'|'.join(_NOUNS)})\b")
+_NOUN = "|".join(f"({nouns})" for nouns in _NOUNS)
+_BEFORE = re.compile(rf"\b(?:{_NOUN})(?:(?:(?<=s)|(?<=complex))(?: ?¤ ?(?:,|,? ?and))+)? ?$")
+_AFTER = re.compile(
+    r"(?:(?: ?(?:,|,? ?and) ?¤)+ ?(?:are|be|denote)(?! an? )| ?(?:is|be|are|denotes?|an?))\b"
+    r"(?:[ -]+(?!(?:of|in|on|for|to|at|by|with|from|that|such|and|there|if|then|than|the|we|let|so)\b)[\w¤]+,?"
+    r"|(?<=[es]) the){0,6}?"
+    rf"[ -]+(?:{_NOUN})\b(?! (?:norm|size|dimension|length|to\b))"
+)
+_QUANTIFIED = re.compile(r"\bfor (any|all|every|each|some)\b[^.]*$")
+_NUMBER_SETS = re.compile(r"\\math(?:bb|bf)\{[RNZQ]\}(?!/|_\{?[a-z2-9])")
+_FIELDS = re.compile(r"\\mathbb\{[CZQFKDT]\}")
 
 
 @dataclass
@@ -92,15 +110,21 @@ def clues_in(items: Items, *, arithmetic: bool = False) -> Iterator[Clue]:
 
 
 def clues_from_prose(before: str, items: Items, after: str) -> Iterator[Clue]:
-    """From "the matrix $A$" and "let $f$ be a convex function"."""
+    """From "the matrix $A$" and "let $f$ be a convex function". The words have a ¤ for each other formula."""
     is_e = text_at(items, 0) == "e" and text_at(items, 1) in ("", *known.COMPARISONS)
     if is_e and not re.search(r"Euler|Napier|\bbase|constant|the number ¤", f"{before[-40:]}¤{after[:60]}"):
         yield "sign", OWN_E
-    if noun := _BEFORE.search(before[-24:]) or _AFTER.match(after[:80]):
-        trait = _NOUNS[noun[1].lower()]
+    before, after = (re.sub(r"\s+", " ", words).lower() for words in (before[-48:], after[:120]))
+    if after.startswith("-"):  # a part of a word, as in "$L$-smooth"
+        return
+    is_subject = not before.rstrip().endswith(" of")  # "the kernel of $f$ is a subspace"
+    for noun in filter(None, (_BEFORE.search(before), _AFTER.match(after) if is_subject else None)):
+        trait = list(_NOUNS.values())[(noun.lastindex or 0) - 1]
         for part in split_at(split_at(items, *known.RELATIONS, ":")[0], ","):
             if symbol := lone_symbol(part):
                 yield trait, symbol.family if trait in ("called", "set") else symbol.stem
+                if trait in ("vector", "set") or (trait == "complex" and not _QUANTIFIED.search(before)):
+                    yield "object", symbol.key
 
 
 def is_transpose(exponent: Items, *, certainly: bool) -> bool:
@@ -182,6 +206,12 @@ def _about_subject(items: Items, written: Written) -> Iterator[Clue]:
     relation = text_at(items, index)
     if relation in ("\\in", "=", ":="):
         yield "bound", symbol.key
+    if relation in ("=", ":=") and _has_imaginary_part(items[index + 1 :], symbol.stem):
+        yield "complex", symbol.stem
+    if relation in ("=", ":=") and any("matrix" in each.word and each.text == BLOCK for each in items[index:][:2]):
+        yield "vector", symbol.stem
+    if relation in ("\\subset", "\\subseteq"):
+        yield from (("set", symbol.family), ("object", symbol.key))
     if relation in ("<", ">") and text_at(items, index + 1) == NUMBER:
         yield "scalar", symbol.stem
     if relation == ":":
@@ -192,15 +222,39 @@ def _about_subject(items: Items, written: Written) -> Iterator[Clue]:
         index = arrows[0]
     elif relation != "\\in" or index + 1 == len(items):
         return
-    space = spell(items[index + 1 : index + 2])
+    space = spell(items[index + 1 : index + 6])
     scripts = items[index + 2 : after_scripts(items, index + 2)]
     if any(script.text == "^" and spell(script.inner) not in ("+", "*") for script in scripts):
         yield "vector", symbol.stem
-    elif space == COMPLEX_NUMBERS:
+    elif _NUMBER_SETS.match(space) or text_at(items, index + 1) == FENCE:
+        if relation == "\\in" and not items[index + 1].is_fence(CURLY):
+            yield "scalar", symbol.stem
+            yield "plain", symbol.family
+    elif _FIELDS.match(space):  # identities carry over from the reals, and order does not
         yield "complex", symbol.stem
-    elif relation == "\\in" and (space[:8] == "\\mathbb{" or items[index + 1].is_fence(ROUND, SQUARE, "( ]", "[ )")):
-        yield "scalar", symbol.stem
-        yield "plain", symbol.family
+        if relation == "\\in":
+            yield "object", symbol.key
+    elif space.startswith("\\mathbb{H}") or (symbol.stem.isupper() and _holds_maps(items, index)):
+        yield "vector", symbol.stem
+    else:
+        yield "member", symbol.stem
+
+
+def _holds_maps(items: Items, at: int) -> bool:
+    r"""Whether the set after this place is one such as `M_n(K)`, or an arrow there leads from a set to itself."""
+    if items[at].text == "\\to":
+        return spell(items[at - 1 : at]) == spell(items[at + 1 : at + 2])
+    name, has_more = spell(items[at + 1 : at + 2]), text_at(items, at + 2) in (FENCE, "_")
+    return bool(re.fullmatch(r"(\\\w+\{)?([BLM]|[A-Z]{2,3}|Mat|End|Hom|Aut|Sym)\}?", name)) and has_more
+
+
+def _has_imaginary_part(value: Items, name: str) -> bool:
+    """As `x + iy` has, unless that is the value of an index."""
+    if spell(value[:1]) == "\\sqrt{-1}":
+        return True
+    terms = split_at(value, *known.SIGNS)
+    last = [spell([item]) for item in terms[-1] if item.text not in (",", ".")]
+    return len(terms) == len(last) == 2 and bool({"i", "\\mathrm{i}"} & set(last)) and name not in "jklmn"
 
 
 def _vectors(items: list[Item]) -> Iterator[Clue]:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from checker.model.document import Lemma, Step
 from checker.readers.latex import vocabulary as known
 from checker.readers.latex.directives import SCOPED, Directive, read_directive
 from checker.readers.latex.displays import Displays
+from checker.readers.latex.drafts import Draft
 from checker.readers.latex.items import Unread
 from checker.readers.latex.lemmas import Library, Unit
 from checker.readers.latex.meaning import Definitions, Meaning
+from checker.readers.latex.opaque import mentions
 from checker.readers.latex.outline import Event
 from checker.readers.latex.project import Project
 from checker.readers.latex.prose import title_of
@@ -31,6 +33,8 @@ class _Frame:
     outside: Scope
     role: str = ""  # "statement" or "proof"
     undirected: Scope | None = None  # what held before its first directive
+    drafts: list[Draft] = field(default_factory=list)  # of its displays so far
+    late: list[Directive] = field(default_factory=list)  # those that no display of it follows, so far
 
     @property
     def is_unknown(self) -> bool:
@@ -74,6 +78,8 @@ class Walk:
         return list(self.library.lemmas.values())
 
     def visit(self, number: int, event: Event) -> None:
+        if event.kind == "inline" or (event.kind == "display" and event not in self.supposed):
+            self.scope = self.displays.introduced(number, self.scope)
         self.displays.passing(event)
         match event.kind:
             case "begin":
@@ -104,6 +110,9 @@ class Walk:
                 for draft in drafts:
                     draft.in_statement = in_statement
                 self.current(event).drafts.extend(drafts) if drafts else None
+                for frame in self.frames:
+                    frame.late.clear()
+                    frame.drafts = [*frame.drafts, *drafts] if frame.role == "statement" else drafts
             case "unclosed":
                 self.problem(event, f"this formula has no closing {event.text}")
             case "stray" if self.scope.is_held and self.frames and self.frames[-1].is_unknown:
@@ -115,6 +124,10 @@ class Walk:
         frame = self.frames[-1] if self.frames else _Frame("", self.scope)
         if directive.verb in SCOPED:
             frame.undirected = frame.undirected or self.scope
+            if self.displays.ends_line(directive) or self.is_before_proof(number):
+                self.warn(directive, self.displays.last)
+            else:
+                frame.late.append(directive)
             self.scope = self.displays.obeyed(directive, self.scope, self.survey.places[number])
         elif directive.verb != "end":
             self.displays.mark(directive)
@@ -124,6 +137,23 @@ class Walk:
             raise self.project.error(
                 "nothing to end: no directive of this environment or file is in force", directive.token
             )
+
+    def is_before_proof(self, number: int) -> bool:
+        """Whether only directives stand between here and the proof of a statement that has a display."""
+        ahead = self.events[number : number + _LONGEST_STATEMENT]
+        solid = (each for each in ahead if each.kind != "directive" and (each.kind != "words" or each.text.strip()))
+        is_next = self.unproved and next((each.text in known.PROOFS for each in solid), False)
+        return bool(is_next) and any(draft.in_statement for draft in self.displays.last)
+
+    def warn(self, directive: Directive, drafts: Sequence[Draft]) -> None:
+        """A directive holds from where it stands, so one that seems meant for these steps has come too late."""
+        symbols = mentions(directive.items)
+        for draft in drafts:
+            if symbols & (mentions(draft.link.left) | mentions(draft.link.right)):
+                line = self.project.span(as_typed(directive.token)).line
+                advice = f"the directive at line {line} stands after this display and does not apply to it; move it up"
+                draft.notes.append(f"warning: {advice}")
+                return
 
     def branch(self, command: str) -> None:
         """TeX may pass over a branch, so what is assumed in one holds only there."""
@@ -179,6 +209,7 @@ class Walk:
                 )
             )
         self.frames.append(_Frame(name, self.scope, "statement"))
+        self.displays.settled = self.scope
         self.scope, supposed = with_ranges(self.scope, body, self.survey.usage, self.survey.places[number])
         self.supposed |= {each for each in supposed if not each.directives}
         self.open.append(_Statement(self.scope, self.current(event)))
@@ -196,7 +227,7 @@ class Walk:
             name = f"{statement.label}_proof" if statement and statement.label else "proof"
             self.start(Unit("Proof", name, self.project.span(as_typed(event.token))))
         self.frames.append(_Frame(event.text, self.scope, "proof"))
-        self.scope = merged(self.scope, statement.scope) if statement else self.scope
+        self.scope = self.displays.settled = merged(self.scope, statement.scope) if statement else self.scope
         self.unproved = None
 
     def end(self, name: str) -> None:
@@ -204,6 +235,8 @@ class Walk:
             return
         while True:
             frame = self.frames.pop()
+            for directive in frame.late:
+                self.warn(directive, frame.drafts)
             if frame.role == "statement":
                 self.unproved = self.open.pop()
                 self.unproved.scope = self.scope
@@ -219,6 +252,7 @@ class Walk:
         token = event.token
         text = self.project.sources[token.file].text[token.start : token.end].strip("#*_ \t")
         if text == "Proof":
+            self.displays.settled = self.scope
             return
         self.scope = _without_ranges(self.scope)
         for frame in self.frames:
