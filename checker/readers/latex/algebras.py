@@ -23,7 +23,7 @@ def refuse_other_algebras(goal: Meaning, facts: Sequence[Meaning], context: Cont
     given = [fact for fact in facts if any(each.name in tied for each in fact.term.variables)]
     for meaning in (*[goal] * (goal.term.op != "=="), *given):
         if name := _complex_in_product(meaning, context):
-            raise _may_be("complex", [name])
+            raise _may_be("complex or the like", [name])
     if goal.term.op not in ("==", "!="):
         return
     symbols = {q.key: q.symbol for q in goal.quantities() if q.symbol and not context.is_number(q.symbol)}

@@ -98,6 +98,8 @@ def obey(verb: str, items: Items, scope: Scope, usage: Usage, place: Place) -> S
     scope = replace(scope, is_held=True)
     for clue in clues_in(items):
         usage.record(clue, place)
+    if verb == "assume":
+        scope = replace(scope, released=scope.released - mentions(items))
     if verb in ("assume", "independent"):
         body, ranges = split_quantifiers(items)
         if ranges or verb == "independent":

@@ -14,8 +14,9 @@ from checker.readers.latex.items import LAYOUT, REMARK, ROW, TAG, Item, Items, U
 from checker.readers.latex.lowering import written_in
 from checker.readers.latex.opaque import mentions
 from checker.readers.latex.outline import Event
+from checker.readers.latex.placement import warn_if_late
 from checker.readers.latex.project import Project
-from checker.readers.latex.scope import Scope
+from checker.readers.latex.scope import Scope, merged, without
 from checker.readers.latex.sentences import NOTHING, surroundings, within
 from checker.readers.latex.survey import Survey, solid_items
 from checker.readers.latex.tokens import Token, as_typed
@@ -41,6 +42,12 @@ class Displays:
         self.last_end: Token | None = None
         self.absorbed: set[int] = set()
         self.settled = Scope()  # what held at the last display, or where the statement or proof began
+
+    def settle(self, scope: Scope, statement: Scope) -> None:
+        """Where a statement or a proof begins. A directive that nothing has used yet is meant for what follows."""
+        used = merged(self.settled, statement)
+        fresh = [fact for fact in without(scope.facts, used.facts) if not fact.note]
+        self.settled = replace(used, facts=without(scope.facts, fresh), integers_in_text=scope.integers_in_text)
 
     def introduced(self, number: int, scope: Scope) -> Scope:
         """The scope after a formula that the text has yet to pass, which may take a symbol anew."""
@@ -105,6 +112,12 @@ class Displays:
         if self.waiting:
             raise self.project.error(_NOTHING_TO_MARK, self.waiting[0].token)
 
+    def refuse_waiting(self, environment: str) -> None:
+        """At the end of a statement or a proof, a mark would pass to a display that it was not meant for."""
+        if self.waiting:
+            advice = f"no display of this {environment} follows this directive; put it before the one that it is for"
+            raise self.project.error(advice, self.waiting[0].token)
+
     def read(self, number: int, scope: Scope) -> list[Draft] | Unread:
         if number in self.absorbed:
             return []
@@ -152,6 +165,7 @@ class Displays:
             self.tail = Link(solid[0], (), solid, (), (), (), (), None), self.chains
         for directive in scoped:
             self.obeyed(directive, scope, place)
+            warn_if_late(directive, drafts, self.project)
         for directive in waiting:
             self._attach(directive, drafts)
         for directive in inside:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from checker.readers.latex import vocabulary as known
 from checker.readers.latex.algebras import refuse_other_algebras
 from checker.readers.latex.asides import BESIDE, has_relation, restricts
+from checker.readers.latex.captions import described, formulas_in, stated
 from checker.readers.latex.chains import Link
 from checker.readers.latex.directives import Directive
-from checker.readers.latex.introductions import Sentence, taken_anew, warnings_on
-from checker.readers.latex.items import CURLY, REMARK, SQUARE, Items, Unread, lists_in, spell, split_at
+from checker.readers.latex.introductions import Sentence, notes_on, taken_anew
+from checker.readers.latex.items import CURLY, SQUARE, Items, Unread, spell
 from checker.readers.latex.lowering import written_in
 from checker.readers.latex.meaning import Meaning, combined
 from checker.readers.latex.narrowing import left_open, reminders, subjects_of, under
@@ -44,7 +45,8 @@ class Draft:
     def in_doubt(self) -> frozenset[str]:
         """An `assume` on a symbol stands in for what the text says of it, unless that is said of this very step."""
         assumed = (written_in(fact.meaning) for fact in self.scope.facts if not fact.note)
-        return self.unsure | self.scope.unsure.difference(*assumed) if self.scope.unsure else self.unsure
+        unsure = self.scope.unsure.difference(*assumed) if self.scope.unsure else frozenset()
+        return self.unsure | self.scope.released | unsure
 
 
 def draft(link: Link, scope: Scope, usage: Usage, place: Place, chain: int, in_text: Sequence[Items] = ()) -> Draft:
@@ -59,6 +61,7 @@ def draft(link: Link, scope: Scope, usage: Usage, place: Place, chain: int, in_t
     made.notes += ["a remark or a range beside it is neither used nor checked"] * (BESIDE in made.cautions)
     if scope.is_held:
         _heed_reasons(made, in_text, usage)
+    made.notes += notes_on(mentions(link.left) | mentions(link.right), made.scope)
     sign = link.relation
     try:
         if link.unread:
@@ -82,22 +85,18 @@ def _heed_reasons(made: Draft, in_text: Sequence[Items], usage: Usage) -> None:
     """A reason is never assumed. It leaves its symbols in doubt, and a note says how to state it."""
     link, scope = made.link, made.scope
     symbols = mentions(link.left) | mentions(link.right)
-    captions = [each.annotation for part in lists_in((*link.left, *link.right)) for each in part if each.annotation]
-    reasons = [*link.mentioned, *(formula for caption in captions for formula in _formulas_in(caption))]
-    made.scope = replace(scope, unsure=scope.unsure | left_open(reasons, scope, usage, made.place))
-    unused = [*in_text, *reasons, *link.possible, *_formulas_in(link.relation.annotation)]
+    sides = (*link.left, *link.right)
+    reasons = [*link.mentioned, *stated(sides, symbols)]
+    unsure = scope.unsure | left_open(reasons, scope, usage, made.place) | described(sides)
+    made.scope = replace(scope, unsure=unsure)
+    unused = [*in_text, *reasons, *link.possible, *formulas_in(link.relation.annotation)]
     made.notes += reminders(unused, symbols, scope, usage, made.place)
-    made.notes += warnings_on(symbols, scope)
 
 
 def _beside(link: Link) -> Sentence:
     """The ranges beside a step, as prose would give them."""
     words = ["for all ¤" if each.is_universal else "for ¤" for each in link.conditions] + ["if ¤"] * len(link.possible)
     return Sentence("; ".join(words), [*(each.items for each in link.conditions), *link.possible])
-
-
-def _formulas_in(note: Items) -> list[Items]:
-    return [formula for part in lists_in(note) for formula in split_at(part, REMARK)]
 
 
 def _may_be_narrower(link: Link, scope: Scope, usage: Usage, place: Place) -> bool:
@@ -108,7 +107,7 @@ def _may_be_narrower(link: Link, scope: Scope, usage: Usage, place: Place) -> bo
         return False
     symbols = mentions(link.left) | mentions(link.right) | scope.declared
     said = spell(note).replace("\\text", "")
-    return "?" in said or restricts(said) or bool(left_open(_formulas_in(note), scope, usage, place) & symbols)
+    return "?" in said or restricts(said) or bool(left_open(formulas_in(note), scope, usage, place) & symbols)
 
 
 def _is_bracketed(side: Items) -> bool:

@@ -42,7 +42,8 @@ class Item:
     word: str = ""
     gap: int = TOUCHING
     references: tuple[str, ...] = ()
-    annotation: tuple["Item", ...] = ()  # what is written over or under a relation, or on a brace that begins here
+    annotation: tuple["Item", ...] = ()  # what is written over or under a relation
+    captions: tuple[tuple["Items", "Items"], ...] = ()  # the content and the caption of each brace that begins here
     spelling: str = field(default="", init=False)  # kept by `spell`, which would otherwise redo it at every depth
 
     @property

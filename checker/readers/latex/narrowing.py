@@ -12,7 +12,7 @@ from checker.readers.latex.evident import exclude_each_other, follows
 from checker.readers.latex.items import Items, Unread, spell, split_at
 from checker.readers.latex.meaning import Meaning, combined, names_in
 from checker.readers.latex.opaque import mentions
-from checker.readers.latex.scope import Fact, Scope
+from checker.readers.latex.scope import Scope, without
 from checker.readers.latex.symbols import lone_symbol
 from checker.readers.latex.usage import SECTION, Place, Usage
 from checker.terms import ZERO, Term, conjuncts
@@ -73,11 +73,6 @@ def repeats(conditions: Iterable[Term], facts: Iterable[Term]) -> bool:
         follows([part], []) or any(follows([part], [each]) and follows([each], [part]) for each in given)
         for part in parts
     )
-
-
-def without(facts: Iterable[Fact], dropped: Iterable[Fact]) -> tuple[Fact, ...]:
-    gone = set(map(id, dropped))
-    return tuple(fact for fact in facts if id(fact) not in gone)
 
 
 def subjects_of(items: Items) -> list[Items]:

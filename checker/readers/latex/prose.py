@@ -52,7 +52,10 @@ _KIND_AFTER = re.compile(rf"\s*(?:is|be|are)\s+(?:an?\s+|any\s+)?{_KIND}\s*(?:$|
 _NARROWING = re.compile(r"\b(even|odd|prime|zero|nonzero|distinct|large|small|between|least|most|less|greater)\b")
 _SAYS_KIND = re.compile(r"positive|negative|integer|natural")
 _PART_OF = re.compile(r"\b(terms?|summands?|factors?|first|second|third|former|left|sides?)\b")
-_LOOKS_BACK = re.compile(r"^\W*(this|here|indeed)\b|\b(last|above|previous|used|steps?|inequalit(y|ies))\b[^§]*¤")
+_LOOKS_BACK = re.compile(
+    r"^\W*(this|here|indeed)\b|\b(last|above|previous|used|steps?|inequalit(y|ies))\b[^§]*¤"
+    r"|^[^§]*\bthis\b(?! case)[^§]*$"
+)
 _MOVES_ON = re.compile(r"\W*(now|next|suppose|assume|let|case|if|for|when|conversely|otherwise|finally)\b|\s*•")
 _LONGEST_AFTERTHOUGHT = 4  # sentences
 _BASE = r"(?:base[\s-]+(2|two|10|ten)|(binary))\b"
@@ -200,6 +203,10 @@ def kinds_around(before: str, after: str) -> set[str]:
     """Words such as "positive" that are said of the formula between."""
     said = " ".join(found[0] for found in (_RANGE_BEFORE.search(before[-60:]), _RANGE_AFTER.match(after)) if found)
     return set(re.findall(_RANGE_WORD, said))
+
+
+def names_range(words: str) -> bool:
+    return bool(re.search(_RANGE_WORD, words.lower()))
 
 
 def sets_up(lead_in: str) -> bool:

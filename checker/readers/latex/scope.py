@@ -1,12 +1,12 @@
 """What holds at a point of a document. A scope is a value: leaving an environment goes back to the earlier one."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 
 from checker.readers.latex.context import Context
 from checker.readers.latex.grammar import parse
 from checker.readers.latex.items import Items
-from checker.readers.latex.lowering import lower
+from checker.readers.latex.lowering import lower, written_in
 from checker.readers.latex.meaning import Definitions, Meaning
 from checker.readers.latex.symbols import Symbol
 from checker.readers.latex.usage import Place, Usage
@@ -18,6 +18,12 @@ ANY_INDEX = "_{*any}"  # after a name in `declared`: it was listed, so a_1 and a
 class Fact:
     meaning: Meaning
     note: str = ""  # where it was read from, unless from a directive
+    origin: object = field(default_factory=object, compare=False, repr=False)  # the same after a `let` rewrites it
+
+
+def without(facts: Iterable[Fact], dropped: Iterable[Fact]) -> tuple[Fact, ...]:
+    gone = {fact.origin for fact in dropped}
+    return tuple(fact for fact in facts if fact.origin not in gone)
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,7 @@ class Scope:
     unsure: frozenset[str] = frozenset()  # the text says more of them than was used
     is_held: bool = False  # a directive is in force, so steps decide the exit code
     retaken: frozenset[str] = frozenset()  # the text has brought them in again, yet earlier directives hold of them
+    released: frozenset[str] = frozenset()  # it has brought them in again, so they lost a range, and await an `assume`
 
     @property
     def says_anything(self) -> bool:
@@ -75,4 +82,20 @@ def merged(here: Scope, statement: Scope) -> Scope:
         here.unsure | statement.unsure,
         here.is_held or statement.is_held,
         here.retaken | statement.retaken,
+        here.released | statement.released,
+    )
+
+
+def after_losses(scope: Scope, start: Scope, end: Scope) -> Scope:
+    """Without the ranges that the text set aside between `start` and `end`, so that they do not come back."""
+    lost = without(start.facts, end.facts)
+    integers = (start.integers_in_text - end.integers_in_text) | ((start.integers - end.integers) & end.released)
+    values = (start.definitions.values.keys() - end.definitions.values.keys()) & end.released
+    return replace(
+        scope.without_values(values),
+        facts=without(scope.facts, lost),
+        integers=scope.integers - integers,
+        integers_in_text=scope.integers_in_text - integers,
+        unsure=scope.unsure.union(integers, *(written_in(fact.meaning) for fact in lost)),
+        released=scope.released | (end.released - start.released),
     )

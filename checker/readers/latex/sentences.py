@@ -28,7 +28,13 @@ _SUPPOSING = re.compile(
 )
 _EXPLAINING = re.compile(r"\b(?:since|because|by|use[sd]?|using|follows)\b")
 _GIVES_REASON = re.compile(
-    rf"{_EXPLAINING.pattern}|{_SUPPOSING.pattern}|\b(as|here|where|recall|note|indeed|needs?|requires?|valid|due|fact)\b"
+    rf"{_EXPLAINING.pattern}|{_SUPPOSING.pattern}|\b(as|here|where|recall|remember|note|notice|observe|know|indeed"
+    r"|needs?|requires?|valid|due|thanks|owing|fact|reason|throughout)\b"
+)
+_RESTATES = re.compile(r"\W*(in fact,? |note that )?(this|it|here|the (last |above )?(inequality|bound|identity))\b")
+_AWAITS_REASON = re.compile(
+    r"(^|[.§]\s*(this|here|indeed)\b)[^.§]*\b(since|because|where|here|from|used?|using|provided|if|whenever)( that)?"
+    r"[\s,:]*$|\.\s*here[\s,:]*$"
 )
 _LOCAL = re.compile(r"\b(for|if|when|whenever|equality)\b")
 _ON = re.compile(r"\b(on|over|in the (interval|range)|on the interval)\s*$")
@@ -57,6 +63,7 @@ class Surroundings:
     before: Half
     after: Half
     later: Half  # the sentences after it that may explain it
+    reasons: Sequence[Event] = ()  # a display that follows as its reason
     earlier: Half = NOTHING  # the latest text of its environment
     is_divided: bool = False  # words part the display into claims, so a condition may be of only one
 
@@ -64,7 +71,7 @@ class Surroundings:
     def sentence(self) -> Sentence:
         """With the next, if that goes on with "This holds"."""
         next_ = prose.first_sentence(self.later.words.lstrip(". \n"))
-        next_ = next_ if next_.startswith("this ") else ""
+        next_ = next_ if _RESTATES.match(next_) and not _EXPLAINING.search(next_) else ""
         formulas = (*self.before.formulas, *self.after.formulas, *self.later.formulas[: next_.count("¤")])
         return Sentence(f"{self.before.words}{self.after.words} {next_}", list(map(solid_items, formulas)))
 
@@ -95,7 +102,16 @@ def surroundings(before: str, formulas: Sequence[Event], later: Sequence[Event],
     first = Half(lead_in, formulas[len(formulas) - lead_in.count("¤") :], True)
     second = Half(rest.lower(), inline[: rest.count("¤")], is_whole or rest != after)
     beyond = "" if re.match(r"§|with\s", after[len(rest) :]) else prose.afterthought(after[len(rest) :].lower())
-    return Surroundings(first, second, Half(beyond, inline[rest.count("¤") :][: beyond.count("¤")], False))
+    third = Half(beyond, inline[rest.count("¤") :][: beyond.count("¤")], False)
+    return Surroundings(first, second, third, _reason(after, later))
+
+
+def _reason(after: str, later: Sequence[Event]) -> list[Event]:
+    """The next display, if words such as "since" lead to it and it does not open a sentence of its own."""
+    between, mark, _ = after.partition("§")
+    between = re.sub(r"^\s*(?=[A-Z])", ". ", between)
+    is_reason = mark and between.count(".") < 2 and _AWAITS_REASON.search(between[-200:].lower())
+    return [event for event in later if event.kind == "display"][:1] if is_reason else []
 
 
 def within(around: Surroundings, scope: Scope, usage: Usage, place: Place) -> Conditioned:
@@ -105,6 +121,7 @@ def within(around: Surroundings, scope: Scope, usage: Usage, place: Place) -> Co
     supposed: list[Items] = []
     known = list(_set_up(around.earlier))  # said to hold, and so answered by an `assume`
     known += _explained(around.later)
+    known += map(solid_items, around.reasons)
     for half in (around.before, around.after):
         formulas: list[Items] = [solid_items(event) for event in half.formulas]
         words = _LINKING.sub("", half.words) if half is around.before else half.words

@@ -27,7 +27,6 @@ from checker.readers.latex.items import (
     spell,
 )
 from checker.readers.latex.joining import is_digit, joined, word_of
-from checker.readers.latex.symbols import lone_symbol
 from checker.readers.latex.tokens import PARAGRAPH, Token, seen_from
 from checker.readers.latex.unicode import ROOT, single_characters
 from checker.readers.latex.vocabulary import commands, words
@@ -367,9 +366,8 @@ def _symbol_in(formulas: Sequence[Items]) -> str:
 
 
 def _captioned(content: Items, caption: Items) -> tuple[Item, ...]:
-    r"""With a brace's caption kept on the first item. One such as `\ge 0` is said of the content."""
-    if not content or not caption or (caption[0].text in ("=", *known.DEFINITIONS) and lone_symbol(caption[1:])):
-        return tuple(content)  # it only gets a name
-    caption = (*content, *caption) if caption[0].text in known.COMPARISONS else caption
+    """The content of a brace. Its first item keeps both, since the braces around it may not last."""
+    if not content or not caption:
+        return tuple(content)
     first, *rest = content
-    return (replace(first, annotation=(*first.annotation, Item(REMARK, first.where), *caption)), *rest)
+    return (replace(first, captions=(*first.captions, (tuple(content), tuple(caption)))), *rest)

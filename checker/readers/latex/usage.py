@@ -59,7 +59,8 @@ _AFTER = re.compile(
     r"(?:(?: ?(?:,|,? ?and) ?¤)+ ?(?:are|be|denote)(?! an? )| ?(?:is|be|are|denotes?|an?))\b"
     r"(?:[ -]+(?!(?:of|in|on|for|to|at|by|with|from|that|such|and|there|if|then|than|the|we|let|so)\b)[\w¤]+,?"
     r"|(?<=[es]) the){0,6}?"
-    rf"[ -]+(?:{_NOUN})\b(?! (?:norm|size|dimension|length|to\b))"
+    rf"[ -]+(?:{_NOUN})\b"
+    r"(?! (?:norm|size|dimension|length|to\b|entr[iy]|coefficient|random variable|function|distribution|integral))"
 )
 _QUANTIFIED = re.compile(r"\bfor (any|all|every|each|some)\b[^.]*$")
 _NUMBER_SETS = re.compile(r"\\math(?:bb|bf)\{[RNZQ]\}(?!/|_\{?[a-z2-9])")
@@ -249,12 +250,20 @@ def _holds_maps(items: Items, at: int) -> bool:
 
 
 def _has_imaginary_part(value: Items, name: str) -> bool:
-    """As `x + iy` has, unless that is the value of an index."""
+    """As `x + iy` and `re^{it}` have, unless that is the value of an index."""
+    units = {"i", "\\mathrm{i}"}
     if spell(value[:1]) == "\\sqrt{-1}":
+        return True
+    value = split_at(value, ",", *known.RELATIONS)[0]
+    if any(item.text in known.BINDERS for item in value):
+        return False
+    powers = [item.inner for at, item in enumerate(value) if item.text == "^" and text_at(value, at - 1) == "e"]
+    places = [power for power in powers if len(power) > 1] + [value] * (name in ("z", "\\zeta"))
+    if any(spell([item]) in units for place in places for item in place):
         return True
     terms = split_at(value, *known.SIGNS)
     last = [spell([item]) for item in terms[-1] if item.text not in (",", ".")]
-    return len(terms) == len(last) == 2 and bool({"i", "\\mathrm{i}"} & set(last)) and name not in "jklmn"
+    return len(terms) == len(last) == 2 and bool(units & set(last)) and name not in "jklmn"
 
 
 def _vectors(items: list[Item]) -> Iterator[Clue]:

@@ -12,11 +12,11 @@ from checker.readers.latex.drafts import Draft
 from checker.readers.latex.items import Unread
 from checker.readers.latex.lemmas import Library, Unit
 from checker.readers.latex.meaning import Definitions, Meaning
-from checker.readers.latex.opaque import mentions
 from checker.readers.latex.outline import Event
+from checker.readers.latex.placement import speaks_of, warn_if_late
 from checker.readers.latex.project import Project
 from checker.readers.latex.prose import title_of
-from checker.readers.latex.scope import Scope, merged
+from checker.readers.latex.scope import Scope, after_losses, merged
 from checker.readers.latex.statements import with_ranges
 from checker.readers.latex.survey import survey
 from checker.readers.latex.tokens import Token, as_typed, text_of
@@ -33,18 +33,26 @@ class _Frame:
     outside: Scope
     role: str = ""  # "statement" or "proof"
     undirected: Scope | None = None  # what held before its first directive
-    drafts: list[Draft] = field(default_factory=list)  # of its displays so far
+    drafts: list[Draft] = field(default_factory=list)  # of a statement's displays so far, or else of the last
     late: list[Directive] = field(default_factory=list)  # those that no display of it follows, so far
 
     @property
     def is_unknown(self) -> bool:
         return not self.role and self.name not in ("", "document", "math", "itemize", "enumerate")
 
+    def take(self, drafts: list[Draft]) -> None:
+        if self.role == "statement":
+            self.late = [each for each in self.late if not any(speaks_of(each, draft) for draft in drafts)]
+            self.drafts += drafts
+        else:
+            self.late, self.drafts = [], drafts or self.drafts
+
 
 @dataclass
 class _Statement:
     scope: Scope
     unit: Unit
+    outside: Scope
     label: str = ""
 
 
@@ -111,8 +119,7 @@ class Walk:
                     draft.in_statement = in_statement
                 self.current(event).drafts.extend(drafts) if drafts else None
                 for frame in self.frames:
-                    frame.late.clear()
-                    frame.drafts = [*frame.drafts, *drafts] if frame.role == "statement" else drafts
+                    frame.take(drafts)
             case "unclosed":
                 self.problem(event, f"this formula has no closing {event.text}")
             case "stray" if self.scope.is_held and self.frames and self.frames[-1].is_unknown:
@@ -125,14 +132,14 @@ class Walk:
         if directive.verb in SCOPED:
             frame.undirected = frame.undirected or self.scope
             if self.displays.ends_line(directive) or self.is_before_proof(number):
-                self.warn(directive, self.displays.last)
+                warn_if_late(directive, self.displays.last, self.project)
             else:
                 frame.late.append(directive)
             self.scope = self.displays.obeyed(directive, self.scope, self.survey.places[number])
         elif directive.verb != "end":
             self.displays.mark(directive)
         elif frame.undirected:
-            self.scope, frame.undirected = frame.undirected, None
+            self.scope, frame.undirected = after_losses(frame.undirected, frame.undirected, self.scope), None
         else:
             raise self.project.error(
                 "nothing to end: no directive of this environment or file is in force", directive.token
@@ -144,16 +151,6 @@ class Walk:
         solid = (each for each in ahead if each.kind != "directive" and (each.kind != "words" or each.text.strip()))
         is_next = self.unproved and next((each.text in known.PROOFS for each in solid), False)
         return bool(is_next) and any(draft.in_statement for draft in self.displays.last)
-
-    def warn(self, directive: Directive, drafts: Sequence[Draft]) -> None:
-        """A directive holds from where it stands, so one that seems meant for these steps has come too late."""
-        symbols = mentions(directive.items)
-        for draft in drafts:
-            if symbols & (mentions(draft.link.left) | mentions(draft.link.right)):
-                line = self.project.span(as_typed(directive.token)).line
-                advice = f"the directive at line {line} stands after this display and does not apply to it; move it up"
-                draft.notes.append(f"warning: {advice}")
-                return
 
     def branch(self, command: str) -> None:
         """TeX may pass over a branch, so what is assumed in one holds only there."""
@@ -209,10 +206,10 @@ class Walk:
                 )
             )
         self.frames.append(_Frame(name, self.scope, "statement"))
-        self.displays.settled = self.scope
+        self.displays.settle(self.scope, Scope())
         self.scope, supposed = with_ranges(self.scope, body, self.survey.usage, self.survey.places[number])
         self.supposed |= {each for each in supposed if not each.directives}
-        self.open.append(_Statement(self.scope, self.current(event)))
+        self.open.append(_Statement(self.scope, self.current(event), self.frames[-1].outside))
 
     def begin_proof(self, number: int, event: Event) -> None:
         title = text_of(event.tokens)
@@ -227,7 +224,9 @@ class Walk:
             name = f"{statement.label}_proof" if statement and statement.label else "proof"
             self.start(Unit("Proof", name, self.project.span(as_typed(event.token))))
         self.frames.append(_Frame(event.text, self.scope, "proof"))
-        self.scope = self.displays.settled = merged(self.scope, statement.scope) if statement else self.scope
+        if statement:
+            self.scope = merged(after_losses(self.scope, statement.outside, statement.scope), statement.scope)
+        self.displays.settle(self.scope, statement.scope if statement else Scope())
         self.unproved = None
 
     def end(self, name: str) -> None:
@@ -236,7 +235,11 @@ class Walk:
         while True:
             frame = self.frames.pop()
             for directive in frame.late:
-                self.warn(directive, frame.drafts)
+                warn_if_late(directive, frame.drafts, self.project)
+            if frame.drafts:
+                self.displays.settled = frame.outside
+            if frame.role and frame.drafts:
+                self.displays.refuse_waiting(frame.name)
             if frame.role == "statement":
                 self.unproved = self.open.pop()
                 self.unproved.scope = self.scope
@@ -273,7 +276,8 @@ class Walk:
 
 def _without_ranges(scope: Scope) -> Scope:
     facts = tuple(fact for fact in scope.facts if not fact.note)
-    return replace(scope, facts=facts, integers_in_text=frozenset(), unsure=frozenset())
+    released = scope.released if scope.is_held else frozenset()  # a directive that was set aside does not come back
+    return replace(scope, facts=facts, integers_in_text=frozenset(), unsure=frozenset(), released=released)
 
 
 def _plain(tokens: Sequence[Token]) -> str:
