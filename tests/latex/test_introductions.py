@@ -30,6 +30,7 @@ def given(step):
         "Let $x$ be a root of $p$. Then",
         r"Fix $x, y \in (0, 1)$. Then",
         "Put $x = y/2$. Then",
+        "Choose $x$ as the least root of $p$. Then",
         r"Let \[ x := y - 1. \] Then",
         "For all real $x$,",
         "For some $x$,",
@@ -160,3 +161,10 @@ def test_a_range_that_a_statement_sets_aside_stays_out_of_its_proof(read):
 def test_a_directive_that_was_set_aside_refutes_nothing_under_a_later_heading(read):
     text = f"<!-- stepcheck: assume x \\ge 1 -->\n$$x > 0$$\n\n{ANEW}\n\n# More\n\n$$x^2 \\ge x$$\n"
     assert read(text, "notes.md")[-1].unstated
+
+
+@pytest.mark.parametrize(("words", "is_kept"), [("Let $i$ be any real.", True), ("Let $a_i$ be any reals.", False)])
+def test_a_fact_for_every_index_is_about_the_sequence_and_not_the_index(read, words, is_kept):
+    statement = "\n% stepcheck: integer n\n% stepcheck: assume a_i \\ge 0 for i = 1, \\dots, n\n"
+    (step,) = read(lemma(statement, words + r" \[ \sum_{j=1}^n a_j \ge 0 \]"))
+    assert ("forall" in given(step)) == is_kept

@@ -13,7 +13,7 @@ from checker.readers.latex.lowering import written_in
 from checker.readers.latex.narrowing import repeats, subject_keys, under
 from checker.readers.latex.scope import Fact, Scope, without
 from checker.readers.latex.usage import Place, Usage
-from checker.terms import Term, conjuncts
+from checker.terms import Term, conjuncts, subterms
 
 _LISTED = r"(?:\s*¤\s*(?:,|,?\s*and))*\s*$"
 _NOUNS = r"(?:[\s,]+(?!(?:of|in|on|to|at|that|with|from|as|we|is|are|be|and|then)\b)[a-z-]+){0,5}"
@@ -33,8 +33,8 @@ _IS_ANY = re.compile(
 )
 _FOR = re.compile(rf"\bfor( some)?{_LISTED}")
 _CASE = re.compile(rf"\b(for|if|when|whenever|suppose|assume|case)\b{_NOUNS}( that)?[\s\d:,]*{_LISTED}")
-# "as above", "write $x$ as a sum" and "$L$-smooth" speak of the old symbol.
-_IS_OLD = re.compile(rf"{_OTHERS}((is|are|be) )?((defined|given|chosen) )?as\b|\s*-")
+# "$x$ as above", "$L$-smooth" and "such an $x$" speak of the old symbol.
+_IS_OLD = re.compile(rf"{_OTHERS}((is|are|be) )?((defined|given|chosen) )?as (in the|above|before|stated)\b|\s*-")
 _SUCH = re.compile(rf"\b(such( an?)?|this|these|the same){_LISTED}")
 _REACH = 120  # characters on each side of a formula
 
@@ -72,7 +72,9 @@ def taken_anew(sentence: Sentence, scope: Scope, settled: Scope, usage: Usage, p
         return scope
     said: tuple[Scope, set[str]] | None = None
     for before, items, after in sentence.parts():
-        if _IS_OLD.match(after) or _SUCH.search(before) or (lasting and not may_introduce(before, after)):
+        is_rewritten = re.search(r"\bwrite\s*$", before) and re.match(r"\s*as\b", after)
+        is_old = is_rewritten or _IS_OLD.match(after) or _SUCH.search(before)
+        if is_old or (lasting and not may_introduce(before, after)):
             continue
         is_quantified = text_at(items, 0) == "\\forall"
         is_any = is_quantified or bool(_FOR_ALL.search(before) or _IS_ANY.match(after))
@@ -157,7 +159,12 @@ def _kept(key: str, scope: Scope, earlier: Scope) -> list[Fact]:
 
 
 def _about(key: str, scope: Scope) -> list[Fact]:
-    return [fact for fact in scope.facts if key in written_in(fact.meaning)]
+    return [fact for fact in scope.facts if key in written_in(fact.meaning) and not _binds(fact, key)]
+
+
+def _binds(fact: Fact, key: str) -> bool:
+    """What is assumed for every i says nothing of an i that the text picks."""
+    return any(part.op == "forall" and part.args[1].name == key for part in subterms(fact.meaning.term))
 
 
 def _terms(facts: list[Fact]) -> list[Term]:

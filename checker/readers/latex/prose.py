@@ -177,7 +177,7 @@ def last_sentence(text: str) -> str:
 
 
 def first_sentence(text: str) -> str:
-    return _SENTENCE_END.split(text)[0]
+    return _SENTENCE_END.split(text, maxsplit=1)[0]
 
 
 def ends_sentence(text: str) -> bool:
