@@ -16,7 +16,7 @@ from checker.repair.numbers import Dial, dials_of, near, turned
 from checker.repair.proving import Prover, explicit
 from checker.repair.ranking import Appraisal, Ranker
 from checker.repair.samples import margin
-from checker.repair.sites import OLD, VALUE, Change, Edit, Site, sites_of
+from checker.repair.sites import FIRST, OLD, SECOND, VALUE, Change, Edit, Site, sites_of
 from checker.repair.slips import NEAR, operators, slips
 from checker.repair.values import Value, intricacy
 from checker.repair.versions import lost_assumptions, quotations, reverts
@@ -30,9 +30,9 @@ T = TypeVar("T")
 _VALUES_TRIED, _VALUES_KEPT = 12, 3  # for one number
 _FIRST_EDITS = 24  # of a pair
 _SECOND_EDIT = 0.8  # the cost of there being two slips
-_LOST = -14.0  # of an assumption that the step had when it was proved
+_LOST = -16.0  # of an assumption that the step had when it was proved
 _OUT_OF_SCALE = 4.0
-_ASSUMPTION, _ASSUMPTION_FOR_VALUE = 4.0, 1.0  # the latter where the step is never false, only undefined
+_ASSUMPTION, _ASSUMPTION_FOR_VALUE = 4.8, 1.5  # the latter where the step is never false, only undefined
 _LIKELY_SLIP = 2.9  # the most that a change may cost if no view can screen it
 _MOST_UNSCREENED = 300
 _FURTHER = (Fraction(4), Fraction(1, 4), Fraction(3), Fraction(1, 3))
@@ -82,13 +82,12 @@ def plainest(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
 
 
 def _is_plain(candidate: Candidate) -> bool:
-    """Whether it only puts one number for another of about the same length."""
+    """Whether it only takes a number away, or puts another of about the same length for it."""
     if candidate.turn is None or candidate.change is None or (candidate.appraisal and candidate.appraisal.breaks):
         return False
     (dial, value), templates = candidate.turn, [edit.template for edit in candidate.change.edits]
-    return (
-        templates == [value.term] and value.term.op == "num" and intricacy(value.term) <= intricacy(num(dial.old)) + 0.4
-    )
+    is_short = value.term.op == "num" and intricacy(value.term) <= intricacy(num(dial.old)) + 0.4
+    return is_short and templates in ([value.term], [FIRST], [SECOND])
 
 
 class Workbench:

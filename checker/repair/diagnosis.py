@@ -19,8 +19,8 @@ from checker.terms import Sequent, is_structured
 
 _SHOWN = 3
 _WORTH_SHOWING = 6.0  # the most by which a repair may cost more than the best
-_CONVINCING = 5.0  # with a proved repair that costs less, no pair of edits is sought
-_FAR_FETCHED = 14.0  # what costs more is true, but would only mislead
+_CONVINCING = 5.5  # with a proved repair that costs less, no pair of edits is sought
+_FAR_FETCHED = 15.0  # what costs more is true, but would only mislead
 _MOST_UNSETTLED = 8
 _SHARE = 0.92  # of the time; the rest lets the last answer arrive
 

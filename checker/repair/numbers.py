@@ -47,7 +47,7 @@ def dials_of(sites: Sites) -> Iterator[Dial]:
                 yield Dial(kind, site, VALUE, old, _suspicion(site, old), partial(_written, site))
         elif is_product(site):
             kind = "exponent" if site.in_exponent else "factor"
-            cost = 1.2 + 1.3 * _has_coefficient(site.term) + 0.5 * (site.term.op in ("+", "-"))
+            cost = 1.05 + 1.3 * _has_coefficient(site.term) + 0.5 * (site.term.op in ("+", "-"))
             cost += 0.7 * (site.role == ("**", 0))
             yield Dial(kind, site, VALUE * OLD, Fraction(1), cost, partial(_scaled, site))
 
@@ -87,7 +87,7 @@ def _suspicion(site: Site, old: Fraction) -> float:
         return -0.5
     if (op, index) == ("log", 1) or (old == 1 and (op, index) == ("/", 0)):
         return 2.0
-    return 2.8 if not old else 1.5 if old == 1 else 1.0
+    return 2.8 if not old else 1.5 if old == 1 else 1.1
 
 
 def _cost(dial: Dial, value: Value) -> float:
@@ -95,7 +95,7 @@ def _cost(dial: Dial, value: Value) -> float:
     slip = value.term.op == "num" and value.term.value in near(dial.old)
     distance = abs(math.log(new / old)) if new and old else 1.0
     harder = intricacy(value.term) - intricacy(num(dial.old))
-    cost = (0 if slip else 0.2 + 0.3 * distance) + 0.7 * min(value.past_edge, 2) - 0.7 * value.at_edge
+    cost = (0 if slip else 0.2 + 0.3 * distance) + 0.7 * min(value.past_edge, 2) - 0.45 * value.at_edge
     if dial.site.term.op == "num" and dial.old.denominator > 1:  # a decimal is a computed value, nearly right
         as_long = value.term.op == "num" and (value.term.value * 10 ** places(dial.old)).denominator == 1
         harder = 0 if as_long else max(harder, 0) + (0.2 if value.at_edge and value.term.op != "num" else 0.9)

@@ -18,46 +18,41 @@ from checker.repair.evidence import Beside, Effect
 from checker.repair.proving import Prover
 from checker.repair.samples import Samples, margin
 from checker.repair.scaling import symmetries
-from checker.repair.sites import Change
+from checker.repair.sites import FIRST, SECOND, Change, Edit
 from checker.repair.views import View
 from checker.search.floats import Points, approximate
 from checker.terms import RELATIONS, ZERO, Term, all_of, conjuncts, subterms
 
 WEIGHTS: Mapping[str, float] = {
-    "slip": 1.6,  # the change's own cost
-    "looseness": 2.4,  # the mean margin
+    "slip": 2.0,  # the change's own cost
+    "removes": 1.0,  # text is more often lost than added
+    "looseness": 2.8,  # the mean margin
     "drift": 4.0,  # stands for all measures of tightness where constants are unspecified
-    "exact": -1.9,  # the share of the samples at which the sides are equal
-    "equation": -3.5,
+    "unsampled": 2.0,  # and this, where no view follows the change
+    "exact": -2.3,  # the share of the samples at which the sides are equal
+    "equation": -3.8,
     "identity": 1.3,  # an inequality whose sides are always equal would have been written as an equation
-    "trivial": 4.0,  # the signs of the sides settle it
+    "trivial": 3.6,  # the signs of the sides settle it
     "never tight": 1.5,  # no sample comes close to equality
     "loosened": 2.2,  # the share of the points of equality that are lost
-    "overshoot": 1.1,  # there is room to spare wherever the step failed
+    "overshoot": 0.8,  # there is room to spare wherever the step failed
     "same sides": 3.0,  # the step now says nothing
-    "symmetry": -0.75,  # for each symmetry of scale that is gained
-    "units": -1.2,  # for each that the assumptions have too
-    "novelty": 0.5,  # for each subexpression more that occurs nowhere else
-    "goes negative": 1.8,  # a side that never was
+    "symmetry": -0.6,  # for each symmetry of scale that is gained
+    "units": -1.4,  # for each that the assumptions have too
+    "novelty": 0.45,  # for each subexpression more that occurs nowhere else
+    "goes negative": 2.4,  # a side that never was
     "lost variable": 2.5,
-    "left side": 0.7,  # the right side is the one that the step derives
-    "definition": 0.5,  # it has other uses, which pass
+    "left side": 0.5,  # the right side is the one that the step derives
+    "definition": 0.9,  # it has other uses, which pass
+    "name": 0.5,  # one use of a definition
+    "in a fact": 0.5,
     "breaks": 4.0,
+    "breaks later": 2.0,  # only in a later lemma, which may build on the slip
     "mends": -3.8,
     "leaves failing": 1.0,
-    "fits": -2.2,  # a neighbour shares the text, and still holds
-    "breaks later": 2.0,
-    "tightens": -1.0,
+    "fits": -1.4,  # a neighbour shares the text, and still holds
+    "tightens": -1.0,  # and its mean margin shrinks
     "makes exact": -1.0,
-    "unfamiliar": 0.2,
-    "in a fact": 0.5,
-    "argument": 0.0,
-    "name": 0.0,
-    "unsampled": 2.0,
-    "view mismatch": 0.0,
-    "view model": 0.0,
-    "view bounds": 0.0,
-    "view outline": 0.0,
 }
 
 
@@ -125,17 +120,15 @@ class Ranker:
         """`seen` is what the change makes of the view's goal."""
         effects = tuple(filter(None, (each.effect(change.edits) for each in self._beside)))
         site, old, goal = change.edits[0].site, self._editor.term({}), self._editor.term(changed)
-        novel, unfamiliar = (new - old for new, old in zip(self._count(changed, effects), self._distinct, strict=True))
         features = {
             "slip": change.cost,
             **(self._sampled(view, seen) if view and seen else {"unsampled": 1.0}),
             "same sides": goal.op in RELATIONS and goal.args[0] is goal.args[1],
-            "novelty": max(-6, min(novel, 4)),
-            "unfamiliar": max(-6, min(unfamiliar, 4)),
+            "novelty": max(-6, min(self._count(changed, effects) - self._distinct, 3)),
+            "removes": any(map(_removes, change.edits)),
             "left side": not site.formula and site.path[:1] == (0,),
             "definition": site.mention.definition is not None,
             "in a fact": site.formula > 0,
-            "argument": site.mention.is_argument,
             "name": site.mention.is_name,
             "lost variable": len(old.variables - goal.variables),
             "breaks": self._turns_chain(goal),
@@ -152,7 +145,6 @@ class Ranker:
         has_free_constants = isinstance(self._editor.sequent, Existential) and goal.op in RELATIONS - {"=="}
         with np.errstate(all="ignore"):
             return {
-                f"view {view.kind}": 1.0,
                 **(
                     {"drift": _drift(goal, view.samples.typical)}
                     if has_free_constants
@@ -163,12 +155,11 @@ class Ranker:
                 "goes negative": _negative_sides(view.samples, goal) > _negative_sides(view.samples, view.sequent.goal),
             }
 
-    def _count(self, changed: Changed, effects: Iterable[Effect]) -> tuple[int, int]:
-        """The distinct subexpressions of the step and its neighbours; and those of them that stand nowhere else."""
+    def _count(self, changed: Changed, effects: Iterable[Effect]) -> int:
+        """The distinct subexpressions of the step and its neighbours that stand nowhere else."""
         lines = self._lines | {each.beside: each.goal for each in effects}
         terms = [self._editor.term(changed, at) for at in range(len(self._editor.formulas))]
-        parts = set().union(*map(_expressions, (*terms, *lines.values())))
-        return len(parts), len(parts - self._elsewhere)
+        return len(set().union(*map(_expressions, (*terms, *lines.values()))) - self._elsewhere)
 
     def _turns_chain(self, goal: Term) -> bool:
         links = [
@@ -177,6 +168,12 @@ class Ranker:
             if each.step.chain == self._editor.step.chain is not None and each.in_same_lemma
         ]
         return any({goal.op[0], each.op[0]} == {"<", ">"} for each in links)
+
+
+def _removes(edit: Edit) -> bool:
+    """Whether it takes away more than a number."""
+    kept = dict(zip((FIRST, SECOND), edit.site.term.args, strict=False)).get(edit.template)
+    return kept is not None and all(arg.op != "num" for arg in edit.site.term.args if arg is not kept)
 
 
 @lru_cache(maxsize=4096)

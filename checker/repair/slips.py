@@ -8,7 +8,7 @@ from checker.model.repair import Kind
 from checker.repair.numbers import is_product
 from checker.repair.sites import FIRST, NAME, OLD, SECOND, Change, Edit, Site, Sites, rational
 from checker.repair.writing import Writer
-from checker.terms import ONE, RELATIONS, VARIABLE_OPS, E, Term, is_condition, make, num, subterms
+from checker.terms import ONE, OUTCOME, RELATIONS, VARIABLE_OPS, E, Term, is_condition, make, num, subterms
 
 NEAR = 48  # characters between two edits of one change
 
@@ -41,12 +41,11 @@ def slips(sites: Sites, variables: Sequence[Term], context: Sequence[Term], writ
 
 
 def _likely_factors(names: Sequence[Term], parts: Sequence[Term]) -> list[tuple[Term, float]]:
-    """Names, the short factors that stand elsewhere, roots of counts, and logarithms; each with its cost."""
-    seen = [each for part in parts if part.op in ("*", "/") for each in part.args] + [
-        it for it in parts if it.op == "log"
-    ]
+    """Names, the short factors and calls that stand elsewhere, roots of counts, and logarithms; each with its cost."""
+    seen = [each for part in parts if part.op in ("*", "/") for each in part.args]
+    seen += [part for part in parts if part.op in ("log", "call")]
     seen = [it for it in dict.fromkeys(seen) if it.args and it.op not in ("*", "/") and it.size <= 6]
-    known = frozenset().union(*(each.variables for each in names))
+    known = frozenset({OUTCOME}).union(*(each.variables for each in names))
     seen = [it for it in seen if it.variables and it.variables <= known][:_MOST_VARIABLES]
     costs = {make("sqrt", x): 4.2 for x in names if x.op == "int"}
     has_logs = any(part.op == "log" for part in parts)

@@ -175,3 +175,9 @@ def test_that_expectations_exist_is_listed_for_a_lemma_that_only_applies_another
     path.write_text("from sympy import E\nfrom checker import *\n" + LINEAR + lemma("Y: Random", "linear(2, Y)"))
     report = checker.verify(path, proofs=tmp_path / "proofs", repair=False, jobs=1, timeout=60)
     assert [each["taken_for_granted"] for each in report.lemmas] == [["the expectations exist and are finite"]] * 2
+
+
+@pytest.mark.parametrize(("bound", "failing"), [("2*M", 0), ("M", 1)])
+def test_a_fact_about_every_moment_is_taken_at_the_exponent_of_a_step(faults, bound, failing):
+    given = "assume(all(Lp(X, p) <= M*sqrt(p) for p in reals(1)))"
+    assert len(faults(lemma("X: Random, M: Pos", given, f"calc(Lp(X, 4) <= {bound})"))) == failing

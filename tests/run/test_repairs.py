@@ -104,6 +104,18 @@ def test_a_step_that_loses_its_random_variable_is_repaired_as_a_scalar_one(stepc
     assert (outcome.verdicts, outcome.err) == (["refuted"], "")
 
 
+def test_a_premise_that_a_repair_makes_known_is_mended(stepcheck, write):
+    text = (
+        "from checker import Real, assume, calc, lemma\n\n"
+        "@lemma('needs')\ndef needs(x: Real):\n    assume(x >= 1)\n    calc(x <= x**2)\n\n"
+        "@lemma('gives')\ndef gives(y: Real):\n    assume(y >= 1)\n    needs(y/2)\n"
+    )
+    write("derivations/premise.py", text)
+    repairs = stepcheck("verify", "--format", "json").data["steps"][-1]["repairs"]
+    edits = [text[: it["start"]] + it["new"] + text[it["end"] :] for it in repairs if it["kind"] != "assumption"]
+    assert text.replace("y/2", "y") in edits
+
+
 def test_a_repair_is_followed_into_the_files_that_use_its_lemma(stepcheck, write):
     write("derivations/first.py", STATED)
     write("derivations/user.py", USER)
