@@ -3,7 +3,7 @@
 import time
 from bisect import insort
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -19,8 +19,10 @@ from checker.terms import Sequent, is_structured
 
 _SHOWN = 3
 _WORTH_SHOWING = 6.0  # the most by which a repair may cost more than the best
+_CERTAIN = 2.0  # with a proved edit that costs less, no other view is tried
 _CONVINCING = 5.5  # with a proved repair that costs less, no pair of edits is sought
-_FAR_FETCHED = 15.0  # what costs more is true, but would only mislead
+_FAR_FETCHED = 14.0  # what costs more is true, but would only mislead
+_CLEAR_LEAD = 1.5
 _MOST_UNSETTLED = 8
 _SHARE = 0.92  # of the time; the rest lets the last answer arrive
 
@@ -41,25 +43,25 @@ def diagnose(case: Case, seconds: float, *, assumptions_only: bool = False) -> I
     if bench.views.outline and not bench.views.is_structured:
         search.growth = growth_note(bench.views.outline.samples, case.witness, bench.writer)
     yield search.diagnosis()
-    for candidates in rounds(bench, search.is_convinced):
+    for candidates in _rounds(bench, search):
         yield from search.first_pass(candidates)
     yield from search.second_pass()
     yield from search.sharpness()
 
 
-def rounds(bench: Workbench, is_convinced: Callable[[bool], bool]) -> Iterator[list[Candidate]]:
+def _rounds(bench: Workbench, search: "_Search") -> Iterator[list[Candidate]]:
     """The later ones are for when nothing convinces: no proved edit, or at last not even a likely repair."""
     views = bench.views
     main, model = views.bounds or views.outline, None if views.is_arithmetic else views.model
     first = [*views.mismatches(), *filter(None, (model, main))]
     yield [*bench.reverts(), *(it for view in first for it in bench.single_edits(view)), *bench.assumptions()]
-    if is_convinced(True):
+    if search.has_edit(below=_CERTAIN):
         return
     others = [view for view in (views.outline, views.model) if view and view not in first]
     yield [it for view in others for it in bench.single_edits(view)]
-    if views.is_structured and not is_convinced(True):
+    if views.is_structured and not search.has_edit(below=_CONVINCING):
         yield list(bench.unscreened_edits(filter(None, (views.model, views.bounds if views.is_arithmetic else None))))
-    if not is_convinced(False):
+    if not search.has_likely_repair():
         pairs = bench.double_edits(view) if (view := model or main) else ()
         yield [*pairs, *bench.sign_assumptions()]
 
@@ -81,9 +83,11 @@ class _Search:
             notes.append(self.growth)
         return Diagnosis(tuple(map(self._repair, self.proved)), tuple(notes))
 
-    def is_convinced(self, by_proved_edit: bool) -> bool:
-        found = [each for each in self.proved if each.change] if by_proved_edit else self.proved + self.unsettled
-        return any(each.cost < _CONVINCING and each.kind != "relation" for each in found)
+    def has_edit(self, below: float) -> bool:
+        return any(each.change and each.cost < below and each.kind != "relation" for each in self.proved)
+
+    def has_likely_repair(self) -> bool:
+        return any(each.cost < _CONVINCING and each.kind != "relation" for each in self.proved + self.unsettled)
 
     def first_pass(self, candidates: Iterable[Candidate]) -> Iterator[Diagnosis]:
         queue = sorted(plainest(candidates), key=lambda each: each.cost)
@@ -109,7 +113,7 @@ class _Search:
                 insort(queue, replace(candidate, appraisal=settled, cost=cost), key=lambda each: each.cost)
                 continue
             elif sum(each.place == candidate.place for each in self.unsettled) < 2:
-                if self.prover.proves(sequent, MORE_STEPS if len(self.unsettled) < 2 else FIRST_STEPS):
+                if self.prover.proves(sequent, self._effort(candidate, queue)):
                     yield from self._accept(candidate)
                 else:
                     self.unsettled.append(candidate)
@@ -131,6 +135,13 @@ class _Search:
             if worth and each.turn and is_sharp(self.bench.editor, *each.turn, self.prover, thorough=index == 0):
                 self._sharp.add(each)
                 yield self.diagnosis()
+
+    def _effort(self, candidate: Candidate, rest: Sequence[Candidate]) -> int:
+        """A clear favourite gets all the effort at once, before unlikelier candidates have used up the time."""
+        rivals = (each for each in (*self.proved, *self.unsettled, *rest) if each.place != candidate.place)
+        if candidate.cost < _CONVINCING and all(each.cost > candidate.cost + _CLEAR_LEAD for each in rivals):
+            return LAST_STEPS
+        return MORE_STEPS if len(self.unsettled) < 2 else FIRST_STEPS
 
     def _question(self, candidate: Candidate) -> Sequent:
         return self._provable(self.bench.repaired(candidate))

@@ -22,6 +22,7 @@ from checker.terms import IllSorted, Sequent, Term, is_structured, num, sort_of,
 Point = Mapping[Term, Term]
 
 FIRST_STEPS, MORE_STEPS, LAST_STEPS = 80, 400, 2500
+_SHARES = {FIRST_STEPS: 0.2, MORE_STEPS: 0.5, LAST_STEPS: 0.8}  # of the time that is left
 _GENEROUS = 10**4  # the value tried for an unspecified constant, or its reciprocal
 _MOST_UNKNOWNS = 4
 
@@ -36,7 +37,7 @@ class Prover:
     _searches: dict[Sequent, ProofSearch] = field(default_factory=dict)
     _leaves: Leaves = field(default_factory=Leaves)
     _unrefuted: set[tuple[Sequent, bool]] = field(default_factory=set)
-    _tried: set[tuple[Sequent, bool]] = field(default_factory=set)
+    _tried: dict[Sequent, int] = field(default_factory=dict)
 
     def left(self) -> float:
         return max(0.0, self.deadline - time.monotonic())
@@ -72,21 +73,23 @@ class Prover:
             return self._proves_by_rules(sequent, steps)
         if sequent not in self._searches:
             self._searches[sequent] = ProofSearch(sequent, self.left())
-        lines = self._searches[sequent].run(steps, self.left() / (5 if steps <= FIRST_STEPS else 2))
+        lines = self._searches[sequent].run(steps, self.left() * _SHARES[steps])
         return lines is not None and judge(sequent, {"proof": lines}).verdict == "proved"
 
     def admits(self, sequent: Sequent) -> bool:
         return (find_admitted_model if is_structured(sequent) else find_admitted)(sequent, self.left() / 4) is not None
 
     def _proves_by_rules(self, sequent: Sequent, steps: int) -> bool:
-        leaves, is_last = self._leaves, steps >= LAST_STEPS
-        if (sequent, is_last) in self._tried:
+        """Starts anew each time."""
+        if steps <= self._tried.get(sequent, 0):
             return False
+        leaves = self._leaves
         proof = find_proof(sequent, self.left() / 5, stages=FIRST_STAGES, leaves=leaves, questions=FIRST_QUESTIONS)
         if proof is None and steps > FIRST_STEPS:
-            self._tried.add((sequent, is_last))
             fewer = essentials(sequent, self.left() / 6)
-            proof = find_proof(fewer, self.left() / (1 if is_last else 2), leaves=leaves)
+            proof = find_proof(fewer, self.left() * _SHARES[steps], leaves=leaves)
+        if proof is None:
+            self._tried[sequent] = steps
         return proof is not None and judge(sequent, {"rules": proof}).verdict == "proved"
 
 

@@ -4,7 +4,7 @@ Costs add up like negative log-probabilities. Authors write steps that are tight
 subexpressions, and that fit the lines around them.
 """
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
@@ -142,14 +142,14 @@ class Ranker:
 
     def _sampled(self, view: View, goal: Term) -> dict[str, float]:
         old, new = (self._symmetries(view, each) for each in (view.sequent.goal, goal))
-        has_free_constants = isinstance(self._editor.sequent, Existential) and goal.op in RELATIONS - {"=="}
+        sequent = self._editor.sequent
         with np.errstate(all="ignore"):
+            if isinstance(sequent, Existential) and goal.op in RELATIONS - {"=="}:
+                tightness = {"drift": _drift(goal, view.samples.typical, sequent.given)}
+            else:
+                tightness = _tightness(view.samples, goal)
             return {
-                **(
-                    {"drift": _drift(goal, view.samples.typical)}
-                    if has_free_constants
-                    else _tightness(view.samples, goal)
-                ),
+                **tightness,
                 "symmetry": new[0] - old[0],
                 "units": new[1] - old[1],
                 "goes negative": _negative_sides(view.samples, goal) > _negative_sides(view.samples, view.sequent.goal),
@@ -225,8 +225,11 @@ def _far(margin: float) -> float:
     return min(1.0, 4 * float(margin) ** 0.5)
 
 
-def _drift(goal: Term, points: Points) -> float:
-    """Where constants are free, a tight bound is one whose ratio to the other side stays level."""
+def _drift(goal: Term, points: Points, given: Collection[Term]) -> float:
+    """Where constants are free, a tight bound keeps its ratio to the other side while what they depend on is fixed."""
+    points = {
+        x: np.median(values, keepdims=True) if x in given and len(values) else values for x, values in points.items()
+    }
     logs = np.atleast_1d(np.log(abs(approximate(goal.args[0] / goal.args[1], points, {}))))
     logs = logs[np.isfinite(logs)]
     return float(np.log1p(logs.std())) if len(logs) else 1.0

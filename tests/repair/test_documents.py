@@ -38,6 +38,13 @@ def test_the_rate_of_section_4_1_lacks_a_square_root(tmp_path):
     assert notes == ("no constant factor can fix this: left/right grows like n^(1/2)·log(n)^(−1/2) as n → ∞",)
 
 
+def test_a_constant_that_depends_on_parameters_does_not_hide_the_root(tmp_path):
+    text = RATE.replace("n: Real", "n: Real, a: Real, b: Real").replace("n >= 3", "n >= 1, a > 0, b > 0")
+    text = text[: text.index("calc(2")] + "calc(a**2/(b*sqrt(n)) <= O(1/n), fixed=(a, b))\n"
+    repaired, _ = last_diagnosis(tmp_path / "rate.py", text)
+    assert repaired in (text.replace("O(1/n)", "O(1/sqrt(n))"), text.replace("O(1/n)", "O(sqrt(1/n))"))
+
+
 def test_a_factor_dropped_from_a_sum(tmp_path):
     repaired, _ = last_diagnosis(tmp_path / "sums.tex", SUMS)
     assert repaired in (SUMS.replace(r"+ \sum", r"+ 2\sum"), SUMS.replace("b_i^2", "2b_i^2"))
