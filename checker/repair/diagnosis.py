@@ -22,7 +22,7 @@ _WORTH_SHOWING = 6.0  # the most by which a repair may cost more than the best
 _CERTAIN = 2.0  # with a proved edit that costs less, no other view is tried
 _CONVINCING = 5.5  # with a proved repair that costs less, no pair of edits is sought
 _FAR_FETCHED = 14.0  # what costs more is true, but would only mislead
-_CLEAR_LEAD = 1.5
+_CLEAR_LEAD = 2.0
 _MOST_UNSETTLED = 8
 _SHARE = 0.92  # of the time; the rest lets the last answer arrive
 
@@ -138,7 +138,8 @@ class _Search:
 
     def _effort(self, candidate: Candidate, rest: Sequence[Candidate]) -> int:
         """A clear favourite gets all the effort at once, before unlikelier candidates have used up the time."""
-        rivals = (each for each in (*self.proved, *self.unsettled, *rest) if each.place != candidate.place)
+        others = (*self.proved, *self.unsettled, *rest)
+        rivals = (each for each in others if each.advice != candidate.advice and not each.says_same_as(candidate))
         if candidate.cost < _CONVINCING and all(each.cost > candidate.cost + _CLEAR_LEAD for each in rivals):
             return LAST_STEPS
         return MORE_STEPS if len(self.unsettled) < 2 else FIRST_STEPS

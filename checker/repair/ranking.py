@@ -26,6 +26,7 @@ from checker.terms import RELATIONS, ZERO, Term, all_of, conjuncts, subterms
 WEIGHTS: Mapping[str, float] = {
     "slip": 2.0,  # the change's own cost
     "removes": 1.0,  # text is more often lost than added
+    "cancels": 4.0,  # a part becomes x - x
     "looseness": 2.8,  # the mean margin
     "drift": 4.0,  # stands for all measures of tightness where constants are unspecified
     "unsampled": 2.0,  # and this, where no view follows the change
@@ -120,19 +121,25 @@ class Ranker:
         """`seen` is what the change makes of the view's goal."""
         effects = tuple(filter(None, (each.effect(change.edits) for each in self._beside)))
         site, old, goal = change.edits[0].site, self._editor.term({}), self._editor.term(changed)
+        lost, removes = len(old.variables - goal.variables), any(map(_removes, change.edits))
+        cancels = _vanishing(goal) > _vanishing(old)
         features = {
             "slip": change.cost,
             **(self._sampled(view, seen) if view and seen else {"unsampled": 1.0}),
             "same sides": goal.op in RELATIONS and goal.args[0] is goal.args[1],
             "novelty": max(-6, min(self._count(changed, effects) - self._distinct, 3)),
-            "removes": any(map(_removes, change.edits)),
+            "removes": removes,
+            "cancels": cancels,
             "left side": not site.formula and site.path[:1] == (0,),
             "definition": site.mention.definition is not None,
             "in a fact": site.formula > 0,
             "name": site.mention.is_name,
-            "lost variable": len(old.variables - goal.variables),
+            "lost variable": lost,
             "breaks": self._turns_chain(goal),
         }
+        if lost or removes or cancels:  # less text is bound to look more regular
+            features["novelty"] = max(features["novelty"], -1)
+            features |= {name: min(features.get(name, 0), 0) for name in ("symmetry", "units")}
         return Appraisal({name: float(value) for name, value in features.items()}, effects)
 
     def breaks_symmetry(self, view: View, condition: Term) -> bool:
@@ -145,7 +152,7 @@ class Ranker:
         sequent = self._editor.sequent
         with np.errstate(all="ignore"):
             if isinstance(sequent, Existential) and goal.op in RELATIONS - {"=="}:
-                tightness = {"drift": _drift(goal, view.samples.typical, sequent.given)}
+                tightness = _level(goal, view.samples.typical, sequent.given)
             else:
                 tightness = _tightness(view.samples, goal)
             return {
@@ -174,6 +181,10 @@ def _removes(edit: Edit) -> bool:
     """Whether it takes away more than a number."""
     kept = dict(zip((FIRST, SECOND), edit.site.term.args, strict=False)).get(edit.template)
     return kept is not None and all(arg.op != "num" for arg in edit.site.term.args if arg is not kept)
+
+
+def _vanishing(goal: Term) -> int:
+    return sum(part.op == "-" and part.args[0] is part.args[1] for part in subterms(goal))
 
 
 @lru_cache(maxsize=4096)
@@ -225,11 +236,11 @@ def _far(margin: float) -> float:
     return min(1.0, 4 * float(margin) ** 0.5)
 
 
-def _drift(goal: Term, points: Points, given: Collection[Term]) -> float:
+def _level(goal: Term, points: Points, given: Collection[Term]) -> dict[str, float]:
     """Where constants are free, a tight bound keeps its ratio to the other side while what they depend on is fixed."""
-    points = {
-        x: np.median(values, keepdims=True) if x in given and len(values) else values for x, values in points.items()
-    }
-    logs = np.atleast_1d(np.log(abs(approximate(goal.args[0] / goal.args[1], points, {}))))
-    logs = logs[np.isfinite(logs)]
-    return float(np.log1p(logs.std())) if len(logs) else 1.0
+    fixed = {x: np.median(points[x], keepdims=True) for x in given if len(points.get(x, ()))}
+    ratios = np.atleast_1d(approximate(goal.args[0] / goal.args[1], {**points, **fixed}, {}))
+    ratios = ratios[np.isfinite(ratios) & (ratios != 0)]
+    if not len(ratios):
+        return {"drift": 1.0}
+    return {"drift": float(np.log1p(np.log(abs(ratios)).std())), "trivial": float((ratios < 0).all())}

@@ -116,7 +116,8 @@ def advice(result: StepResult, repair: Repair) -> str:
     if first and result.sequel and result.sequel.settles_lemma:
         return f"{text}; every step here is then proved"
     if repair.breaks and not (first and result.sequel):
-        return f"{text}; this step is then proved, but {', '.join(repair.breaks)} is not"
+        verb = "are" if repair.breaks[1:] else "is"
+        return f"{text}; this step is then proved, but {', '.join(repair.breaks)} {verb} not"
     return f"{text}; this step is then proved" if first else text
 
 
