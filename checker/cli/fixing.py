@@ -36,7 +36,11 @@ def fix(session: Session, arguments: Namespace) -> Exit:
         _print_diff(sources[file], texts[file])
     for at, repair in made:
         step = trial.results[at].step if at in trial.results else None
-        if repair and repair.span:
+        if repair and repair.span and repair.rewords:
+            change = words.change_text(repair.span, repair.new, sources)
+            why = f"{change}, which is for you to do, as it changes what is assumed or cited"
+            said = line(f"{place(repair.span)}: ", (why, "yellow"))
+        elif repair and repair.span:
             said = line(f"{place(repair.span)}: ", (words.change_text(repair.span, repair.new, sources), "green"))
         elif step and at in trial.failing():
             why = f"needs an assumption, which is for you to add: {words.to_paste(repair, step)}" if repair else ""

@@ -7,6 +7,7 @@ from typing import Literal
 from checker.model.document import Step
 from checker.model.formulas import formulas_of
 from checker.model.source import Source, Span
+from checker.model.texts import mentions
 from checker.terms import Sequent, Term, positions
 
 Kind = Literal["constant", "exponent", "factor", "sign", "relation", "assumption"]
@@ -32,6 +33,7 @@ class Case:
     witness: Mapping[Term, Term] | None = None
     before: Sequent | None = None  # the step as it was when it was last proved
     elsewhere: frozenset[Term] = frozenset()  # what the author has written in other places
+    trusted: frozenset[Span] = frozenset()  # text that an assumption or a citation is read from too
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Repair:
     sharp: bool = False  # the kernel refuted the step with the value moved back by a millionth
     breaks: tuple[str, ...] = ()  # ids of neighbours that it makes false at some sampled point
     mends: tuple[str, ...] = ()  # ids of failing neighbours that then pass at every sampled point
+    rewords: bool = False  # its text is part of an assumption or a citation too
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,19 @@ def case_of(
     sharing = _most_shared(own, checked)
     justifying = _most_shared(given - own, [each for each in checked if not any(each is it for it in sharing)])
     elsewhere = frozenset(term for other, _ in near[:_NEARBY] for term in _written_apart(other, own))
-    return Case(step, {file: sources[file] for file in files}, (*sharing, *justifying), witness, before, elsewhere)
+    trusted = frozenset(_trusted(step, [other for other, _ in near[:_NEARBY]])) & (own | given)
+    texts = {file: sources[file] for file in files}
+    return Case(step, texts, (*sharing, *justifying), witness, before, elsewhere, trusted)
+
+
+def _trusted(step: Step, others: Sequence[Step]) -> Iterator[Span]:
+    for other in (each for each in others if each.cited is not None):
+        yield from (each.span for each in formulas_of(other, given=False)[0].mentions)
+    claimed = {span for each in (step, *others) for span in each.spans.values()}  # as an induction hypothesis is
+    for fact in step.obligation.scope.assumed if step.obligation else ():
+        for text, term in zip(fact.texts, (fact.body, *fact.guards), strict=False):
+            if text.written.place not in claimed:
+                yield from (each.span for each in mentions(text, term))
 
 
 def _most_shared(spans: Set[Span], others: Sequence[Neighbour]) -> list[Neighbour]:

@@ -1,7 +1,7 @@
 """Claim text, from the command line or from a row of a claim set, to steps."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -51,6 +51,7 @@ class Row:
     id: Any
     line: int
     content: Document | InputError
+    read: Callable[[str], Document] | None = None  # the line with another claim
 
 
 def read_claim(
@@ -202,10 +203,13 @@ def _read_row(line: bytes, number: int) -> Row:
             raise InputError('"claim" must be given, as a string')
         assume, integers, reals = (_strings(row, key) for key in ("assume", "int", "real"))
         symbols = declare_symbols(*(_strings(row, key) for key in ("function", "random", "vector")))
-        document = read_claim(row["claim"], assume, integers, reals, symbols=symbols, closed="real" in row, split=False)
+
+        def read(claim: str) -> Document:
+            return read_claim(claim, assume, integers, reals, symbols=symbols, closed="real" in row, split=False)
+
+        return Row(name, number, read(row["claim"]), read)
     except InputError as error:
         return Row(name, number, error)
-    return Row(name, number, document)
 
 
 def _strings(row: Mapping[str, Any], key: str) -> list[str]:

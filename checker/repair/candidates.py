@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from checker.model.identity import difference
 from checker.model.repair import Case, Kind
 from checker.model.source import Span
 from checker.repair.assumptions import Assumption, assuming, assumptions, with_signs
@@ -105,6 +106,7 @@ class Workbench:
         named = variables_of(self.sequent.goal, *self.sequent.hypotheses)
         file = case.step.location.file
         self._variables = [x for x in named if x not in self.views.constants and self.writer.can_name(x, file)]
+        self._void = _void_parts(self.editor.term({}))
         self._has_wrong_units = False  # known once an edit has put them right
         self._repaired: dict[Change | Term, Sequent] = {}
 
@@ -193,7 +195,8 @@ class Workbench:
             yield from self._assumed(view, list(self._in_time(with_signs(view.samples, self._sampled(view)))))
 
     def _sampled(self, view: View) -> list[Term]:
-        return [x for x in self._variables if x in view.sequent.variables]
+        """An assumption cannot speak of a variable that the claim itself quantifies over."""
+        return [x for x in self._variables if x in view.sequent.variables and "@" not in self.editor.raised(x).name]
 
     def _assumed(self, view: View, found: list[Assumption]) -> Iterator[Candidate]:
         goal, points = view.sequent.goal, view.samples.points
@@ -233,7 +236,7 @@ class Workbench:
         goal = view.goal(changed) if view else None
         if view and (goal is None or view.samples.failing(goal).any()):
             return None
-        if not (written := self.writer.replacement(change)):
+        if _void_parts(self.editor.term(changed)) > self._void or not (written := self.writer.replacement(change)):
             return None
         is_unsure = view and (view.samples.is_blind or not self.sequent.variables)
         if is_unsure and self.prover.is_known_to_fail(explicit(self.editor.edited(change.edits), self.views.constants)):
@@ -249,6 +252,14 @@ class Workbench:
         """Leaves at least half of what time there is for proofs."""
         reserve = self.prover.left() / 2
         return takewhile(lambda _: self.prover.left() > reserve, items)
+
+
+def _void_parts(goal: Term) -> int:
+    """Those such as x - x and a sum from 4 to 3, which nobody means to write."""
+    parts = subterms(goal)
+    lengths = [difference(part.args[3], part.args[2]) for part in parts if part.op in BINDERS and part.args[3:]]
+    cancelled = sum(part.op == "-" and part.args[0] is part.args[1] for part in parts)
+    return cancelled + sum(each is not None and each < 0 for each in lengths)
 
 
 def _values(view: View, goal: Term) -> bytes:

@@ -159,6 +159,7 @@ class _Search:
             is_sharp,
             appraisal.breaks if appraisal else (),
             appraisal.mends if appraisal else (),
+            bool(appraisal and appraisal.own["rewords"]),
         )
 
     def _is_ruled_out(self, candidate: Candidate, sequent: Sequent) -> bool:

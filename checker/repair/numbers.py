@@ -155,12 +155,19 @@ def _scaled(site: Site, value: Term) -> tuple[tuple[Edit, ...], float] | None:
         return ((Edit(site, negated(scaled[0][0].template)),), scaled[1] + 2.0) if scaled else None
     if value.op != "num":
         return (Edit(site, value * OLD),), 0.0
-    if site.term.op == "/" and site.term.args[0].op == "num":  # that number is a dial of its own
+    is_over = site.term.op == "/" and site.term.args[0].op == "num"
+    if is_over or (
+        value.value.denominator == 1 and site.parts and leads_with_number(site.term)
+    ):  # that number is a dial of its own
         return None
     if site.term.op == "/" and site.parts and value.value.denominator > 1:
         top = multiple(Fraction(value.value.numerator), FIRST)
         return (Edit(site, top / (value.value.denominator * SECOND)),), 0.0
     return (Edit(site, multiple(value.value, OLD)),), 0.0
+
+
+def leads_with_number(term: Term) -> bool:
+    return leads_with_number(term.args[0]) if term.op in ("*", "/") else term.op == "num"
 
 
 def _has_coefficient(term: Term) -> bool:

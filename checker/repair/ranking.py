@@ -26,7 +26,6 @@ from checker.terms import RELATIONS, ZERO, Term, all_of, conjuncts, subterms
 WEIGHTS: Mapping[str, float] = {
     "slip": 2.0,  # the change's own cost
     "removes": 1.0,  # text is more often lost than added
-    "cancels": 4.0,  # a part becomes x - x
     "looseness": 2.8,  # the mean margin
     "drift": 4.0,  # stands for all measures of tightness where constants are unspecified
     "unsampled": 2.0,  # and this, where no view follows the change
@@ -47,6 +46,7 @@ WEIGHTS: Mapping[str, float] = {
     "definition": 0.9,  # it has other uses, which pass
     "name": 0.5,  # one use of a definition
     "in a fact": 0.5,
+    "rewords": 0.8,  # an assumption or a citation
     "breaks": 4.0,
     "breaks later": 2.0,  # only in a later lemma, which may build on the slip
     "mends": -3.8,
@@ -108,6 +108,7 @@ class Ranker:
     def __init__(self, case: Case, editor: Editor) -> None:
         self._editor, self._beside = editor, [Beside(each, case.step) for each in case.neighbours]
         self._elsewhere = set(map(identity, map(editor.raised, case.elsewhere)))
+        self._trusted = case.trusted
         self._lines = {each: each.goal for each in self._beside}
         self._distinct = self._count({}, ())
         self._symmetries = cache(_symmetries)
@@ -122,14 +123,13 @@ class Ranker:
         effects = tuple(filter(None, (each.effect(change.edits) for each in self._beside)))
         site, old, goal = change.edits[0].site, self._editor.term({}), self._editor.term(changed)
         lost, removes = len(old.variables - goal.variables), any(map(_removes, change.edits))
-        cancels = _vanishing(goal) > _vanishing(old)
         features = {
             "slip": change.cost,
             **(self._sampled(view, seen) if view and seen else {"unsampled": 1.0}),
             "same sides": goal.op in RELATIONS and goal.args[0] is goal.args[1],
             "novelty": max(-6, min(self._count(changed, effects) - self._distinct, 3)),
             "removes": removes,
-            "cancels": cancels,
+            "rewords": any(each.site.span in self._trusted for each in change.edits),
             "left side": not site.formula and site.path[:1] == (0,),
             "definition": site.mention.definition is not None,
             "in a fact": site.formula > 0,
@@ -137,7 +137,7 @@ class Ranker:
             "lost variable": lost,
             "breaks": self._turns_chain(goal),
         }
-        if lost or removes or cancels:  # less text is bound to look more regular
+        if lost or removes:  # less text is bound to look more regular
             features["novelty"] = max(features["novelty"], -1)
             features |= {name: min(features.get(name, 0), 0) for name in ("symmetry", "units")}
         return Appraisal({name: float(value) for name, value in features.items()}, effects)
@@ -181,10 +181,6 @@ def _removes(edit: Edit) -> bool:
     """Whether it takes away more than a number."""
     kept = dict(zip((FIRST, SECOND), edit.site.term.args, strict=False)).get(edit.template)
     return kept is not None and all(arg.op != "num" for arg in edit.site.term.args if arg is not kept)
-
-
-def _vanishing(goal: Term) -> int:
-    return sum(part.op == "-" and part.args[0] is part.args[1] for part in subterms(goal))
 
 
 @lru_cache(maxsize=4096)

@@ -80,7 +80,13 @@ class Site:
 
     def spelled(self, term: Term) -> Term | None:
         """The term in the names that are in reach here, or None if they do not suffice."""
-        if self.scope is None or term.variables <= HOLES:
+        if term.variables <= HOLES:
+            return term
+        hidden = {*(self.mention.names or ()), *(each.name for each in self.indices)}
+        unnamed = substitute(term, dict.fromkeys((*self._spellings, *self.indices), NAME))
+        if any(x.name in hidden for x in unnamed.variables):  # here the name means something else
+            return None
+        if self.scope is None:
             return term
         spelled = substitute(term, self._spellings)
         return spelled if spelled.variables - HOLES - {OUTCOME} <= {*self.scope, *self._spellings.values()} else None

@@ -5,7 +5,7 @@ from functools import cache, partial
 from itertools import combinations
 
 from checker.model.repair import Kind
-from checker.repair.numbers import is_product
+from checker.repair.numbers import is_product, leads_with_number
 from checker.repair.sites import FIRST, NAME, OLD, SECOND, Change, Edit, Site, Sites, rational
 from checker.repair.writing import Writer
 from checker.terms import ONE, OUTCOME, RELATIONS, VARIABLE_OPS, E, Term, is_condition, make, num, subterms
@@ -125,6 +125,8 @@ def _terms(site: Site) -> Iterator[Change]:
 def _names(site: Site, variables: Sequence[Term]) -> Iterator[Change]:
     if site.term.variables and not site.term.args:
         yield from (_one("factor", site, other, 3.6) for other in variables if other not in (site.term, site.meaning))
+        if site.role[0] in ("+", "-"):
+            yield _one("constant", site, ONE, 4.0)
 
 
 def _factors(site: Site, factors: Sequence[tuple[Term, float]], writer: Writer) -> Iterator[Change]:
@@ -147,7 +149,7 @@ def _factors(site: Site, factors: Sequence[tuple[Term, float]], writer: Writer) 
         if (spelled := site.spelled(factor)) is None:
             continue
         name = writer.term(spelled)
-        times = factor if term is ONE else OLD * factor if _leads_with_number(term) or factor.args else factor * OLD
+        times = factor if term is ONE else OLD * factor if leads_with_number(term) or factor.args else factor * OLD
         yield _one("factor", site, times, cost + extra + (term is ONE), f"multiply this by {name}" * (term is not ONE))
         over = FIRST / (SECOND * factor) if term.op == "/" and site.parts else OLD / factor
         yield _one("factor", site, over, cost + extra + 0.1, f"divide this by {name}")
@@ -159,10 +161,6 @@ def _factors_of(term: Term) -> Iterator[Term]:
             yield from _factors_of(arg)
     else:
         yield term
-
-
-def _leads_with_number(term: Term) -> bool:
-    return _leads_with_number(term.args[0]) if term.op in ("*", "/") else term.op == "num"
 
 
 def _transpositions(sites: Sites, writer: Writer) -> Iterator[Change]:

@@ -10,6 +10,7 @@ from checker.model.problem import text_within
 from checker.model.source import Source, Span, span_of
 from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site
 from checker.terms import (
+    BINDERS,
     FUNCTIONS,
     OUTCOME,
     RELATIONS,
@@ -38,6 +39,7 @@ _NEEDED = {
     ("**", 0): _ATOM,
     ("**", 1): _ATOM,
 }
+_NEEDED_IN_LATEX = {**_NEEDED, **{(op, 0): _PRODUCT for op in BINDERS}, ("Mean", 0): _ATOM, ("Var", 0): _ATOM}
 _HOLES = frozenset({OLD, FIRST, SECOND})
 _FENCED = {"Abs", "floor", "ceiling"}
 _SAME_LEVEL = ({"+", "-"}, RELATIONS)
@@ -47,6 +49,7 @@ _BEGINS_GROUP = re.compile(r"\s*((\\left|\\[bB]igg?l?)?\s*[(\[]|\\[dt]?frac)")
 _CONTROL_WORD = re.compile(r"\\[A-Za-z]+$")
 _TAKES_TOKEN = re.compile(r"([_^]|\\sqrt|\\[dt]?frac\s*(\w|\\[A-Za-z]+|\{[^{}]*\})?)\s*$")
 _PLAIN_FACTORS = re.compile(r"(\\(?!log|ln|sum|prod|int|sup|inf|m[ai][xn]|sin|cos|tan|exp)|[^\\/])*")
+_EXPECTATION = re.compile(r"\\(math(bb|bf|rm|sf)|operatorname)?\s*\{?E\b")
 _LONGEST_QUOTED = 32
 
 Text = tuple[str, int]  # with how tightly it binds
@@ -176,8 +179,8 @@ class Writer:
         if self.step.syntax == "latex":
             if re.search(r"\\\\|&|%|\\(left|right)\.", text):
                 raise Unwritable
-            if level > _SIGN and not _PLAIN_FACTORS.fullmatch(text) and not text.endswith(")"):
-                level = min(level, _PRODUCT)  # as \log n, which would take in what follows
+            if level > _SIGN and (_takes_in(text) or term.op in BINDERS):
+                level = min(level, _PRODUCT)
             elif level == _ATOM and (term.op in FUNCTIONS.keys() - _FENCED or "^" in text):
                 level = _POWER
         return text, min(level, _SIGN) if text.startswith("-") else level
@@ -191,7 +194,7 @@ class Writer:
                 return f"-{self._within(parts[0], _PRODUCT)}", _SIGN
             case "*":
                 left, right = self._within(parts[0], _SIGN), self._within(parts[1], _PRODUCT)
-                if not _PLAIN_FACTORS.fullmatch(left) and not left.endswith(")"):
+                if _takes_in(left):
                     left = self._within((left, _SUM), _ATOM)
                 plain = left.isdigit()
                 dot = re.match(r"[0-9.]|\\[dt]?frac" if plain else r"[0-9.(\[]|\\left|\\[bB]ig", right)
@@ -216,7 +219,7 @@ class Writer:
         """With the brackets that its surroundings need."""
         source = self.sources[site.span.file].text
         before, after = source[max(site.span.start - 40, 0) : site.span.start], source[site.span.end :][:40]
-        needed = _NEEDED.get(site.role, _SUM)
+        needed = (_NEEDED if self.step.syntax == "python" else _NEEDED_IN_LATEX).get(site.role, _SUM)
         if self.step.syntax == "python":
             needed = _ATOM if re.search(r"\*\*[-+\s]*$", before) else needed
             enclosed = before.rstrip().endswith("(") and after.lstrip().startswith(")")
@@ -250,6 +253,13 @@ class Writer:
         joins_left = new[:1].isalpha() and _CONTROL_WORD.search(text[max(span.start - 40, 0) : span.start])
         joins_right = text[span.end : span.end + 1].isalpha() and _CONTROL_WORD.search(new)
         return " " * bool(joins_left) + new + " " * bool(joins_right)
+
+
+def _takes_in(text: str) -> bool:
+    r"""Whether a factor or an exponent after it would be read as a part of it, as after \log n."""
+    if _EXPECTATION.search(text) and not text.endswith(("]", ")")):
+        return True
+    return not _PLAIN_FACTORS.fullmatch(text) and not text.endswith(")")
 
 
 def _decimal(term: Term) -> str | None:

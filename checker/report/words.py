@@ -112,7 +112,7 @@ def counterexample(result: StepResult) -> list[str]:
 def advice(result: StepResult, repair: Repair) -> str:
     """One of the step's repairs, with what is known to come of it."""
     first = repair is result.repairs[0]
-    text = ("" if first else "or ") + repair.advice
+    text = ("" if first else "or ") + repair.advice + ", which also changes what is assumed or cited" * repair.rewords
     if first and result.sequel and result.sequel.settles_lemma:
         return f"{text}; every step here is then proved"
     if repair.breaks and not (first and result.sequel):

@@ -9,6 +9,7 @@ from checker.model.result import FAILING, Run, StepResult
 from checker.model.source import Source
 from checker.run import jobs
 from checker.run.engine import Progress, as_they_finish
+from checker.run.proofreading import ClaimReader, proofread
 from checker.run.settings import Settings
 from checker.run.status import with_status
 from checker.run.workers import InternalError, Workers
@@ -26,16 +27,26 @@ def case_for(result: StepResult, others: Iterable[tuple[Step, bool]], sources: M
     return case_of(result.step, others, sources, result.witness, before)
 
 
-def diagnosed(result: StepResult, case: Case, workers: Workers, settings: Settings) -> StepResult:
-    """Blocks, so it is for a task of `workers`."""
+def diagnosed(
+    result: StepResult, case: Case, workers: Workers, settings: Settings, read: ClaimReader | None = None
+) -> StepResult:
+    """Blocks, so it is for a task of `workers`. `read` is for a claim; a file's repairs are tried out later."""
     hint = not result.counts
     seconds = settings.timeout * (HINT_SHARE if hint else REPAIR_SHARE)
     answer = workers.call(jobs.diagnose, case, seconds, hint, seconds=seconds, imports=jobs.FOR_REPAIR)
-    return replace(result, diagnosis=answer.items[-1] if answer.items else Diagnosis())
+    result = replace(result, diagnosis=answer.items[-1] if answer.items else Diagnosis())
+    return proofread(result, case.sources, read, workers, seconds) if read else result
 
 
 def with_repairs(
-    run: Run, workers: Workers, settings: Settings, progress: Progress, *, errata: bool, hints: int = MOST_HINTS
+    run: Run,
+    workers: Workers,
+    settings: Settings,
+    progress: Progress,
+    *,
+    errata: bool,
+    hints: int = MOST_HINTS,
+    read: ClaimReader | None = None,
 ) -> Run:
     failing = [each for _, each in run.results() if each.witness is not None and (errata or not each.is_erratum)]
     sizes = {id(each): each.step.sequent.goal.size for each in failing if each.step.sequent}
@@ -52,7 +63,7 @@ def with_repairs(
 
     def repaired(result: StepResult) -> StepResult:
         case = case_for(result, others if result.counts else (), run.sources)
-        return diagnosed(result, case, workers, hurried if result.is_erratum else settings)
+        return diagnosed(result, case, workers, hurried if result.is_erratum else settings, read)
 
     return _each_amended(run, chosen, repaired, workers, "repairing", progress)
 

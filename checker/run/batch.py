@@ -69,5 +69,5 @@ def _check_row(row: Row, workers: Workers, settings: Settings) -> CheckedRow:
     if not settings.repair or result.witness is None:
         return CheckedRow(row, result)
     case = case_for(result, (), row.content.sources)
-    result, warnings = guarded(lambda it: diagnosed(it, case, workers, settings), result, "repairing")
+    result, warnings = guarded(lambda it: diagnosed(it, case, workers, settings, row.read), result, "repairing")
     return CheckedRow(row, result, tuple(warnings))

@@ -20,6 +20,7 @@ Place = tuple[str, str]  # a lemma's key and a step's id, neither of which a rep
 
 MOST_FOLLOWED = 5  # failing steps of one run
 MOST_FOLLOW_UPS = 6  # further repairs after each
+_MOST_TRIED = 40  # failing steps whose repairs are tried out, in a project that is quick to read
 MOST_FIXES = 100
 _QUICK_TO_READ = 60_000  # characters; in a longer project only the first repair of a step is tried out
 
@@ -111,16 +112,25 @@ def _count(document: Document, key: str) -> int:
     return sum(len(lemma.steps) for lemma in document.lemmas if lemma.key == key)
 
 
+def _rewords(repair: Repair, place: Place, before: Trial, after: Trial) -> bool:
+    """The text of a LaTeX assumption is not kept, so a definition in one shows only when the text is read again."""
+    old, new = (each.results[place].step if place in each.results else None for each in (before, after))
+    if repair.rewords or not (old and old.sequent and new and new.sequent) or old.syntax != "latex":
+        return repair.rewords
+    lost = set(old.sequent.hypotheses) - set(new.sequent.hypotheses)
+    return any(each.variables <= set(new.sequent.variables) for each in lost)
+
+
 def worth_following(run: Run, errata_of: Collection[str]) -> list[tuple[Lemma, StepResult]]:
     editable = [(lemma, each) for lemma, each in run.results() if any(repair.span for repair in each.repairs)]
-    return [(lemma, each) for lemma, each in editable if not each.is_erratum or lemma.key in errata_of][:MOST_FOLLOWED]
+    return [(lemma, each) for lemma, each in editable if not each.is_erratum or lemma.key in errata_of]
 
 
 def with_sequels(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Trial, shop: Workshop) -> Run:
     """Drops a repair whose text does not prove the step, and follows the first that does."""
     thorough = sum(len(source.text) for source in origin.document.sources.values()) <= _QUICK_TO_READ
     changes = {}
-    for lemma, result in chosen:
+    for count, (lemma, result) in enumerate(chosen[: _MOST_TRIED if thorough else MOST_FOLLOWED]):
         place = (lemma.key, result.step.id)
         kept: list[Repair] = []
         sequel = None
@@ -128,10 +138,11 @@ def with_sequels(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Trial
             if repair.span is None or (kept and not thorough):
                 kept.append(repair)
             elif trial := shop.attempt(origin, origin, place, repair):
-                sequel = sequel if kept else _sequel(lemma, origin, trial, shop)
+                sequel = sequel if kept or count >= MOST_FOLLOWED else _sequel(lemma, origin, trial, shop)
                 is_same_step = _count(trial.document, lemma.key) == len(lemma.steps)
                 sequent = trial.results[place].step.sequent if is_same_step else None
-                kept.append(replace(repair, sequent=sequent or repair.sequent))
+                rewords = _rewords(repair, place, origin, trial)
+                kept.append(replace(repair, sequent=sequent or repair.sequent, rewords=rewords))
         diagnosis = Diagnosis(tuple(kept), result.diagnosis.notes if result.diagnosis else ())
         changes[id(result)] = replace(result, diagnosis=diagnosis, sequel=sequel)
     sources = {**origin.document.sources, **run.sources}  # a consequence may stand in a file that was not asked for
@@ -168,7 +179,7 @@ def _consequences(origin: Trial, trial: Trial, shop: Workshop) -> Iterator[Conse
 def fixes(origin: Trial, shop: Workshop) -> tuple[Trial, list[tuple[Place, Repair | None]]]:
     """Mends one failing step after another. Also gives each step's repair, placed in the unedited text.
 
-    An assumption is given but never applied: it would weaken the lemma, which only its author may do.
+    A new assumption, or an edit to what is assumed or cited, is given but never applied: only the author may do that.
     """
     trial = origin
     made: dict[Place, Repair | None] = {}
@@ -186,5 +197,6 @@ def _mended(
         if repair.span is None:
             return trial, repair
         if (after := shop.attempt(origin, trial, place, repair)) and sound.isdisjoint(after.failing()):
-            return after, replace(repair, span=after.edits[-1].span)
+            repair = replace(repair, span=after.edits[-1].span, rewords=_rewords(repair, place, trial, after))
+            return trial if repair.rewords else after, repair
     return trial, None

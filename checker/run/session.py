@@ -15,6 +15,7 @@ from checker.run import jobs
 from checker.run.advising import MOST_HINTS, with_outlines, with_plots, with_repairs, with_slack
 from checker.run.engine import Memory, Progress, check_selection, quietly
 from checker.run.following import Trial, Workshop, with_sequels, worth_following
+from checker.run.proofreading import ClaimReader
 from checker.run.reading import PythonReader, Selection, everything_in, read_paths
 from checker.run.settings import Settings
 from checker.run.store import Store
@@ -98,10 +99,14 @@ class Session:
     def illustrate(self, run: Run, *, progress: Progress = quietly) -> Run:
         return with_plots(run, self.workers, progress)
 
-    def check_document(self, document: Document, *, progress: Progress = quietly) -> Run:
+    def check_document(
+        self, document: Document, read: ClaimReader | None = None, *, progress: Progress = quietly
+    ) -> Run:
         """A claim's verdicts and repairs. Nothing is stored."""
         run = check_selection(everything_in(document), self.workers, self.settings, progress=progress)
-        return with_repairs(run, self.workers, self.settings, progress, errata=True) if self.settings.repair else run
+        if not self.settings.repair:
+            return run
+        return with_repairs(run, self.workers, self.settings, progress, errata=True, read=read)
 
     def check_text(
         self,
@@ -113,10 +118,12 @@ class Session:
         split: bool = True,
         progress: Progress = quietly,
     ) -> Run:
-        if latex:
-            from checker.readers.latex import read_latex_claim
+        def read(text: str) -> Document:
+            if latex:
+                from checker.readers.latex import read_latex_claim
 
-            return self.check_document(read_latex_claim(claim, assume, *astuple(kinds)), progress=progress)
-        integers, *others = ([name.strip() for names in kind for name in names.split(",")] for kind in astuple(kinds))
-        document = read_claim(claim, assume, integers, symbols=declare_symbols(*others), split=split)
-        return self.check_document(document, progress=progress)
+                return read_latex_claim(text, assume, *astuple(kinds))
+            integers, *others = ([name.strip() for it in kind for name in it.split(",")] for kind in astuple(kinds))
+            return read_claim(text, assume, integers, symbols=declare_symbols(*others), split=split)
+
+        return self.check_document(read(claim), read, progress=progress)

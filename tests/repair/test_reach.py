@@ -1,5 +1,7 @@
 """Slips that stand outside the failing line, and the text that a repair must leave alone."""
 
+import re
+
 import pytest
 
 from checker.model.repair import case_of
@@ -83,6 +85,19 @@ def test_what_is_assumed_or_cited_is_never_reworded(repaired, given):
     texts = repaired(lemma("bound", "x: Pos, y: Pos", given, "calc(x + y <= 3*y)"))
     assert texts
     assert all(given in each for each in texts)
+
+
+def test_a_name_that_a_parameter_hides_is_not_written_there(repaired):
+    text = lemma("hidden", "u: Pos, v: Pos", "def f(v): return u + 1", "calc(f(u + 1)*v == (u + v)*v)")
+    texts = repaired(text)
+    assert text.replace("(u + v)", "(u + 1)") in texts
+    assert not any("return u + v" in each for each in texts)
+
+
+def test_a_range_is_not_emptied(repaired):
+    texts = repaired(lemma("empty", "x: Pos", "calc(sum(x for i in ints(1, 3)) <= 0)"))
+    assert texts
+    assert not any(re.search(r"ints\((4|1, -?0|1, -)", each) for each in texts)
 
 
 def test_an_earlier_lemma_is_not_made_to_claim_more_than_holds(repaired):

@@ -8,9 +8,13 @@ from hypothesis import strategies as st
 
 from checker.cli.fixing import write_edits
 from checker.model.editing import Edit, before_edits, edited
+from checker.model.repair import Diagnosis, Repair
+from checker.model.result import StepResult
 from checker.model.source import InputError, Source, span_of
+from checker.readers.claims import read_claim
 from checker.readers.files import read_source
 from checker.run import jobs
+from checker.run.proofreading import proofread
 
 STATED = """\
 from checker import NonNeg, by, calc, cite, lemma, opaque
@@ -114,6 +118,62 @@ def test_a_premise_that_a_repair_makes_known_is_mended(stepcheck, write):
     repairs = stepcheck("verify", "--format", "json").data["steps"][-1]["repairs"]
     edits = [text[: it["start"]] + it["new"] + text[it["end"] :] for it in repairs if it["kind"] != "assumption"]
     assert text.replace("y/2", "y") in edits
+
+
+@pytest.mark.parametrize(
+    ("claim", "options", "right"),
+    [
+        (r"\sum_{i=1}^n 2i = n^2", ["--latex", "--int", "n", "--assume", r"n \ge 1"], r"\sum_{i=1}^n (2i - 1) = n^2"),
+        (
+            r"\mathrm{Var}(X) = \mathbb{E} X^2 - \mathbb{E} X",
+            ["--latex", "--random", "X"],
+            r"\mathrm{Var}(X) = \mathbb{E} X^2 - (\mathbb{E} X)^{2}",
+        ),
+        ("Sum(i*x, (i, 1, 3)) == 6*i*x", [], "i*Sum(i*x, (i, 1, 3)) == 6*i*x"),
+    ],
+)
+def test_an_edit_keeps_its_meaning_under_a_sum_or_an_expectation(stepcheck, claim, options, right):
+    repairs = stepcheck("check", claim, *options, "--format", "json").data["steps"][0]["repairs"]
+    edits = [claim[: it["start"]] + it["new"] + claim[it["end"] :] for it in repairs if it["kind"] != "assumption"]
+    assert right in edits
+    assert all(stepcheck("check", each, *options).code == 0 for each in edits)
+
+
+@pytest.mark.parametrize(("new", "kept"), [("2", True), ("(1 + 1)", True), ("3", False), ("(", False)])
+def test_an_edit_to_a_claim_is_shown_only_if_its_text_is_proved(workers, new, kept):
+    document, meant = (read_claim(f"{factor}*x*y <= x**2 + y**2") for factor in (4, 2))
+    step, (source,) = document.lemmas[0].steps[0], document.sources.values()
+    repair = Repair("constant", span_of(source, 0, 1), new, meant.lemmas[0].steps[0].sequent, "change this")
+    result = StepResult(step, "refuted", "", diagnosis=Diagnosis((repair,)))
+    assert proofread(result, document.sources, read_claim, workers, 60).repairs == (repair,) * kept
+
+
+IN_LEMMA = "from checker import *\n\n@lemma('t')\ndef t(x: Pos, L: Pos):\n    "
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.py", IN_LEMMA + "b = 2/L\n    assume(x <= b)\n    calc(x*L <= b*L <= 1)\n"),
+        ("a.py", IN_LEMMA + "b = 2/L\n    cite('a book', x <= b)\n    calc(x*L <= b*L <= 1)\n"),
+        ("a.py", IN_LEMMA + "calc(x <= 3*L | cite('a book') <= 2*L)\n"),
+        ("a.tex", "% stepcheck: let b = 2/L\n% stepcheck: assume L > 0, x \\le b\n\\[ x L \\le b L \\le 1 \\]\n"),
+    ],
+    ids=["assumption", "citation", "cited link", "latex"],
+)
+def test_an_edit_to_what_is_trusted_says_so_and_is_left_to_the_author(stepcheck, write, name, text):
+    write(name, text)
+    assert "which also changes what is assumed or cited" in stepcheck("verify", name).out
+    stepcheck("fix", name, "--write")
+    trusted = "3*L" if "3*L" in text else "b = 2/L"
+    assert trusted in Path(name).read_text()
+
+
+def test_no_assumption_is_offered_on_a_quantified_variable(stepcheck, write):
+    write("a.py", IN_LEMMA + "have(all(k**2*x >= 2*k*x for k in ints(1)))\n")
+    repairs = stepcheck("verify", "a.py", "--format", "json").data["steps"][-1]["repairs"]
+    assert repairs
+    assert not [each for each in repairs if each["kind"] == "assumption" and "k" in each["new"]]
 
 
 def test_a_repair_is_followed_into_the_files_that_use_its_lemma(stepcheck, write):
