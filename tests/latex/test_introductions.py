@@ -168,3 +168,196 @@ def test_a_fact_for_every_index_is_about_the_sequence_and_not_the_index(read, wo
     statement = "\n% stepcheck: integer n\n% stepcheck: assume a_i \\ge 0 for i = 1, \\dots, n\n"
     (step,) = read(lemma(statement, words + r" \[ \sum_{j=1}^n a_j \ge 0 \]"))
     assert ("forall" in given(step)) == is_kept
+
+
+def directives(*lines):
+    return "".join(f"\n% stepcheck: {line}\n" for line in lines)
+
+
+def fate(step):
+    """What became of the earlier facts."""
+    if any(note.startswith("assumes the directives") for note in step.notes):
+        return "shown"
+    if any("set aside" in note for note in step.notes):
+        assert step.unstated
+        return "aside"
+    return "kept"
+
+
+SEQUENCE = directives("integer n", r"assume a_i \ge 0 for i = 1, \dots, n"), r"\sum_{j=1}^n a_j^3 \ge 0"
+MEMBER = SEQUENCE[0], r"a_2 \ge 0"
+SUMMED = SEQUENCE[0] + directives(r"let S = \sum_{i=1}^n a_i"), r"S \ge 0"
+WEIGHTS = directives("integer n", "real a_i", r"assume \sum_{i=1}^n a_i = 1"), r"\sum_{i=1}^n a_i \ge 0"
+WHOLE = directives("integer a_1, a_2"), r"a_2^2 \ge a_2"
+MEMBERS = "Let $a_1, a_2 > 0$.", "a_2 > 0"
+VALUE = directives("real x", "let y = x^2"), r"y \ge 0"
+FORMULA = directives("real x", "let f(t) = t^2"), r"f(x) \ge 0"
+FUNCTION = directives("real x", "function f", r"assume f(t) \ge 0 for t"), r"f(x) \ge 0"
+CALLED = r"Let $f(x) \ge 0$.", r"f(x) \ge 0"
+RANDOM = directives("random X, Y", "independent X, Y"), r"\mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]"
+SAMPLE = (
+    directives("integer n", "random X_i", r"independent X_1, \dots, X_n"),
+    r"\mathrm{Var}(\sum_{i=1}^n X_i) = \sum_{i=1}^n \mathrm{Var}(X_i)",
+)
+CENTRED = directives("random X", r"assume \mathbb{E}[X] = 0"), r"\mathbb{E}[X] \ge 0"
+CONSTANT = directives("random X", "real c"), r"\mathbb{E}[cX] = c \mathbb{E}[X]"
+VECTOR = directives("vector v", r"assume \lVert v \rVert \le 1"), r"\lVert v \rVert^2 \le 1"
+VECTORS = (
+    directives("integer n", "vector v_i", r"assume \lVert v_i \rVert \le 1 for i = 1, \dots, n"),
+    r"\sum_{i=1}^n \lVert v_i \rVert \le n",
+)
+NUMBER = directives("real z"), r"z^2 \ge 0"
+
+
+@pytest.mark.parametrize(
+    ("setting", "words", "expected"),
+    [
+        (SEQUENCE, r"Now let $a_1, \dots, a_n$ be any real numbers.", "aside"),
+        (SEQUENCE, r"Let $a_1, a_2, \ldots, a_n \in \mathbb{R}$.", "aside"),
+        (SEQUENCE, r"Let $a_1, \dots, a_n < 0$.", "aside"),
+        (SEQUENCE, r"Let $a_1, \dots, a_n \ge -1$.", "aside"),
+        (SEQUENCE, r"Let $a_k$ be any reals.", "aside"),
+        (SEQUENCE, r"Let $(a_k)_{k \ge 1}$ be any sequence.", "aside"),
+        (SEQUENCE, r"Let $\{a_k\}$ be an arbitrary sequence of reals.", "aside"),
+        (SEQUENCE, "Let $a$ be any sequence.", "aside"),
+        (SEQUENCE, "Suppose $a_1 < 0$.", "aside"),
+        (SEQUENCE, "Suppose $a_i < 0$ for all $i$.", "aside"),
+        (WEIGHTS, r"Let $a \in \mathbb{R}^n$.", "shown"),
+        (SEQUENCE, "Let $a$ be arbitrary.", "shown"),
+        (SEQUENCE, r"Let $a_1 \dots a_n$ be any reals.", "shown"),
+        (SEQUENCE, r"Let $i = 1, \dots, n$.", "kept"),
+        (SEQUENCE, r"Let $a = (a_1, \dots, a_n)$ be a root of $p$.", "shown"),
+        (SEQUENCE, r"Let $a_1 \le \dots \le a_n$ be the roots of $p$.", "shown"),
+        (SEQUENCE, r"Let $a_1$, \dots, $a_n$ be the roots of $p$.", "shown"),
+        (SEQUENCE, "Put $a_1 = y$.", "shown"),
+        (SEQUENCE, r"Let $a_1, \dots, a_n \ge 0$.", "kept"),
+        (SEQUENCE, r"Let $a_1, \dots, a_n$ be as above.", "kept"),
+        (SEQUENCE, r"Let $b_1, \dots, b_n$ be any real numbers.", "kept"),
+        (SEQUENCE, "Let $a$ be any real.", "kept"),
+        (SEQUENCE, "Suppose $a_1 < a_2$.", "kept"),
+        (SEQUENCE, r"Suppose $a_1 \le 1$.", "kept"),
+        (MEMBER, r"Let $a_1, \dots, a_n$ be any real numbers.", "aside"),
+        (SUMMED, r"Let $a_1, \dots, a_n$ be the roots of $p$.", "shown"),
+        (WEIGHTS, r"Let $a_1, \dots, a_n$ be any real numbers.", "aside"),
+        (WHOLE, r"Let $a_1, \dots, a_n$ be any real numbers.", "aside"),
+        (MEMBERS, r"Let $a_1, \dots, a_n$ be any real numbers.", "aside"),
+        (MEMBERS, "Let $a_i = -i$.", "aside"),
+        (MEMBERS, "Let $a_1$ be any real.", "kept"),
+        (MEMBERS, "Let $a_t = a_{t-1} + 1$.", "kept"),
+        (MEMBERS, "Suppose $a_t < 0$.", "kept"),
+        (VALUE, "Now let $y < 0$.", "aside"),
+        (VALUE, "Suppose $y < 0$.", "aside"),
+        (VALUE, "Let $y > -1$.", "aside"),
+        (VALUE, "Let $y = x^3$.", "shown"),
+        (VALUE, "Let $y$ be a root of $p$.", "shown"),
+        (VALUE, "For $y < 0$,", "shown"),
+        (VALUE, "Let $y = x^2$.", "kept"),
+        (VALUE, "Let $y$ be as above.", "kept"),
+        (VALUE, "Suppose $y < 1$.", "kept"),
+        (FORMULA, "Let $f$ be any function.", "aside"),
+        (FORMULA, "Suppose $f(x) < 0$.", "aside"),
+        (FORMULA, "Let $f(x) = x^3$.", "shown"),
+        (FORMULA, r"Let $f : \mathbb{R} \to \mathbb{R}$ be convex.", "shown"),
+        (FORMULA, "Let $f(s) = s^2$.", "kept"),
+        (FORMULA, "Consider $f(x)$.", "kept"),
+        (FUNCTION, "Let $f(x)$ be any function.", "aside"),
+        (FUNCTION, "Suppose $f(x) < 0$.", "aside"),
+        (FUNCTION, "Define $f(x) = x^3$.", "shown"),
+        (FUNCTION, r"Suppose $f(x) \le 1$.", "kept"),
+        (CALLED, "Define $f(t) = t^3$.", "aside"),
+        (CALLED, "Suppose $f(y) < 0$.", "kept"),
+        (RANDOM, "Let $X$ and $Y$ be any random variables.", "aside"),
+        (RANDOM, "Let $Y = X$.", "shown"),
+        (SAMPLE, r"Let $X_1, \dots, X_m$ be arbitrary random variables.", "aside"),
+        (SAMPLE, "Let $X_k$ be a martingale.", "shown"),
+        (CENTRED, r"Suppose $\mathbb{E}[X] < 0$.", "aside"),
+        (CENTRED, r"Let $X \sim N(-1, 1)$.", "shown"),
+        (CENTRED, r"Suppose $\mathbb{E}[X^2] < 1$.", "kept"),
+        (CONSTANT, "Now let $c$ be a random variable.", "shown"),
+        (CONSTANT, "Let $X$ be a random variable.", "kept"),
+        (VECTOR, "Let $v$ be any vector.", "aside"),
+        (VECTOR, r"Suppose $\lVert v \rVert > 2$.", "aside"),
+        (VECTOR, r"Let $v \in \mathbb{R}^d$.", "shown"),
+        (VECTORS, r"Let $v_1, \dots, v_n$ be any vectors.", "aside"),
+        (VECTORS, r"Suppose $\lVert v_1 \rVert > 2$.", "aside"),
+        (VECTORS, r"Suppose $\lVert v_1 \rVert > 0$.", "kept"),
+        (NUMBER, "Let $z$ be a complex number.", "shown"),
+        (NUMBER, "Let $z$ be the norm of a complex number.", "kept"),
+    ],
+)
+def test_every_kind_of_thing_can_be_taken_anew(read, setting, words, expected):
+    statement, claim = setting
+    (before,) = read(lemma(statement, rf"\[ {claim} \]"))
+    (step,) = read(lemma(statement, rf"{words} \[ {claim} \]"))
+    assert fate(step) == expected
+    is_same = step.sequent.goal == before.sequent.goal and {*before.sequent.hypotheses} <= {*step.sequent.hypotheses}
+    assert is_same == (expected != "aside")
+
+
+def test_no_member_is_refuted_for_want_of_a_fact_that_went_with_another(read):
+    assert read(lemma(SEQUENCE[0], r"Let $a_1$ be any real. \[ a_2 \ge 0 \]"))[0].unstated
+
+
+def test_an_assume_gives_a_new_sequence_its_range(read):
+    words = r"Let $a_1, \dots, a_n < 0$." + directives(r"assume a_k < 0 for k = 1, \dots, n")
+    (step,) = read(lemma(SEQUENCE[0], words + r"\[ \sum_{j=1}^n a_j \le 0 \]"))
+    assert (fate(step), step.unstated) == ("kept", ())
+    assert ">=" not in given(step).replace("n >=", "")
+
+
+@pytest.mark.parametrize(("setting", "name", "expected"), [(VALUE, "y", "y < 0"), (FORMULA, "f(x)", "")])
+def test_an_assume_before_the_words_is_not_read_under_the_old_definition(read, setting, name, expected):
+    (step,) = read(lemma(setting[0], directives(f"assume {name} < 0") + rf"Let ${name} < 0$. \[ {setting[1]} \]"))
+    assert given(step) == expected
+
+
+def test_a_new_definition_beside_the_words_needs_no_note(read):
+    (step,) = read(lemma(VALUE[0], "Let $y = x^4$." + directives("let y = x^4") + r"\[ y \ge 0 \]"))
+    assert fate(step) == "kept"
+
+
+@pytest.mark.parametrize("directive", [r"assume y \ge 1", "let y = x^2"])
+def test_a_directive_that_the_next_words_contradict_is_shown(read, directive):
+    assert fate(read(directives(directive) + r"Now let $y < 0$. \[ y \ge 0 \]")[0]) == "shown"
+
+
+@pytest.mark.parametrize("statement", [IN_WORDS, DIRECTED])
+@pytest.mark.parametrize(
+    ("words", "is_kept"),
+    [
+        ("Let $x > 0$ --- a new number.", False),
+        ("Let $x > 0$---a new number.", False),
+        ("Let $x > 0$ - a new number.", False),
+        ("Let $x$ -- a new number.", False),
+        ("Suppose $x < 0$ as in the second case.", False),
+        ("Suppose $x < 0$ as in the statement.", False),
+        ("Let $x > 0$ as before.", False),
+        ("Let $x$ be as in the second case.", False),
+        ("Let $x$ be as in the statement of Lemma 2.", False),
+        ("Let $x$ be as above, but negative.", False),
+        ("Take this $x < 0$.", False),
+        (r"Let $x \ge 1$ --- the same number.", True),
+        (r"Let $x \ge 1$ be as above.", True),
+        ("Let $x > 0$ be as in the statement of the lemma.", True),
+        (r"Suppose $x \le 2$ as in the second case.", True),
+        ("Consider the $x$- and $y$-axes.", True),
+    ],
+)
+def test_only_words_that_point_back_keep_the_old_symbol(read, statement, words, is_kept):
+    (step,) = read(lemma(statement, words + STEP))
+    assert (fate(step) == "kept") == is_kept
+
+
+@pytest.mark.parametrize(
+    ("statement", "claim", "note"),
+    [
+        (IN_WORDS, r"x^2 \ge x", r"x\ge1"),
+        ("Let $x$ be an integer.", r"x^2 \ge x", "x is an integer"),
+        (r"Let $y \ge 1$ and $x \ge y$.", r"x^2 \ge x", r"y\ge1"),
+        ("Let $x$ be a positive integer.", r"\sum_{i=1}^x 1 \ge 1", "x is positive"),
+    ],
+)
+def test_a_range_from_the_prose_is_noted_whatever_words_follow(read, statement, claim, note):
+    (step,) = read(lemma(statement, rf"Whatever the value of $x$, \[ {claim} \]"))
+    said = [each.replace(" ", "") for each in step.notes if each.startswith("read from the text")]
+    assert any(note.replace(" ", "") in each for each in said)

@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from checker.readers.latex import vocabulary as known
 from checker.readers.latex.conditions import Conditions, read_conditions
 from checker.readers.latex.items import LAYOUT, NUMBER, ROUND, Item, Items, Unread, spell, split_at, text_at
-from checker.readers.latex.lowering import substituted
+from checker.readers.latex.lowering import substituted, written_in
 from checker.readers.latex.meaning import Formula, Meaning, combined
-from checker.readers.latex.opaque import mentions
+from checker.readers.latex.opaque import mentions, symbols_in
 from checker.readers.latex.outline import Event
 from checker.readers.latex.project import Project
 from checker.readers.latex.quantifiers import for_all, independent, split_quantifiers
-from checker.readers.latex.scope import ANY_INDEX, Fact, Scope
-from checker.readers.latex.symbols import lone_symbol
+from checker.readers.latex.scope import Fact, Scope
+from checker.readers.latex.symbols import ANY_INDEX, lone_symbol
 from checker.readers.latex.tokens import Token, as_typed
 from checker.readers.latex.typesetting import typeset
 from checker.readers.latex.unicode import single_characters
@@ -99,7 +99,7 @@ def obey(verb: str, items: Items, scope: Scope, usage: Usage, place: Place) -> S
     for clue in clues_in(items):
         usage.record(clue, place)
     if verb == "assume":
-        scope = replace(scope, released=scope.released - mentions(items))
+        scope = replace(scope, released=scope.released.difference(*(each.names for each in symbols_in(items))))
     if verb in ("assume", "independent"):
         body, ranges = split_quantifiers(items)
         if ranges or verb == "independent":
@@ -119,7 +119,7 @@ def obey(verb: str, items: Items, scope: Scope, usage: Usage, place: Place) -> S
     symbols = [symbol for name in names if (symbol := lone_symbol(name))]
     keys |= {each.pattern for each in symbols if any(mentions(slot) for slot in each.slots)}  # a_i stands for a_1 too
     sequences = {each.key + ANY_INDEX for each in symbols if verb != "integer"}
-    scope = replace(scope, declared=scope.declared | keys | sequences)
+    scope = replace(scope, declared=scope.declared | keys | sequences, recast=scope.recast - keys)
     scope = scope.without_values(keys) if verb in ("real", "integer") else scope
     if verb == "vector":
         return replace(scope, vectors=scope.vectors | keys)
@@ -224,7 +224,7 @@ def _let(items: Items, scope: Scope, usage: Usage, place: Place) -> Scope:
         replace(fact, meaning=substituted(fact.meaning, {key: value}, textually=True)) for fact in scope.facts
     )
     scalars = scope.scalars | {key} if value.shape == "scalar" else scope.scalars
-    return replace(scope, facts=facts, scalars=scalars, definitions=replace(old, values=values))
+    return replace(_accounted(key, scope), facts=facts, scalars=scalars, definitions=replace(old, values=values))
 
 
 def _let_function(
@@ -240,4 +240,11 @@ def _let_function(
     inside = replace(scope, scalars=scope.scalars | set(parameters), definitions=replace(old, values=values))
     meaning = read_in_directive(body, inside, usage, place)
     formulas = {**old.formulas, key: Formula(parameters, meaning)}
+    scope = _accounted(key, scope)
     return replace(scope, functions=scope.functions | {key}, definitions=replace(old, formulas=formulas))
+
+
+def _accounted(key: str, scope: Scope) -> Scope:
+    """A new `let` says what a symbol that the text took anew now is, unless an old fact on it lives on."""
+    is_clear = not any(key in written_in(fact.meaning) for fact in scope.facts)
+    return replace(scope, retaken=scope.retaken - {key}) if is_clear else scope

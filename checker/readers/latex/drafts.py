@@ -1,5 +1,6 @@
 """Links with their meanings and all that they may rely on, before they become steps."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -11,10 +12,10 @@ from checker.readers.latex.chains import Link
 from checker.readers.latex.directives import Directive
 from checker.readers.latex.introductions import Sentence, notes_on, taken_anew
 from checker.readers.latex.items import CURLY, SQUARE, Items, Unread, spell
-from checker.readers.latex.lowering import written_in
+from checker.readers.latex.lowering import names_of, symbols_of
 from checker.readers.latex.meaning import Meaning, combined
 from checker.readers.latex.narrowing import left_open, reminders, subjects_of, under
-from checker.readers.latex.opaque import mentions
+from checker.readers.latex.opaque import mentions, symbols_in
 from checker.readers.latex.scope import Scope
 from checker.readers.latex.usage import Place, Usage, has_sum
 
@@ -44,7 +45,7 @@ class Draft:
     @property
     def in_doubt(self) -> frozenset[str]:
         """An `assume` on a symbol stands in for what the text says of it, unless that is said of this very step."""
-        assumed = (written_in(fact.meaning) for fact in self.scope.facts if not fact.note)
+        assumed = (names_of(fact.meaning) for fact in self.scope.facts if not fact.note)
         unsure = self.scope.unsure.difference(*assumed) if self.scope.unsure else frozenset()
         return self.unsure | self.scope.released | unsure
 
@@ -61,7 +62,6 @@ def draft(link: Link, scope: Scope, usage: Usage, place: Place, chain: int, in_t
     made.notes += ["a remark or a range beside it is neither used nor checked"] * (BESIDE in made.cautions)
     if scope.is_held:
         _heed_reasons(made, in_text, usage)
-    made.notes += notes_on(mentions(link.left) | mentions(link.right), made.scope)
     sign = link.relation
     try:
         if link.unread:
@@ -78,6 +78,8 @@ def draft(link: Link, scope: Scope, usage: Usage, place: Place, chain: int, in_t
         made.goal = goal
     except Unread as error:
         made.unread = str(error)
+    behind = symbols_of(made.goal) if made.goal else ()  # what a `let` puts in
+    made.notes += notes_on(itertools.chain(symbols_in(link.left), symbols_in(link.right), behind), made.scope)
     return made
 
 

@@ -1,19 +1,21 @@
 """Symbols that the text takes anew, as in "Now let $x$ be arbitrary". What was said of the old one may not hold."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from checker.readers.latex import prose
-from checker.readers.latex import vocabulary as known
 from checker.readers.latex.asides import Condition, has_relation
 from checker.readers.latex.evident import exclude_each_other, follows
-from checker.readers.latex.items import FENCE, Items, spell, split_at, text_at
-from checker.readers.latex.lowering import written_in
+from checker.readers.latex.items import Items, Unread, spell, text_at
+from checker.readers.latex.lowering import names_of, written_in
+from checker.readers.latex.meaning import Meaning, is_quantified, rebuilt
 from checker.readers.latex.narrowing import repeats, subject_keys, under
 from checker.readers.latex.scope import Fact, Scope, without
+from checker.readers.latex.subjects import Subject, plain_subjects, subjects_in, without_dots
+from checker.readers.latex.symbols import ANY_INDEX, Symbol, lone_symbol
 from checker.readers.latex.usage import Place, Usage
-from checker.terms import Term, conjuncts, subterms
+from checker.terms import Term, conjuncts, make, subterms
 
 _LISTED = r"(?:\s*¤\s*(?:,|,?\s*and))*\s*$"
 _NOUNS = r"(?:[\s,]+(?!(?:of|in|on|to|at|that|with|from|as|we|is|are|be|and|then)\b)[a-z-]+){0,5}"
@@ -33,8 +35,20 @@ _IS_ANY = re.compile(
 )
 _FOR = re.compile(rf"\bfor( some)?{_LISTED}")
 _CASE = re.compile(rf"\b(for|if|when|whenever|suppose|assume|case)\b{_NOUNS}( that)?[\s\d:,]*{_LISTED}")
-# "$x$ as above", "$L$-smooth" and "such an $x$" speak of the old symbol.
-_IS_OLD = re.compile(rf"{_OTHERS}((is|are|be) )?((defined|given|chosen) )?as (in the|above|before|stated)\b|\s*-")
+_IS_FREE = re.compile(
+    rf"{_OTHERS}(now )?(is|are|be) (now )?(any|(an )?arbitrary) (two )?(real(-valued)? )?"
+    r"(function|sequence|vector|random variable)s?( of (reals|real numbers))?\s*($|[.;:§])"
+)
+_CALLED_BEFORE = re.compile(rf"\b(?:an?|any|all|every|each|two)\b({_NOUNS}){_LISTED}")
+_CALLED_AFTER = re.compile(rf"{_OTHERS}(?:now )?(?:is|are|be|denotes?)\b(?P<nouns>{_NOUNS})")
+# "$x$ as above" and "such an $x$" speak of the old symbol. "As in the second case" may speak of any other.
+_RESULT = r"(statement|lemma|theorem|proposition|corollary|claim|hypothes[ie]s|assumptions?)"
+_IS_OLD = re.compile(
+    rf"{_OTHERS}((is|are|be) )?((defined|given|chosen) )?as "
+    rf"(?P<where>above|before|stated|in the {_RESULT}( of the {_RESULT})?)\b"
+    r"(?![\s,(]*(of|in|but|except|without|only|save)\b)"
+)
+_IS_PREFIX = re.compile(r"\s*-([a-z]|,? (and|or) ¤\s*-[a-z])")  # "$L$-smooth", which is no dash
 _SUCH = re.compile(rf"\b(such( an?)?|this|these|the same){_LISTED}")
 _REACH = 120  # characters on each side of a formula
 
@@ -51,11 +65,30 @@ class Sentence:
 
 @dataclass(frozen=True)
 class _Introduction:
-    key: str
+    subject: Subject
+    own: Meaning | None  # of the subject, under no `let`
     ranges: Sequence[Term]  # what its sentence supposes of it
     kind: str  # "integer", "real" or ""
     is_any: bool  # it is called arbitrary
-    is_lifted: bool  # as in "we drop the assumption on $x$"
+    is_lifted: bool  # as in "we drop the assumption on $x$" and "let $f$ be any function"
+    definition: Sequence[Term]  # what a `let` says of it, as an equation, then the facts on its value
+
+    def terms(self, facts: Iterable[Fact]) -> list[Term]:
+        return [self.subject.instance(fact.meaning, self.own) if self.own else fact.meaning.term for fact in facts]
+
+    def clashes(self, facts: Iterable[Fact]) -> bool:
+        """Each member of a sequence is tried alone, as two of them may well differ."""
+        groups = [[fact] for fact in facts] if self.subject.is_whole else [list(facts)]
+        old = (self.terms(group) for group in groups or [[]])
+        return bool(self.ranges) and any(exclude_each_other([*each, *self.definition, *self.ranges]) for each in old)
+
+    def among(self, keys: Iterable[str]) -> frozenset[str]:
+        return frozenset(filter(self.subject.includes, keys))
+
+    def redefined(self, scope: Scope, earlier: Scope) -> frozenset[str]:
+        """What an earlier `let` defines, unless the sentence says just the same."""
+        is_restated = bool(self.definition) and follows(self.definition[:1], self.ranges)
+        return frozenset() if is_restated else self.among(scope.defined & earlier.defined)
 
 
 def may_introduce(before: str, after: str) -> bool:
@@ -70,96 +103,193 @@ def taken_anew(sentence: Sentence, scope: Scope, settled: Scope, usage: Usage, p
     """
     if not scope.says_anything:
         return scope
-    said: tuple[Scope, set[str]] | None = None
     for before, items, after in sentence.parts():
-        is_rewritten = re.search(r"\bwrite\s*$", before) and re.match(r"\s*as\b", after)
-        is_old = is_rewritten or _IS_OLD.match(after) or _SUCH.search(before)
-        if is_old or (lasting and not may_introduce(before, after)):
+        if lasting and not may_introduce(before, after):
             continue
-        is_quantified = text_at(items, 0) == "\\forall"
-        is_any = is_quantified or bool(_FOR_ALL.search(before) or _IS_ANY.match(after))
+        is_old = _is_old(before, items, after)
+        if is_old and not has_relation(items):
+            continue
+        has_forall = text_at(items, 0) == "\\forall"
+        is_any = not is_old and (has_forall or bool(_FOR_ALL.search(before) or _IS_ANY.match(after)))
         binds = _FOR.search(before) and (has_relation(items) or "some" in before[-12:])
-        is_new = is_any or bool(_LASTING.search(before) or binds)
-        for key in sorted(_introduced(items[is_quantified:])) if is_new or _CASE.search(before) else ():
-            alone, reals = said = said or _said(sentence, scope, usage, place)
-            new = _terms(_about(key, alone))
+        is_new = is_any or (not is_old and bool(_LASTING.search(before) or binds))
+        if not (is_new or is_old or _CASE.search(before)):
+            continue
+        is_lifted = bool(re.search(_LIFTS, before) or (_IS_FREE.match(after) and not has_relation(items)))
+        nouns = _nouns(before, after) if is_new else ""
+        subjects = _subjects(items[has_forall:], nouns, scope, is_new=is_new, is_any=is_any)
+        # "Suppose $x + y < 0$" brings in nothing, yet may contradict what is known.
+        others = [] if subjects or not has_relation(items) else plain_subjects(items)
+        if not (subjects or others):
+            continue
+        bare = scope.without_values({each.key for each in subjects})
+        alone, reals = _said(sentence, bare, usage, place)
+        for subject in (*subjects, *others):
+            key = subject.key
+            kind = "integer" if key in alone.integers_in_text else "real" if key in reals and not is_old else ""
+            own, definition = _defined(subject, scope, usage, place) if subjects else (None, [])
+            ranges = [fact.meaning.term for fact in _about(replace(subject, is_whole=False), alone)]
+            taken = _Introduction(subject, own, ranges, kind, is_any, is_lifted, definition)
             # A case mostly picks a part of the range. Not so if it lies outside.
-            if is_new or key in reals or exclude_each_other([*_terms(_about(key, scope)), *new]):
-                kind = "integer" if key in alone.integers_in_text else "real" if key in reals else ""
-                taken = _Introduction(key, new, kind, is_any, bool(re.search(_LIFTS, before)))
+            clashes = taken.clashes(_about(subject, scope))
+            if clashes or (subjects and (is_new or kind == "real")):
                 scope = _without_text(taken, scope, settled)
                 scope = _without_directives(taken, scope, settled) if lasting else scope
-                if any(not fact.note for fact in without(_about(key, scope), settled.facts)):  # it has its `assume`
-                    scope = replace(scope, released=scope.released - {key})
-                scope = _marked(taken, scope, scope if is_any else settled)
+                if any(not fact.note for fact in without(_about(subject, scope), settled.facts)):  # it has its `assume`
+                    scope = replace(scope, released=scope.released - subject.names)
+                is_unsettled = is_any or (clashes and taken.clashes(_about(subject, scope)))
+                scope = _marked(taken, scope, scope if is_unsettled else settled)
+            if _is_recast(subject.symbol, nouns, scope) and settled.names(subject.symbol):
+                scope = replace(scope, recast=scope.recast | subject.names)
     return scope
+
+
+def _is_old(before: str, items: Items, after: str) -> bool:
+    """Whether the words point back. With a range, "as before" may mean only that the argument is the same."""
+    points_back = _IS_OLD.match(after)
+    if has_relation(items):
+        return bool(_SUCH.search(before) or (points_back and points_back["where"].startswith("in the")))
+    is_rewritten = re.search(r"\bwrite\s*$", before) and re.match(r"\s*as\b", after)
+    return bool(points_back or is_rewritten or _IS_PREFIX.match(after) or _SUCH.search(before))
+
+
+def _nouns(before: str, after: str) -> str:
+    """What the words call a formula, such as "random vector"."""
+    first, second = _CALLED_BEFORE.search(before), _CALLED_AFTER.match(after)
+    return (first[1] if first else "") + (second["nouns"] if second else "")
+
+
+def _subjects(items: Items, nouns: str, scope: Scope, *, is_new: bool, is_any: bool) -> list[Subject]:
+    """A new vector or sequence has new members. "Consider $f(x)$" brings in no f."""
+    has_members = bool(re.search(r"sequence|vector|tuple|family|matri", nouns) or "\\mathbb{R}^" in spell(items))
+    if (bare := lone_symbol(items)) and not re.search("real|number|integer|constant", nouns):  # "Fix $a$"
+        ranging = [fact.meaning for fact in scope.facts if is_quantified(fact.meaning)]
+        has_members |= bare.key not in scope.scalars and any(bare.key + ANY_INDEX in names_of(each) for each in ranging)
+    return [
+        replace(each, is_whole=True) if is_new and not each.symbol.slots and has_members else each
+        for each in subjects_in(items, is_new=is_new)
+        if is_any or has_relation(items) or "function" in nouns or lone_symbol(each.items)
+    ]
+
+
+def _is_recast(symbol: Symbol, nouns: str, scope: Scope) -> bool:
+    is_vector = symbol.is_among(scope.vectors)
+    return bool(
+        (re.search(r"\brandom\b", nouns) and scope.randoms and not symbol.is_among(scope.randoms))
+        or (re.search(r"\bvectors?$", nouns) and symbol.is_among(scope.scalars) and not is_vector)
+        or (re.search(r"\bcomplex\b|\bmatri(x|ces)$", nouns) and (is_vector or symbol.is_among(scope.scalars)))
+    )
+
+
+def _defined(subject: Subject, scope: Scope, usage: Usage, place: Place) -> tuple[Meaning | None, list[Term]]:
+    """The subject as a new thing, and what a `let` of it would say of that."""
+    try:
+        own = scope.without_values({subject.key}).read(subject.items, usage, place)
+        value = scope.read(subject.items, usage, place) if subject.key in scope.defined else own
+    except Unread:
+        return None, []
+    if value.term is own.term:
+        return own, []
+    tied = [fact.meaning.term for fact in scope.facts if written_in(fact.meaning) & written_in(value)]
+    return own, [make("==", own.term, value.term), *tied]
 
 
 def _lost(taken: _Introduction, old: list[Fact], scope: Scope) -> list[Fact]:
     """The old ranges that do not follow from the new. To repeat a part of a range brings in no new symbol."""
-    is_integer = taken.kind == "integer" and taken.key in scope.integers | scope.integers_in_text
-    if (taken.ranges or is_integer) and not taken.is_any and repeats(taken.ranges, _terms(old)):
+    is_integer = taken.kind == "integer" and taken.subject.key in scope.integers | scope.integers_in_text
+    terms = taken.terms(old)
+    if (taken.ranges or is_integer) and not taken.is_any and repeats(taken.ranges, terms):
         return []
-    return [fact for fact in old if not follows([fact.meaning.term], taken.ranges)]
+    return [fact for fact, term in zip(old, terms, strict=True) if not follows([term], taken.ranges)]
 
 
 def _without_text(taken: _Introduction, scope: Scope, settled: Scope) -> Scope:
-    lost = _lost(taken, _kept(taken.key, scope, settled), scope)
+    lost = _lost(taken, _kept(taken.subject, scope, settled), scope)
     stays_integer = taken.kind == "integer" or bool(taken.ranges and not lost and not taken.kind)
-    is_integer = taken.key in (settled.integers_in_text & scope.integers_in_text) - scope.integers
-    if is_integer and not stays_integer:
-        scope = _released(taken.key, [], replace(scope, integers_in_text=scope.integers_in_text - {taken.key}))
-    return _released(taken.key, dropped, scope) if (dropped := [fact for fact in lost if fact.note]) else scope
+    integers = taken.among((settled.integers_in_text & scope.integers_in_text) - scope.integers)
+    if integers and not stays_integer:
+        scope = _released(taken, [], replace(scope, integers_in_text=scope.integers_in_text - integers))
+    return _released(taken, dropped, scope) if (dropped := [fact for fact in lost if fact.note]) else scope
 
 
 def _without_directives(taken: _Introduction, scope: Scope, settled: Scope) -> Scope:
     """A directive may be the author's account of these very words, so it yields only to a plainly different range."""
-    key, old = taken.key, _kept(taken.key, scope, settled)
-    parts, facts = [part for each in taken.ranges for part in conjuncts(each)], _terms(old)
+    old = _kept(taken.subject, scope, settled)
+    defined = taken.redefined(scope, settled)
+    parts = [part for each in taken.ranges for part in conjuncts(each)]
+    facts = [*taken.terms(old), *(taken.definition if defined else ())]
     is_free = not parts and (taken.kind == "real" or taken.is_lifted)
     is_wider = any(follows([part], facts) and not repeats([part], facts) for part in parts)
-    lost = [fact for fact in _lost(taken, old, scope) if not fact.note]
-    if lost and (is_free or is_wider or exclude_each_other([*facts, *parts])):
-        scope = _released(key, lost, scope)
-    if taken.kind == "real" and key in settled.integers & scope.integers:
-        scope = _released(key, [], replace(scope, integers=scope.integers - {key}))
-    if is_free and key in settled.definitions.values.keys() & scope.definitions.values.keys():
-        scope = _released(key, [], scope.without_values({key}))
+    if is_free or is_wider or taken.clashes(old):
+        if lost := [fact for fact in _lost(taken, old, scope) if not fact.note]:
+            scope = _released(taken, lost, scope)
+        if defined:
+            scope = _released(taken, [], _undefined(taken, defined, scope, settled), defined)
+    if taken.kind == "real" and (integers := taken.among(settled.integers & scope.integers)):
+        scope = _released(taken, [], replace(scope, integers=scope.integers - integers), integers)
     return scope
 
 
-def _released(key: str, dropped: list[Fact], scope: Scope) -> Scope:
-    unsure = scope.unsure.union({key}, *(written_in(fact.meaning) for fact in dropped))
-    return replace(scope, facts=without(scope.facts, dropped), unsure=unsure, released=scope.released | {key})
+def _undefined(taken: _Introduction, keys: frozenset[str], scope: Scope, settled: Scope) -> Scope:
+    """Without these `let`s. An `assume` just before the words was read under them, yet is meant of the new symbol."""
+    values, formulas = scope.definitions.values, scope.definitions.formulas
+    bodies = [values[key] if key in values else formulas[key].body for key in keys]
+    value = values.get(taken.subject.key) if lone_symbol(taken.subject.items) else None
+
+    def restored(part: Meaning) -> Meaning:
+        return taken.own if taken.own and part is value else rebuilt(part, list(map(restored, part.parts)))
+
+    def is_stale(fact: Fact) -> bool:
+        return any(part.where and part.where is body.where for _, part in fact.meaning.places() for body in bodies)
+
+    fresh = list(filter(is_stale, without(scope.facts, settled.facts)))
+    mended = [replace(fact, meaning=restored(fact.meaning)) for fact in fresh]
+    facts = (*without(scope.facts, fresh), *(fact for fact in mended if not is_stale(fact)))
+    return replace(scope.without_values(keys), facts=facts)
+
+
+def _released(taken: _Introduction, dropped: list[Fact], scope: Scope, keys: Iterable[str] = ()) -> Scope:
+    released = _reach(taken.subject, dropped).union(keys)
+    unsure = scope.unsure.union(released, *(names_of(fact.meaning) for fact in dropped))
+    return replace(scope, facts=without(scope.facts, dropped), unsure=unsure, released=scope.released | released)
 
 
 def _marked(taken: _Introduction, scope: Scope, earlier: Scope) -> Scope:
-    """With the symbol in `retaken`, if a directive of `earlier` says more of it than the sentence does."""
-    key = taken.key
-    says_more = any(not fact.note for fact in _lost(taken, _kept(key, scope, earlier), scope))
-    says_more |= key in earlier.definitions.values and key in scope.definitions.values and taken.is_any
-    says_more |= key in earlier.integers & scope.integers and taken.kind == "real"
-    return replace(scope, retaken=scope.retaken | {key}) if says_more else scope
+    """With the subject in `retaken`, if a directive of `earlier` says more of it than the sentence does."""
+    subject = taken.subject
+    lost = [fact for fact in _lost(taken, _kept(subject, scope, earlier), scope) if not fact.note]
+    says_more = bool(lost or taken.redefined(scope, earlier))
+    says_more |= taken.kind == "real" and bool(taken.among(earlier.integers & scope.integers))
+    return replace(scope, retaken=scope.retaken | _reach(subject, lost)) if says_more else scope
 
 
-def notes_on(symbols: Set[str], scope: Scope) -> Iterator[str]:
+def _reach(subject: Subject, lost: list[Fact]) -> frozenset[str]:
+    """The names of what is touched: a new a_1 puts in doubt all that was said of every a_i."""
+    is_member = any(subject.is_one_of_many(fact.meaning) for fact in lost)
+    return subject.names | {subject.symbol.pattern} if is_member else subject.names
+
+
+def notes_on(symbols: Iterable[Symbol], scope: Scope) -> Iterator[str]:
     """Those that begin with "assumes" are listed with every proof that rests on them."""
-    for key in sorted(symbols & (scope.retaken | scope.released)):
-        is_directed = any(not fact.note for fact in _about(key, scope))
-        if key in scope.retaken and (is_directed or key in {*scope.integers, *scope.definitions.values}):
+    marked = scope.retaken | scope.released | scope.recast
+    for key, symbol in sorted({each.key: each for each in symbols if each.names & marked}.items() if marked else ()):
+        subject = Subject(symbol, (), is_whole=key not in scope.retaken)
+        is_directed = any(not fact.note for fact in _about(subject, scope))
+        is_directed |= any(map(subject.includes, scope.integers | scope.defined))
+        if symbol.names & scope.recast or (symbol.names & scope.retaken and is_directed):
             yield f"assumes the directives on {key} even where the text takes {key} anew; if it is new, rename it"
-        elif key in scope.released:
+        elif symbol.names & scope.released:
             yield f"the text takes {key} anew, so its earlier range is set aside; `assume` what holds of it now"
 
 
-def _kept(key: str, scope: Scope, earlier: Scope) -> list[Fact]:
-    """The facts on a symbol that held earlier too."""
+def _kept(subject: Subject, scope: Scope, earlier: Scope) -> list[Fact]:
+    """The facts on a subject that held earlier too."""
     origins = {fact.origin for fact in earlier.facts}
-    return [fact for fact in _about(key, scope) if fact.origin in origins]
+    return [fact for fact in _about(subject, scope) if fact.origin in origins]
 
 
-def _about(key: str, scope: Scope) -> list[Fact]:
-    return [fact for fact in scope.facts if key in written_in(fact.meaning) and not _binds(fact, key)]
+def _about(subject: Subject, scope: Scope) -> list[Fact]:
+    return [fact for fact in scope.facts if subject.occurs_in(fact.meaning) and not _binds(fact, subject.key)]
 
 
 def _binds(fact: Fact, key: str) -> bool:
@@ -167,25 +297,12 @@ def _binds(fact: Fact, key: str) -> bool:
     return any(part.op == "forall" and part.args[1].name == key for part in subterms(fact.meaning.term))
 
 
-def _terms(facts: list[Fact]) -> list[Term]:
-    return [fact.meaning.term for fact in facts]
-
-
-def _introduced(items: Items) -> frozenset[str]:
-    r"""The symbols of `x, y`, `x \in A`, `0 < x < y < 1`, `|x| < 1`, `(x, y) \in A` or `f : A \to B`."""
-    items = split_at(items, ":")[0]
-    sides = split_at(items, *known.RELATIONS)
-    inner: list[Items] = [side for side in sides[1:-1] if len(sides) > 3]
-    inner += [side[0].inner for side in sides[:-1] or sides if len(side) == 1 and side[0].text == FENCE]
-    return subject_keys(items).union(*map(subject_keys, inner))
-
-
 def _said(sentence: Sentence, scope: Scope, usage: Usage, place: Place) -> tuple[Scope, set[str]]:
     """What the sentence alone supposes, and the symbols that it calls real numbers."""
     alone = replace(scope, facts=(), integers=frozenset(), integers_in_text=frozenset())
     reals: set[str] = set()
-    for before, items, after in sentence.parts():
-        kind = prose.kind_between(before, after)
+    for before, written, after in sentence.parts():
+        items, kind = without_dots(written), prose.kind_between(before, after)
         if "real" in kind or spell(items).rstrip(".,").endswith("\\in\\mathbb{R}"):
             reals |= subject_keys(items)
         if (prose.is_condition(before) or _FOR.search(before)) and not re.search(_LIFTS, before):

@@ -1,12 +1,13 @@
 """Trees to terms. Real arithmetic is applied only to what may be taken for a real number."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from checker.readers.latex.context import Context, Shape
 from checker.readers.latex.items import Unread, where_of
 from checker.readers.latex.meaning import Definitions, Meaning, Origin, Quantity, rebuilt
-from checker.readers.latex.opaque import fingerprint, mentions, opaque
+from checker.readers.latex.opaque import fingerprint, mentions, opaque, symbols_in
+from checker.readers.latex.symbols import Symbol
 from checker.readers.latex.tree import Node
 from checker.terms import make, num, variable
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE, exact_literal
@@ -85,6 +86,20 @@ def written_in(meaning: Meaning) -> set[str]:
         written, values = mentions(quantity.items), quantity.origin.definitions.values
         found = found.union(written, *(written_in(values[key]) for key in written & values.keys()))
     return found
+
+
+def symbols_of(meaning: Meaning) -> Iterator[Symbol]:
+    """All that it depends on, also within what is opaque."""
+    for quantity in meaning.quantities():
+        values = quantity.origin.definitions.values
+        for symbol in symbols_in(quantity.items):
+            yield symbol
+            yield from symbols_of(values[symbol.key]) if symbol.key in values else ()
+
+
+def names_of(meaning: Meaning) -> set[str]:
+    """The keys of those symbols, and the names of their sequences."""
+    return {name for symbol in symbols_of(meaning) for name in symbol.names}
 
 
 def _symbol(tree: Node, context: Context, definitions: Definitions) -> Meaning:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from checker.readers.latex.drafts import Draft
 from checker.readers.latex.items import Unread, spell
-from checker.readers.latex.lowering import substituted, written_in
+from checker.readers.latex.lowering import names_of, substituted, written_in
 from checker.readers.latex.meaning import Meaning, combined, is_quantified, is_total
 from checker.readers.latex.opaque import symbols_in
 from checker.readers.latex.scope import Scope
@@ -34,7 +34,7 @@ def conclusion(links: Sequence[Draft]) -> Meaning | None:
     goals = [link.goal for link in links if link.goal and not (link.mark("skip") or link.mark("erratum"))]
     if not goals or len(goals) < len(links) or any(link.cautions for link in links):
         return None
-    if any(link.mark("cite") and link.in_doubt & written_in(goal) for link, goal in zip(links, goals, strict=True)):
+    if any(link.mark("cite") and link.in_doubt & names_of(goal) for link, goal in zip(links, goals, strict=True)):
         return None  # it is trusted only under a condition that was not understood
     if any(one.term.args[1] is not other.term.args[0] for one, other in itertools.pairwise(goals)):
         return None

@@ -6,12 +6,10 @@ from dataclasses import dataclass, field, replace
 from checker.readers.latex.context import Context
 from checker.readers.latex.grammar import parse
 from checker.readers.latex.items import Items
-from checker.readers.latex.lowering import lower, written_in
+from checker.readers.latex.lowering import lower, names_of
 from checker.readers.latex.meaning import Definitions, Meaning
-from checker.readers.latex.symbols import Symbol
+from checker.readers.latex.symbols import ANY_INDEX, Symbol
 from checker.readers.latex.usage import Place, Usage
-
-ANY_INDEX = "_{*any}"  # after a name in `declared`: it was listed, so a_1 and a_i are named with it
 
 
 @dataclass(frozen=True)
@@ -41,10 +39,15 @@ class Scope:
     is_held: bool = False  # a directive is in force, so steps decide the exit code
     retaken: frozenset[str] = frozenset()  # the text has brought them in again, yet earlier directives hold of them
     released: frozenset[str] = frozenset()  # it has brought them in again, so they lost a range, and await an `assume`
+    recast: frozenset[str] = frozenset()  # it has brought them in as another kind of thing than directives declare
 
     @property
     def says_anything(self) -> bool:
-        return bool(self.facts or self.integers or self.integers_in_text or self.definitions.values)
+        return bool(self.facts or self.declared or self.integers_in_text or self.defined)
+
+    @property
+    def defined(self) -> set[str]:
+        return {*self.definitions.values, *self.definitions.formulas}
 
     def context(self, usage: Usage, place: Place) -> Context:
         has_base = self.definitions.log_base is not None
@@ -58,7 +61,8 @@ class Scope:
     def without_values(self, keys: Container[str]) -> "Scope":
         """Where these symbols are taken anew, no `let` of them applies."""
         values = {key: value for key, value in self.definitions.values.items() if key not in keys}
-        return replace(self, definitions=replace(self.definitions, values=values))
+        formulas = {key: each for key, each in self.definitions.formulas.items() if key not in keys}
+        return replace(self, definitions=replace(self.definitions, values=values, formulas=formulas))
 
     def names(self, symbol: Symbol) -> bool:
         """Whether a directive names the symbol, or the sequence that it belongs to."""
@@ -83,6 +87,7 @@ def merged(here: Scope, statement: Scope) -> Scope:
         here.is_held or statement.is_held,
         here.retaken | statement.retaken,
         here.released | statement.released,
+        here.recast | statement.recast,
     )
 
 
@@ -90,12 +95,12 @@ def after_losses(scope: Scope, start: Scope, end: Scope) -> Scope:
     """Without the ranges that the text set aside between `start` and `end`, so that they do not come back."""
     lost = without(start.facts, end.facts)
     integers = (start.integers_in_text - end.integers_in_text) | ((start.integers - end.integers) & end.released)
-    values = (start.definitions.values.keys() - end.definitions.values.keys()) & end.released
+    values = (start.defined - end.defined) & end.released
     return replace(
         scope.without_values(values),
         facts=without(scope.facts, lost),
         integers=scope.integers - integers,
         integers_in_text=scope.integers_in_text - integers,
-        unsure=scope.unsure.union(integers, *(written_in(fact.meaning) for fact in lost)),
+        unsure=scope.unsure.union(integers, *(names_of(fact.meaning) for fact in lost)),
         released=scope.released | (end.released - start.released),
     )

@@ -11,7 +11,7 @@ from checker.readers.latex.drafts import Draft
 from checker.readers.latex.items import Unread, spell, where_of
 from checker.readers.latex.lowering import NATURAL_LOG, ODD_ROOT
 from checker.readers.latex.meaning import Meaning, Quantity, linked
-from checker.readers.latex.opaque import mentions
+from checker.readers.latex.opaque import mentions, symbols_in
 from checker.readers.latex.places import exact_span, location_of, spelling_of
 from checker.readers.latex.results import integers_of
 from checker.readers.latex.scope import Fact
@@ -110,7 +110,8 @@ def _is_named(quantity: Quantity, draft: Draft) -> bool:
 
 
 def _own_keys(quantity: Quantity) -> set[str]:
-    return {quantity.symbol.key} if quantity.symbol else mentions(quantity.items)
+    symbols = [quantity.symbol] if quantity.symbol else symbols_in(quantity.items)
+    return {name for symbol in symbols for name in symbol.names}
 
 
 def _root_doubts(goal: Meaning, facts: Sequence[Fact]) -> Iterator[str]:

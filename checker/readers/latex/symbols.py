@@ -9,6 +9,7 @@ from string import ascii_letters
 from checker.readers.latex.items import NUMBER, ROUND, SCRIPTS, WORD, Item, Items, spell, split_at, text_at
 from checker.readers.latex.vocabulary import ACCENTS, FONTS, LETTERS, RELATIONS
 
+ANY_INDEX = "_{*any}"  # after a name: a_1 and a_i are named with it
 _MARKS = {
     **{"'": "prime", "\\prime": "prime", "*": "star", "\\star": "star", "+": "plus", "-": "minus"},
     **{f"\\{name}": name for name in ("dagger", "circ", "sharp", "flat", "natural", "perp", "bullet", "diamond")},
@@ -30,6 +31,11 @@ class Symbol:
     index: tuple[Item, ...] = ()
     upper: tuple[Item, ...] = ()  # the t of x^{(t)}
     slots: tuple[tuple[Item, ...], ...] = ()  # those indices
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Its key, and what stands for its sequence."""
+        return frozenset({self.key, self.pattern, self.head + ANY_INDEX} if self.slots else {self.key})
 
     def is_among(self, keys: Container[str]) -> bool:
         """Whether it is named there, or its sequence is."""
