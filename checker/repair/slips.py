@@ -35,7 +35,7 @@ def slips(sites: Sites, variables: Sequence[Term], context: Sequence[Term], writ
             yield from _signs(site)
             yield from _powers(site)
             yield from _terms(site)
-            yield from _names(site, names)
+            yield from _names(site, names, writer)
             yield from _factors(site, factors(names), writer)
     yield from _transpositions(sites, writer)
 
@@ -122,8 +122,9 @@ def _terms(site: Site) -> Iterator[Change]:
         yield _one("constant", site, 1 - OLD, max(cost, 3.4) + 1.0)
 
 
-def _names(site: Site, variables: Sequence[Term]) -> Iterator[Change]:
-    if site.term.variables and not site.term.args:
+def _names(site: Site, variables: Sequence[Term], writer: Writer) -> Iterator[Change]:
+    is_call = site.term is NAME and writer.typed(site.span).endswith(")")  # of a definition
+    if site.term.variables and not site.term.args and not is_call:
         yield from (_one("factor", site, other, 3.6) for other in variables if other not in (site.term, site.meaning))
         if site.role[0] in ("+", "-"):
             yield _one("constant", site, ONE, 4.0)

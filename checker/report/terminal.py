@@ -162,7 +162,8 @@ def _lemma_lines(result: LemmaResult, owners: Mapping[int, Lemma], every_step: b
             previous = step.step.sequent
     yield from [line((f"{'':19}and {len(left_out):,} more", "dim"))] if left_out else []
     yield from (line((f"    {'assumes':<13}  ", "cyan"), each) for each in result.granted)
-    yield from (line((f"    {'note':<13}  ", "cyan"), each) for each in words.forgettable_notes(result) if not show)
+    notes = [] if show else [*words.prose_notes(result), *words.forgettable_notes(result)]
+    yield from (line((f"    {'note':<13}  ", "cyan"), each) for each in notes)
     inherited = [step for step in result.blockers if owners[id(step)] is not lemma]
     for step in inherited if every_step else inherited[:1]:
         more = f" (and {len(inherited) - 1} more)" if len(inherited) > 1 and not every_step else ""

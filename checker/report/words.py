@@ -12,6 +12,7 @@ from checker.model.source import Source, Span
 from checker.report.excerpt import place, quoted
 from checker.terms import Term, show
 
+_FROM_TEXT, _MOST_READ = "read from the text: ", 6
 _OUTCOMES = {
     "proved": "is proved",
     "cited": "is cited",
@@ -165,6 +166,14 @@ def forgettable_notes(result: LemmaResult) -> list[str]:
     """Of its proved steps. A Python derivation gives each name its kind, so there none can be forgotten."""
     proved = (each for each in result.steps if each.verdict == "proved")
     return not_random_notes(*(each for each in proved if each.step.syntax == "latex" or is_claim(result.lemma)))
+
+
+def prose_notes(result: LemmaResult) -> list[str]:
+    """What its proved steps were given on the strength of the wording alone, which may have been misread."""
+    notes = (note for each in result.steps if each.verdict == "proved" for note in each.notes)
+    read = list(dict.fromkeys(note.removeprefix(_FROM_TEXT) for note in notes if note.startswith(_FROM_TEXT)))
+    more = f"; and {len(read) - _MOST_READ} more, which --show lists" if read[_MOST_READ:] else ""
+    return [_FROM_TEXT + "; ".join(read[:_MOST_READ]) + more] if read else []
 
 
 def reading_notes(result: StepResult) -> list[str]:

@@ -1,7 +1,12 @@
 """Steps that only a file can state: with unspecified constants, or with sums."""
 
+from pathlib import Path
+
+import pytest
+
 from checker.model.repair import case_of
 from checker.repair import diagnose
+from checker.run import jobs
 from checker.run.reading import read_paths
 
 RATE = """\
@@ -54,3 +59,21 @@ def test_a_scalar_step_beside_one_with_a_probability(tmp_path):
     text = "% stepcheck: random X\n% stepcheck: assume t > 0\n\\[ t \\Pr(X \\ge t) \\le 2t \\le t \\]\n"
     repaired, _ = last_diagnosis(tmp_path / "beside.tex", text)
     assert repaired in (text.replace("2t", "t"), text.replace("\\le t ", "\\le 2t "))
+
+
+@pytest.mark.parametrize(
+    ("erratum", "new"),
+    [
+        ("Lemma 3.4 is applied at", "4*δ**(1/(16*(p-1)))"),
+        ("Lemma 3.2 gives 2L", "2*L*sqrt(δ1)"),
+        ("the sum of the g_i must be divided", "Abs(G)/n"),
+        ("raising a failure probability", "γ <= M"),
+    ],
+)
+def test_the_errata_of_the_paper_get_their_corrections_first(erratum, new):
+    document = read_paths([str(Path(__file__).parents[2] / "derivations" / "wu_nichani_3_arithmetic.py")]).document
+    steps = [step for lemma in document.lemmas for step in lemma.steps]
+    step = next(each for each in reversed(steps) if (each.erratum or "").startswith(erratum))
+    witness = next(jobs.search(step.sequent, 300)).judgement.point
+    case = case_of(step, ((each, each.erratum is not None) for each in steps), document.sources, witness)
+    assert [*diagnose(case, 300)][-1].repairs[0].new == new

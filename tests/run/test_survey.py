@@ -89,3 +89,12 @@ def test_check_reads_latex_and_shows_how(stepcheck):
     assert outcome.code == 0
     assert "read as  1/2*n <= n**2" in outcome.out
     assert "integer  n" in outcome.out
+
+
+def test_a_checked_lemma_lists_the_ranges_that_only_its_prose_gives(stepcheck, write):
+    text = "\\begin{lemma}\n% stepcheck: assume y > 0\nLet $x \\ge 1$. Then \\[ x y \\ge y. \\]\n\\end{lemma}\n"
+    write("paper.tex", text)
+    notes = [
+        line.split(maxsplit=1)[1] for line in stepcheck("verify", "paper.tex").out.splitlines() if " note " in line
+    ]
+    assert notes == [r"read from the text: x\ge1"]
