@@ -23,6 +23,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+from claims import is_set_aside
 
 from checker.model.constants import Existential
 from checker.model.document import Document, Step
@@ -140,8 +141,8 @@ def read_row(row: dict, texts: Mapping[str, str]) -> Document:
     return read_claim(texts.get(CLAIM, row["claim"]), row["assume"], row["int"], row["real"], closed=True, split=False)
 
 
-def in_claims(path: str, chance: random.Random) -> list[Mutant]:
-    readers = [partial(read_row, row) for row in rows_of(path) if row["truth"] == "true"]
+def in_claims(path: str, chance: random.Random, wanted: Callable[[dict], bool] = bool) -> list[Mutant]:
+    readers = [partial(read_row, row) for row in rows_of(path) if row["truth"] == "true" and wanted(row)]
     return [it for reader in readers for it in mutants_of(reader({}), lambda _, own=reader: (own,), chance)]
 
 
@@ -276,6 +277,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--timeout", type=float, default=Settings.timeout, help="seconds a step")
     parser.add_argument("--verbose", action="store_true", help="list the mutants that are not located first")
+    parser.add_argument("--set-aside", action="store_true", help="use only the set-aside third of a claim set")
     parser.add_argument("--reported", action="store_true", help="score the errors that a claim set lists")
     arguments, status = parser.parse_args(), 0
     for path in arguments.paths:
@@ -283,7 +285,8 @@ def main() -> int:
             report_errors(path, arguments.timeout)
             continue
         chance = random.Random(arguments.seed)
-        mutants = (in_claims if path.endswith(".jsonl") else in_derivations)(path, chance)
+        wanted = is_set_aside if arguments.set_aside else bool
+        mutants = in_claims(path, chance, wanted) if path.endswith(".jsonl") else in_derivations(path, chance)
         chosen = chance.sample(mutants, min(arguments.sample or len(mutants), len(mutants)))
         counts, times = measured(chosen, arguments.timeout, arguments.verbose)
         report(f"{path}: {len(chosen)} of {len(mutants)} mutants", counts, times)

@@ -171,9 +171,9 @@ class _Search:
 
     def _would_be_shown(self, candidate: Candidate) -> bool:
         better = [each for each in self.proved if each.cost <= candidate.cost]
-        if len(better) >= self.wanted or candidate.cost > min(
-            [_FAR_FETCHED, *(each.cost + _WORTH_SHOWING for each in better)]
-        ):
+        # An assumption is no reason to hide the best edit.
+        limits = [each.cost + _WORTH_SHOWING for each in better if each.change or not candidate.change]
+        if len(better) >= self.wanted or candidate.cost > min([_FAR_FETCHED, *limits]):
             return False
         return not any(self._are_alternatives(candidate, each) for each in better)
 

@@ -1,4 +1,4 @@
-"""Changes to numbers: another value for one that is written, or a coefficient that is not."""
+"""Changes to numbers: another value for one that is written, or a coefficient or an exponent that is not."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -50,6 +50,20 @@ def dials_of(sites: Sites) -> Iterator[Dial]:
             cost = 1.05 + 1.3 * _has_coefficient(site.term) + 0.5 * (site.term.op in ("+", "-"))
             cost += 0.7 * (site.role == ("**", 0))
             yield Dial(kind, site, VALUE * OLD, Fraction(1), cost, partial(_scaled, site))
+        if old is None and _could_be_raised(site):
+            yield Dial("exponent", site, OLD**VALUE, Fraction(1), 1.9, partial(_raised, site))
+
+
+def _could_be_raised(site: Site) -> bool:
+    is_unit = site.bracketed if site.term.args else bool(site.term.variables)
+    return is_unit and not is_condition(site.term) and site.term.op != "**" and site.role != ("**", 0)
+
+
+def _raised(site: Site, value: Term) -> tuple[tuple[Edit, ...], float] | None:
+    """A square or a square root is a slip of its own."""
+    if value.op != "num" or value.value in (0, 2, Fraction(1, 2)):
+        return None
+    return (Edit(site, OLD**value),), 1.0 * (value.value < 0) + 0.5 * (value.value.denominator > 1)
 
 
 def is_product(site: Site) -> bool:
@@ -141,9 +155,9 @@ def _negative(site: Site, size: Term) -> tuple[tuple[Edit, ...], float] | None:
     holder, written = product.holder, _written(site, size)
     if holder and written and product.role in (("+", 1), ("-", 1)):
         flipped = make("+" if holder.term.op == "-" else "-", FIRST, SECOND)
-        return (Edit(holder, flipped), *written[0]), written[1] + 2.0
+        return (Edit(holder, flipped), *written[0]), written[1] + 1.6
     if written and len(written[0]) == 1 and (edit := written[0][0]).site is product:
-        return (Edit(edit.site, negated(edit.template)),), min(written[1], 0.3) + 2.0
+        return (Edit(edit.site, negated(edit.template)),), min(written[1], 0.3) + 1.6
     return None
 
 
@@ -152,7 +166,7 @@ def _scaled(site: Site, value: Term) -> tuple[tuple[Edit, ...], float] | None:
         return None
     if _is_negative(value):
         scaled = _scaled(site, _absolute(value)) if site.role not in (("+", 1), ("-", 1)) else None
-        return ((Edit(site, negated(scaled[0][0].template)),), scaled[1] + 2.0) if scaled else None
+        return ((Edit(site, negated(scaled[0][0].template)),), scaled[1] + 1.6) if scaled else None
     if value.op != "num":
         return (Edit(site, value * OLD),), 0.0
     is_over = site.term.op == "/" and site.term.args[0].op == "num"

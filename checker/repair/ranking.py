@@ -42,6 +42,7 @@ WEIGHTS: Mapping[str, float] = {
     "novelty": 0.45,  # for each subexpression more that occurs nowhere else
     "goes negative": 2.4,  # a side that never was
     "lost variable": 2.5,
+    "one-sided": 0.7,  # for each variable more that only one side has
     "left side": 0.5,  # the right side is the one that the step derives
     "definition": 0.9,  # it has other uses, which pass
     "name": 0.5,  # one use of a definition
@@ -135,6 +136,7 @@ class Ranker:
             "in a fact": site.formula > 0,
             "name": site.mention.is_name,
             "lost variable": lost,
+            "one-sided": max(-1, _one_sided(goal, old) - _one_sided(old, old)),
             "breaks": self._turns_chain(goal),
         }
         if lost or removes:  # less text is bound to look more regular
@@ -175,6 +177,11 @@ class Ranker:
             if each.step.chain == self._editor.step.chain is not None and each.in_same_lemma
         ]
         return any({goal.op[0], each.op[0]} == {"<", ">"} for each in links)
+
+
+def _one_sided(goal: Term, old: Term) -> int:
+    """Of the old goal's variables, those that are not on both sides."""
+    return len(old.variables - (goal.args[0].variables & goal.args[1].variables)) if goal.op in RELATIONS else 0
 
 
 def _removes(edit: Edit) -> bool:

@@ -133,6 +133,8 @@ def fails_at(goal: Term, points: Points, cache: Cache) -> Mask:
         if part.op in ("/", "sqrt", "log", "**", "factorial", "binomial"):
             (first, error), (last, last_error) = (evaluate(part.args[at], points, cache) for at in (0, -1))
             outside = (last == 0) & (last_error == 0) if part.op == "/" else first <= -error
+            if part.op == "**":  # a whole power of a negative number lacks a value only by overflow
+                outside = outside & ((first == 0) | (last != np.round(last)))
             fails = fails | (
                 outside & np.isnan(evaluate(part, points, cache)[0]) & np.isfinite(first) & np.isfinite(last)
             )

@@ -13,10 +13,10 @@ from checker.terms import ONE, OUTCOME, RELATIONS, VARIABLE_OPS, E, Term, is_con
 NEAR = 48  # characters between two edits of one change
 
 _RELATIONS = {
-    "<": {"<=": 0.6, ">": 2.2, ">=": 2.6},
-    "<=": {">=": 2.4},
-    ">": {">=": 0.6, "<": 2.2, "<=": 2.6},
-    ">=": {"<=": 2.4},
+    "<": {"<=": 0.6, ">": 2.6, ">=": 3.0},
+    "<=": {">=": 2.8},
+    ">": {">=": 0.6, "<": 2.6, "<=": 3.0},
+    ">=": {"<=": 2.8},
     "==": {"<=": 2.8, ">=": 2.8},
 }
 _OPERATORS = {"+": {"-": 1.6, "*": 4.0}, "-": {"+": 1.6, "*": 4.0}, "*": {"/": 3.4, "+": 4.8}, "/": {"*": 3.4}}
@@ -100,8 +100,6 @@ def _powers(site: Site) -> Iterator[Change]:
     extra = 1.2 * is_partial + 0.8 * (not term.variables)
     yield _one("exponent", site, make("sqrt", OLD), 1.9 + extra, "take the square root of this")
     yield _one("exponent", site, OLD**2, 1.8 + extra + 0.8 * (term.op in ("*", "/")), "square this")
-    if term.variables and (not term.args or site.bracketed):
-        yield from (_one("exponent", site, OLD**power, 2.9) for power in (3, 4))
 
 
 def _terms(site: Site) -> Iterator[Change]:
@@ -152,6 +150,8 @@ def _factors(site: Site, factors: Sequence[tuple[Term, float]], writer: Writer) 
         name = writer.term(spelled)
         times = factor if term is ONE else OLD * factor if leads_with_number(term) or factor.args else factor * OLD
         yield _one("factor", site, times, cost + extra + (term is ONE), f"multiply this by {name}" * (term is not ONE))
+        if not factor.args and site.role not in (("+", 1), ("-", 1)) and site.role[0] != "neg":
+            yield _one("factor", site, -factor * OLD, cost + extra + 1.5, f"multiply this by -{name}")
         over = FIRST / (SECOND * factor) if term.op == "/" and site.parts else OLD / factor
         yield _one("factor", site, over, cost + extra + 0.1, f"divide this by {name}")
 

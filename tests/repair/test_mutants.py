@@ -9,10 +9,11 @@ from checker.run import jobs
 
 
 @pytest.fixture
-def benchmark(tmp_path):
+def benchmark(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(folder := Path(__file__).parents[2] / "benchmarks")
     row = {"id": "a", "real": ["x", "y"], "int": [], "assume": [], "claim": "4*x*y <= (x + y)**2", "truth": "true"}
     (path := tmp_path / "set.jsonl").write_text(json.dumps(row))
-    module = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "mutants.py"))
+    module = runpy.run_path(str(folder / "mutants.py"))
     signs = [each for each in module["in_claims"](str(path), random.Random(0)) if each.kind == "sign"]
     return lambda: module["measured"](signs, 100, False)[0]["sign"]
 
