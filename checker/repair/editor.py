@@ -13,7 +13,7 @@ from checker.model.obligation import existential, posed
 from checker.model.source import Span
 from checker.model.texts import Mention
 from checker.repair.sites import FIRST, HOLES, OLD, SECOND, Edit
-from checker.terms import TRUE, Sequent, Term, part_at, rebuild, replace_at, substitute, subterms, variable
+from checker.terms import TRUE, Captured, Sequent, Term, part_at, rebuild, replace_at, substitute, subterms
 
 Changed = Mapping[int, Term]  # the formulas that some edits touch, as they then are
 
@@ -99,5 +99,7 @@ def _meant(edit: Edit, mention: Mention) -> Term:
     here, there = mention.names, edit.site.mention.names
     if not here or not there or here is there or edit.template.variables <= HOLES:
         return edit.template
-    meanings = {variable(name): term for name, term in {**there, **here}.items()}
-    return substitute(edit.site.spelled(edit.template) or edit.template, meanings)
+    try:
+        return substitute(edit.template, edit.site.meanings_with(here))
+    except Captured:  # a number that is random at the other place cannot be put inside an expectation
+        return edit.template

@@ -50,6 +50,10 @@ def dials_of(sites: Sites) -> Iterator[Dial]:
             cost = 1.05 + 1.3 * _has_coefficient(site.term) + 0.5 * (site.term.op in ("+", "-"))
             cost += 0.7 * (site.role == ("**", 0))
             yield Dial(kind, site, VALUE * OLD, Fraction(1), cost, partial(_scaled, site))
+        elif site.role == ("/", 1) and site.above[-1].args[0].op == "num":
+            yield Dial(
+                kind, site, VALUE * OLD, Fraction(1), 1.3 + 1.3 * _has_coefficient(site.term), partial(_below, site)
+            )
         if old is None and _could_be_raised(site):
             yield Dial("exponent", site, OLD**VALUE, Fraction(1), 1.9, partial(_raised, site))
 
@@ -57,6 +61,12 @@ def dials_of(sites: Sites) -> Iterator[Dial]:
 def _could_be_raised(site: Site) -> bool:
     is_unit = site.bracketed if site.term.args else bool(site.term.variables)
     return is_unit and not is_condition(site.term) and site.term.op != "**" and site.role != ("**", 0)
+
+
+def _below(site: Site, value: Term) -> tuple[tuple[Edit, ...], float] | None:
+    """A whole number that a denominator has lost, as in 1/(p - 1) for 1/(8*(p - 1))."""
+    is_whole = value.op == "num" and value.value.denominator == 1 and value.value > 1
+    return _scaled(site, value) if is_whole else None
 
 
 def _raised(site: Site, value: Term) -> tuple[tuple[Edit, ...], float] | None:

@@ -9,7 +9,7 @@ from checker.model.document import Step
 from checker.model.formulas import Formula, formulas_of
 from checker.model.repair import Case, Kind
 from checker.model.source import Span
-from checker.model.texts import Mention
+from checker.model.texts import Meanings, Mention
 from checker.terms import BINDERS, OUTCOME, VARIABLE_OPS, Path, Term, is_condition, part_at, substitute, variable
 
 # An edit is a template in these, since the text of a definition stands for another term at each use.
@@ -90,6 +90,10 @@ class Site:
             return term
         spelled = substitute(term, self._spellings)
         return spelled if spelled.variables - HOLES - {OUTCOME} <= {*self.scope, *self._spellings.values()} else None
+
+    def meanings_with(self, names: Meanings) -> dict[Term, Term]:
+        """What each term that has a name here becomes, where the same text is read with these names."""
+        return {term: names.get(name.name, term) for term, name in self._spellings.items()}
 
     def nameable(self, variables: Sequence[Term]) -> tuple[Term, ...]:
         """The numbers that one name gives here, those among the step's `variables` first."""

@@ -130,8 +130,11 @@ class Writer:
             template = template.args[0] ** (num(1) / 2)
         if template.op in RELATIONS or not self.can_name(template, site.span.file):
             raise Unwritable
-        new, old = self._fitted(site, self._written(template, site)), self.typed(site.span)
         source, start, end = self.sources[site.span.file], site.span.start, site.span.end
+        is_raised = template.op == "**" and template.args[0] is OLD and site.term.op in _LEVELS
+        if is_raised and site.bracketed and site.role[0] in _LEVELS.keys() - {"**"}:  # its brackets will serve
+            return span_of(source, start - 1, end + 1), self._written(template, site)[0]
+        new, old = self._fitted(site, self._written(template, site)), self.typed(site.span)
         if template is SECOND and old.endswith(new) and self.step.syntax == "python":
             return span_of(source, start, end - len(new)), ""
         if template is FIRST and old.startswith(new) and self.step.syntax == "python":

@@ -94,6 +94,16 @@ def test_a_name_that_a_parameter_hides_is_not_written_there(repaired):
     assert not any("return u + v" in each for each in texts)
 
 
+def test_a_norm_can_be_tried_as_a_factor_in_a_definition_used_twice(repaired):
+    text = lemma(
+        "norms",
+        "X: Random, Y: Random, c: Pos, p: Pos",
+        "def twice(Z): return 2*Lp(Z, p)",
+        "calc(twice(X)*Lp(X, p) + c*twice(Y) <= 2*Lp(X, p)**2 + c*Lp(Y, p))",
+    )
+    assert text.replace("c*Lp", "2*c*Lp") in repaired(text)
+
+
 def test_a_range_is_not_emptied(repaired):
     texts = repaired(lemma("empty", "x: Pos", "calc(sum(x for i in ints(1, 3)) <= 0)"))
     assert texts
