@@ -123,7 +123,14 @@ class Workbench:
         sites = self._seen_in(view)
         for dial in self._in_time(dials_of(sites)):
             yield from self.turns(view, dial)
-        for change in self._in_time(self._slips(sites)):
+        yield from self._screened(view, self._slips(sites))
+
+    def copying_slips(self, view: View) -> Iterator[Candidate]:
+        """Edits that make a part like another, even in the step itself. They are quick to find."""
+        return self._screened(view, self._quotations(self._seen_in(view), own=True))
+
+    def _screened(self, view: View, changes: Iterable[Change]) -> Iterator[Candidate]:
+        for change in self._in_time(changes):
             goal = view.goal(self.editor.changed(change.edits))
             if goal and view.samples.may_hold(goal) and (candidate := self._candidate(view, change)):
                 yield candidate
@@ -223,13 +230,16 @@ class Workbench:
 
         return list(filter(is_seen, self.sites))
 
-    def _slips(self, sites: list[Site]) -> Iterator[Change]:
+    def _quotations(self, sites: list[Site], *, own: bool = False) -> Iterator[Change]:
         goal, *given = (each.term for each in self.editor.formulas)
-        lines = self.ranker.lines
-        quoted = subterms(*given, *(side for each in lines for side in each.args if side not in goal.args))
+        quoted = subterms(*given, *(side for each in self.ranker.lines for side in each.args if side not in goal.args))
         elsewhere = sorted(map(self.editor.raised, self.case.elsewhere), key=str)
-        yield from quotations(sites, dict.fromkeys([*quoted, *elsewhere]))
-        yield from slips(sites, list(map(self.editor.raised, self._variables)), (goal, *given, *lines), self.writer)
+        return quotations(sites, dict.fromkeys([*quoted, *elsewhere, *(subterms(goal) if own else ())]))
+
+    def _slips(self, sites: list[Site]) -> Iterator[Change]:
+        context = (*(each.term for each in self.editor.formulas), *self.ranker.lines)
+        yield from self._quotations(sites)
+        yield from slips(sites, list(map(self.editor.raised, self._variables)), context, self.writer)
 
     def _candidate(self, view: View | None, change: Change) -> Candidate | None:
         changed = self.editor.changed(change.edits)

@@ -23,6 +23,7 @@ _CERTAIN = 2.0  # with a proved edit that costs less, no other view is tried
 _CONVINCING = 5.5  # with a proved repair that costs less, no pair of edits is sought
 _FAR_FETCHED = 14.0  # what costs more is true, but would only mislead
 _CLEAR_LEAD = 2.0
+_LONG = 120  # operations and operands of a goal
 _MOST_UNSETTLED = 8
 _SHARE = 0.92  # of the time; the rest lets the last answer arrive
 
@@ -53,6 +54,9 @@ def _rounds(bench: Workbench, search: "_Search") -> Iterator[list[Candidate]]:
     """The later ones are for when nothing convinces: no proved edit, or at last not even a likely repair."""
     views = bench.views
     main, model = views.bounds or views.outline, None if views.is_arithmetic else views.model
+    if main and main.sequent.goal.size > _LONG:  # it may take most of the time to prove, and the rest to search
+        likely = sorted(bench.copying_slips(main), key=lambda each: each.cost)
+        yield [each for each in likely[:1] if each.cost < _CERTAIN]
     first = [*views.mismatches(), *filter(None, (model, main))]
     yield [*bench.reverts(), *(it for view in first for it in bench.single_edits(view)), *bench.assumptions()]
     if search.has_edit(below=_CERTAIN):

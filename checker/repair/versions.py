@@ -46,7 +46,7 @@ def quotations(sites: Sites, quoted: Iterable[Term]) -> Iterator[Change]:
             paths = list(islice(_differences(other, site.term), _MOST_DIFFERENCES + 1))
             pairs = [(part_at(other, path), part_at(site.term, path)) for path in paths]
             renumbered = len(paths) <= _MOST_DIFFERENCES and all(old.op == new.op == "num" for old, new in pairs)
-            if paths and (renumbered or (len(paths) == 1 and paths[0] and _has_lost(*pairs[0]))):
+            if paths and (renumbered or (len(paths) == 1 and paths[0] and _is_miscopied(*pairs[0]))):
                 places = [at.get((site.formula, site.path + path), []) for path in paths]
                 for chosen in product(*(each[-1:] if renumbered else each for each in places)):
                     found = [it for each, (old, _) in zip(chosen, pairs, strict=True) if (it := _undoing(each, old))]
@@ -64,8 +64,10 @@ def _by_place(sites: Sites) -> dict[tuple[int, Path], list[Site]]:
     return found
 
 
-def _has_lost(old: Term, new: Term) -> bool:
-    """Whether `old` is `new` with one more operation, on something that can be typed."""
+def _is_miscopied(old: Term, new: Term) -> bool:
+    """Whether `old` is `new` with the other sign, or with one more operation on something that can be typed."""
+    if {old.op, new.op} == {"+", "-"} and old.args == new.args:
+        return True
     rest = [each for each in old.args if each is not new]
     plain = all(part.op in _TYPED for part in subterms(*rest))
     return old.op in ("*", "/", "**", "sqrt", "neg") and len(rest) < len(old.args) and plain

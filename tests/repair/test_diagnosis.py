@@ -65,6 +65,17 @@ def test_the_slip_is_undone(wrong, assume, right):
     assert right in texts(case_of(wrong, assume))
 
 
+def test_a_miscopied_sign_is_the_first_answer_for_a_long_step():
+    parts = [f"Abs(x*y**{power} - z)*(x + {power})**2" for power in range(2, 8)]
+    right = f"{' + '.join(parts)} <= {' + '.join(reversed(parts))} + z**2"
+    wrong = right.replace("**4 - z", "**4 + z", 1)
+    first = next(each for each in diagnose(case_of(wrong), AMPLE) if each.repairs).repairs
+    assert [(each.kind, wrong[each.span.start - 8 : each.span.end]) for each in first] in (
+        [("sign", "(x*y**4 +")],
+        [("sign", "(x*y**4 -")],
+    )
+
+
 def test_a_sharp_value_is_said_to_be_so():
     best = diagnosed(case_of("(a + b)**2 <= 1*(a**2 + b**2)")).repairs[0]
     assert (best.kind, best.new, best.sharp) == ("constant", "2", True)
