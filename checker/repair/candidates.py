@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import islice, takewhile
 from typing import TypeVar
 
@@ -13,6 +14,7 @@ from checker.model.repair import Case, Kind
 from checker.model.source import Span
 from checker.repair.assumptions import Assumption, assuming, assumptions, with_signs
 from checker.repair.editor import Editor
+from checker.repair.growth import Growth, growth_of
 from checker.repair.numbers import Dial, dials_of, near, turned
 from checker.repair.proving import Prover, explicit
 from checker.repair.ranking import Appraisal, Ranker
@@ -24,7 +26,19 @@ from checker.repair.versions import lost_assumptions, quotations, reverts
 from checker.repair.views import View, Views
 from checker.repair.writing import Writer
 from checker.search.floats import approximate, evaluate
-from checker.terms import BINDERS, Path, Sequent, Term, all_of, is_condition, is_structured, num, subterms, variables_of
+from checker.terms import (
+    BINDERS,
+    ONE,
+    Path,
+    Sequent,
+    Term,
+    all_of,
+    is_condition,
+    is_structured,
+    num,
+    subterms,
+    variables_of,
+)
 
 T = TypeVar("T")
 
@@ -32,7 +46,7 @@ _VALUES_TRIED, _VALUES_KEPT = 12, 3  # for one number
 _FIRST_EDITS = 24  # of a pair
 _SECOND_EDIT = 0.8  # the cost of there being two slips
 _LOST = -16.0  # of an assumption that the step had when it was proved
-_OUT_OF_SCALE = 4.0
+_OUT_OF_SCALE, _PURE_NUMBER = 4.0, 0.3  # the latter for δ <= 1 or n >= 1, which say that there is no unit
 _ASSUMPTION, _ASSUMPTION_FOR_VALUE = 4.2, 1.5  # the latter where the step is never false, only undefined
 _LIKELY_SLIP = 2.9  # the most that a change may cost if no view can screen it
 _MOST_UNSCREENED = 300
@@ -109,6 +123,11 @@ class Workbench:
         self._void = _void_parts(self.editor.term({}))
         self._has_wrong_units = False  # known once an edit has put them right
         self._repaired: dict[Change | Term, Sequent] = {}
+
+    @cached_property
+    def growth(self) -> Growth | None:
+        view = None if self.views.is_structured else self.views.outline
+        return growth_of(view.samples, self.case.witness) if view else None
 
     def repaired(self, candidate: Candidate) -> Sequent:
         key = candidate.change or candidate.condition
@@ -212,14 +231,16 @@ class Workbench:
         for each in self._in_time(found):
             if self.writer.can_name(each.condition, self.case.step.location.file):
                 text = self.writer.condition(each.condition)
-                is_sampled = not is_structured(Sequent((), (), each.condition))
-                out_of_scale = self._has_wrong_units or (
-                    is_sampled and self.ranker.breaks_symmetry(view, each.condition)
-                )
-                cost = (
-                    each.cost + _OUT_OF_SCALE * out_of_scale + (_ASSUMPTION_FOR_VALUE if never_false else _ASSUMPTION)
-                )
+                cost = each.cost + self._scale_cost(view, each.condition)
+                cost += _ASSUMPTION_FOR_VALUE if never_false else _ASSUMPTION
                 yield Candidate("assumption", None, text, f"assume {text}", cost, each.about, view, each.condition)
+
+    def _scale_cost(self, view: View, condition: Term) -> float:
+        is_sampled = not is_structured(Sequent((), (), condition))
+        if not self._has_wrong_units and not (is_sampled and self.ranker.breaks_symmetry(view, condition)):
+            return 0.0
+        is_pure_number = ONE in condition.args and not any(each.args for each in condition.args)
+        return _PURE_NUMBER if is_pure_number else _OUT_OF_SCALE
 
     def _seen_in(self, view: View) -> list[Site]:
         def is_seen(site: Site) -> bool:
@@ -239,7 +260,9 @@ class Workbench:
     def _slips(self, sites: list[Site]) -> Iterator[Change]:
         context = (*(each.term for each in self.editor.formulas), *self.ranker.lines)
         yield from self._quotations(sites)
-        yield from slips(sites, list(map(self.editor.raised, self._variables)), context, self.writer)
+        variables = list(map(self.editor.raised, self._variables))
+        measured = [self.editor.raised(self.growth.factor)] if self.growth else []
+        yield from slips(sites, variables, context, measured, self.writer)
 
     def _candidate(self, view: View | None, change: Change) -> Candidate | None:
         changed = self.editor.changed(change.edits)

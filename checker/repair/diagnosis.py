@@ -10,7 +10,6 @@ from functools import cache, partial
 from checker.model.constants import Existential
 from checker.model.repair import Case, Diagnosis, Repair
 from checker.repair.candidates import Candidate, Workbench, plainest
-from checker.repair.growth import growth_note
 from checker.repair.proving import FIRST_STEPS, LAST_STEPS, MORE_STEPS, Prover, provable
 from checker.repair.samples import Samples
 from checker.repair.tightening import is_sharp
@@ -34,15 +33,13 @@ def diagnose(case: Case, seconds: float, *, assumptions_only: bool = False) -> I
     if sequent is None or (is_structured(sequent) and (assumptions_only or isinstance(sequent, Existential))):
         return
     bench = Workbench(case, Prover(deadline))
-    search = _Search(bench, 1 if assumptions_only else _SHOWN)
+    search = _Search(bench, 1 if assumptions_only else _SHOWN, explains=not assumptions_only)
     if assumptions_only:
         yield from search.first_pass(bench.assumptions())
         if not any(each.cost < _CONVINCING + 1 for each in search.proved):
             yield from search.first_pass(bench.sign_assumptions())
         yield from search.second_pass()
         return
-    if bench.views.outline and not bench.views.is_structured:
-        search.growth = growth_note(bench.views.outline.samples, case.witness, bench.writer)
     yield search.diagnosis()
     for candidates in _rounds(bench, search):
         yield from search.first_pass(candidates)
@@ -71,11 +68,10 @@ def _rounds(bench: Workbench, search: "_Search") -> Iterator[list[Candidate]]:
 
 
 class _Search:
-    def __init__(self, bench: Workbench, wanted: int) -> None:
-        self.bench, self.prover, self.wanted = bench, bench.prover, wanted
+    def __init__(self, bench: Workbench, wanted: int, *, explains: bool) -> None:
+        self.bench, self.prover, self.wanted, self.explains = bench, bench.prover, wanted, explains
         self.proved: list[Candidate] = []  # the best at each place, the likeliest first
         self.unsettled: list[Candidate] = []
-        self.growth: str | None = None
         self._sharp: set[Candidate] = set()
         self._provable = cache(partial(provable, constants=bench.views.constants))
         self._seen: set[tuple[Sequent, object]] = set()
@@ -83,8 +79,9 @@ class _Search:
     def diagnosis(self) -> Diagnosis:
         bench = self.bench
         notes = [history_note(bench.case.before, bench.sequent, bench.writer)] if bench.case.before else []
-        if self.growth and not (self.proved and self.proved[0].turn and self.proved[0].kind != "exponent"):
-            notes.append(self.growth)
+        is_constant = self.proved and self.proved[0].turn and self.proved[0].kind != "exponent"
+        if self.explains and bench.growth and not is_constant:
+            notes.append(bench.growth.note(bench.writer))
         return Diagnosis(tuple(map(self._repair, self.proved)), tuple(notes))
 
     def has_edit(self, below: float) -> bool:
@@ -175,8 +172,8 @@ class _Search:
 
     def _would_be_shown(self, candidate: Candidate) -> bool:
         better = [each for each in self.proved if each.cost <= candidate.cost]
-        # An assumption is no reason to hide the best edit.
-        limits = [each.cost + _WORTH_SHOWING for each in better if each.change or not candidate.change]
+        # An assumption is no reason to hide the best edit, nor an edit to hide the best assumption.
+        limits = [each.cost + _WORTH_SHOWING for each in better if bool(each.change) == bool(candidate.change)]
         if len(better) >= self.wanted or candidate.cost > min([_FAR_FETCHED, *limits]):
             return False
         return not any(self._are_alternatives(candidate, each) for each in better)

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 
@@ -10,27 +12,61 @@ from checker.repair.samples import Samples
 from checker.repair.writing import Writer
 from checker.search.floats import Array, Cache, evaluate, truth
 from checker.search.refute.candidates import simplest_first
-from checker.terms import Sequent, Term, num
+from checker.terms import Sequent, Term, make, num
 
 _SCALES = [10.0 ** (np.array([4, 6, 8, 10]) * reach) for reach in (30, 10, 3, 1)]  # the farthest that floats allow
 _STARTS = 6
+_LEFT, _RIGHT = "left/right", "right/left"
+_RATIOS = {"<": (_LEFT,), "<=": (_LEFT,), ">": (_RIGHT,), ">=": (_RIGHT,), "==": (_LEFT, _RIGHT)}  # must be bounded
 
 
-def growth_note(samples: Samples, witness: Mapping[Term, Term] | None, writer: Writer) -> str | None:
+@dataclass(frozen=True)
+class Growth:
+    """A ratio of the sides grows like t**power * log(t)**log_power, where t is the variable or its reciprocal."""
+
+    ratio: str
+    variable: Term
+    way: int  # 1 as the variable grows, -1 as it vanishes
+    power: Fraction
+    log_power: Fraction
+    fixed: Mapping[Term, float]
+
+    @property
+    def factor(self) -> Term:
+        """What one side lacks, or the other has too much; or its reciprocal, if that is shorter."""
+        x = self.variable
+        logarithm = make("log", x if self.way > 0 else 1 / x)
+        if not self.power:
+            return _raised(logarithm, self.log_power)
+        if not self.log_power:
+            return _raised(x, self.power)
+        return make(
+            "*" if self.way * self.log_power > 0 else "/",
+            _raised(x, self.power),
+            _raised(logarithm, abs(self.log_power)),
+        )
+
+    def note(self, writer: Writer) -> str:
+        name = writer.term(self.variable)
+        fixed = ", ".join(f"{writer.term(x)} = {_short(value)}" for x, value in self.fixed.items())
+        limit = f"as {name} → {'∞' if self.way > 0 else 0}{f', at {fixed}' * bool(fixed)}"
+        law = _said(name, self.way, self.power, self.log_power)
+        return f"no constant factor can fix this: {self.ratio} grows like {law} {limit}"
+
+
+def growth_of(samples: Samples, witness: Mapping[Term, Term] | None) -> Growth | None:
     sequent = samples.sequent
-    if sequent.goal.op not in ("<", "<=", ">", ">=") or not sequent.variables:
-        return None
-    ratio = "left/right" if sequent.goal.op[0] == "<" else "right/left"
-    for start in _starts(samples, witness or {}):
-        for x in (each for each in sequent.variables if each in sequent.goal.variables):
-            for way in (1,) if x.op == "int" else (1, -1):
-                if law := _law(sequent, start, x, way):
-                    name = writer.term(x)
-                    others = [each for each in sequent.variables if each is not x and each in sequent.goal.variables]
-                    fixed = ", ".join(f"{writer.term(each)} = {_short(start[each])}" for each in others)
-                    limit = f"as {name} → {'∞' if way > 0 else 0}{f', at {fixed}' * bool(fixed)}"
-                    return f"no constant factor can fix this: {ratio} grows like {_said(name, way, *law)} {limit}"
+    variables = [x for x in sequent.variables if x in sequent.goal.variables]
+    ratios = _RATIOS.get(sequent.goal.op, ()) if variables else ()
+    for start, x, ratio in product(_starts(samples, witness or {}) if ratios else (), variables, ratios):
+        for way in (1,) if x.op == "int" else (1, -1):
+            if law := _law(sequent, ratio, start, x, way):
+                return Growth(ratio, x, way, *law, {each: start[each] for each in variables if each is not x})
     return None
+
+
+def _raised(base: Term, power: Fraction) -> Term:
+    return base if power == 1 else make("sqrt", base) if 2 * power == 1 else base ** num(power)
 
 
 def _starts(samples: Samples, witness: Mapping[Term, Term]) -> Iterator[dict[Term, float]]:
@@ -40,9 +76,11 @@ def _starts(samples: Samples, witness: Mapping[Term, Term]) -> Iterator[dict[Ter
         yield {x: float(values[index]) for x, values in samples.points.items()}
 
 
-def _law(sequent: Sequent, start: Mapping[Term, float], x: Term, way: int) -> tuple[Fraction, Fraction] | None:
+def _law(
+    sequent: Sequent, ratio: str, start: Mapping[Term, float], x: Term, way: int
+) -> tuple[Fraction, Fraction] | None:
     """The powers of t and of log t in the ratio, where x is t or 1/t, if three points give them and a fourth agrees."""
-    small, large = sequent.goal.args[:: 1 if sequent.goal.op[0] == "<" else -1]
+    small, large = sequent.goal.args[:: 1 if ratio == _LEFT else -1]
     for scales in _SCALES:
         points: dict[Term, Array] = {each: np.full(len(scales), value) for each, value in start.items()}
         points[x] = scales**way

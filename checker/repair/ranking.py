@@ -36,7 +36,7 @@ WEIGHTS: Mapping[str, float] = {
     "never tight": 1.5,  # no sample comes close to equality
     "loosened": 2.2,  # the share of the points of equality that are lost
     "overshoot": 0.8,  # there is room to spare wherever the step failed
-    "same sides": 3.0,  # the step now says nothing
+    "same sides": 3.0,  # the step now says nothing; thrice this, but for an equation, which may spell out a name
     "symmetry": -0.6,  # for each symmetry of scale that is gained
     "units": -1.4,  # for each that the assumptions have too
     "novelty": 0.45,  # for each subexpression more that occurs nowhere else
@@ -127,7 +127,7 @@ class Ranker:
         features = {
             "slip": change.cost,
             **(self._sampled(view, seen) if view and seen else {"unsampled": 1.0}),
-            "same sides": goal.op in RELATIONS and goal.args[0] is goal.args[1],
+            "same sides": (goal.op in RELATIONS and goal.args[0] is goal.args[1]) * (1 if goal.op == "==" else 3),
             "novelty": max(-6, min(self._count(changed, effects) - self._distinct, 3)),
             "removes": removes,
             "rewords": any(each.site.span in self._trusted for each in change.edits),

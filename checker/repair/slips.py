@@ -25,9 +25,11 @@ _CONFUSED = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
 _MOST_VARIABLES = 10
 
 
-def slips(sites: Sites, variables: Sequence[Term], context: Sequence[Term], writer: Writer) -> Iterator[Change]:
-    """`variables` may be written into the step, and `context` is what stands around it."""
-    factors = cache(partial(_likely_factors, parts=subterms(*context)))
+def slips(
+    sites: Sites, variables: Sequence[Term], context: Sequence[Term], measured: Sequence[Term], writer: Writer
+) -> Iterator[Change]:
+    """`variables` may be written into the step, `context` stands around it, and its sides differ by `measured`."""
+    factors = cache(partial(_likely_factors, parts=subterms(*context), measured=measured))
     for site in sites:
         yield from operators(site)
         if not is_condition(site.term):
@@ -40,8 +42,8 @@ def slips(sites: Sites, variables: Sequence[Term], context: Sequence[Term], writ
     yield from _transpositions(sites, writer)
 
 
-def _likely_factors(names: Sequence[Term], parts: Sequence[Term]) -> list[tuple[Term, float]]:
-    """Names, the short factors and calls that stand elsewhere, roots of counts, and logarithms; each with its cost."""
+def _likely_factors(names: Sequence[Term], parts: Sequence[Term], measured: Sequence[Term]) -> list[tuple[Term, float]]:
+    """With its cost: each name, short factor or call from elsewhere, root of a count, logarithm and measured factor."""
     seen = [each for part in parts if part.op in ("*", "/") for each in part.args]
     seen += [part for part in parts if part.op in ("log", "call")]
     seen = [it for it in dict.fromkeys(seen) if it.args and it.op not in ("*", "/") and it.size <= 6]
@@ -50,7 +52,9 @@ def _likely_factors(names: Sequence[Term], parts: Sequence[Term]) -> list[tuple[
     costs = {make("sqrt", x): 4.2 for x in names if x.op == "int"}
     has_logs = any(part.op == "log" for part in parts)
     costs |= {make("log", x): 3.6 for x in names if x.op == "int" or (has_logs and not x.args)}
-    return list((costs | {each: 2.6 + 0.1 * each.size for each in seen} | dict.fromkeys(names, 2.1)).items())
+    costs |= {each: 2.6 + 0.1 * each.size for each in seen}
+    costs |= {each: 2.1 + 0.05 * each.size for each in measured if each.variables <= known}
+    return list((costs | dict.fromkeys(names, 2.1)).items())
 
 
 def operators(site: Site) -> Iterator[Change]:
@@ -143,7 +147,7 @@ def _factors(site: Site, factors: Sequence[tuple[Term, float]], writer: Writer) 
     present = set(_factors_of(term))
     present |= set(site.above[-1].args) if site.role[0] in RELATIONS else set()
     for factor, cost in factors:
-        if factor in present:  # that would change its power, remove it, or make the step circular
+        if _base(factor) in present:  # that would change its power, remove it, or make the step circular
             continue
         if (spelled := site.spelled(factor)) is None:
             continue
@@ -161,7 +165,11 @@ def _factors_of(term: Term) -> Iterator[Term]:
         for arg in term.args:
             yield from _factors_of(arg)
     else:
-        yield term
+        yield from (term, _base(term))
+
+
+def _base(term: Term) -> Term:
+    return term.args[0] if term.op == "**" and term.args[1].op == "num" else term
 
 
 def _transpositions(sites: Sites, writer: Writer) -> Iterator[Change]:

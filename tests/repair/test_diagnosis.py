@@ -65,6 +65,33 @@ def test_the_slip_is_undone(wrong, assume, right):
     assert right in texts(case_of(wrong, assume))
 
 
+@pytest.mark.parametrize(
+    ("wrong", "assume", "right"),
+    [
+        ("sqrt(d*b**2 + c**2) <= b + c", "d >= 1; b >= 0; c >= 0", "sqrt(d*b**2 + c**2) <= b*sqrt(d) + c"),
+        ("sqrt(n*b**2) == b", "n >= 1; b >= 0", "sqrt(n*b**2) == b*sqrt(n)"),
+        ("n*(n + 1)*x/2 <= x", "n >= 1; x >= 0", "n*(n + 1)*x/2 <= x*n**2"),
+        ("n*log(n) + n <= 3", "n >= 2", "n*log(n) + n <= 3*n*log(n)"),
+        ("(b + 1)*log(2/d) <= 4*b", "0 < d <= 1/2; b >= 1", "(b + 1)*log(2/d) <= 4*b*log(1/d)"),
+    ],
+)
+def test_the_growth_of_the_ratio_names_a_lost_factor(wrong, assume, right):
+    assert next(each for each in texts(case_of(wrong, assume)) if len(each) > len(wrong)) == right
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "missing", "rank"),
+    [
+        ("x**2 <= x", "x >= 0", "x <= 1", 1),
+        ("e**2*L <= e*L", "e > 0; L > 0", "e <= 1", 1),
+        ("g + sqrt(d)*M <= g + d**(1/4)*M", "d >= 0; M >= 0", "d <= 1", 3),
+        ("a/n + b/sqrt(n) <= (a + b)/sqrt(n)", "n > 0; a > 0; b > 0", "n >= 1", 3),
+    ],
+)
+def test_an_edit_that_makes_the_sides_equal_does_not_hide_a_missing_bound(claim, assume, missing, rank):
+    assert missing in texts(case_of(claim, assume))[:rank]
+
+
 def test_a_miscopied_sign_is_the_first_answer_for_a_long_step():
     parts = [f"Abs(x*y**{power} - z)*(x + {power})**2" for power in range(2, 8)]
     right = f"{' + '.join(parts)} <= {' + '.join(reversed(parts))} + z**2"

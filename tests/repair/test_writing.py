@@ -45,7 +45,7 @@ def misread(read, text, every=2):
     step = document.lemmas[0].steps[0]
     writer, editor = Writer(step, document.sources), Editor(step)
     sites = sites_of(Case(step, document.sources), editor.formulas)
-    changes = list(slips(sites, step.sequent.variables[:2], (step.sequent.goal,), writer))
+    changes = list(slips(sites, step.sequent.variables[:2], (step.sequent.goal,), (), writer))
     changes += [Change("constant", it[0], 0) for dial in dials_of(sites) for each in VALUES if (it := dial.edits(each))]
     count, wrong = 0, []
     for change in changes[::every]:
