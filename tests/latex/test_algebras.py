@@ -2,7 +2,7 @@
 
 import pytest
 
-from checker.terms import show
+from checker.terms import show, subterms
 
 
 def goal(read, words, formula):
@@ -100,3 +100,15 @@ def test_sets_do_not_cancel_and_their_sizes_are_opaque(read, words):
 def test_a_positive_matrix_is_no_number(read):
     (step,) = read(r"\begin{lemma} Let $A$ be a matrix. Let $A > 0$. Then \[ A^2 > 0 \] \end{lemma}")
     assert show(step.sequent.goal) == "A2 > 0"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $u, v$ be vectors in a complex Hilbert space. Then \[ \langle u, v\rangle = \langle v, u\rangle \]",
+        r"Let $z \in \mathbf{C}$. Then \[ |z|^2 = z^2 \]",
+    ],
+)
+def test_other_ways_to_say_complex_keep_a_quantity_opaque(read, text):
+    (step,) = read(text)
+    assert {each.op for each in subterms(step.sequent.goal)} <= {"==", "**", "num", "real"}

@@ -38,6 +38,9 @@ def given(step):
         r"For $x \in S$,",
         r"Recall that $\forall x \in \mathbb{R}$,",
         "Now suppose $x < 0$. Then",
+        "Now suppose, on the other hand, that $x < 0$. Then",
+        "Suppose $|x| < 1$. Then",
+        r"Suppose now that \[ 0 < x < 1. \] Then",
         "Suppose only that $x > 0$. Then",
         "Conversely, assume $x > 0$. Then",
         "We drop the assumption on $x$. Then",
@@ -361,3 +364,41 @@ def test_a_range_from_the_prose_is_noted_whatever_words_follow(read, statement, 
     (step,) = read(lemma(statement, rf"Whatever the value of $x$, \[ {claim} \]"))
     said = [each.replace(" ", "") for each in step.notes if each.startswith("read from the text")]
     assert any(note.replace(" ", "") in each for each in said)
+
+
+HELD = DIRECTED + r"\[ x > 0. \] "
+
+
+@pytest.mark.parametrize("words", ["Now let $x$ and $y$ be any reals.", "Let $x$, $y$ and $z$ be real numbers."])
+def test_each_symbol_of_a_list_is_taken_anew(read, words):
+    assert list(map(given, read(HELD + words + STEP))) == ["x >= 1", ""]
+
+
+def test_words_between_rows_take_a_symbol_anew_from_there_on(read):
+    rows = rf"\begin{{align}} x &\le x^2. \\ \intertext{{So far so good. {ANEW} Then}} x &\le x^3. \end{{align}}"
+    assert list(map(given, read(DIRECTED + rows + STEP))) == ["x >= 1", "", ""]
+    assert set(map(given, read(DIRECTED + rows.replace(ANEW, "Let $x$ be as above.") + STEP))) == {"x >= 1"}
+
+
+@pytest.mark.parametrize(
+    ("condition", "kind"), [(r"x \in (0, 1)", "real"), ("x = 1/2", "real"), (r"x \in (0, 2)", "int"), ("x = 1", "int")]
+)
+def test_a_range_with_no_integer_in_it_makes_an_integer_real(read, condition, kind):
+    step = read(f"\n% stepcheck: integer x\n{STEP} Now let ${condition}$. Then {STEP}")[-1]
+    assert [each.op for each in step.sequent.variables] == [kind]
+
+
+@pytest.mark.parametrize(
+    ("directive", "text", "is_shown"),
+    [
+        ("let x = a + b", r"Next, \[ x \ge a, \] where $x = a - b$.", True),
+        ("let x = a + b", r"With $x = a - b$ we get \[ x \ge a. \]", True),
+        ("let x = a + b", r"Next, \[ x \ge a, \] where $x = a + b$.", False),
+        ("real x", r"Now let $x \in \mathbb{C}$." + STEP, True),
+        ("real x", r"Now let $x, y \in \mathbb{R}^{n \times n}$." + STEP, True),
+        ("real x", r"Now let $x \in \mathbb{R}$." + STEP, False),
+    ],
+)
+def test_a_directive_is_shown_where_a_formula_gives_its_symbol_another_meaning(read, directive, text, is_shown):
+    step = read(f"\n% stepcheck: {directive}\n\\[ x^2 \\ge 0. \\] {text}")[-1]
+    assert any(note.startswith("assumes the directives on x") for note in step.notes) == is_shown

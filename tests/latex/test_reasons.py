@@ -67,3 +67,29 @@ def test_a_range_or_a_value_in_another_form_leaves_doubt_too(read, text):
 )
 def test_other_words_and_captions_excuse_nothing(read, text):
     assert not read(REAL + text)[0].unstated
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"STEP. This follows from Eq. (3) and $x \ge 1$.",
+        r"STEP. The last inequality comes from $x \ge 1$.",
+        r"STEP. This relies on $x \ge 1$.",
+        r"STEP for $x$ sufficiently large.",
+        r"Put $x = 1 + y^2$. Then STEP",
+        r"Define \[ x := 1 + y^2. \] Then STEP",
+        r"Suppose that $x$ and $y$ satisfy STEP",
+        r"Assume now STEP",
+        r"Choose $x$ such that STEP",
+        r"We set STEP",
+    ],
+)
+def test_what_the_words_may_excuse_is_not_to_be_refuted(read, text):
+    step = read("\n% stepcheck: real x, y\n" + text.replace("STEP", r"\[ x \le x^2 \]"))[-1]
+    assert step.unstated
+
+
+@pytest.mark.parametrize("text", ["Let $y$ be real; then $x$ satisfies STEP", "On this set STEP", "STEP by Eq. (3)."])
+def test_words_that_excuse_nothing_leave_a_step_to_be_refuted(read, text):
+    step = read("\n% stepcheck: real x, y\n" + text.replace("STEP", r"\[ x \le x^2 \]"))[-1]
+    assert not step.unstated

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice, takewhile
 
 from checker.readers.latex import prose
 from checker.readers.latex import vocabulary as known
@@ -59,13 +60,24 @@ class Displays:
         if event.kind == "display":
             items = self.survey.displays[event]
             is_definition = bool(re.search(r"\b(let|define|set|put)[\s,:]*$", lead_in))
-            if isinstance(items, Unread) or not (is_definition or any(item.text == ":=" for item in items[:4])):
+            is_definition |= not isinstance(items, Unread) and any(item.text == ":=" for item in items[:4])
+            if not is_definition and not (prose.sets_up(lead_in) and prose.is_hypothetical(lead_in)):
                 return scope
-            return taken_anew(Sentence("let ¤", [solid_items(event)]), scope, self.settled, usage, place, lasting=True)
+            sentence = Sentence("let ¤" if is_definition else "suppose ¤", [solid_items(event)])
+            return taken_anew(sentence, scope, self.settled, usage, place, lasting=True)
         if not may_introduce(lead_in, "".join(each.text or "¤" for each in ahead[:6]).lower()):
             return scope
         sentence = surroundings(self.words, self.formulas, [event, *ahead], is_closed=False).sentence
         return taken_anew(sentence, scope, self.settled, usage, place, lasting=True)
+
+    def interjected(self, number: int, scope: Scope, until: Item | None = None) -> Scope:
+        r"""The scope after the \intertext of a display, or of its part before an item."""
+        items = self.survey.displays[self.events[number]]
+        usage, place = self.survey.usage, self.survey.places[number]
+        for item in () if isinstance(items, Unread) else takewhile(lambda each: each is not until, items):
+            for sentence in _interjection(item):
+                scope = taken_anew(sentence, scope, self.settled, usage, place, lasting=True)
+        return scope
 
     def passing(self, event: Event) -> None:
         if event.kind in ("words", "inline"):
@@ -143,6 +155,7 @@ class Displays:
         self.settled = outside
         around = replace(around, earlier=self.earlier[-1], is_divided=len(chains) > 1 and _has_words(items))
         defined = frozenset(key for chain in chains for link in chain for key in _defined(link))
+        has_prose = any(map(_interjection, items))
         for chain in chains:
             self.chains += 1
             continues = not chain[0].left and not chain[0].unread
@@ -153,7 +166,8 @@ class Displays:
                 self.tail = (link, identity) if len(chains) == 1 else None
                 if link.relation.text in _NO_STEP:
                     continue
-                here = within(around, replace(scope, unsure=scope.unsure | defined), usage, place)
+                own = self.interjected(number, scope, link.relation) if has_prose else scope
+                here = within(around, replace(own, unsure=own.unsure | defined), usage, place)
                 drafts.append(made := draft(link, here.scope, usage, place, identity, here.mentioned))
                 goes_on = self.last and (continues or prose.runs_on(self.words))
                 made.unsure = here.unsure | _supposed_in(self.last[-1], made) if goes_on else here.unsure
@@ -238,6 +252,13 @@ class Displays:
             raise self.project.error(f"the display that this `{directive.verb}` is for has no step", directive.token)
         for each in drafts:
             each.marks.append(directive)
+
+
+def _interjection(item: Item) -> list[Sentence]:
+    if item.text != TAG or not item.where.tokens[item.where.start].text.endswith("intertext"):
+        return []
+    formulas, words = iter(item.args), item.word.lower().replace("¤", " ").replace("$", "¤")
+    return [Sentence(each, list(islice(formulas, each.count("¤")))) for each in prose.sentences_of(words)]
 
 
 def _has_words(items: Items) -> bool:

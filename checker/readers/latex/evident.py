@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import pairwise
+from math import floor
 
 from checker.terms import Term, conjuncts
 
@@ -28,11 +29,22 @@ def exclude_each_other(facts: Iterable[Term]) -> bool:
     return any(_leads((low, low, True), orders) for low, _, _ in orders)
 
 
+def exclude_integers(value: Term, facts: Iterable[Term]) -> bool:
+    """Whether they put it between two consecutive ones."""
+    orders = [order for fact in facts for part in conjuncts(fact) for order in _orders(part)]
+    floors = {Fraction(floor(low)) for low, _, _ in orders if isinstance(low, Fraction)}
+    return any(_leads((low, value, True), orders) and _leads((value, low + 1, True), orders) for low in floors)
+
+
 def _orders(fact: Term) -> list[_Order]:
     if fact.op not in ("<", "<=", ">", ">=", "=="):
         return []
     low, high = map(_side, fact.args[::-1] if fact.op[0] == ">" else fact.args)
-    return [(low, high, "=" not in fact.op), *[(high, low, False)] * (fact.op == "==")]
+    differ = "=" not in fact.op
+    found = [(low, high, differ), *[(high, low, False)] * (fact.op == "==")]
+    if isinstance(low, Term) and low.op == "Abs" and isinstance(high, Fraction):
+        found += [(_side(low.args[0]), high, differ), (-high, _side(low.args[0]), differ)]
+    return found
 
 
 def _side(term: Term) -> _Side:

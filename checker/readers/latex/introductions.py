@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from checker.readers.latex import prose
 from checker.readers.latex.asides import Condition, has_relation
-from checker.readers.latex.evident import exclude_each_other, follows
-from checker.readers.latex.items import Items, Unread, spell, text_at
+from checker.readers.latex.evident import exclude_each_other, exclude_integers, follows
+from checker.readers.latex.items import Items, Unread, spell, split_at, text_at
 from checker.readers.latex.lowering import names_of, written_in
 from checker.readers.latex.meaning import Meaning, is_quantified, rebuilt
 from checker.readers.latex.narrowing import repeats, subject_keys, under
@@ -34,7 +34,13 @@ _IS_ANY = re.compile(
     r"|(denotes?|stands? for|ranges? over|(may|can) (now )?(be|take|have))\b)"
 )
 _FOR = re.compile(rf"\bfor( some)?{_LISTED}")
-_CASE = re.compile(rf"\b(for|if|when|whenever|suppose|assume|case)\b{_NOUNS}( that)?[\s\d:,]*{_LISTED}")
+_CASE = re.compile(
+    rf"(\b(for|if|when|whenever|suppose|assume|case|where|with)\b{_NOUNS}( that)?"
+    rf"|\b(suppose|assume)\b[a-z\s,]{{0,40}}\bthat)[\s\d:,]*{_LISTED}"
+)
+_WHERE = re.compile(rf"\b(where|with){_LISTED}")
+_ARE_REAL = re.compile(rf"{_OTHERS}(are|be) (now )?(any |arbitrary )?(two )?real(s| numbers)\b")
+_SPACES = {r"\\math(bb|bf)\{C\}": "complex", r"\\math(bb|bf)\{R\}\^\{.*\\times": "matrix"}
 _IS_FREE = re.compile(
     rf"{_OTHERS}(now )?(is|are|be) (now )?(any|(an )?arbitrary) (two )?(real(-valued)? )?"
     r"(function|sequence|vector|random variable)s?( of (reals|real numbers))?\s*($|[.;:§])"
@@ -112,6 +118,7 @@ def taken_anew(sentence: Sentence, scope: Scope, settled: Scope, usage: Usage, p
         has_forall = text_at(items, 0) == "\\forall"
         is_any = not is_old and (has_forall or bool(_FOR_ALL.search(before) or _IS_ANY.match(after)))
         binds = _FOR.search(before) and (has_relation(items) or "some" in before[-12:])
+        binds = binds or (_WHERE.search(before) and _redefines(items, scope))
         is_new = is_any or (not is_old and bool(_LASTING.search(before) or binds))
         if not (is_new or is_old or _CASE.search(before)):
             continue
@@ -129,6 +136,8 @@ def taken_anew(sentence: Sentence, scope: Scope, settled: Scope, usage: Usage, p
             kind = "integer" if key in alone.integers_in_text else "real" if key in reals and not is_old else ""
             own, definition = _defined(subject, scope, usage, place) if subjects else (None, [])
             ranges = [fact.meaning.term for fact in _about(replace(subject, is_whole=False), alone)]
+            if own and key in scope.integers | scope.integers_in_text and exclude_integers(own.term, ranges):
+                kind = "real"
             taken = _Introduction(subject, own, ranges, kind, is_any, is_lifted, definition)
             # A case mostly picks a part of the range. Not so if it lies outside.
             clashes = taken.clashes(_about(subject, scope))
@@ -139,7 +148,7 @@ def taken_anew(sentence: Sentence, scope: Scope, settled: Scope, usage: Usage, p
                     scope = replace(scope, released=scope.released - subject.names)
                 is_unsettled = is_any or (clashes and taken.clashes(_about(subject, scope)))
                 scope = _marked(taken, scope, scope if is_unsettled else settled)
-            if _is_recast(subject.symbol, nouns, scope) and settled.names(subject.symbol):
+            if _is_recast(subject.symbol, nouns + _space(items), scope) and settled.names(subject.symbol):
                 scope = replace(scope, recast=scope.recast | subject.names)
     return scope
 
@@ -151,6 +160,17 @@ def _is_old(before: str, items: Items, after: str) -> bool:
         return bool(_SUCH.search(before) or (points_back and points_back["where"].startswith("in the")))
     is_rewritten = re.search(r"\bwrite\s*$", before) and re.match(r"\s*as\b", after)
     return bool(points_back or is_rewritten or _IS_PREFIX.match(after) or _SUCH.search(before))
+
+
+def _redefines(items: Items, scope: Scope) -> bool:
+    sides = split_at(items, "=", ":=")
+    return len(sides) == 2 and (symbol := lone_symbol(sides[0])) is not None and symbol.key in scope.defined
+
+
+def _space(items: Items) -> str:
+    r"""The noun that `z \in \mathbb{C}` stands for."""
+    _, _, space = spell(items).partition("\\in")
+    return "".join(f" {noun}" for pattern, noun in _SPACES.items() if re.match(pattern, space))
 
 
 def _nouns(before: str, after: str) -> str:
@@ -303,7 +323,8 @@ def _said(sentence: Sentence, scope: Scope, usage: Usage, place: Place) -> tuple
     reals: set[str] = set()
     for before, written, after in sentence.parts():
         items, kind = without_dots(written), prose.kind_between(before, after)
-        if "real" in kind or spell(items).rstrip(".,").endswith("\\in\\mathbb{R}"):
+        is_listed = _ARE_REAL.match(after) and not has_relation(items)
+        if "real" in kind or is_listed or spell(items).rstrip(".,").endswith("\\in\\mathbb{R}"):
             reals |= subject_keys(items)
         if (prose.is_condition(before) or _FOR.search(before)) and not re.search(_LIFTS, before):
             alone, _ = under([Condition(tuple(items), kind=kind)], alone, "the text", usage, place)

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from checker.readers.latex.outline import Event
 from checker.readers.latex.tokens import text_of
 
-_SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\bresp)(?<!\bcf)\.(?=\s|$)|\n\s*\n|•")
+_ABBREVIATIONS = "resp|cf|eq|eqs|eqn|ineq|lem|thm|prop|cor|def|sec|app|fig"
+_AFTER_A_WORD = r"(?<!\b[a-z]\.)" + "".join(rf"(?<!\b(?i:{each})\.)" for each in _ABBREVIATIONS.split("|"))
+_SENTENCE_END = re.compile(rf"\.{_AFTER_A_WORD}(?=\s|$)|\n\s*\n|•")
 _TITLE = re.compile(r"\A\s*(?:\[([^\]]{1,200})\]|\((.{1,200}?)\)\.)")
 _INTRODUCES = re.compile(r"\b(let|suppose|assume|fix|given|consider|if|when|whenever|for|where|provided)\b")
 _SUPPOSES = re.compile(r"\W*(let|suppose|assume|fix)\b")
@@ -25,8 +27,12 @@ _NOT_A_CLAIM = re.compile(
     r"\b(suppose|assume|assuming|such that|satisfy|satisfying|if|whenever|provided|define|let|set|solve|solving"
     r"|condition|where)( that| by| as)?\W*$"
 )
+_DEFINES = r"(?:^|[.,;§]|\b(?:we|us|now|and|then|next))\s*(?:define|set|put)\b"
 _HYPOTHETICAL = re.compile(
-    r"\b((suppose|assume|assuming)([a-z\s,]{0,40}\bthat)?|if|whenever|provided( that)?|(not true|false) that)[\s,:]*$"
+    r"(\b(suppose|assume|assuming)([a-z\s,]{0,40}\bthat|[\s,]+(now|first|next|also|further|instead|finally))?"
+    r"|\b(suppose|assume|let|fix|take|choose|pick)\b((?!\b(then|there|exists?)\b)[a-z¤\s,-]){0,50}"
+    r"\b((such|so) that|satisfy|satisfies|satisfying)"
+    rf"|\b(let|if|whenever|provided( that)?|(not true|false) that)|{_DEFINES})[\s,:]*$"
 )
 _EQUALITY_CASE = re.compile(r"(\bwith\s+equality|(?:^|(?<=[.§]))\s*(moreover,?\s+)?equality\s+holds)\b[^.§•]*(?=\.|$)")
 _RANGE_WORD = (
@@ -34,7 +40,9 @@ _RANGE_WORD = (
     r"|least|most|less|greater|between)s?\b"
 )
 _RANGE_BEFORE = re.compile(rf"(?:{_RANGE_WORD}\s*)+(?:(?:real|number|constant)s?\s*)*(?:¤\s*(?:,|and)\s*)*$")
-_RANGE_AFTER = re.compile(rf"(?:\s*(?:,|and)\s*¤)*\s*(?:is|are|be)\s(?:[a-z]+[\s-]+){{0,3}}{_RANGE_WORD}")
+_RANGE_AFTER = re.compile(
+    rf"(?:\s*(?:,|and)\s*¤)*\s*(?:(?:is|are|be)\s(?:[a-z]+[\s-]+){{0,3}}|(?:sufficiently|very|strictly)\s+)?{_RANGE_WORD}"
+)
 _LIKELY = re.compile(r"\b(with (high )?probability|w\.\s?h?\.?p|on (the|this|that) event)\b")
 _CONTRADICTION = re.compile(r"\b(contradict\w*|absurd|impossible|false|wrong|nonsense)\b")
 _FOLLOWS = re.compile(
@@ -84,7 +92,7 @@ def hypotheses_of(statement: Sequence[Event]) -> list[Hypothesis]:
     has_cases |= "•" in text or len(re.findall(r"\b(if|when|whenever)\b", text)) > 1
     is_widened = bool(_WIDENS.search(text))
     found, number, has_concluded = [], 0, False
-    for sentence in _sentences(text):
+    for sentence in sentences_of(text):
         for mark in re.finditer("[¤§∘]", sentence):
             event, before, after = formulas[number], sentence[: mark.start()], sentence[mark.end() :]
             number += 1
@@ -155,7 +163,7 @@ def _as_text(event: Event) -> str:
     return {"inline": "¤", "display": f"§{ends_sentence} "}.get(event.kind, "")
 
 
-def _sentences(text: str) -> list[str]:
+def sentences_of(text: str) -> list[str]:
     ends = [0, *(end.start() if end[0] == "•" else end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
     return [text[start:end] for start, end in itertools.pairwise(ends)]
 
@@ -163,7 +171,7 @@ def _sentences(text: str) -> list[str]:
 def afterthought(text: str) -> str:
     """The start of the text after a display's sentence, as far as it may still be about that display."""
     kept = ""
-    for sentence in _sentences(text)[:_LONGEST_AFTERTHOUGHT]:
+    for sentence in sentences_of(text)[:_LONGEST_AFTERTHOUGHT]:
         if not _LOOKS_BACK.search(sentence) and ("§" in sentence or _MOVES_ON.match(sentence)):
             break
         kept += sentence.partition("§")[0]
@@ -196,7 +204,7 @@ def is_supposed(lead_in: str) -> bool:
 
 def is_hypothetical(lead_in: str) -> bool:
     """Whether they leave no doubt that it is not claimed."""
-    return bool(_HYPOTHETICAL.search(lead_in[-60:].lower()))
+    return bool(_HYPOTHETICAL.search(lead_in[-80:].lower()))
 
 
 def kinds_around(before: str, after: str) -> set[str]:
@@ -211,7 +219,7 @@ def names_range(words: str) -> bool:
 
 def sets_up(lead_in: str) -> bool:
     """Whether a formula after these words may be supposed in the sentences that follow."""
-    return bool(re.search(r"\b(suppose|assume|let|fix|case|take|choose)\b", lead_in))
+    return bool(re.search(rf"\b(suppose|assume|let|fix|case|take|choose|pick)\b|{_DEFINES}", lead_in))
 
 
 def is_only_likely(around: str) -> bool:

@@ -29,7 +29,8 @@ _SUPPOSING = re.compile(
 _EXPLAINING = re.compile(r"\b(?:since|because|by|use[sd]?|using|follows)\b")
 _GIVES_REASON = re.compile(
     rf"{_EXPLAINING.pattern}|{_SUPPOSING.pattern}|\b(as|here|where|recall|remember|note|notice|observe|know|indeed"
-    r"|needs?|requires?|valid|due|thanks|owing|fact|reason|throughout)\b"
+    r"|needs?|requires?|valid|due|thanks|owing|fact|reason|throughout|(?:comes?|stems?|results?) from"
+    r"|rel(?:y|ies|ied)|consequence|appl(?:y|ies|ied|ying)|invok\w+|exploit\w*|justified)\b"
 )
 _RESTATES = re.compile(r"\W*(in fact,? |note that )?(this|it|here|the (last |above )?(inequality|bound|identity))\b")
 _AWAITS_REASON = re.compile(

@@ -54,6 +54,7 @@ _NOUNS: dict[str, Trait] = {
     "elements?": "member",
 }
 _NOUN = "|".join(f"({nouns})" for nouns in _NOUNS)
+_COMPLEX_SPACE = re.compile(r"\bcomplex (hilbert|vector|linear|inner[ -]product) space|sesquilinear|hermitian inner")
 _BEFORE = re.compile(rf"\b(?:{_NOUN})(?:(?:(?<=s)|(?<=complex))(?: ?¤ ?(?:,|,? ?and))+)? ?$")
 _AFTER = re.compile(
     r"(?:(?: ?(?:,|,? ?and) ?¤)+ ?(?:are|be|denote)(?! an? )| ?(?:is|be|are|denotes?|an?))\b"
@@ -64,7 +65,7 @@ _AFTER = re.compile(
 )
 _QUANTIFIED = re.compile(r"\bfor (any|all|every|each|some)\b[^.]*$")
 _NUMBER_SETS = re.compile(r"\\math(?:bb|bf)\{[RNZQ]\}(?!/|_\{?[a-z2-9])")
-_FIELDS = re.compile(r"\\mathbb\{[CZQFKDT]\}")
+_FIELDS = re.compile(r"\\mathbb\{[CZQFKDT]\}|\\mathbf\{C\}")
 
 
 @dataclass
@@ -116,6 +117,8 @@ def clues_from_prose(before: str, items: Items, after: str) -> Iterator[Clue]:
     if is_e and not re.search(r"Euler|Napier|\bbase|constant|the number ¤", f"{before[-40:]}¤{after[:60]}"):
         yield "sign", OWN_E
     before, after = (re.sub(r"\s+", " ", words).lower() for words in (before[-48:], after[:120]))
+    if _COMPLEX_SPACE.search(f"{before}¤{after}"):
+        yield "complex", COMPLEX_NUMBERS
     if after.startswith("-"):  # a part of a word, as in "$L$-smooth"
         return
     is_subject = not before.rstrip().endswith(" of")  # "the kernel of $f$ is a subspace"

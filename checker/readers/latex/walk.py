@@ -115,6 +115,7 @@ class Walk:
                 if isinstance(drafts, Unread):
                     self.problem(event, str(drafts))
                     return
+                self.scope = self.displays.interjected(number, self.scope)
                 for draft in drafts:
                     draft.in_statement = in_statement
                 self.current(event).drafts.extend(drafts) if drafts else None
