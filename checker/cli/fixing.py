@@ -34,11 +34,12 @@ def fix(session: Session, arguments: Namespace) -> Exit:
     texts = edited(sources, trial.edits)
     for file in sorted(texts):
         _print_diff(sources[file], texts[file])
-    for at, repair in made:
+    for each in made:
+        at, repair = each.place, each.repair
         step = trial.results[at].step if at in trial.results else None
-        if repair and repair.span and repair.rewords:
+        if repair and repair.span and each.objection:
             change = words.change_text(repair.span, repair.new, sources)
-            why = f"{change}, which is for you to do, as it changes what is assumed or cited"
+            why = f"{change}, which is for you to decide, as {each.objection}"
             said = line(f"{place(repair.span)}: ", (why, "yellow"))
         elif repair and repair.span:
             said = line(f"{place(repair.span)}: ", (words.change_text(repair.span, repair.new, sources), "green"))

@@ -6,7 +6,15 @@ from typing import Literal
 
 from checker.model.obligation import Obligation
 from checker.model.source import Source, Span
-from checker.terms import Path, Sequent
+from checker.terms import Path, Sequent, Term
+
+
+@dataclass(frozen=True)
+class Macros:
+    """What an edit must know of the macros in a step."""
+
+    bodies: frozenset[Span] = frozenset()  # those of its spans that are in the definition of one
+    superscripted: frozenset[str] = frozenset()  # text that ends in a superscript but shows none
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,8 @@ class Step:
     unstated: tuple[str, ...] = ()
     surveyed: bool = False  # outside the scope of any directive: counted, but not held to account
     notes: tuple[str, ...] = ()  # how it was read, such as ranges taken from the prose
+    assumed: tuple[Term, ...] = ()  # what the text supposes where it stands, if it has no obligation to say so
+    macros: Macros = Macros()
     obligation: Obligation | None = field(default=None, compare=False, repr=False)  # that the sequent was made from
 
 

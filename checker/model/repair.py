@@ -7,7 +7,7 @@ from typing import Literal
 from checker.model.document import Step
 from checker.model.formulas import formulas_of
 from checker.model.source import Source, Span
-from checker.model.texts import mentions
+from checker.model.texts import Text, mentions
 from checker.terms import Sequent, Term, positions
 
 Kind = Literal["constant", "exponent", "factor", "sign", "relation", "assumption"]
@@ -48,6 +48,7 @@ class Repair:
     breaks: tuple[str, ...] = ()  # ids of neighbours that it makes false at some sampled point
     mends: tuple[str, ...] = ()  # ids of failing neighbours that then pass at every sampled point
     rewords: bool = False  # its text is part of an assumption or a citation too
+    redefines: bool = False  # its text is in the definition of a macro
 
 
 @dataclass(frozen=True)
@@ -92,14 +93,25 @@ def case_of(
     return Case(step, texts, (*sharing, *justifying), witness, before, elsewhere, trusted)
 
 
+def trusted_in(steps: Sequence[Step]) -> set[Term]:
+    """All that is assumed or cited."""
+    cited = {step.sequent.goal for step in steps if step.sequent and step.cited is not None}
+    return cited.union((term for _, term in _assumed(steps, steps)), *(step.assumed for step in steps))
+
+
 def _trusted(step: Step, others: Sequence[Step]) -> Iterator[Span]:
     for other in (each for each in others if each.cited is not None):
         yield from (each.span for each in formulas_of(other, given=False)[0].mentions)
-    claimed = {span for each in (step, *others) for span in each.spans.values()}  # as an induction hypothesis is
-    for fact in step.obligation.scope.assumed if step.obligation else ():
+    for text, term in _assumed([step], (step, *others)):
+        yield from (each.span for each in mentions(text, term))
+
+
+def _assumed(steps: Iterable[Step], around: Iterable[Step]) -> Iterator[tuple[Text, Term]]:
+    claimed = {span for each in around for span in each.spans.values()}  # as an induction hypothesis is
+    for fact in (fact for step in steps if step.obligation for fact in step.obligation.scope.assumed):
         for text, term in zip(fact.texts, (fact.body, *fact.guards), strict=False):
             if text.written.place not in claimed:
-                yield from (each.span for each in mentions(text, term))
+                yield text, term
 
 
 def _most_shared(spans: Set[Span], others: Sequence[Neighbour]) -> list[Neighbour]:

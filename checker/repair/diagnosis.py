@@ -161,6 +161,7 @@ class _Search:
             appraisal.breaks if appraisal else (),
             appraisal.mends if appraisal else (),
             bool(appraisal and appraisal.own["rewords"]),
+            bool(appraisal and appraisal.own["redefines"]),
         )
 
     def _is_ruled_out(self, candidate: Candidate, sequent: Sequent) -> bool:

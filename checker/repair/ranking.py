@@ -48,6 +48,7 @@ WEIGHTS: Mapping[str, float] = {
     "name": 0.5,  # one use of a definition
     "in a fact": 0.5,
     "rewords": 0.8,  # an assumption or a citation
+    "redefines": 5.0,  # a macro, which is mostly notation, and has uses that are not checked
     "breaks": 4.0,
     "breaks later": 2.0,  # only in a later lemma, which may build on the slip
     "mends": -3.8,
@@ -131,6 +132,7 @@ class Ranker:
             "novelty": max(-6, min(self._count(changed, effects) - self._distinct, 3)),
             "removes": removes,
             "rewords": any(each.site.span in self._trusted for each in change.edits),
+            "redefines": any(each.site.span in self._editor.step.macros.bodies for each in change.edits),
             "left side": not site.formula and site.path[:1] == (0,),
             "definition": site.mention.definition is not None,
             "in a fact": site.formula > 0,

@@ -81,7 +81,7 @@ class Writer:
             text, end = text + source.text[end : span.start] + new, span.end
         while pieces[1:] and text.count("(") > text.count(")") and source.text[end : end + 1] not in ("", "\n"):
             text, end = text + source.text[end], end + 1  # so that it reads as a whole
-        return span_of(source, first.start, end), text
+        return span_of(source, first.start, end), self._with_single_superscripts(text)
 
     def advice(self, change: Change, span: Span, new: str) -> str:
         old, new = " ".join(self.typed(span).split()), " ".join(new.split())
@@ -117,6 +117,12 @@ class Writer:
         named = [*(term.variables - _HOLES - {OUTCOME}), *(part for part in subterms(term) if part.args and part.name)]
         spelt = (self.step.notation.get(x.name, x.name).partition("@")[0] for x in named)
         return imported and all(name.isidentifier() or name in text for name in spelt)
+
+    def _with_single_superscripts(self, text: str) -> str:
+        r"""TeX refuses \xs^2 where \xs is x^*."""
+        for typed in sorted(self.step.macros.superscripted, key=len):
+            text = re.sub(rf"{re.escape(typed)}(?=\s*\^)", lambda it: f"{{{it[0]}}}", text)
+        return text
 
     def _piece(self, edit: Edit) -> tuple[Span, str]:
         site, template = edit.site, edit.site.spelled(edit.template)

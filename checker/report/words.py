@@ -114,6 +114,7 @@ def advice(result: StepResult, repair: Repair) -> str:
     """One of the step's repairs, with what is known to come of it."""
     first = repair is result.repairs[0]
     text = ("" if first else "or ") + repair.advice + ", which also changes what is assumed or cited" * repair.rewords
+    text += ", which changes a macro in all its uses" * (repair.redefines and not repair.rewords)
     if first and result.sequel and result.sequel.settles_lemma:
         return f"{text}; every step here is then proved"
     if repair.breaks and not (first and result.sequel):

@@ -6,7 +6,7 @@ from functools import partial
 
 from checker.model.document import Document, Lemma
 from checker.model.editing import Edit, before_edits, edited
-from checker.model.repair import Diagnosis, Repair
+from checker.model.repair import Diagnosis, Repair, trusted_in
 from checker.model.result import FAILING, Consequence, Exit, Run, Sequel, StepResult
 from checker.model.source import InputError
 from checker.run.advising import amended, case_for, diagnosed, guarded
@@ -35,6 +35,13 @@ class Trial:
 
     def failing(self) -> list[Place]:
         return [place for place, result in self.results.items() if result.exit != Exit.AS_DECLARED]
+
+
+@dataclass(frozen=True)
+class Fix:
+    place: Place
+    repair: Repair | None  # placed in the unedited text
+    objection: str | None  # why its edit is left to the author
 
 
 @dataclass(frozen=True)
@@ -112,13 +119,10 @@ def _count(document: Document, key: str) -> int:
     return sum(len(lemma.steps) for lemma in document.lemmas if lemma.key == key)
 
 
-def _rewords(repair: Repair, place: Place, before: Trial, after: Trial) -> bool:
-    """The text of a LaTeX assumption is not kept, so a definition in one shows only when the text is read again."""
-    old, new = (each.results[place].step if place in each.results else None for each in (before, after))
-    if repair.rewords or not (old and old.sequent and new and new.sequent) or old.syntax != "latex":
-        return repair.rewords
-    lost = set(old.sequent.hypotheses) - set(new.sequent.hypotheses)
-    return any(each.variables <= set(new.sequent.variables) for each in lost)
+def _rewords(repair: Repair, before: Trial, after: Trial) -> bool:
+    """An edit to a definition may reach an assumption or a citation in any lemma."""
+    old, new = (trusted_in([step for it in each.document.lemmas for step in it.steps]) for each in (before, after))
+    return repair.rewords or not old <= new
 
 
 def worth_following(run: Run, errata_of: Collection[str]) -> list[tuple[Lemma, StepResult]]:
@@ -141,7 +145,7 @@ def with_sequels(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Trial
                 sequel = sequel if kept or count >= MOST_FOLLOWED else _sequel(lemma, origin, trial, shop)
                 is_same_step = _count(trial.document, lemma.key) == len(lemma.steps)
                 sequent = trial.results[place].step.sequent if is_same_step else None
-                rewords = _rewords(repair, place, origin, trial)
+                rewords = _rewords(repair, origin, trial)
                 kept.append(replace(repair, sequent=sequent or repair.sequent, rewords=rewords))
         diagnosis = Diagnosis(tuple(kept), result.diagnosis.notes if result.diagnosis else ())
         changes[id(result)] = replace(result, diagnosis=diagnosis, sequel=sequel)
@@ -176,16 +180,28 @@ def _consequences(origin: Trial, trial: Trial, shop: Workshop) -> Iterator[Conse
     yield from (Consequence(*steps[place], trial.results[place].verdict, None) for place in broken())
 
 
-def fixes(origin: Trial, shop: Workshop) -> tuple[Trial, list[tuple[Place, Repair | None]]]:
-    """Mends one failing step after another. Also gives each step's repair, placed in the unedited text.
+def fixes(origin: Trial, shop: Workshop) -> tuple[Trial, list[Fix]]:
+    """Mends one failing step after another.
 
-    A new assumption, or an edit to what is assumed or cited, is given but never applied: only the author may do that.
+    A new assumption, or an edit that only the author can judge, is given but never applied.
     """
     trial = origin
-    made: dict[Place, Repair | None] = {}
+    made: dict[Place, Fix] = {}
     while len(made) < MOST_FIXES and (place := next((at for at in trial.failing() if at not in made), None)):
-        trial, made[place] = _mended(origin, trial, place, made, shop)
-    return trial, list(made.items())
+        after, repair = _mended(origin, trial, place, made, shop)
+        objection = _objection(repair, origin.results.get(place)) if repair and repair.span else None
+        trial, made[place] = trial if objection else after, Fix(place, repair, objection)
+    return trial, list(made.values())
+
+
+def _objection(repair: Repair, at_first: StepResult | None) -> str | None:
+    if repair.rewords:
+        return "it changes what is assumed or cited"
+    if repair.redefines:
+        return "it changes a macro in all its uses"
+    if at_first and at_first.verdict == "unsupported" and at_first.step.syntax == "latex" and not at_first.before:
+        return "the step may just lack a fact that the prose gives"
+    return None
 
 
 def _mended(
@@ -197,6 +213,6 @@ def _mended(
         if repair.span is None:
             return trial, repair
         if (after := shop.attempt(origin, trial, place, repair)) and sound.isdisjoint(after.failing()):
-            repair = replace(repair, span=after.edits[-1].span, rewords=_rewords(repair, place, trial, after))
+            repair = replace(repair, span=after.edits[-1].span, rewords=_rewords(repair, trial, after))
             return trial if repair.rewords else after, repair
     return trial, None

@@ -16,7 +16,7 @@ from checker.run.advising import MOST_HINTS, with_outlines, with_plots, with_rep
 from checker.run.engine import Memory, Progress, check_selection, quietly
 from checker.run.following import Trial, Workshop, with_sequels, worth_following
 from checker.run.proofreading import ClaimReader
-from checker.run.reading import PythonReader, Selection, everything_in, read_paths
+from checker.run.reading import PythonReader, Selection, everything_in, holds_derivation, read_paths
 from checker.run.settings import Settings
 from checker.run.store import Store
 from checker.run.workers import Workers
@@ -77,15 +77,17 @@ class Session:
         return replace(run, seconds=run.seconds + time.perf_counter() - start)
 
     def workshop(self, selection: Selection, run: Run, progress: Progress = quietly) -> tuple[Trial, Workshop]:
-        """If the selection is part of the project, repairs are tried on all of it: users may be anywhere."""
+        """Users may be anywhere, so repairs are tried on the whole project, or else on the files that are imported."""
         paths, document = list(selection.paths), selection.document
         project = [os.path.abspath(path) for path in self.settings.paths if os.path.exists(path)]
         given = [os.path.abspath(path) for path in paths]
-        if given != project and all(any(Path(path).is_relative_to(part) for part in project) for path in given):
+        is_part = given != project and all(any(Path(path).is_relative_to(part) for part in project) for path in given)
+        imported = [it for it in document.sources.keys() - selection.whole_files if it.endswith(".py")]
+        if others := project if is_part else sorted(filter(holds_derivation, imported)):
             with contextlib.suppress(InputError):  # a fault in a file that was not asked for
-                wider = self.read([*project, *paths]).document
+                wider = self.read([*others, *paths]).document
                 if all(wider.sources.get(file) == source for file, source in document.sources.items()):
-                    paths, document = [*project, *paths], wider
+                    paths, document = [*others, *paths], wider
         workers = self.advisers or self.workers
         shop = Workshop(lambda texts: self.read(paths, texts).document, workers, self.settings, self.memory, progress)
         return shop.start(run, document), shop

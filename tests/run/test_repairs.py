@@ -252,3 +252,62 @@ def test_a_place_in_edited_text_maps_back(cuts, order, new):
     start = after.text.index(source.text[kept.start : kept.end])
     assert before_edits(span_of(after, start, start + kept.end - kept.start), {"a": source}, edits) == kept
     assert before_edits(span_of(after, after.text.index("#"), len(after.text)), {"a": source}, edits) is None
+
+
+DEFINED = "from checker import Pos, assume, calc, cite, lemma\ndef step(L):\n    return 3 / L\n"
+RANGE = '@lemma("Range")\ndef bounded(L: Pos, η: Pos):\n    {}η <= step(L))\n    calc(L * η <= 3)\n'
+DESCENT = '@lemma("Descent")\ndef descent(L: Pos):\n    calc(L * step(L) ** 2 <= step(L))\n'
+BY_LET = r"""% stepcheck: assume L > 0
+% stepcheck: let b = \frac{3}{L}
+\begin{lemma}
+% stepcheck: assume 0 < \eta \le b
+\[ L \eta \le 3 \]
+\end{lemma}
+\begin{lemma} \[ L b^2 \le b \] \end{lemma}
+"""
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.py", DEFINED + RANGE.format("assume(") + DESCENT), ("a.tex", BY_LET)])
+def test_fix_leaves_a_definition_that_another_lemma_assumes(stepcheck, write, name, text):
+    write(name, text)
+    assert "as it changes what is assumed or cited" in stepcheck("fix", name, "--write").err
+    assert Path(name).read_text(encoding="utf-8") == text
+
+
+def test_fix_leaves_a_definition_that_an_imported_file_cites(stepcheck, write):
+    text = DEFINED + RANGE.format('cite("elsewhere", ')
+    write("a.py", text)
+    write("b.py", "from checker import Pos, calc, lemma\nfrom a import step\n" + DESCENT)
+    assert "becomes" in stepcheck("fix", "b.py", "--write").err
+    assert Path("a.py").read_text(encoding="utf-8") == text
+
+
+@pytest.mark.parametrize(
+    "step", [r"\[ 2x \le x^2 + \frac{1}{2}, \] since $x \ge 2$.", r"Suppose, for contradiction, that \[ x^2 < 0. \]"]
+)
+def test_fix_leaves_a_step_that_the_prose_may_justify(stepcheck, write, step):
+    text = f"% stepcheck: real x\n{step}\n"
+    write("a.tex", text)
+    assert "for you to decide, as the step may just lack a fact" in stepcheck("fix", "a.tex", "--write").err
+    assert Path("a.tex").read_text() == text
+
+
+def test_fix_edits_the_use_of_a_macro_and_not_its_definition(stepcheck, write):
+    preamble = "\\newcommand{\\sq}[1]{#1^2}\n% stepcheck: real a, b\n"
+    write("a.tex", preamble + r"\[ \sq{(a+b)} \le \sq{a} + \sq{b} \]")
+    assert stepcheck("fix", "a.tex", "--write").code == 0
+    assert Path("a.tex").read_text().startswith(preamble)
+
+
+def test_a_slip_that_only_the_definition_of_a_macro_can_mend_is_left_to_the_author(stepcheck, write):
+    text = "\\newcommand{\\both}{(a+b)^2 = a^2 + 3ab + b^2}\n% stepcheck: real a, b\n\\[ \\both \\]\n"
+    write("a.tex", text)
+    said = stepcheck("fix", "a.tex", "--write").err
+    assert "3 becomes 2, which is for you to decide, as it changes a macro" in said
+    assert Path("a.tex").read_text() == text
+
+
+def test_a_power_of_a_macro_makes_no_double_superscript(stepcheck, write):
+    write("a.tex", "\\newcommand{\\xs}{x^*}\n% stepcheck: real x, \\xs\n\\[ (x - \\xs)^2 = x^2 - 2x\\xs + \\xs \\]")
+    assert stepcheck("fix", "a.tex", "--write").code == 0
+    assert Path("a.tex").read_text().endswith(r"2x\xs + {\xs}^{2} \]")

@@ -1,10 +1,16 @@
 """From the tokens of a part to the characters that the author typed for it."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 
+from checker.model.document import Macros
 from checker.model.source import Source, Span, span_of
 from checker.readers.latex.items import Items, Where, spell, where_of
 from checker.readers.latex.tokens import Call, Token, as_typed, seen_from
+
+_LAYOUT = ("%", "&", "\\\\", "\\label", "\\left.", "\\right.")
+_SCRIPT = r"\s*(\{.*\}|\\[A-Za-z]+|\S)\s*"
+_ENDS_RAISED = re.compile(rf"\^{_SCRIPT}(_{_SCRIPT})?$")
 
 
 def location_of(where: Where, sources: Mapping[str, Source]) -> Span:
@@ -36,11 +42,25 @@ def spelling_of(items: Items, sources: Mapping[str, Source]) -> str:
     where = where_of(items)
     if where and (span := exact_span(where, sources)):
         typed = " ".join(sources[span.file].text[span.start : span.end].split())
-        in_text = as_typed(where.tokens[where.start])
-        if in_text.file == span.file and span.start <= in_text.start < span.end:  # noqa: SIM102
-            if not any(mark in typed for mark in ("%", "&", "\\\\", "\\label", "\\left.", "\\right.")):
-                return typed
+        if _is_in_text(where, span) and not any(mark in typed for mark in _LAYOUT):
+            return typed
     return spell(items)
+
+
+def macros_in(parts: Iterable[tuple[Where, Span]], sources: Mapping[str, Source]) -> Macros:
+    bodies, superscripted = set(), set()
+    for where, span in parts:
+        typed = sources[span.file].text[span.start : span.end]
+        if not _is_in_text(where, span):
+            bodies.add(span)
+        if "^" not in typed and _ENDS_RAISED.search("".join(it.text for it in where.tokens[where.start : where.end])):
+            superscripted.add(typed)
+    return Macros(frozenset(bodies), frozenset(superscripted))
+
+
+def _is_in_text(where: Where, span: Span) -> bool:
+    typed = (as_typed(token) for token in where.tokens[where.start : where.end] if token.text != " ")
+    return any(each.file == span.file and span.start <= each.start < span.end for each in typed)
 
 
 def _contexts(token: Token) -> list[Call | None]:

@@ -12,7 +12,7 @@ from checker.readers.latex.items import Unread, spell, where_of
 from checker.readers.latex.lowering import NATURAL_LOG, ODD_ROOT
 from checker.readers.latex.meaning import Meaning, Quantity, linked
 from checker.readers.latex.opaque import mentions, symbols_in
-from checker.readers.latex.places import exact_span, location_of, spelling_of
+from checker.readers.latex.places import exact_span, location_of, macros_in, spelling_of
 from checker.readers.latex.results import integers_of
 from checker.readers.latex.scope import Fact
 from checker.readers.latex.structures import Reading, reading_of
@@ -39,6 +39,7 @@ def step_of(draft: Draft, goal: Meaning | None, used: Sequence[Fact], sources: M
         erratum=(erratum.text or "known to fail") if erratum and is_own else None,
         unread=None if cite else draft.unread,
         surveyed=not draft.is_held,
+        assumed=tuple(fact.meaning.term for fact in draft.scope.facts),
     )
     if goal is None:
         return step
@@ -75,10 +76,13 @@ def step_of(draft: Draft, goal: Meaning | None, used: Sequence[Fact], sources: M
     unstated = [spelling_of(quantities[q.key].items, sources) for q in unnamed]
     unstated += [*draft.cautions, *reading.lost, *_doubts(draft, goal, remarks), *_index_doubts(reading, integers)]
     unstated += [*_root_doubts(goal, facts), *_same_members(quantities.values())]
+    spans = {path: span for path, part in places if (span := _span(part, goal, draft, sources))}
+    placed = ((part.where, spans[path]) for path, part in places if path in spans and path and part.where)
     return replace(
         step,
         sequent=Sequent(variables_of(*hypotheses, claim), hypotheses, claim),
-        spans={path: span for path, part in places if (span := _span(part, goal, draft, sources))},
+        spans=spans,
+        macros=macros_in(placed, sources),
         signs={path: span for path, part in places if (span := exact_span(part.sign, sources))},
         notation=notation,
         unstated=tuple(dict.fromkeys(unstated)),
