@@ -33,7 +33,7 @@ def diagnose(case: Case, seconds: float, *, assumptions_only: bool = False) -> I
     if sequent is None or (is_structured(sequent) and (assumptions_only or isinstance(sequent, Existential))):
         return
     bench = Workbench(case, Prover(deadline))
-    search = _Search(bench, 1 if assumptions_only else _SHOWN, explains=not assumptions_only)
+    search = _Search(bench, is_hint=assumptions_only)
     if assumptions_only:
         yield from search.first_pass(bench.assumptions())
         if not any(each.cost < _CONVINCING + 1 for each in search.proved):
@@ -68,8 +68,9 @@ def _rounds(bench: Workbench, search: "_Search") -> Iterator[list[Candidate]]:
 
 
 class _Search:
-    def __init__(self, bench: Workbench, wanted: int, *, explains: bool) -> None:
-        self.bench, self.prover, self.wanted, self.explains = bench, bench.prover, wanted, explains
+    def __init__(self, bench: Workbench, *, is_hint: bool) -> None:
+        self.bench, self.prover = bench, bench.prover
+        self.is_hint = is_hint  # one repair is enough, with no note on growth
         self.proved: list[Candidate] = []  # the best at each place, the likeliest first
         self.unsettled: list[Candidate] = []
         self._sharp: set[Candidate] = set()
@@ -80,7 +81,7 @@ class _Search:
         bench = self.bench
         notes = [history_note(bench.case.before, bench.sequent, bench.writer)] if bench.case.before else []
         is_constant = self.proved and self.proved[0].turn and self.proved[0].kind != "exponent"
-        if self.explains and bench.growth and not is_constant:
+        if not self.is_hint and bench.growth and not is_constant:
             notes.append(bench.growth.note(bench.writer))
         return Diagnosis(tuple(map(self._repair, self.proved)), tuple(notes))
 
@@ -175,7 +176,7 @@ class _Search:
         better = [each for each in self.proved if each.cost <= candidate.cost]
         # An assumption is no reason to hide the best edit, nor an edit to hide the best assumption.
         limits = [each.cost + _WORTH_SHOWING for each in better if bool(each.change) == bool(candidate.change)]
-        if len(better) >= self.wanted or candidate.cost > min([_FAR_FETCHED, *limits]):
+        if len(better) >= (1 if self.is_hint else _SHOWN) or candidate.cost > min([_FAR_FETCHED, *limits]):
             return False
         return not any(self._are_alternatives(candidate, each) for each in better)
 

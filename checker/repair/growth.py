@@ -57,8 +57,9 @@ class Growth:
 def growth_of(samples: Samples, witness: Mapping[Term, Term] | None) -> Growth | None:
     sequent = samples.sequent
     variables = [x for x in sequent.variables if x in sequent.goal.variables]
-    ratios = _RATIOS.get(sequent.goal.op, ()) if variables else ()
-    for start, x, ratio in product(_starts(samples, witness or {}) if ratios else (), variables, ratios):
+    if sequent.goal.op not in _RATIOS or not variables:
+        return None
+    for start, x, ratio in product(_starts(samples, witness or {}), variables, _RATIOS[sequent.goal.op]):
         for way in (1,) if x.op == "int" else (1, -1):
             if law := _law(sequent, ratio, start, x, way):
                 return Growth(ratio, x, way, *law, {each: start[each] for each in variables if each is not x})

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 
 from checker.model.document import Document, Lemma
 from checker.model.editing import Edit, before_edits, edited
@@ -15,6 +15,7 @@ from checker.run.engine import Memory, Progress, as_they_finish
 from checker.run.history import key_of
 from checker.run.settings import Settings
 from checker.run.workers import Workers
+from checker.terms import Term
 
 Place = tuple[str, str]  # a lemma's key and a step's id, neither of which a repair changes
 
@@ -32,6 +33,10 @@ class Trial:
     edits: tuple[Edit, ...]
     document: Document
     results: Mapping[Place, StepResult]  # all that are known, in the document's order
+
+    @cached_property
+    def trusted(self) -> set[Term]:
+        return trusted_in([step for lemma in self.document.lemmas for step in lemma.steps])
 
     def failing(self) -> list[Place]:
         return [place for place, result in self.results.items() if result.exit != Exit.AS_DECLARED]
@@ -121,8 +126,7 @@ def _count(document: Document, key: str) -> int:
 
 def _rewords(repair: Repair, before: Trial, after: Trial) -> bool:
     """An edit to a definition may reach an assumption or a citation in any lemma."""
-    old, new = (trusted_in([step for it in each.document.lemmas for step in it.steps]) for each in (before, after))
-    return repair.rewords or not old <= new
+    return repair.rewords or not before.trusted <= after.trusted
 
 
 def worth_following(run: Run, errata_of: Collection[str]) -> list[tuple[Lemma, StepResult]]:

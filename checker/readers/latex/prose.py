@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from checker.readers.latex.outline import Event
 from checker.readers.latex.tokens import text_of
 
-_ABBREVIATIONS = "resp|cf|eq|eqs|eqn|ineq|lem|thm|prop|cor|def|sec|app|fig"
-_AFTER_A_WORD = r"(?<!\b[a-z]\.)" + "".join(rf"(?<!\b(?i:{each})\.)" for each in _ABBREVIATIONS.split("|"))
-_SENTENCE_END = re.compile(rf"\.{_AFTER_A_WORD}(?=\s|$)|\n\s*\n|•")
+_ABBREVIATIONS = ("resp", "cf", "eq", "eqs", "eqn", "ineq", "lem", "thm", "prop", "cor", "def", "sec", "app", "fig")
+_NOT_ABBREVIATED = r"(?<!\b[a-z]\.)" + "".join(rf"(?<!\b(?i:{each})\.)" for each in _ABBREVIATIONS)
+_SENTENCE_END = re.compile(rf"\.{_NOT_ABBREVIATED}(?=\s|$)|\n\s*\n|•")
 _TITLE = re.compile(r"\A\s*(?:\[([^\]]{1,200})\]|\((.{1,200}?)\)\.)")
 _INTRODUCES = re.compile(r"\b(let|suppose|assume|fix|given|consider|if|when|whenever|for|where|provided)\b")
 _SUPPOSES = re.compile(r"\W*(let|suppose|assume|fix)\b")
