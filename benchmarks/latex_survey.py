@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from checker.model.document import Document, Step
+from checker.proof.document import Document, Step
 from checker.readers.latex import read_latex
 from checker.report.data import step_data
 from checker.run.session import Session

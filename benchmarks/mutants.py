@@ -25,13 +25,13 @@ from pathlib import Path
 import numpy as np
 from claims import is_set_aside
 
-from checker.model.constants import Existential
-from checker.model.document import Document, Step
-from checker.model.editing import Edit, edited
-from checker.model.repair import Case, Repair, case_of
-from checker.model.source import InputError, Source, Span
+from checker.proof.constants import Existential
+from checker.proof.document import Document, Step
+from checker.proof.source import InputError, Source, Span
 from checker.readers.claims import CLAIM, read_claim
 from checker.repair.outline import Outline
+from checker.results.editing import Edit, edited
+from checker.results.repair import Case, Repair, case_of
 from checker.run import jobs
 from checker.run.advising import REPAIR_SHARE
 from checker.run.reading import read_paths

@@ -7,12 +7,12 @@ import threading
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from checker.model.document import Lemma
-from checker.model.result import Exit, Run, StepResult, gravest
-from checker.model.source import InputError
+from checker.proof.document import Lemma
+from checker.proof.source import InputError
 from checker.readers.claims import Kinds
 from checker.report import terminal, words
 from checker.report.data import run_data, step_data
+from checker.results.result import Exit, Run, StepResult, gravest
 from checker.run.session import Session
 from checker.run.settings import Settings, load_settings, overruled
 from checker.run.workers import InternalError, Workers

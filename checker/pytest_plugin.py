@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from checker.model.document import Lemma
-    from checker.model.result import Run
+    from checker.proof.document import Lemma
+    from checker.results.result import Run
     from checker.run.reading import Selection
     from checker.run.settings import Settings
 
@@ -41,7 +41,7 @@ class _Project:
         return [path for each in paths if os.path.exists(path := str(each).partition("::")[0])]
 
     def covers(self, file: Path) -> bool:
-        from checker.model.source import InputError
+        from checker.proof.source import InputError
 
         try:
             inside = any(file.is_relative_to(os.path.abspath(path)) for path in self.paths)
@@ -99,7 +99,7 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
 
 class DerivationFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from checker.model.source import InputError
+        from checker.proof.source import InputError
         from checker.report.terminal import error_lines
 
         try:

@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Sequence
 
 from checker.cli.arguments import build_parser
-from checker.model.result import Exit
+from checker.results.result import Exit
 from checker.run.worker import RARE_COLLECTIONS
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE

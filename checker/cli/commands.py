@@ -9,12 +9,12 @@ from pathlib import Path
 
 from checker.cli.output import emit, progress_bar
 from checker.cli.reporting import discard_old_report, emit_error, emit_run, format_of
-from checker.model.result import Exit, Run, gravest
-from checker.model.source import InputError
+from checker.proof.source import InputError
 from checker.readers.claims import Kinds
 from checker.report.data import invalid_data, run_data, step_data
 from checker.report.explanation import explanation_lines
 from checker.report.terminal import SURVEY_LINES, slack_lines, warning_lines
+from checker.results.result import Exit, Run, gravest
 from checker.run.advising import MOST_HINTS
 from checker.run.batch import check_rows, read_claim_set
 from checker.run.engine import Progress

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from checker.cli.output import emit, is_terminal, progress_bar
-from checker.model.editing import edited
-from checker.model.result import Exit
-from checker.model.source import InputError, Source
+from checker.proof.source import InputError, Source
 from checker.readers.files import read_source
 from checker.report import words
 from checker.report.excerpt import place
 from checker.report.terminal import line, totals_line, warning_lines
+from checker.results.editing import edited
+from checker.results.result import Exit
 from checker.run.following import fixes
 from checker.run.session import Session
 from checker.run.writing import write_atomically

@@ -11,10 +11,10 @@ from pathlib import Path
 from rich.text import Text
 
 from checker.cli.output import emit
-from checker.model.result import Run
-from checker.model.source import InputError
+from checker.proof.source import InputError
 from checker.report import terminal
 from checker.report.data import error_data, run_data
+from checker.results.result import Run
 from checker.run.writing import write_atomically
 
 _BY_SUFFIX = {".json": "json", ".sarif": "sarif", ".xml": "junit", ".html": "html", ".htm": "html"}

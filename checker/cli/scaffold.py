@@ -7,9 +7,9 @@ from importlib import metadata, resources
 from pathlib import Path
 
 from checker.cli.output import emit
-from checker.model.result import Exit
-from checker.model.source import InputError
+from checker.proof.source import InputError
 from checker.report.terminal import line
+from checker.results.result import Exit
 from checker.run.settings import load_settings
 
 _WORKFLOW = ".github/workflows/stepcheck.yml"

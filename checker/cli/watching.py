@@ -13,10 +13,10 @@ import watchfiles
 
 from checker.cli.output import emit, is_terminal, progress_bar
 from checker.cli.reporting import emit_error, emit_run
-from checker.model.result import Exit, Run
-from checker.model.source import InputError
+from checker.proof.source import InputError
 from checker.readers.python.rereading import Rereader
 from checker.report.terminal import diagnostic, line, totals_line
+from checker.results.result import Exit, Run
 from checker.run import jobs
 from checker.run.engine import Progress
 from checker.run.reading import (

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import IO, Any
 
-from checker.model.document import Document, Lemma, Step
-from checker.model.problem import declared_symbols
-from checker.model.source import InputError, Source, span_of
+from checker.proof.document import Document, Lemma, Step
+from checker.proof.problem import declared_symbols
+from checker.proof.source import InputError, Source, span_of
 from checker.terms import (
     OUTCOME,
     VARIABLE_OPS,

@@ -3,7 +3,7 @@
 import stat
 from pathlib import Path
 
-from checker.model.source import InputError, Source
+from checker.proof.source import InputError, Source
 
 MAX_BYTES = 8_000_000
 

@@ -13,10 +13,10 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from checker.model.document import Document
-from checker.model.facts import is_total, partial_parts
-from checker.model.problem import text_within
-from checker.model.source import InputError
+from checker.proof.document import Document
+from checker.proof.facts import is_total, partial_parts
+from checker.proof.problem import text_within
+from checker.proof.source import InputError
 from checker.readers.claims import read_claim
 from checker.terms import FUNCTIONS, ONE, PI, RELATIONS, ZERO, E, Sequent, Term, make, num, variable
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE

@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from checker.model.selection import oriented
+from checker.proof.selection import oriented
 from checker.repair.samples import Samples, fails_at, margin, only
 from checker.repair.sites import VALUE
 from checker.repair.values import forms_near, intricacy, size_of, values_for

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from checker.model.formulas import Formula
-from checker.model.selection import oriented
+from checker.proof.selection import oriented
 from checker.repair.editor import Changed
 from checker.repair.mismatches import bindings, keeps_shape
+from checker.results.formulas import Formula
 from checker.search.floats import Points, approximate
 from checker.terms import RELATIONS, Captured, Path, Sequent, Term, conjuncts, make, part_at, substitute, subterms
 

@@ -9,9 +9,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from checker.model.identity import difference
-from checker.model.repair import Case, Kind
-from checker.model.source import Span
+from checker.proof.identity import difference
+from checker.proof.source import Span
 from checker.repair.assumptions import Assumption, assuming, assumptions, with_signs
 from checker.repair.editor import Editor
 from checker.repair.growth import Growth, growth_of
@@ -25,6 +24,7 @@ from checker.repair.values import Value, intricacy
 from checker.repair.versions import lost_assumptions, quotations, reverts
 from checker.repair.views import View, Views
 from checker.repair.writing import Writer
+from checker.results.repair import Case, Kind
 from checker.search.floats import approximate, evaluate
 from checker.terms import (
     BINDERS,

@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from checker.model.document import Step
-from checker.model.facts import Fact
-from checker.model.formulas import formulas_of
-from checker.model.identity import identity
-from checker.model.obligation import existential, posed
-from checker.model.source import Span
-from checker.model.texts import Mention
+from checker.proof.document import Step
+from checker.proof.facts import Fact
+from checker.proof.identity import identity
+from checker.proof.obligation import existential, posed
+from checker.proof.source import Span
+from checker.proof.texts import Mention
 from checker.repair.sites import FIRST, HOLES, OLD, SECOND, Edit
+from checker.results.formulas import formulas_of
 from checker.terms import TRUE, Captured, Sequent, Term, part_at, rebuild, replace_at, substitute, subterms
 
 Changed = Mapping[int, Term]  # the formulas that some edits touch, as they then are

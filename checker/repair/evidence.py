@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from checker.model.constants import Existential
-from checker.model.document import Step
-from checker.model.formulas import formulas_of
-from checker.model.repair import Neighbour
+from checker.proof.constants import Existential
+from checker.proof.document import Step
 from checker.repair.editor import Editor
 from checker.repair.proving import Prover, explicit
 from checker.repair.samples import margin
 from checker.repair.sites import Edit
 from checker.repair.views import View, Views
+from checker.results.formulas import formulas_of
+from checker.results.repair import Neighbour
 from checker.terms import Term, is_structured
 
 

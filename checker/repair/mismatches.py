@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from checker.model.formulas import Formula
-from checker.model.identity import identity
+from checker.proof.identity import identity
+from checker.results.formulas import Formula
 from checker.terms import Captured, Path, Term, is_condition, part_at, substitute, subterms
 from checker.terms.structures import SCALAR_OPS
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from checker.model.repair import Kind
-from checker.model.source import Span
+from checker.proof.source import Span
 from checker.repair.samples import Samples
 from checker.repair.sites import FIRST, OLD, SECOND, VALUE, Change, Edit, Site, Sites, rational
 from checker.repair.values import Value, intricacy, places, values_for
+from checker.results.repair import Kind
 from checker.search.refute.numbers import multiple, negated
 from checker.terms import ONE, RELATIONS, ZERO, Term, is_condition, make, num
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
-from checker.model.identity import identity
+from checker.proof.identity import identity
 from checker.terms import ZERO, IllSorted, Sequent, Term, at_most, conjuncts, rebuild, sort_of, variable, variables_of
 from checker.terms.structures import SCALAR_OPS
 

@@ -8,7 +8,7 @@ from itertools import islice, product
 from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence, Rejected
 from checker.kernel.witness import outcome_at
-from checker.model.constants import Existential, positive_variables, with_values
+from checker.proof.constants import Existential, positive_variables, with_values
 from checker.repair.samples import Samples
 from checker.search.constants import large_at_both_ends, likely_values
 from checker.search.outcome import Decided

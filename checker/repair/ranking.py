@@ -10,9 +10,8 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from checker.model.constants import Existential
-from checker.model.identity import identity
-from checker.model.repair import Case
+from checker.proof.constants import Existential
+from checker.proof.identity import identity
 from checker.repair.editor import Changed, Editor
 from checker.repair.evidence import Beside, Effect
 from checker.repair.proving import Prover
@@ -20,6 +19,7 @@ from checker.repair.samples import Samples, margin
 from checker.repair.scaling import symmetries
 from checker.repair.sites import FIRST, SECOND, Change, Edit
 from checker.repair.views import View
+from checker.results.repair import Case
 from checker.search.floats import Points, approximate
 from checker.terms import RELATIONS, ZERO, Term, all_of, conjuncts, subterms
 

@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from checker.model.selection import oriented
+from checker.proof.selection import oriented
 from checker.search.bounds import plan
 from checker.search.floats import Array, Cache, Mask, Points, approximate, evaluate, truth
 from checker.search.refute.candidates import ways_to_fail

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from checker.model.document import Step
-from checker.model.formulas import Formula, formulas_of
-from checker.model.repair import Case, Kind
-from checker.model.source import Span
-from checker.model.texts import Meanings, Mention
+from checker.proof.document import Step
+from checker.proof.source import Span
+from checker.proof.texts import Meanings, Mention
+from checker.results.formulas import Formula, formulas_of
+from checker.results.repair import Case, Kind
 from checker.terms import BINDERS, OUTCOME, VARIABLE_OPS, Path, Term, is_condition, part_at, substitute, variable
 
 # An edit is a template in these, since the text of a definition stands for another term at each use.

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import Literal
 
-from checker.model.facts import is_scalar
+from checker.proof.facts import is_scalar
 from checker.repair.bounds import at_bounds, plan_for
 from checker.repair.editor import Changed, Editor
 from checker.repair.mismatches import Mismatch, mismatches

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from checker.model.document import Step
-from checker.model.problem import text_within
-from checker.model.source import Source, Span, span_of
+from checker.proof.document import Step
+from checker.proof.problem import text_within
+from checker.proof.source import Source, Span, span_of
 from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site
 from checker.terms import (
     BINDERS,

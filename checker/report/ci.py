@@ -6,13 +6,13 @@ from typing import Any
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from checker.model.document import Lemma
-from checker.model.repair import Repair
-from checker.model.result import Exit, Run, StepResult
-from checker.model.source import InputError, Source, Span, span_of
+from checker.proof.document import Lemma
+from checker.proof.source import InputError, Source, Span, span_of
 from checker.report import words
 from checker.report.escaping import printable
 from checker.report.terminal import diagnostic, error_lines
+from checker.results.repair import Repair
+from checker.results.result import Exit, Run, StepResult
 from checker.version import __version__
 
 _RULES = {

@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from checker.model.constants import Existential, instance
-from checker.model.document import Lemma
-from checker.model.problem import problem_of, text_within
-from checker.model.repair import Repair, Slack
-from checker.model.result import VERDICTS, Consequence, Exit, LemmaResult, Run, StepResult
-from checker.model.source import InputError, Source, Span
+from checker.proof.constants import Existential, instance
+from checker.proof.document import Lemma
+from checker.proof.problem import problem_of, text_within
+from checker.proof.source import InputError, Source, Span
 from checker.report import words
+from checker.results.repair import Repair, Slack
+from checker.results.result import VERDICTS, Consequence, Exit, LemmaResult, Run, StepResult
 from checker.terms import Sequent, is_structured
 
 VERSION = 1

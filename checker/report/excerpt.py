@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from checker.model.source import Source, Span, span_of
+from checker.proof.source import Source, Span, span_of
 from checker.report.escaping import printable
 
 _WIDTH = 160  # characters of a line that are shown

@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterator, Mapping
 
 from rich.text import Text
 
-from checker.model.constants import Existential
-from checker.model.document import Lemma
-from checker.model.result import LemmaResult, Run, StepResult
-from checker.model.source import Source
+from checker.proof.constants import Existential
+from checker.proof.document import Lemma
+from checker.proof.source import Source
 from checker.report import words
 from checker.report.excerpt import place
 from checker.report.proof_words import describe
 from checker.report.terminal import colour, diagnostic, line, reading_lines
+from checker.results.result import LemmaResult, Run, StepResult
 
 
 def explanation_lines(run: Run, asked: Collection[str], step_ids: Collection[str]) -> Iterator[Text]:

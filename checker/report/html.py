@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 
-from checker.model.document import Lemma
-from checker.model.repair import Repair
-from checker.model.result import Exit, LemmaResult, Run, StepResult
-from checker.model.source import InputError, Source
+from checker.proof.document import Lemma
+from checker.proof.source import InputError, Source
 from checker.report import words
 from checker.report.escaping import escaped
 from checker.report.excerpt import line_text, place
 from checker.report.mathml import SIGNS, math, predicate_of, typeset, with_greek, without_dollars
 from checker.report.svg import graph_svg, plot_svg
 from checker.report.terminal import error_lines
+from checker.results.repair import Repair
+from checker.results.result import Exit, LemmaResult, Run, StepResult
 from checker.terms import RELATIONS, Term, make, show
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"

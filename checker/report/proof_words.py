@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from checker.model.argument import Move, Part
+from checker.results.argument import Move, Part
 from checker.terms import Sequent, Term, is_condition, positions, show, substitute, variable
 
 # The first pattern that matches an axiom's name says what to call it.

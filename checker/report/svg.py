@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from itertools import count, groupby
 
-from checker.model.document import Lemma
-from checker.model.result import Plot
+from checker.proof.document import Lemma
 from checker.report.escaping import escaped
 from checker.report.mathml import without_dollars
+from checker.results.result import Plot
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 380, 210, 52, 12, 26, 36
 _NODE_WIDTH, _NODE_HEIGHT, _COLUMN, _ROW, _LABEL = 164, 36, 212, 44, 24

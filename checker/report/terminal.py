@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
 
-from checker.model.document import Lemma
-from checker.model.problem import problem_of
-from checker.model.repair import Repair
-from checker.model.result import Exit, LemmaResult, Run, StepResult
-from checker.model.source import InputError, Source
+from checker.proof.document import Lemma
+from checker.proof.problem import problem_of
+from checker.proof.source import InputError, Source
 from checker.report import words
 from checker.report.escaping import printable
 from checker.report.excerpt import excerpt, place, rewritten
+from checker.results.repair import Repair
+from checker.results.result import Exit, LemmaResult, Run, StepResult
 from checker.terms import Sequent
 from checker.terms import show as show_term
 

@@ -4,12 +4,12 @@ import shlex
 from collections import Counter
 from collections.abc import Mapping
 
-from checker.model.document import Lemma, Step
-from checker.model.problem import text_within
-from checker.model.repair import Repair
-from checker.model.result import VERDICTS, Consequence, Exit, LemmaResult, Run, StepResult, Value
-from checker.model.source import Source, Span
+from checker.proof.document import Lemma, Step
+from checker.proof.problem import text_within
+from checker.proof.source import Source, Span
 from checker.report.excerpt import place, quoted
+from checker.results.repair import Repair
+from checker.results.result import VERDICTS, Consequence, Exit, LemmaResult, Run, StepResult, Value
 from checker.terms import Term, show
 
 _FROM_TEXT, _MOST_READ = "read from the text: ", 6

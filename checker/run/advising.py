@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 
-from checker.model.document import Lemma, Step
-from checker.model.repair import Case, Diagnosis, case_of
-from checker.model.result import FAILING, Run, StepResult
-from checker.model.source import Source
+from checker.proof.document import Lemma, Step
+from checker.proof.source import Source
+from checker.results.repair import Case, Diagnosis, case_of
+from checker.results.result import FAILING, Run, StepResult
 from checker.run import jobs
 from checker.run.engine import Progress, as_they_finish
 from checker.run.proofreading import ClaimReader, proofread

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
-from checker.model.result import StepResult
-from checker.model.source import InputError
+from checker.proof.source import InputError
 from checker.readers.claims import Row, read_rows
+from checker.results.result import StepResult
 from checker.run.advising import case_for, diagnosed, guarded
 from checker.run.deciding import decide, result_of
 from checker.run.settings import Settings

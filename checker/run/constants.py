@@ -8,7 +8,7 @@ from itertools import islice
 from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence, Judgement, Rejected
 from checker.kernel.witness import value_of
-from checker.model.constants import Existential, choice, family_parameter, instance, positive_variables
+from checker.proof.constants import Existential, choice, family_parameter, instance, positive_variables
 from checker.search.outcome import Decided, Undecided
 from checker.terms import Term, is_structured, num, show, substitute
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from checker.model.constants import Existential, explain_constants
-from checker.model.document import Step
-from checker.model.problem import problem_of
-from checker.model.result import StepResult
+from checker.proof.constants import Existential, explain_constants
+from checker.proof.document import Step
+from checker.proof.problem import problem_of
+from checker.results.result import StepResult
 from checker.run import jobs
 from checker.run.jobs import Finding
 from checker.run.store import Entry

@@ -8,8 +8,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from checker.model.document import Lemma, Step
-from checker.model.result import Run, StepResult
+from checker.proof.document import Lemma, Step
+from checker.results.result import Run, StepResult
 from checker.run.deciding import Decision, decide, needs_deciding, result_of, stored_problem, taken_as_read
 from checker.run.history import earlier_proofs, key_of, sequent_before
 from checker.run.reading import Selection

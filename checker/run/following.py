@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-from checker.model.document import Document, Lemma
-from checker.model.editing import Edit, before_edits, edited
-from checker.model.repair import Diagnosis, Repair, trusted_in
-from checker.model.result import FAILING, Consequence, Exit, Run, Sequel, StepResult
-from checker.model.source import InputError
+from checker.proof.document import Document, Lemma
+from checker.proof.source import InputError
+from checker.results.editing import Edit, before_edits, edited
+from checker.results.repair import Diagnosis, Repair, trusted_in
+from checker.results.result import FAILING, Consequence, Exit, Run, Sequel, StepResult
 from checker.run.advising import amended, case_for, diagnosed, guarded
 from checker.run.deciding import decide, needs_deciding, result_of, taken_as_read
 from checker.run.engine import Memory, Progress, as_they_finish

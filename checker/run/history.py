@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
 
-from checker.model.constants import Existential
-from checker.model.document import Lemma, Step
-from checker.model.problem import sequent_of
+from checker.proof.constants import Existential
+from checker.proof.document import Lemma, Step
+from checker.proof.problem import sequent_of
 from checker.run.store import Entry, Store
 from checker.terms import Sequent, digest, show
 

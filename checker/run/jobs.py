@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from checker.kernel.verdict import Evidence, Judgement, Rejected
-from checker.model.argument import Move
-from checker.model.constants import Existential, instance
-from checker.model.repair import Case, Diagnosis, Slack
-from checker.model.result import Plot, Value
+from checker.proof.constants import Existential, instance
+from checker.results.argument import Move
+from checker.results.repair import Case, Diagnosis, Slack
+from checker.results.result import Plot, Value
 from checker.terms import Sequent, Term, is_structured
 
 FOR_REPLAY = ("checker.kernel.judge",)

@@ -10,7 +10,7 @@ from checker.kernel.meaning import core, negation
 from checker.kernel.rules import Theorem, derive
 from checker.kernel.structures.rules import RULES as STRUCTURE_RULES
 from checker.kernel.verdict import Evidence
-from checker.model.argument import Method, Move, Part
+from checker.results.argument import Method, Move, Part
 from checker.run.tidying import tidied
 from checker.terms import ZERO, Sequent, Term, conjuncts, make, substitute, variable
 from checker.terms.prefix import from_prefix

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from checker.model.constants import Existential
-from checker.model.result import Plot
+from checker.proof.constants import Existential
+from checker.results.result import Plot
 from checker.search.floats import Array, evaluate, truth
 from checker.terms import RELATIONS, Sequent, Term, all_of, is_structured, variables_of
 

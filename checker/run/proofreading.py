@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from checker.model.document import Document
-from checker.model.repair import Repair
-from checker.model.result import StepResult
-from checker.model.source import InputError, Source
+from checker.proof.document import Document
+from checker.proof.source import InputError, Source
+from checker.results.repair import Repair
+from checker.results.result import StepResult
 from checker.run.deciding import decide, result_of
 from checker.run.workers import Workers
 

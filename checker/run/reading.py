@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from checker.model.document import Document, Lemma
-from checker.model.source import InputError, Source
+from checker.proof.document import Document, Lemma
+from checker.proof.source import InputError, Source
 from checker.readers.files import MAX_BYTES
 
 SUFFIXES = (".py", ".tex", ".md", ".txt")

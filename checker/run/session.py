@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
-from checker.model.document import Document, Lemma
-from checker.model.result import Run, StepResult
-from checker.model.source import InputError
+from checker.proof.document import Document, Lemma
+from checker.proof.source import InputError
 from checker.readers.claims import Kinds, declare_symbols, read_claim
+from checker.results.result import Run, StepResult
 from checker.run import jobs
 from checker.run.advising import MOST_HINTS, with_outlines, with_plots, with_repairs, with_slack
 from checker.run.engine import Memory, Progress, check_selection, quietly

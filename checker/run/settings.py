@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from checker.model.source import InputError
+from checker.proof.source import InputError
 from checker.readers.files import read_source
 from checker.run.workers import usable_cores
 

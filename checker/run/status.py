@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from checker.model.document import Lemma
-from checker.model.result import LemmaResult, StepResult
+from checker.proof.document import Lemma
+from checker.results.result import LemmaResult, StepResult
 
 
 def with_status(checked: Iterable[tuple[Lemma, tuple[StepResult, ...]]]) -> tuple[LemmaResult, ...]:

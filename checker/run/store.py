@@ -13,7 +13,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from checker.model.document import Lemma
+from checker.proof.document import Lemma
 from checker.run.writing import TEMPORARY, write_atomically
 
 FORMAT, VERSION = "stepcheck certificates", 1

@@ -9,7 +9,7 @@ from flint import arb, ctx
 
 from checker.kernel.interval import Interval, enclose
 from checker.kernel.witness import value_of
-from checker.model.result import Value
+from checker.results.result import Value
 from checker.terms import RELATIONS, Term, show, substitute
 
 _PRECISIONS = (128, 1024, 8192)

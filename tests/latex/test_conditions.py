@@ -2,7 +2,7 @@
 
 import pytest
 
-from checker.model.source import InputError
+from checker.proof.source import InputError
 from checker.terms import show
 
 REAL = "% stepcheck: real x, y\n"

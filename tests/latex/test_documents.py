@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from checker.model.source import InputError
+from checker.proof.source import InputError
 from checker.readers.latex import read_latex
 from checker.terms import show
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from checker.model.source import InputError
+from checker.proof.source import InputError
 
 STEP = r"\[ x^2 \ge \log x + a_1 \]"
 ASSUME = "\n% stepcheck: assume x \\ge 1\n"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from checker.model.source import InputError
+from checker.proof.source import InputError
 from checker.terms import is_structured, show
 from checker.terms.latex import to_latex
 

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from checker.model import repair
 from checker.readers.claims import read_claim
 from checker.readers.latex import read_latex_claim
 from checker.repair import diagnose, proving, slack
+from checker.results import repair
 from checker.run import jobs
 from checker.terms import parse
 

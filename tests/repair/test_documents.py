@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from checker.model.repair import case_of
 from checker.repair import diagnose
+from checker.results.repair import case_of
 from checker.run import jobs
 from checker.run.reading import read_paths
 

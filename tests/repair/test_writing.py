@@ -5,8 +5,6 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from checker.model.editing import Edit, edited
-from checker.model.repair import Case
 from checker.readers.claims import read_claim
 from checker.readers.latex import read_latex_claim
 from checker.repair.editor import Editor
@@ -14,6 +12,8 @@ from checker.repair.numbers import dials_of
 from checker.repair.sites import Change, sites_of
 from checker.repair.slips import slips
 from checker.repair.writing import Writer
+from checker.results.editing import Edit, edited
+from checker.results.repair import Case
 from checker.run.reading import read_paths
 from checker.search.floats import approximate
 from checker.terms import make, num

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from checker.model.problem import problem_of, sequent_of
+from checker.proof.problem import problem_of, sequent_of
 from checker.run import jobs
 from checker.terms import Sequent, make, rebuild, substitute, variable
 

@@ -7,7 +7,7 @@ import pytest
 
 from checker.kernel.meaning import core
 from checker.kernel.witness import outcome_at
-from checker.model.problem import sequent_of
+from checker.proof.problem import sequent_of
 from checker.report.proof_words import describe
 from checker.run.outlining import SHORT, outline
 from checker.run.tidying import tidied

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from checker.cli.fixing import write_edits
-from checker.model.editing import Edit, before_edits, edited
-from checker.model.repair import Diagnosis, Repair
-from checker.model.result import StepResult
-from checker.model.source import InputError, Source, span_of
+from checker.proof.source import InputError, Source, span_of
 from checker.readers.claims import read_claim
 from checker.readers.files import read_source
+from checker.results.editing import Edit, before_edits, edited
+from checker.results.repair import Diagnosis, Repair
+from checker.results.result import StepResult
 from checker.run import jobs
 from checker.run.proofreading import proofread
 

@@ -11,12 +11,12 @@ import pytest
 
 import checker
 from checker.cli.arguments import FORMATS, build_parser
-from checker.model.constants import Existential
-from checker.model.repair import Diagnosis, Repair, Slack
-from checker.model.result import Consequence, LemmaResult, Run, Sequel, StepResult, Value
-from checker.model.source import InputError
+from checker.proof.constants import Existential
+from checker.proof.source import InputError
 from checker.readers.claims import declare_symbols, read_claim
 from checker.report.data import error_data, run_data, step_data
+from checker.results.repair import Diagnosis, Repair, Slack
+from checker.results.result import Consequence, LemmaResult, Run, Sequel, StepResult, Value
 from checker.run.settings import RULES
 from checker.terms import ONE, variable
 

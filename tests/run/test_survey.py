@@ -2,9 +2,9 @@
 
 import pytest
 
-from checker.model.document import Step
-from checker.model.result import Exit, StepResult
-from checker.model.source import Span
+from checker.proof.document import Step
+from checker.proof.source import Span
+from checker.results.result import Exit, StepResult
 
 SURVEYED = "Surely\n\\[ 2xy \\le x^2 + y^2 \\]\nand, by the above,\n\\[ u + 1 \\le v \\]\n"
 HELD = "% stepcheck: assume x \\ge 0\n\\[ x \\le 2x \\]\n"

@@ -4,7 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-from checker.model.problem import sequent_of
+from checker.proof.problem import sequent_of
 
 FOLDER = Path(__file__).parents[1] / "data" / "format_1"
 

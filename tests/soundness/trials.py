@@ -13,8 +13,8 @@ from checker.kernel.judge import judge
 from checker.kernel.rules import derive
 from checker.kernel.structures.rules import RULES as STRUCTURED_RULES
 from checker.kernel.verdict import Rejected, TooLarge
-from checker.model.problem import problem_of
-from checker.model.source import InputError
+from checker.proof.problem import problem_of
+from checker.proof.source import InputError
 from checker.readers.claims import read_claim, read_rows
 from checker.readers.latex import read_latex, read_latex_claim
 from checker.readers.python import read_python

@@ -5,7 +5,7 @@ from structures.textbook import MISUSES, SOUND, sequent
 
 from checker.kernel.judge import judge
 from checker.kernel.verdict import TooLarge
-from checker.model.problem import problem_of, sequent_of
+from checker.proof.problem import problem_of, sequent_of
 from checker.search.structures import decide_structured
 from checker.search.structures.proving import find_proof
 

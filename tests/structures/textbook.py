@@ -1,6 +1,6 @@
 """Steps in claim syntax, as `hypothesis; hypothesis |- goal`. R stands for the range (i, 1, n)."""
 
-from checker.model.problem import declared_symbols
+from checker.proof.problem import declared_symbols
 from checker.terms import Sequent, parse, variable, variables_of
 
 NAMES = {name: variable(name, integer=True) for name in "kmnT"} | declared_symbols(

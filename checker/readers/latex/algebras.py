@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from checker.readers.latex.context import Context
-from checker.readers.latex.items import Unread
-from checker.readers.latex.meaning import Meaning, linked
-from checker.readers.latex.symbols import Symbol, read_symbol
-from checker.readers.latex.usage import SECTION
+from checker.readers.latex.formula.context import Context
+from checker.readers.latex.formula.meaning import Meaning, linked
+from checker.readers.latex.formula.symbols import Symbol, read_symbol
+from checker.readers.latex.formula.usage import SECTION
+from checker.readers.latex.layout.items import Unread
 from checker.terms import Term, subterms
 
 _LINEAR = ("+", "-", "neg")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Set
 
 from checker.readers.latex import prose
-from checker.readers.latex import vocabulary as known
-from checker.readers.latex.items import LAYOUT, NUMBER, REMARK, ROW, Item, Items, lists_in, split_at
-from checker.readers.latex.opaque import mentions
-from checker.readers.latex.symbols import lone_symbol
+from checker.readers.latex.formula.opaque import mentions
+from checker.readers.latex.formula.symbols import lone_symbol
+from checker.readers.latex.layout.items import LAYOUT, NUMBER, REMARK, ROW, Item, Items, lists_in, split_at
+from checker.readers.latex.tex import vocabulary as known
 
 
 def formulas_in(note: Items) -> list[Items]:

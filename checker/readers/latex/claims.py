@@ -5,22 +5,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from checker.model.document import Document
-from checker.model.source import InputError, Source, span_of
-from checker.readers.latex import vocabulary as known
-from checker.readers.latex.chains import chains_of
-from checker.readers.latex.directives import obey, refuse_words, without_dollars
+from checker.proof.document import Document
+from checker.proof.source import InputError, Source, span_of
+from checker.readers.latex.chains.links import chains_of
+from checker.readers.latex.directives.verbs import obey, refuse_words, without_dollars
 from checker.readers.latex.drafts import Draft, draft
-from checker.readers.latex.expansion import Expander
-from checker.readers.latex.items import Item, Unread
+from checker.readers.latex.formula.opaque import symbols_in
+from checker.readers.latex.formula.usage import Usage, clues_in
+from checker.readers.latex.layout.items import Item, Unread
+from checker.readers.latex.layout.typesetting import typeset
+from checker.readers.latex.layout.unicode import single_characters
 from checker.readers.latex.lemmas import Library, Unit
-from checker.readers.latex.opaque import symbols_in
-from checker.readers.latex.project import Project
 from checker.readers.latex.scope import Scope
-from checker.readers.latex.tokens import ENTER, LEAVE, Token
-from checker.readers.latex.typesetting import typeset
-from checker.readers.latex.unicode import single_characters
-from checker.readers.latex.usage import Usage, clues_in
+from checker.readers.latex.tex import vocabulary as known
+from checker.readers.latex.tex.expansion import Expander
+from checker.readers.latex.tex.project import Project
+from checker.readers.latex.tex.tokens import ENTER, LEAVE, Token
 from checker.terms.latex import GREEK
 
 CLAIM = "<claim>"

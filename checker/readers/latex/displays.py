@@ -6,22 +6,22 @@ from dataclasses import replace
 from itertools import islice, takewhile
 
 from checker.readers.latex import prose
-from checker.readers.latex import vocabulary as known
-from checker.readers.latex.chains import Link, chains_of
-from checker.readers.latex.directives import SCOPED, Directive, obey, read_directive
+from checker.readers.latex.chains.links import Link, chains_of
+from checker.readers.latex.directives.verbs import SCOPED, Directive, obey, read_directive
 from checker.readers.latex.drafts import Draft, draft
+from checker.readers.latex.formula.lowering import written_in
+from checker.readers.latex.formula.opaque import mentions
+from checker.readers.latex.formula.usage import Place
 from checker.readers.latex.introductions import Sentence, may_introduce, taken_anew
-from checker.readers.latex.items import LAYOUT, REMARK, ROW, TAG, Item, Items, Unread
-from checker.readers.latex.lowering import written_in
-from checker.readers.latex.opaque import mentions
-from checker.readers.latex.outline import Event
+from checker.readers.latex.layout.items import LAYOUT, REMARK, ROW, TAG, Item, Items, Unread
 from checker.readers.latex.placement import warn_if_late
-from checker.readers.latex.project import Project
 from checker.readers.latex.scope import Scope, merged, without
 from checker.readers.latex.sentences import NOTHING, surroundings, within
 from checker.readers.latex.survey import Survey, solid_items
-from checker.readers.latex.tokens import Token, as_typed
-from checker.readers.latex.usage import Place
+from checker.readers.latex.tex import vocabulary as known
+from checker.readers.latex.tex.events import Event
+from checker.readers.latex.tex.project import Project
+from checker.readers.latex.tex.tokens import Token, as_typed
 
 _NO_STEP = known.DEFINITIONS | known.OTHER_RELATIONS
 _LISTS = ("itemize", "enumerate", "description")

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from checker.model.document import Document
-from checker.readers.latex.expansion import Expander
-from checker.readers.latex.outline import Event, outline
-from checker.readers.latex.project import Project, main_file_of
+from checker.proof.document import Document
+from checker.readers.latex.tex.events import Event, outline
+from checker.readers.latex.tex.expansion import Expander
+from checker.readers.latex.tex.project import Project, main_file_of
 from checker.readers.latex.walk import Walk
 
 _PLAIN = (".md", ".markdown", ".txt")

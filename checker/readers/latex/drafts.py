@@ -4,20 +4,20 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.readers.latex import vocabulary as known
 from checker.readers.latex.algebras import refuse_other_algebras
-from checker.readers.latex.asides import BESIDE, has_relation, restricts
 from checker.readers.latex.captions import described, formulas_in, stated
-from checker.readers.latex.chains import Link
-from checker.readers.latex.directives import Directive
+from checker.readers.latex.chains.asides import BESIDE, has_relation, restricts
+from checker.readers.latex.chains.links import Link
+from checker.readers.latex.directives.verbs import Directive
+from checker.readers.latex.formula.lowering import names_of, symbols_of
+from checker.readers.latex.formula.meaning import Meaning, combined
+from checker.readers.latex.formula.opaque import mentions, symbols_in
+from checker.readers.latex.formula.usage import Place, Usage, has_sum
 from checker.readers.latex.introductions import Sentence, notes_on, taken_anew
-from checker.readers.latex.items import CURLY, SQUARE, Items, Unread, spell
-from checker.readers.latex.lowering import names_of, symbols_of
-from checker.readers.latex.meaning import Meaning, combined
+from checker.readers.latex.layout.items import CURLY, SQUARE, Items, Unread, spell
 from checker.readers.latex.narrowing import left_open, reminders, subjects_of, under
-from checker.readers.latex.opaque import mentions, symbols_in
 from checker.readers.latex.scope import Scope
-from checker.readers.latex.usage import Place, Usage, has_sum
+from checker.readers.latex.tex import vocabulary as known
 
 
 @dataclass(eq=False)

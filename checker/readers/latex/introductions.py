@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from checker.readers.latex import prose
-from checker.readers.latex.asides import Condition, has_relation
+from checker.readers.latex.chains.asides import Condition, has_relation
 from checker.readers.latex.evident import exclude_each_other, exclude_integers, follows
-from checker.readers.latex.items import Items, Unread, spell, split_at, text_at
-from checker.readers.latex.lowering import names_of, written_in
-from checker.readers.latex.meaning import Meaning, is_quantified, rebuilt
+from checker.readers.latex.formula.lowering import names_of, written_in
+from checker.readers.latex.formula.meaning import Meaning, is_quantified, rebuilt
+from checker.readers.latex.formula.symbols import ANY_INDEX, Symbol, lone_symbol
+from checker.readers.latex.formula.usage import Place, Usage
+from checker.readers.latex.layout.items import Items, Unread, spell, split_at, text_at
 from checker.readers.latex.narrowing import repeats, subject_keys, under
 from checker.readers.latex.scope import Fact, Scope, without
 from checker.readers.latex.subjects import Subject, plain_subjects, subjects_in, without_dots
-from checker.readers.latex.symbols import ANY_INDEX, Symbol, lone_symbol
-from checker.readers.latex.usage import Place, Usage
 from checker.terms import Term, conjuncts, make, subterms
 
 _LISTED = r"(?:\s*¤\s*(?:,|,?\s*and))*\s*$"

@@ -4,19 +4,19 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from checker.model.document import Lemma, Step
-from checker.model.source import Span
-from checker.readers.latex.directives import Directive, read_in_directive
+from checker.proof.document import Lemma, Step
+from checker.proof.source import Span
+from checker.readers.latex.directives.verbs import Directive, read_in_directive
 from checker.readers.latex.drafts import Draft
-from checker.readers.latex.items import Unread, spell, split_at
-from checker.readers.latex.lowering import written_in
-from checker.readers.latex.meaning import Meaning, combined, is_quantified, is_total
-from checker.readers.latex.project import Project
+from checker.readers.latex.formula.lowering import written_in
+from checker.readers.latex.formula.meaning import Meaning, combined, is_quantified, is_total
+from checker.readers.latex.formula.symbols import lone_symbol
+from checker.readers.latex.formula.usage import Usage
+from checker.readers.latex.layout.items import Unread, spell, split_at
 from checker.readers.latex.results import Result, conclusion, instance, result_of, same_kinds
 from checker.readers.latex.scope import Fact
 from checker.readers.latex.steps import step_of
-from checker.readers.latex.symbols import lone_symbol
-from checker.readers.latex.usage import Usage
+from checker.readers.latex.tex.project import Project
 from checker.terms.latex import to_latex
 
 _IMPLIED = {"<": ("<", "<=", "!="), ">": (">", ">=", "!="), "==": ("==", "<=", ">=")}

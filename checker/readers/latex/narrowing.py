@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterable, Set
 from dataclasses import replace
 
-from checker.readers.latex import vocabulary as known
-from checker.readers.latex.asides import Condition, has_relation
-from checker.readers.latex.conditions import Conditions, read_conditions
-from checker.readers.latex.directives import keys_of, with_conditions
+from checker.readers.latex.chains.asides import Condition, has_relation
+from checker.readers.latex.directives.conditions import Conditions, read_conditions
+from checker.readers.latex.directives.verbs import keys_of, with_conditions
 from checker.readers.latex.evident import exclude_each_other, follows
-from checker.readers.latex.items import Items, Unread, spell, split_at
-from checker.readers.latex.meaning import Meaning, combined, names_in
-from checker.readers.latex.opaque import mentions
+from checker.readers.latex.formula.meaning import Meaning, combined, names_in
+from checker.readers.latex.formula.opaque import mentions
+from checker.readers.latex.formula.symbols import lone_symbol
+from checker.readers.latex.formula.usage import SECTION, Place, Usage
+from checker.readers.latex.layout.items import Items, Unread, spell, split_at
 from checker.readers.latex.scope import Scope, without
-from checker.readers.latex.symbols import lone_symbol
-from checker.readers.latex.usage import SECTION, Place, Usage
+from checker.readers.latex.tex import vocabulary as known
 from checker.terms import ZERO, Term, conjuncts
 
 _SIGNS = {">": " is positive", ">=": " is non-negative", "": ""}

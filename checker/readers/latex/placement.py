@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from checker.readers.latex.directives import Directive
+from checker.readers.latex.directives.verbs import Directive
 from checker.readers.latex.drafts import Draft
-from checker.readers.latex.items import lists_in, split_at
-from checker.readers.latex.opaque import mentions
-from checker.readers.latex.project import Project
-from checker.readers.latex.tokens import as_typed
+from checker.readers.latex.formula.opaque import mentions
+from checker.readers.latex.layout.items import lists_in, split_at
+from checker.readers.latex.tex.project import Project
+from checker.readers.latex.tex.tokens import as_typed
 
 
 def warn_if_late(directive: Directive, drafts: Sequence[Draft], project: Project) -> None:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from checker.readers.latex.outline import Event
-from checker.readers.latex.tokens import text_of
+from checker.readers.latex.tex.events import Event
+from checker.readers.latex.tex.tokens import text_of
 
 _ABBREVIATIONS = ("resp", "cf", "eq", "eqs", "eqn", "ineq", "lem", "thm", "prop", "cor", "def", "sec", "app", "fig")
 _NOT_ABBREVIATED = r"(?<!\b[a-z]\.)" + "".join(rf"(?<!\b(?i:{each})\.)" for each in _ABBREVIATIONS)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from checker.readers.latex.drafts import Draft
-from checker.readers.latex.items import Unread, spell
-from checker.readers.latex.lowering import names_of, substituted, written_in
-from checker.readers.latex.meaning import Meaning, combined, is_quantified, is_total
-from checker.readers.latex.opaque import symbols_in
+from checker.readers.latex.formula.lowering import names_of, substituted, written_in
+from checker.readers.latex.formula.meaning import Meaning, combined, is_quantified, is_total
+from checker.readers.latex.formula.opaque import symbols_in
+from checker.readers.latex.layout.items import Unread, spell
 from checker.readers.latex.scope import Scope
 from checker.terms import Term, conjuncts
 

@@ -3,13 +3,13 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 
-from checker.readers.latex.context import Context
-from checker.readers.latex.grammar import parse
-from checker.readers.latex.items import Items
-from checker.readers.latex.lowering import lower, names_of
-from checker.readers.latex.meaning import Definitions, Meaning
-from checker.readers.latex.symbols import ANY_INDEX, Symbol
-from checker.readers.latex.usage import Place, Usage
+from checker.readers.latex.formula.context import Context
+from checker.readers.latex.formula.grammar import parse
+from checker.readers.latex.formula.lowering import lower, names_of
+from checker.readers.latex.formula.meaning import Definitions, Meaning
+from checker.readers.latex.formula.symbols import ANY_INDEX, Symbol
+from checker.readers.latex.formula.usage import Place, Usage
+from checker.readers.latex.layout.items import Items
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from checker.readers.latex import prose
-from checker.readers.latex.asides import conditions_in, is_range
+from checker.readers.latex.chains.asides import conditions_in, is_range
+from checker.readers.latex.formula.meaning import names_in
+from checker.readers.latex.formula.opaque import mentions
+from checker.readers.latex.formula.symbols import lone_symbol
+from checker.readers.latex.formula.usage import Place, Usage
 from checker.readers.latex.introductions import Sentence
-from checker.readers.latex.items import FENCE, Items, split_at
-from checker.readers.latex.meaning import names_in
+from checker.readers.latex.layout.items import FENCE, Items, split_at
 from checker.readers.latex.narrowing import left_open, subject_keys, under
-from checker.readers.latex.opaque import mentions
-from checker.readers.latex.outline import Event
 from checker.readers.latex.scope import Scope
 from checker.readers.latex.survey import solid_items
-from checker.readers.latex.symbols import lone_symbol
-from checker.readers.latex.usage import Place, Usage
-from checker.readers.latex.vocabulary import RELATIONS
+from checker.readers.latex.tex.events import Event
+from checker.readers.latex.tex.vocabulary import RELATIONS
 
 _LINKING = re.compile(
     r"^(§\s*(and|but)|\s*(and|but|now|then|so|thus|hence|therefore|moreover)|.*\b(show|prove|claim|note) that)\b"

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from checker.readers.latex.asides import Condition, has_relation
-from checker.readers.latex.items import Unread
+from checker.readers.latex.chains.asides import Condition, has_relation
+from checker.readers.latex.formula.opaque import mentions
+from checker.readers.latex.formula.usage import Place, Usage
+from checker.readers.latex.layout.items import Unread
 from checker.readers.latex.narrowing import left_open, narrowed, subject_keys
-from checker.readers.latex.opaque import mentions
-from checker.readers.latex.outline import Event
 from checker.readers.latex.prose import hypotheses_of
 from checker.readers.latex.scope import Scope
 from checker.readers.latex.survey import solid_items
-from checker.readers.latex.usage import Place, Usage
+from checker.readers.latex.tex.events import Event
 
 
 def with_ranges(scope: Scope, statement: Sequence[Event], usage: Usage, place: Place) -> tuple[Scope, set[Event]]:

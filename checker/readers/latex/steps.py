@@ -5,14 +5,14 @@ from collections.abc import Collection, Container, Iterable, Iterator, Mapping, 
 from dataclasses import replace
 from itertools import combinations
 
-from checker.model.document import Step
-from checker.model.source import Source, Span
+from checker.proof.document import Step
+from checker.proof.source import Source, Span
 from checker.readers.latex.drafts import Draft
-from checker.readers.latex.items import Unread, spell, where_of
-from checker.readers.latex.lowering import NATURAL_LOG, ODD_ROOT
-from checker.readers.latex.meaning import Meaning, Quantity, linked
-from checker.readers.latex.opaque import mentions, symbols_in
-from checker.readers.latex.places import exact_span, location_of, macros_in, spelling_of
+from checker.readers.latex.formula.lowering import NATURAL_LOG, ODD_ROOT
+from checker.readers.latex.formula.meaning import Meaning, Quantity, linked
+from checker.readers.latex.formula.opaque import mentions, symbols_in
+from checker.readers.latex.layout.items import Unread, spell, where_of
+from checker.readers.latex.layout.places import exact_span, location_of, macros_in, spelling_of
 from checker.readers.latex.results import integers_of
 from checker.readers.latex.scope import Fact
 from checker.readers.latex.structures import Reading, reading_of

@@ -3,13 +3,13 @@ r"""What a formula is about: a symbol, a sequence as in `a_1, \dots, a_n`, or a 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from checker.readers.latex import vocabulary as known
-from checker.readers.latex.items import BARS, FENCE, NORM, ROUND, Items, after_scripts, spell, split_at
-from checker.readers.latex.lowering import symbols_of
-from checker.readers.latex.meaning import Meaning, is_quantified, rebuilt
+from checker.readers.latex.formula.lowering import symbols_of
+from checker.readers.latex.formula.meaning import Meaning, is_quantified, rebuilt
+from checker.readers.latex.formula.opaque import mentions, symbols_in
+from checker.readers.latex.formula.symbols import ANY_INDEX, Symbol, is_letter, lone_symbol
+from checker.readers.latex.layout.items import BARS, FENCE, NORM, ROUND, Items, after_scripts, spell, split_at
 from checker.readers.latex.narrowing import subjects_of
-from checker.readers.latex.opaque import mentions, symbols_in
-from checker.readers.latex.symbols import ANY_INDEX, Symbol, is_letter, lone_symbol
+from checker.readers.latex.tex import vocabulary as known
 from checker.terms import Term
 
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from checker.readers.latex.items import LAYOUT, Item, Unread
-from checker.readers.latex.outline import Event
+from checker.readers.latex.formula.usage import Clue, Place, Usage, clues_from_prose, clues_in
+from checker.readers.latex.layout.items import LAYOUT, Item, Unread
+from checker.readers.latex.layout.typesetting import typeset
 from checker.readers.latex.prose import base_of_log
-from checker.readers.latex.tokens import text_of
-from checker.readers.latex.typesetting import typeset
-from checker.readers.latex.usage import Clue, Place, Usage, clues_from_prose, clues_in
+from checker.readers.latex.tex.events import Event
+from checker.readers.latex.tex.tokens import text_of
 
 _REACH = 10  # events on each side of a formula, for the words that say what it is
 

@@ -4,22 +4,22 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.model.document import Lemma, Step
-from checker.readers.latex import vocabulary as known
-from checker.readers.latex.directives import SCOPED, Directive, read_directive
+from checker.proof.document import Lemma, Step
+from checker.readers.latex.directives.verbs import SCOPED, Directive, read_directive
 from checker.readers.latex.displays import Displays
 from checker.readers.latex.drafts import Draft
-from checker.readers.latex.items import Unread
+from checker.readers.latex.formula.meaning import Definitions, Meaning
+from checker.readers.latex.layout.items import Unread
 from checker.readers.latex.lemmas import Library, Unit
-from checker.readers.latex.meaning import Definitions, Meaning
-from checker.readers.latex.outline import Event
 from checker.readers.latex.placement import speaks_of, warn_if_late
-from checker.readers.latex.project import Project
 from checker.readers.latex.prose import title_of
 from checker.readers.latex.scope import Scope, after_losses, merged
 from checker.readers.latex.statements import with_ranges
 from checker.readers.latex.survey import survey
-from checker.readers.latex.tokens import Token, as_typed, text_of
+from checker.readers.latex.tex import vocabulary as known
+from checker.readers.latex.tex.events import Event
+from checker.readers.latex.tex.project import Project
+from checker.readers.latex.tex.tokens import Token, as_typed, text_of
 from checker.terms import num
 
 _LONGEST_STATEMENT = 600  # events

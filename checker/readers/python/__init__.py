@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from checker.model.document import Document
+from checker.proof.document import Document
 from checker.readers.python.lemmas import Library
 from checker.readers.python.modules import Loader
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING
 
-from checker.model.texts import Written
+from checker.proof.texts import Written
 from checker.readers.python.building import check_sorts
 from checker.readers.python.values import Names, Parameter, bind
 from checker.terms import make, substitute

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from checker.model.facts import is_vector
-from checker.model.source import Span
-from checker.model.texts import Written
+from checker.proof.facts import is_vector
+from checker.proof.source import Span
+from checker.proof.texts import Written
 from checker.readers.python.values import Names
 from checker.terms import ONE, TRUE, ZERO, IllSorted, Term, is_condition, is_random, make, sort_of, symbol
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE, exact_literal

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from checker.model import rules
-from checker.model.facts import Fact, Misuse, Opaque
-from checker.model.obligation import Scope
-from checker.model.orders import Regime, order_relations
-from checker.model.proof import Hints, Proof, owe, owe_range
-from checker.model.rules import Abstraction
-from checker.model.texts import Text, Written
+from checker.proof import rules
+from checker.proof.facts import Fact, Misuse, Opaque
+from checker.proof.obligation import Scope
+from checker.proof.orders import Regime, order_relations
+from checker.proof.rules import Abstraction
+from checker.proof.steps import Hints, Proof, owe, owe_range
+from checker.proof.texts import Text, Written
 from checker.readers.python.building import build, link
 from checker.readers.python.expressions import Expressions
 from checker.readers.python.functions import ORDERS

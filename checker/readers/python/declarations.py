@@ -6,7 +6,7 @@ import ast
 import re
 from typing import TYPE_CHECKING, cast, get_args
 
-from checker.model.facts import Kind, Opaque
+from checker.proof.facts import Kind, Opaque
 from checker.readers.python.modules import Builtin, Symbol
 from checker.readers.python.values import Names, Value, bind
 from checker.terms import FUNCTIONS

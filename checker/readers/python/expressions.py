@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from checker.model.facts import Opaque, Vocabulary
-from checker.model.rules import Theorem
-from checker.model.source import Span, span_of
-from checker.model.texts import Written
+from checker.proof.facts import Opaque, Vocabulary
+from checker.proof.rules import Theorem
+from checker.proof.source import Span, span_of
+from checker.proof.texts import Written
 from checker.readers.python import declarations, functions
 from checker.readers.python.building import build, checked, link, literal
 from checker.readers.python.modules import Binding, Builtin, Definition, Function, Module, Symbol, member

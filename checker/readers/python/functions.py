@@ -6,7 +6,7 @@ import ast
 import re
 from typing import TYPE_CHECKING
 
-from checker.model.texts import Written
+from checker.proof.texts import Written
 from checker.readers.python import aggregates
 from checker.readers.python.building import build, checked
 from checker.readers.python.values import CONDITION, NUMBER, VECTOR, Names

@@ -5,14 +5,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.model import rules
-from checker.model.document import Lemma
-from checker.model.facts import INTEGER_KINDS, Fact, Opaque, Vocabulary, range_of
-from checker.model.obligation import Scope
-from checker.model.proof import NO_HINTS, Hints, Proof, owe
-from checker.model.rules import Theorem
-from checker.model.source import span_of
-from checker.model.texts import Written
+from checker.proof import rules
+from checker.proof.document import Lemma
+from checker.proof.facts import INTEGER_KINDS, Fact, Opaque, Vocabulary, range_of
+from checker.proof.obligation import Scope
+from checker.proof.rules import Theorem
+from checker.proof.source import span_of
+from checker.proof.steps import NO_HINTS, Hints, Proof, owe
+from checker.proof.texts import Written
 from checker.readers.python.claims import Claims, reported
 from checker.readers.python.declarations import kind_of
 from checker.readers.python.expressions import Expressions

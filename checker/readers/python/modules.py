@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from checker import authoring
-from checker.model.source import Source
+from checker.proof.source import Source
 from checker.readers.files import read_source
 from checker.readers.python.syntax import File, Node
 from checker.terms import FUNCTIONS

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from checker.model.document import Document
-from checker.model.source import InputError
+from checker.proof.document import Document
+from checker.proof.source import InputError
 from checker.readers.python.lemmas import Library
 from checker.readers.python.modules import Loader, Module
 

@@ -6,7 +6,7 @@ import unicodedata
 import warnings
 from itertools import accumulate, pairwise
 
-from checker.model.source import InputError, Source, Span, span_of
+from checker.proof.source import InputError, Source, Span, span_of
 
 Node = ast.expr | ast.stmt | ast.arg | ast.keyword | ast.alias
 _BETWEEN = re.compile(r"#[^\r\n]*|\*\*|[<>=!]=|[^\s\\]")

@@ -6,9 +6,9 @@ import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.model.facts import Fact, Opaque, is_vector
-from checker.model.source import InputError, Span
-from checker.model.texts import Meanings, Written
+from checker.proof.facts import Fact, Opaque, is_vector
+from checker.proof.source import InputError, Span
+from checker.proof.texts import Meanings, Written
 from checker.readers.python.modules import Builtin, Function, Module, Symbol
 from checker.readers.python.syntax import Node
 from checker.terms import Term, is_condition

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from checker.readers.latex.items import Unread, spell
-from checker.readers.latex.lowering import applied_to, shape_of
-from checker.readers.latex.meaning import Meaning, rebuilt
+from checker.readers.latex.formula.lowering import applied_to, shape_of
+from checker.readers.latex.formula.meaning import Meaning, rebuilt
+from checker.readers.latex.layout.items import Unread, spell
 from checker.readers.latex.structures import chance, sums, vectors
 from checker.readers.latex.structures.leaves import leaf
 from checker.readers.latex.structures.setting import Setting

@@ -4,9 +4,13 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from checker.readers.latex import vocabulary as known
-from checker.readers.latex.conditions import read_conditions
-from checker.readers.latex.items import (
+from checker.readers.latex.directives.conditions import read_conditions
+from checker.readers.latex.directives.ranges import range_of
+from checker.readers.latex.formula.meaning import Meaning, Origin, combined, rebuilt
+from checker.readers.latex.formula.opaque import mentions, symbols_in
+from checker.readers.latex.formula.symbols import lone_symbol, read_symbol
+from checker.readers.latex.formula.usage import has_sum
+from checker.readers.latex.layout.items import (
     BARS,
     CURLY,
     FENCE,
@@ -21,15 +25,11 @@ from checker.readers.latex.items import (
     split_at,
     text_at,
 )
-from checker.readers.latex.joining import word_of
-from checker.readers.latex.meaning import Meaning, Origin, combined, rebuilt
-from checker.readers.latex.opaque import mentions, symbols_in
-from checker.readers.latex.ranges import range_of
+from checker.readers.latex.layout.joining import word_of
 from checker.readers.latex.structures import sums, vectors
 from checker.readers.latex.structures.leaves import leaf
 from checker.readers.latex.structures.setting import Setting
-from checker.readers.latex.symbols import lone_symbol, read_symbol
-from checker.readers.latex.usage import has_sum
+from checker.readers.latex.tex import vocabulary as known
 from checker.terms import ZERO, is_random, variable
 from checker.terms.term import fresh
 

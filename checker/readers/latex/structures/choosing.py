@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from checker.readers.latex.items import Unread, spell
-from checker.readers.latex.meaning import Meaning, is_quantified, linked, names_in
+from checker.readers.latex.formula.meaning import Meaning, is_quantified, linked, names_in
+from checker.readers.latex.layout.items import Unread, spell
 from checker.readers.latex.scope import Fact, Scope
 from checker.readers.latex.structures.arithmetic import condition, number
 from checker.readers.latex.structures.setting import Findings, Setting

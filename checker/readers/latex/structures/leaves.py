@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from checker.readers.latex.items import Items, Unread, lists_in, spell
-from checker.readers.latex.meaning import Meaning, Origin, Quantity, combined
-from checker.readers.latex.opaque import is_volatile, mentions, symbols_in
+from checker.readers.latex.formula.meaning import Meaning, Origin, Quantity, combined
+from checker.readers.latex.formula.opaque import is_volatile, mentions, symbols_in
+from checker.readers.latex.formula.symbols import Symbol, is_letter
+from checker.readers.latex.layout.items import Items, Unread, lists_in, spell
 from checker.readers.latex.structures.setting import Setting
-from checker.readers.latex.symbols import Symbol, is_letter
 from checker.terms import ONE, applied, is_random, symbol, variable
 
 _OFTEN_FIXED = re.compile(r"[a-dk-nptBCKLMNRT]|\\(alpha|beta|gamma|delta|eta|lambda|mu|rho|sigma|tau|(var)?epsilon)")

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from checker.readers.latex.context import Context
-from checker.readers.latex.grammar import parse
-from checker.readers.latex.items import Items
-from checker.readers.latex.lowering import lower
-from checker.readers.latex.meaning import Meaning, Origin
+from checker.readers.latex.formula.context import Context
+from checker.readers.latex.formula.grammar import parse
+from checker.readers.latex.formula.lowering import lower
+from checker.readers.latex.formula.meaning import Meaning, Origin
+from checker.readers.latex.formula.symbols import Symbol
+from checker.readers.latex.formula.tree import Node
+from checker.readers.latex.layout.items import Items
 from checker.readers.latex.scope import Scope
-from checker.readers.latex.symbols import Symbol
-from checker.readers.latex.tree import Node
 
 
 @dataclass

@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from checker.readers.latex import vocabulary as known
-from checker.readers.latex.context import Shape
-from checker.readers.latex.extents import free_in
-from checker.readers.latex.items import Items, Unread, after_scripts, spell, split_at
-from checker.readers.latex.lowering import written_in
-from checker.readers.latex.meaning import Meaning, Origin, combined, rebuilt
-from checker.readers.latex.opaque import mentions, symbols_in
-from checker.readers.latex.ranges import Range, range_of
+from checker.readers.latex.directives.ranges import Range, range_of
+from checker.readers.latex.formula.context import Shape
+from checker.readers.latex.formula.extents import free_in
+from checker.readers.latex.formula.lowering import written_in
+from checker.readers.latex.formula.meaning import Meaning, Origin, combined, rebuilt
+from checker.readers.latex.formula.opaque import mentions, symbols_in
+from checker.readers.latex.formula.symbols import Symbol, is_letter, lone_symbol
+from checker.readers.latex.formula.tree import Node, node
+from checker.readers.latex.formula.usage import has_sum
+from checker.readers.latex.layout.items import Items, Unread, after_scripts, spell, split_at
 from checker.readers.latex.structures.setting import Setting, hiding
-from checker.readers.latex.symbols import Symbol, is_letter, lone_symbol
-from checker.readers.latex.tree import Node, node
-from checker.readers.latex.usage import has_sum
+from checker.readers.latex.tex import vocabulary as known
 from checker.terms import ONE, ZERO, Term, at_most, is_random, make, num, variable
 
 _OPERATORS = {"\\sum": "Sum", "\\prod": "Product", "\\max": "Maximum", "\\min": "Minimum"}

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
-from checker.readers.latex.items import ROUND, Unread, spell
-from checker.readers.latex.meaning import Meaning, Origin, Quantity, combined, rebuilt
-from checker.readers.latex.opaque import mentions, symbols_in
+from checker.readers.latex.formula.meaning import Meaning, Origin, Quantity, combined, rebuilt
+from checker.readers.latex.formula.opaque import mentions, symbols_in
+from checker.readers.latex.formula.symbols import Symbol, read_symbol
+from checker.readers.latex.formula.tree import Node, node
+from checker.readers.latex.formula.usage import COMPLEX_NUMBERS, FORMULA, INNER_PRODUCT, OTHER_NORM, SECTION
+from checker.readers.latex.layout.items import ROUND, Unread, spell
 from checker.readers.latex.structures import sums
 from checker.readers.latex.structures.leaves import function_value, leaf
 from checker.readers.latex.structures.setting import Setting
-from checker.readers.latex.symbols import Symbol, read_symbol
-from checker.readers.latex.tree import Node, node
-from checker.readers.latex.usage import COMPLEX_NUMBERS, FORMULA, INNER_PRODUCT, OTHER_NORM, SECTION
 
 EUCLIDEAN = "assumes \\|\\cdot\\| is the Euclidean norm"
 _LINEAR = ("+", "-", "neg")

@@ -1,1 +1,0 @@
-"""What readers produce and reports show: lemmas, their steps, and results."""

@@ -1,0 +1,243 @@
+"""What a proof talks about: facts, opaque names, and the little that can be told from a term's shape."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal
+
+from checker.proof.texts import Given, Text
+from checker.terms import (
+    BINDERS,
+    OUTCOME,
+    RELATIONS,
+    Term,
+    conjuncts,
+    equal,
+    make,
+    num,
+    show,
+    substitute,
+    subterms,
+)
+from checker.terms.structures import SCALAR_OPS
+
+Kind = Literal["Real", "NonNeg", "Pos", "Int", "Nat", "Vector", "Object", "Predicate"]
+OPAQUE_OPS = frozenset({"call", "predicate", "object"})
+INTEGER_KINDS = ("Int", "Nat")
+_TOTAL_OPS = frozenset(
+    {"num", "real", "int", "pi", "E", "+", "-", "*", "neg", "Abs", "Min", "Max", "floor", "ceiling"}
+    | {"exp", "sin", "cos", "atan", "sinh", "cosh", "tanh", "and", "or", "not", "chain"}
+    | {"Sum", "Product", "forall", "exists", "Mean", "Prob", "Ind", "Var", "Cov", "independent", "independent_family"}
+    | {"vector", "vector_call", "inner", "norm", "outcome"}
+    | RELATIONS
+    | OPAQUE_OPS
+)
+_FLAT_OPS = SCALAR_OPS | OPAQUE_OPS
+_REMEMBERED = 50_000  # terms: each step looks at every fact again
+_CALL_OF: Mapping[str, str] = {"Object": "object", "Predicate": "predicate", "Vector": "vector_call"}
+
+
+class Misuse(Exception):
+    """A rule does not apply. The reader adds the place."""
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """A function, predicate or constant of which only the stated facts are known. It has a value everywhere."""
+
+    name: str
+    kind: Kind  # of its values
+    arbitrary: bool = False  # a claim is about all such functions; otherwise the author has one in mind
+    constant: bool = False  # stands for a constant, and its arguments are what that may depend on
+    random: bool = False
+
+    def __call__(self, *args: Term) -> Term:
+        return make(_CALL_OF.get(self.kind, "call"), *args, *[OUTCOME] * self.random, name=self.name)
+
+
+@dataclass
+class Vocabulary:
+    """The opaque names of a whole document."""
+
+    opaques: dict[str, Opaque] = field(default_factory=dict)
+    signatures: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the sorts of arguments, from the first use
+    marks: int = 0
+
+    def fresh(self, name: str) -> str:
+        """A name that is spelled like this one and equal to no other."""
+        self.marks += 1
+        return f"{name}@{self.marks}"
+
+    def declare(
+        self, name: str, kind: Kind, *, arbitrary: bool = False, constant: bool = False, random: bool = False
+    ) -> Opaque:
+        opaque = Opaque(self.fresh(name), kind, arbitrary, constant, random)
+        self.opaques[opaque.name] = opaque
+        return opaque
+
+
+@dataclass(frozen=True)
+class Fact:
+    """For all values of `bound` at which each guard has a value and holds, `body` has a value and holds.
+
+    A random body holds at every outcome. No guard is random.
+    """
+
+    body: Term
+    bound: tuple[Term, ...] = ()
+    guards: tuple[Term, ...] = ()
+    texts: tuple[Text, ...] = field(default=(), compare=False)  # of the body and then of each guard, as far as known
+
+    @property
+    def is_plain(self) -> bool:
+        return not self.bound and not self.guards
+
+    @property
+    def parts(self) -> list[Term]:
+        return subterms(*self.guards, self.body)
+
+    def rewritten(self, rewrite: Callable[[Term], Term], given: Given | None = None) -> "Fact":
+        """Bound variables have names of their own, so no rewriting of free ones can capture them.
+
+        The fact keeps its text only if the rewriting puts in what is `given`.
+        """
+        texts = () if given is None else tuple(each.then(given) for each in self.texts)
+        return Fact(rewrite(self.body), self.bound, tuple(map(rewrite, self.guards)), texts)
+
+    def substituted(self, values: Mapping[Term, Term]) -> "Fact":
+        return self.rewritten(lambda term: substitute(term, values), values) if values else self
+
+    def split(self) -> tuple["Fact", ...]:
+        parts, texts = conjuncts(self.body), self.texts[0].conjuncts() if self.texts else []
+        own = [(each, *self.texts[1:]) for each in texts] if len(texts) == len(parts) else [()] * len(parts)
+        return tuple(Fact(part, self.bound, self.guards, each) for part, each in zip(parts, own, strict=True))
+
+    def conditions(self) -> list["Fact"]:
+        """The guards, each with its text."""
+        return [Fact(guard, texts=self.texts[at : at + 1]) for at, guard in enumerate(self.guards, 1)]
+
+    def __str__(self) -> str:
+        scope = " for all " + ", ".join(map(show, self.bound)) if self.bound else ""
+        return show(self.body) + scope + (" if " + " and ".join(map(show, self.guards)) if self.guards else "")
+
+
+def range_of(term: Term, kind: Kind) -> tuple[Term, ...]:
+    """What a value of this kind satisfies, apart from being an integer."""
+    op = {"NonNeg": ">=", "Nat": ">=", "Pos": ">"}.get(kind)
+    return (make(op, term, num(0)),) if op else ()
+
+
+def has_value(term: Term) -> Term:
+    return equal(term, term)
+
+
+def is_whole(term: Term) -> Term:
+    return equal(term, make("floor", term))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _operators(term: Term) -> frozenset[str]:
+    return frozenset({term.op}).union(*map(_operators, term.args))
+
+
+def is_scalar(term: Term) -> bool:
+    return _operators(term) <= SCALAR_OPS
+
+
+def has_structure(*terms: Term) -> bool:
+    """Whether there is a sum, a random variable or a vector in these."""
+    return not all(_operators(term) <= _FLAT_OPS for term in terms)
+
+
+def bound_in(*terms: Term) -> set[Term]:
+    binding = [term for term in terms if _operators(term) & BINDERS]
+    return {part.args[1] for part in subterms(*binding) if part.op in BINDERS}
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def is_vector(term: Term) -> bool:
+    if term.op in ("+", "-", "neg", "/", "Sum", "Mean"):
+        return is_vector(term.args[0])
+    return any(map(is_vector, term.args)) if term.op == "*" else term.op in ("vector", "vector_call")
+
+
+def is_total(term: Term, valued: Collection[Term] = ()) -> bool:
+    """Whether the term's shape shows that it has a value wherever the `valued` terms do."""
+    doubtful = partial_parts(term)
+    if not doubtful or not valued:
+        return not doubtful
+    bound = bound_in(term)
+    return all(part in valued and bound.isdisjoint(part.variables) for part in doubtful)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def partial_parts(term: Term) -> frozenset[Term]:
+    """The operations in a term that may have no value though their arguments have."""
+    return frozenset({term} if _is_partial(term) else ()).union(*map(partial_parts, term.args))
+
+
+def _is_partial(term: Term) -> bool:
+    if term.op in _TOTAL_OPS:
+        return False
+    first, last = term.args[0], term.args[-1]
+    match term.op:
+        case "/":
+            return not _is_positive(last)
+        case "**":
+            return not (_is_natural(last) or _is_positive(first))
+        case "Lp":
+            return not _is_positive(last)
+        case "sqrt" | "log":
+            return not (len(term.args) == 1 and _is_positive(first))
+    return True
+
+
+def is_integer(term: Term, opaques: Mapping[str, Opaque]) -> bool:
+    """Whether the term's shape shows that any value it has is an integer."""
+    match term.op:
+        case "num":
+            return term.value.denominator == 1
+        case "+" | "-" | "*" | "neg" | "Abs" | "Min" | "Max":
+            return all(is_integer(arg, opaques) for arg in term.args)
+        case "Sum" | "Product" | "Maximum" | "Minimum":
+            return is_integer(term.args[0], opaques)
+        case "**":
+            return is_integer(term.args[0], opaques) and _is_natural(term.args[1])
+        case "call":
+            return opaques[term.name].kind in INTEGER_KINDS
+    return term.op in ("int", "floor", "ceiling", "factorial", "binomial", "Ind")
+
+
+def always_evaluated(*terms: Term) -> set[Term]:
+    """The parts that have a value wherever these terms do: not what `and` may stop before, or a sum be empty of."""
+    return set().union(*map(_evaluated, terms))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _evaluated(term: Term) -> frozenset[Term]:
+    found: set[Term] = set()
+    waiting = [term]
+    while waiting:
+        part = waiting.pop()
+        if part not in found:
+            found.add(part)
+            skipped = 2 if part.op in BINDERS else 0
+            waiting.extend(part.args[:1] if part.op in ("and", "or") else part.args[skipped:])
+    return frozenset(found)
+
+
+def numbers_in(term: Term) -> list[Term]:
+    """The outermost numbers and vectors in a condition or an object; a number or a vector itself."""
+    if term.op in ("forall", "exists", "independent_family"):
+        return [make("Sum", number, *term.args[1:]) for number in numbers_in(term.args[0])]
+    if term.op in RELATIONS or term.op in ("and", "or", "not", "chain", "predicate", "object", "independent"):
+        return list(dict.fromkeys(number for arg in term.args for number in numbers_in(arg)))
+    return [term]
+
+
+def _is_natural(term: Term) -> bool:
+    return term.op == "num" and term.value >= 0 and term.value.denominator == 1
+
+
+def _is_positive(term: Term) -> bool:
+    return term.op in ("pi", "E") or (term.op == "num" and term.value > 0)

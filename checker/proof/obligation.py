@@ -1,0 +1,128 @@
+"""A goal with all that is known where it stands, and the sequent that this comes to."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from checker.proof.constants import Existential
+from checker.proof.facts import Fact, Misuse, Opaque, always_evaluated, has_structure
+from checker.proof.flatten import Flat, atoms_of, flatten
+from checker.proof.selection import oriented, quantified, select
+from checker.proof.symbols import with_symbols
+from checker.proof.texts import Text, Written
+from checker.terms import ZERO, Term, conjuncts, is_random, make, show, substitute
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What holds at one point of a proof."""
+
+    assumed: tuple[Fact, ...] = ()  # assumptions, the conditions of cases, induction hypotheses
+    derived: tuple[Fact, ...] = ()  # consequences of those: intermediate claims, citations, applied lemmas
+    pinned: Mapping[Term, Term] = field(default_factory=dict)  # variables that this case sets to a number
+    owed: set[Term] = field(default_factory=set)  # side conditions that an earlier step is there to prove
+
+    def assuming(self, *facts: Fact) -> "Scope":
+        return replace(self, assumed=(*self.assumed, *facts), owed=set(self.owed))
+
+    def supposing(self, *conditions: Term | Written | Fact) -> "Scope":
+        """For a part of the proof. What is assumed holds at every outcome, so this cannot pick out some of them."""
+        facts = [_as_fact(each) for each in conditions]
+        for each in filter(is_random, (fact.body for fact in facts)):
+            raise Misuse(f"{each} is random, so it cannot select a case; write `not (condition) or claim`")
+        return self.assuming(*facts)
+
+    def knowing(self, *facts: Fact) -> "Scope":
+        return replace(self, derived=(*self.derived, *facts))
+
+    def known(self, named: Sequence[Fact] = ()) -> list[Fact]:
+        return [fact.substituted(self.pinned) for fact in (*self.assumed, *self.derived, *named)]
+
+    def holding(self, named: Sequence[Fact]) -> list[Term]:
+        owed = [substitute(each, self.pinned) for each in self.owed] if self.pinned else list(self.owed)
+        return [part for fact in self.known(named) if fact.is_plain for part in conjuncts(fact.body)] + owed
+
+
+def _as_fact(condition: Term | Written | Fact) -> Fact:
+    if isinstance(condition, Written):
+        return Fact(condition.term, texts=(Text(condition),))
+    return condition if isinstance(condition, Fact) else Fact(condition)
+
+
+@dataclass(frozen=True)
+class Obligation:
+    """Enough to pose a step again after an edit to its text, without reading the file."""
+
+    goal: Fact
+    scope: Scope
+    named: tuple[Fact, ...]  # what the author says to use
+    opaques: Mapping[str, Opaque]
+    spellings: Mapping[str, str]
+    order: tuple[Term, ...]  # of the variables
+    unknowns: tuple[Term, ...] = ()  # constants that this step is to choose
+    unchosen: tuple[Term, ...] = ()  # and those that a later one will
+
+    @property
+    def facts(self) -> list[Fact]:
+        """The goal first."""
+        return [self.goal, *self.scope.known(self.named)]
+
+    def with_facts(self, facts: Sequence[Fact]) -> "Obligation":
+        """One in place of each of its `facts`."""
+        derived, named = 1 + len(self.scope.assumed), len(facts) - len(self.named)
+        scope = replace(self.scope, assumed=tuple(facts[1:derived]), derived=tuple(facts[derived:named]))
+        return replace(self, goal=facts[0], scope=scope, named=tuple(facts[named:]))
+
+
+def posed(owed: Obligation) -> tuple[Flat, list[str]]:
+    """The step as the kernel reads it, and whatever keeps a counterexample to that from refuting the step."""
+    goal, scope, opaques, spellings = owed.goal.body, owed.scope, owed.opaques, owed.spellings
+    named = [fact.substituted(scope.pinned) for fact in owed.named]
+    holding = scope.holding(owed.named)
+    valued = _valued(holding)
+    hypotheses = select(goal, scope.known(), named, opaques, valued)
+    # What is derived holds wherever the assumptions do, so only these can stand in a counterexample's way.
+    assumed = [fact.substituted(scope.pinned) for fact in scope.assumed]
+    whole = has_structure(goal, *hypotheses)  # only then does the kernel read quantifiers
+    read = {fact: fact.body if fact.is_plain else quantified(fact, valued) if whole else None for fact in assumed}
+    stated = list(filter(None, read.values()))
+    meant = [each for each in atoms_of(goal, *stated) if not opaques[each.name].arbitrary and each not in owed.unknowns]
+    unstated = [show(atom, spellings) for atom in meant] + [str(fact) for fact in assumed if not read[fact]]
+    if not unstated and not (whole and goal in hypotheses):  # which leaves no counterexample to stand in the way of
+        hypotheses += stated
+    if has_structure(goal, *hypotheses):
+        flat = with_symbols(hypotheses, goal, opaques, spellings, valued=valued, order=owed.order, exact=not unstated)
+    else:
+        flat = flatten(hypotheses, goal, opaques, spellings, valued=holding, order=owed.order, exact=not unstated)
+    return flat, unstated + [show(atom, spellings) for atom in flat.missing]
+
+
+def _valued(holding: Sequence[Term]) -> set[Term]:
+    """Terms that have values wherever these conditions hold."""
+    signs = [each for each in map(oriented, holding) if each.op in ("<", "<=") and each.args[0] is ZERO]
+    return always_evaluated(*holding) | {make("sqrt", each.args[1]) for each in signs}
+
+
+def existential(owed: Obligation, flat: Flat) -> Existential:
+    """A constant is an opaque call whose arguments are the variables that it may depend on."""
+    allowed = set(owed.unknowns[0].args).intersection(*(each.args for each in owed.unknowns))
+    sought = {flat.variables.get(each) for each in owed.unknowns}
+    unsettled = {each.name for each in (*owed.unknowns, *owed.unchosen)}  # two constants must not depend on each other
+    given = {
+        name
+        for term, name in flat.variables.items()
+        if term in allowed or (term.op == "call" and allowed >= set(term.args) and _is_fixed(owed.opaques[term.name]))
+        if term.name not in unsettled
+    }
+    variables, hypotheses, goal = flat.sequent.variables, flat.sequent.hypotheses, flat.sequent.goal
+    return Existential(
+        variables,
+        hypotheses,
+        goal,
+        tuple(each for each in variables if each in sought),
+        tuple(each for each in variables if each in given - sought),
+    )
+
+
+def _is_fixed(opaque: Opaque) -> bool:
+    """Whether it is the same for every choice of the lemma's parameters."""
+    return not opaque.arbitrary or opaque.constant

@@ -1,0 +1,209 @@
+"""A proof under way, and the steps that it owes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from checker.proof.document import Step
+from checker.proof.facts import Fact, Opaque, always_evaluated, has_value, is_total, numbers_in, range_of
+from checker.proof.flatten import arguments_of, atoms_of
+from checker.proof.identity import is_evident
+from checker.proof.obligation import Obligation, Scope, existential, posed
+from checker.proof.selection import oriented
+from checker.proof.source import Span
+from checker.proof.texts import Text, Written, within
+from checker.terms import BINDERS, Path, Term, all_of, conjuncts, make, show, substitute, subterms
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the author says about one step."""
+
+    facts: tuple[Fact, ...] = ()
+    cited: str | None = None
+    erratum: str | None = None
+
+
+NO_HINTS = Hints()
+
+
+@dataclass
+class Proof:
+    """The steps of one lemma, as they are collected."""
+
+    name: str
+    opaques: dict[str, Opaque]  # by name; shared by all lemmas of a document
+    spellings: dict[str, str] = field(default_factory=dict)
+    variables: list[Term] = field(default_factory=list)  # as declared
+    steps: list[Step] = field(default_factory=list)
+    # Constants that are said to exist. The first link or citation that mentions one settles its value. Every other
+    # step sees an unknown positive number, and so holds for that value too.
+    unchosen: list[Term] = field(default_factory=list)
+
+
+def owe(
+    proof: Proof,
+    scope: Scope,
+    goal: Written,
+    description: str,
+    hints: Hints = NO_HINTS,
+    chain: int | None = None,
+    text: Text | None = None,
+) -> None:
+    """Add the step that `goal` has a value and holds. `chain` numbers the chain, if it is a link of one.
+
+    A goal that is another lemma's premise has its `text` there.
+    """
+    place = goal.sign or goal.span
+    if hints.cited is not None:
+        # A citation is trusted where it makes sense, and must not exclude the points where it does not.
+        owe_meaning(proof, scope, goal.term, place, "the cited fact", replace(hints, cited=None))
+        hints = Hints(hints.facts, hints.cited)
+    else:
+        _owe_arguments(proof, scope, [goal.term], place, hints, [goal])
+    _add(proof, scope, goal, text or Text(goal), description, hints, chain)
+
+
+def owe_fact(
+    proof: Proof,
+    scope: Scope,
+    fact: Fact,
+    place: Span,
+    description: str,
+    hints: Hints = NO_HINTS,
+    arguments: Sequence[Written] = (),
+) -> None:
+    """Add a step for each part of a side condition that is not literally known. An erratum is about all together.
+
+    In `description`, {} stands for that part. Where it holds one of the `arguments`, it points at their text.
+    """
+    known = {part for each in scope.known(hints.facts) for part in _canonical_parts(each)}
+    parts = [part for part in fact.split() if _canonical(part.substituted(scope.pinned)) not in known]
+    goals = [part.body for part in parts if not is_evident(substitute(part.body, scope.pinned))]
+    goals = [goal for goal in goals if not _is_in_range(proof, goal)]
+    texts = {part.body: part.texts[0] for part in parts if part.texts}
+    inner = scope if fact.is_plain else scope.supposing(*fact.conditions())
+    for goal in [all_of(goals or [fact.body])] if hints.erratum is not None else goals:
+        if hints.erratum is not None or goal not in inner.owed:
+            said = description.replace("{}", str(replace(fact, body=goal)))
+            owe(proof, inner, _placed(goal, place, arguments), said, hints, text=texts.get(goal))
+            inner.owed.add(goal)
+
+
+def _placed(term: Term, place: Span, arguments: Sequence[Written]) -> Written:
+    """A number or a name alone could be the lemma's own, so only a formula is taken for an argument."""
+    same = [each for each in arguments if each.term is term and term.size > 2]
+    parts = () if same else tuple(_placed(arg, place, arguments) for arg in term.args if arguments)
+    return same[0] if same else Written(term, place, parts if any(it.parts or it.span != place for it in parts) else ())
+
+
+def owe_values(
+    proof: Proof,
+    scope: Scope,
+    terms: Sequence[Term],
+    place: Span,
+    what: str,
+    hints: Hints = NO_HINTS,
+    written: Sequence[Written] = (),
+) -> None:
+    """Add the step that each of these numbers has a value, unless that is known. They may be parts of `written`."""
+    valued = always_evaluated(*scope.holding(hints.facts))
+    doubtful = [each for each in terms if not is_total(each) and substitute(each, scope.pinned) not in valued]
+    if doubtful or hints.erratum is not None:
+        goal = all_of(map(has_value, doubtful or terms))
+        _owe_arguments(proof, scope, doubtful or terms, place, hints, written)
+        text = Text(_placed(goal, place, within(written)))
+        _add(proof, scope, Written(goal, place), text, f"{what} has a value", hints)
+        scope.owed.add(goal)
+        scope.owed.update(conjuncts(goal))
+
+
+def owe_meaning(proof: Proof, scope: Scope, condition: Term, place: Span, what: str, hints: Hints = NO_HINTS) -> None:
+    """Add the step that a condition is either true or false."""
+    if condition.op.startswith("independent") or not any(part.op in ("and", "or") for part in subterms(condition)):
+        owe_values(proof, scope, numbers_in(condition), place, what, hints)
+    elif not is_total(condition) or hints.erratum is not None:
+        either = Written(make("or", condition, make("not", condition)), place)
+        _add(proof, scope, either, Text(either), f"{what} has a value", hints)
+
+
+def owe_range(proof: Proof, scope: Scope, guards: Sequence[Written], hints: Hints = NO_HINTS) -> None:
+    """Add the steps that a quantified claim's range has a meaning; where it has none, the claim says nothing."""
+    for guard in guards:
+        owe_meaning(proof, scope, guard.term, guard.span, "the range of the claim", hints)
+        scope = scope.supposing(guard)
+
+
+def _owe_arguments(
+    proof: Proof, scope: Scope, terms: Sequence[Term], place: Span, hints: Hints, written: Sequence[Written]
+) -> None:
+    """As steps of their own, so that the main goal keeps the shape in which it is written."""
+    evaluated = always_evaluated(*terms)
+    for atom in (each for each in atoms_of(*terms) if each in evaluated and not is_total(each)):
+        what = f"each argument of {show(atom)}"
+        owe_values(proof, scope, arguments_of(atom), place, what, Hints(hints.facts), written)
+
+
+@lru_cache(maxsize=10_000)
+def _canonical_parts(fact: Fact) -> tuple[Fact, ...]:
+    return tuple(map(_canonical, fact.split()))
+
+
+@lru_cache(maxsize=10_000)
+def _canonical(fact: Fact) -> Fact:
+    """The same for facts that differ only in the names of bound variables and the direction of a relation."""
+    names = {each: make(each.op, name=f"@{index}") for index, each in enumerate(fact.bound)}
+    return replace(fact.substituted(names).rewritten(oriented), bound=tuple(names.values()))
+
+
+def _is_in_range(proof: Proof, condition: Term) -> bool:
+    """Whether this only says that a value of an opaque function is of its declared kind."""
+    value = condition.args[0] if condition.op in (">", ">=") else condition
+    if value.op != "call" or not is_total(value):
+        return False
+    return any(condition in (each, make(">=", *each.args)) for each in range_of(value, proof.opaques[value.name].kind))
+
+
+def _add(
+    proof: Proof, scope: Scope, written: Written, text: Text, description: str, hints: Hints, chain: int | None = None
+) -> None:
+    goal = Fact(written.term, texts=(text,)).substituted(scope.pinned)
+    mentioned = subterms(written.term, *(fact.body for fact in (*scope.assumed, *hints.facts) if fact.is_plain))
+    chosen = [each for each in proof.unchosen if each in mentioned and (chain, hints.cited) != (None, None)]
+    proof.unchosen = [each for each in proof.unchosen if each not in chosen]
+    unknowns = tuple(substitute(each, scope.pinned) for each in chosen)
+    now = replace(scope, owed=set(scope.owed))
+    order, unchosen = tuple(proof.variables), tuple(proof.unchosen)
+    owed = Obligation(goal, now, hints.facts, proof.opaques, proof.spellings, order, unknowns, unchosen)
+    flat, unstated = posed(owed)
+    sequent = flat.sequent
+    if unknowns and hints.cited is None:
+        sequent = existential(owed, flat)
+        if len({each.args for each in unknowns}) > 1:
+            unstated.append("what each constant may depend on")
+    places = dict(_places(written, sequent.goal, goal.body)) if written.parts else {}
+    step = Step(
+        f"{proof.name}/{len(proof.steps) + 1}",
+        description,
+        written.sign or written.span,
+        sequent,
+        {path: part.span for path, part in places.items()},
+        {path: part.sign for path, part in places.items() if part.sign},
+        flat.notation,
+        chain=chain,
+        cited=hints.cited,
+        erratum=hints.erratum,
+        unstated=tuple(dict.fromkeys(unstated)),
+        obligation=owed,
+    )
+    proof.steps.append(step)
+
+
+def _places(written: Written, flat: Term, goal: Term, path: Path = ()) -> list[tuple[Path, Written]]:
+    """The parts that flattening has left in their places."""
+    found = [(path, written)] if goal.op in (flat.op, "call") else []
+    if flat.op == goal.op and len(flat.args) == len(goal.args) and goal.op not in ("and", "or") and not goal.name:
+        for index, part in enumerate(written.parts):
+            if not (goal.op in BINDERS and index == 1):
+                found += _places(part, flat.args[index], goal.args[index], (*path, index))
+    return found

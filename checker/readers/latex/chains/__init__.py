@@ -1,0 +1,1 @@
+"""Displays to chains of relations."""

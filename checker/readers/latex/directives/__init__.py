@@ -1,0 +1,1 @@
+"""The `% stepcheck:` comments, and the conditions in them."""

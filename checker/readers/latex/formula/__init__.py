@@ -1,0 +1,1 @@
+"""Items to terms: the grammar, and what each letter is."""

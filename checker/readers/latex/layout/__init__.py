@@ -1,0 +1,1 @@
+"""A formula's tokens to the items that TeX would print."""

@@ -1,0 +1,1 @@
+"""Text to events: tokens, macros, included files and Markdown."""

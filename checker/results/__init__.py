@@ -1,0 +1,1 @@
+"""The records that reports see: verdicts, repairs and proofs in words."""
