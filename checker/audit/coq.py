@@ -11,8 +11,8 @@ from pathlib import Path
 
 from checker.audit.findings import Findings, Missing
 from checker.audit.statements import scalar_row, structured_row
-from checker.kernel.axioms import AXIOMS, statement
-from checker.kernel.structures.table import ROWS, row
+from checker.kernel.scalar.axioms import AXIOMS, statement
+from checker.kernel.theories.table import ROWS, row
 
 SECONDS = 600  # for one file
 # All that the standard library's real numbers rest on. An admitted lemma would show up beside these.

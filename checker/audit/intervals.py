@@ -11,7 +11,7 @@ from typing import Any
 from mpmath import iv, mp
 
 from checker.audit.leaves import Leaf, Opinion
-from checker.kernel.enclosure import Box, halves, middle
+from checker.kernel.scalar.enclosure import Box, halves, middle
 from checker.terms import VARIABLE_OPS, Term
 
 Interval = Any  # mpmath.iv.mpf, whose comparisons are true only where they are certain

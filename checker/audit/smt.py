@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import reduce
 
 from checker.audit.leaves import Leaf, Opinion
-from checker.kernel.arithmetic import MAX_DEGREE, smt_script
-from checker.kernel.ring import divisor_of, is_atom, skeleton
 from checker.kernel.rules import leaf_script
+from checker.kernel.scalar.arithmetic import MAX_DEGREE, smt_script
+from checker.kernel.scalar.ring import divisor_of, is_atom, skeleton
 from checker.terms import ONE, ZERO, Term, any_of, equal, num, unequal
 
 # No one setting is best on all nonlinear problems. Each gets an equal share of the time.

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from checker.kernel.meaning import defined, fails, holds, is_whole, negation
 from checker.kernel.rules import derive, follows
-from checker.kernel.structures.forms import closed
-from checker.kernel.structures.models import Expansion, read_shape
-from checker.kernel.structures.rules import require_proof
+from checker.kernel.theories.forms import closed
+from checker.kernel.theories.models import Expansion, read_shape
+from checker.kernel.theories.rules import require_proof
 from checker.kernel.verdict import Evidence, Judgement, Rejected
 from checker.kernel.witness import outcome_at
 from checker.terms import (

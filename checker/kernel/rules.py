@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from checker.kernel.arithmetic import smt_script, solve
-from checker.kernel.axioms import AXIOMS, statement
-from checker.kernel.calculus import continuity, derivative, smoothness
 from checker.kernel.certificate import Line, read_steps, within_limits
-from checker.kernel.enclosure import positive_throughout
 from checker.kernel.meaning import CORE_RELATIONS, is_integer_valued, negation
-from checker.kernel.ring import identical
+from checker.kernel.scalar.arithmetic import smt_script, solve
+from checker.kernel.scalar.axioms import AXIOMS, statement
+from checker.kernel.scalar.calculus import continuity, derivative, smoothness
+from checker.kernel.scalar.enclosure import positive_throughout
+from checker.kernel.scalar.ring import identical
 from checker.kernel.verdict import Rejected, TooLarge
 from checker.terms import FALSE, VARIABLE_OPS, ZERO, Term, at_most, conjuncts, is_condition, less, make, substitute
 

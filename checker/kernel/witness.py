@@ -13,8 +13,8 @@ from typing import Literal
 
 from flint import fmpz
 
-from checker.kernel.interval import enclose, exact
 from checker.kernel.meaning import core
+from checker.kernel.scalar.interval import enclose, exact
 from checker.terms import ONE, PI, RELATIONS, VARIABLE_OPS, ZERO, Sequent, Term, is_condition, make, num
 
 Outcome = Literal["outside", "holds", "violated", "undefined"]

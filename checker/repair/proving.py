@@ -12,11 +12,11 @@ from checker.proof.constants import Existential, positive_variables, with_values
 from checker.repair.samples import Samples
 from checker.search.constants import large_at_both_ends, likely_values
 from checker.search.outcome import Decided
-from checker.search.prove import ProofSearch
 from checker.search.refute import find_admitted, find_witness
-from checker.search.structures.leaves import Leaves
-from checker.search.structures.models import essentials, find_admitted_model, find_model
-from checker.search.structures.proving import FIRST_QUESTIONS, FIRST_STAGES, find_proof
+from checker.search.scalar import ProofSearch
+from checker.search.theories.leaves import Leaves
+from checker.search.theories.models import essentials, find_admitted_model, find_model
+from checker.search.theories.proving import FIRST_QUESTIONS, FIRST_STAGES, find_proof
 from checker.terms import IllSorted, Sequent, Term, is_structured, num, sort_of, variables_of
 
 Point = Mapping[Term, Term]

@@ -17,7 +17,7 @@ from checker.repair.outline import Outline
 from checker.repair.proving import constants_for, explicit
 from checker.repair.samples import Samples
 from checker.repair.sites import VALUE
-from checker.search.structures.models import Trial, roomy_trials
+from checker.search.theories.models import Trial, roomy_trials
 from checker.terms import (
     Sequent,
     Term,

@@ -39,7 +39,7 @@ def judge_constants(question: Existential, evidence: Evidence) -> Judgement:
 
 def decide_constants(question: Existential, seconds: float) -> Decided | Undecided:
     from checker.search.decide import decide
-    from checker.search.structures import decide_structured
+    from checker.search.theories import decide_structured
 
     structured = is_structured(question)
     deadline = time.monotonic() + seconds

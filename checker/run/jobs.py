@@ -52,7 +52,7 @@ def search(sequent: Sequent, seconds: float) -> Iterator[Finding]:
 
         outcome = decide_constants(sequent, seconds)
     elif is_structured(sequent):
-        from checker.search.structures import decide_structured
+        from checker.search.theories import decide_structured
 
         outcome = decide_structured(sequent, seconds)
     else:
@@ -98,7 +98,7 @@ def _found(sequent: Sequent, judgement: Judgement, evidence: Evidence) -> Iterat
 
         goal = sequent.goal
         if "model" in evidence:
-            from checker.kernel.structures.models import Expansion, read_shape
+            from checker.kernel.theories.models import Expansion, read_shape
 
             goal = Expansion(sequent, read_shape(sequent, evidence["model"])).sequent.goal
         yield Finding(judgement, evidence, sides=side_values(goal, judgement.point))

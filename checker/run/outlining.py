@@ -8,7 +8,7 @@ from itertools import count
 from checker.kernel.certificate import Line, read_steps
 from checker.kernel.meaning import core, negation
 from checker.kernel.rules import Theorem, derive
-from checker.kernel.structures.rules import RULES as STRUCTURE_RULES
+from checker.kernel.theories.rules import RULES as STRUCTURE_RULES
 from checker.kernel.verdict import Evidence
 from checker.results.argument import Method, Move, Part
 from checker.run.tidying import tidied

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from flint import arb, ctx
 
-from checker.kernel.interval import Interval, enclose
+from checker.kernel.scalar.interval import Interval, enclose
 from checker.kernel.witness import value_of
 from checker.results.result import Value
 from checker.terms import RELATIONS, Term, show, substitute

@@ -2,8 +2,8 @@
 
 from checker.search.limits import countdown, judged
 from checker.search.outcome import Decided, Undecided
-from checker.search.prove import ProofSearch
 from checker.search.refute import find_admitted, find_witness
+from checker.search.scalar import ProofSearch
 from checker.terms import Sequent
 
 _FIRST_STEPS = 400  # of proof search, before the thorough search for a counterexample

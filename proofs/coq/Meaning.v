@@ -55,7 +55,7 @@ Definition binomial (x y : R) : R :=
 
 End Partial.
 
-(* The rest is for the table of checker/kernel/structures/table.py. Its rows say where terms have values,
+(* The rest is for the table of checker/kernel/theories/table.py. Its rows say where terms have values,
    so each function f comes with a set f_has, and the conclusion must have a value under the premises. *)
 
 Definition power_has (x y : R) : Prop := 0 < x \/ (x = 0 /\ 0 <= y) \/ (x < 0 /\ floor y = y).

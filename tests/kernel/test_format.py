@@ -8,11 +8,11 @@ import sys
 import pytest
 from soundness import sample
 
-from checker.kernel.axioms import AXIOMS
 from checker.kernel.certificate import read_steps
 from checker.kernel.judge import judge
 from checker.kernel.rules import RULES
-from checker.kernel.structures.table import ROWS
+from checker.kernel.scalar.axioms import AXIOMS
+from checker.kernel.theories.table import ROWS
 
 
 @pytest.mark.parametrize(("sequent", "verdict", "evidence"), sample.decided() + sample.structured())

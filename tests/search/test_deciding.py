@@ -5,7 +5,7 @@ import pytest
 from checker.kernel.judge import judge
 from checker.search.decide import decide
 from checker.search.outcome import Undecided
-from checker.search.prove import ProofSearch
+from checker.search.scalar import ProofSearch
 from checker.terms import Sequent, parse, variable, variables_of
 
 AMPLE = 120  # seconds; no test comes near it, however slow the machine

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from checker.kernel.axioms import AXIOMS
 from checker.kernel.certificate import read_steps
 from checker.kernel.meaning import core
 from checker.kernel.rules import RULES
+from checker.kernel.scalar.axioms import AXIOMS
 from checker.terms import parse, positions, replace_at, sort_of, substitute, subterms, symbol, variable
 
 from .planting import edited, lookalike

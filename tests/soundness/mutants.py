@@ -29,13 +29,13 @@ import checker.kernel
 
 KERNEL = Path(checker.kernel.__file__).parent
 TESTS = Path(__file__).parents[1]
-SUITES = [TESTS / "kernel", TESTS / "structures" / "test_near_misses.py"]
+SUITES = [TESTS / "kernel", TESTS / "theories" / "test_near_misses.py"]
 DEMANDS = ("_require", "require", "_need")
 CPU_SECONDS = 10  # for each test: a mutant that has lost a limit on size may never end
 
 # Conditions that no test can miss, each with the reason.
 REDUNDANT = {
-    "structures.rules._admitted: without `name.op in _VARIABLES`": "each caller has already checked it",
+    "theories.rules._admitted: without `name.op in _VARIABLES`": "each caller has already checked it",
 }
 
 

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from checker.kernel.axioms import AXIOMS, statement
+from checker.kernel.scalar.axioms import AXIOMS, statement
 from checker.terms import (
     RELATIONS,
     Sequent,

@@ -15,9 +15,9 @@ from checker.audit.certificates import second_opinions
 from checker.audit.coq import audit_rows, propositions
 from checker.audit.leaves import Leaf, leaves_of, stored_proofs
 from checker.audit.statements import scalar_row, structured_row
-from checker.kernel.axioms import statement
 from checker.kernel.meaning import core
-from checker.kernel.structures.table import LETTERS
+from checker.kernel.scalar.axioms import statement
+from checker.kernel.theories.table import LETTERS
 from checker.run.workers import Workers
 from checker.terms import parse, variable
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from checker.kernel.judge import judge
 from checker.kernel.rules import derive
-from checker.kernel.structures.rules import RULES as STRUCTURED_RULES
+from checker.kernel.theories.rules import RULES as STRUCTURED_RULES
 from checker.kernel.verdict import Rejected, TooLarge
 from checker.proof.problem import problem_of
 from checker.proof.source import InputError
@@ -21,9 +21,9 @@ from checker.readers.python import read_python
 from checker.run.store import Store
 from checker.search.decide import decide
 from checker.search.outcome import Decided
-from checker.search.prove import ProofSearch
-from checker.search.structures.models import find_model
-from checker.search.structures.proving import find_proof
+from checker.search.scalar import ProofSearch
+from checker.search.theories.models import find_model
+from checker.search.theories.proving import find_proof
 from checker.terms import IllSorted, is_structured, parse, show, sort_of, substitute, subterms, variables_of
 from checker.terms.latex import to_latex
 from checker.terms.prefix import from_prefix, to_prefix

@@ -131,7 +131,7 @@ def _shrunk(sequent: Sequent, placed: Placed, outcome: str, deadline: float) -> 
 
 def _with_proof(sequent: Sequent, placed: Placed, kind: str, deadline: float) -> Decided | None:
     """Where evaluation cannot settle a point, the prover may."""
-    from checker.search.prove import find_proof
+    from checker.search.scalar import find_proof
 
     placed = shrink(placed, lambda trial: time.monotonic() < deadline and look(sequent, trial) == kind)
     point = point_of(placed)

@@ -9,7 +9,7 @@ from typing import Literal
 
 from flint import arb, ctx, fmpq
 
-from checker.kernel.interval import exact
+from checker.kernel.scalar.interval import exact
 from checker.kernel.witness import value_of
 from checker.search.bounds import Bound, Stage
 from checker.search.refute.numbers import decade, multiple, written

@@ -1,0 +1,35 @@
+"""Steps about sums, random variables and vectors, from start to verdict. Nothing here is trusted."""
+
+from itertools import product
+
+from checker.search.limits import countdown, judged
+from checker.search.outcome import Decided, Undecided
+from checker.search.theories.leaves import Leaves
+from checker.search.theories.models import essentials, find_admitted_model, find_model
+from checker.search.theories.proving import FIRST_QUESTIONS, FIRST_STAGES, ROUNDS, find_proof
+from checker.terms import FALSE, Sequent
+
+
+def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
+    left = countdown(seconds)
+    leaves = Leaves()
+    proof = find_proof(sequent, left() / 5, stages=FIRST_STAGES, leaves=leaves, questions=FIRST_QUESTIONS)
+    if proof is None and (found := find_model(sequent, left() / 4, thorough=False)):
+        return found
+    admitted = find_admitted_model(sequent, left() / 8)
+    absurd = Sequent(sequent.variables, sequent.hypotheses, FALSE)
+    if admitted is None and (contradiction := find_proof(absurd, left() / 5, leaves=leaves)) is not None:
+        return judged(sequent, {"contradiction": contradiction})
+    versions = dict.fromkeys([essentials(sequent, left() / 5), sequent]) if proof is None else {}
+    for stages, version in product(ROUNDS if len(versions) > 1 else ROUNDS[-1:], versions):
+        if (proof := find_proof(version, left() / 2, stages=stages, leaves=leaves)) is not None:
+            break
+    if proof is None:
+        if found := find_model(sequent, left() / 2, thorough=True):
+            return found
+        proof = find_proof(next(iter(versions)), left(), leaves=Leaves(patience=8))
+    if proof is None:
+        why = "no rule applies" if left() else "out of time"
+        return Undecided(f"{why}, and no small model was found in which it fails; try smaller steps")
+    evidence = {"rules": proof} if admitted is None else {"rules": proof, "admitted": admitted}
+    return judged(sequent, evidence)

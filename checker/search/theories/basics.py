@@ -1,0 +1,182 @@
+"""What every goal needs: instances of quantified hypotheses, indicators, signs, and equal arguments."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from checker.kernel.theories.forms import atoms, bilinear, normal, statements
+from checker.kernel.theories.rules import is_plain
+from checker.search.theories.algebra import (
+    TOTALS,
+    calls_in,
+    constant_gap,
+    frame_of,
+    names_in,
+    sides,
+    split,
+    tidy,
+    unused,
+)
+from checker.search.theories.scope import FULL, PLAIN, Scope
+from checker.terms import (
+    ONE,
+    OUTCOME,
+    ZERO,
+    Term,
+    at_most,
+    is_random,
+    make,
+    sort_of,
+    substitute,
+    symbol,
+    variables_of,
+)
+
+_MOST_VALUES = 5  # for one variable of one hypothesis
+_MOST_INSTANCES = 40
+_MOST_PAIRS = 10
+
+
+def instances(scope: Scope) -> None:
+    """Hypotheses at the outcome and indices in hand, and wherever their calls match those of the focus."""
+    present = calls_in(*scope.focus)
+    for _ in range(2):
+        names = names_in(*scope.focus)
+        waiting = scope.stated("forall")
+        while waiting and len(scope.facts) < _MOST_INSTANCES:
+            statement = waiting.pop(0)
+            if names_in(statement) and not names_in(statement) & names:
+                continue
+            for value in _values(scope, statement, present):
+                if scope.apply("instance", statement, value):
+                    found = statements(substitute(statement.args[0], {statement.args[1]: value}))
+                    waiting += [each for each in found if each.op == "forall"]
+                    scope.focus += [each for each in found if is_plain(each) and each not in scope.focus]
+        # A second round reaches further functions, but not further terms of a recurrence.
+        present += [call for call in calls_in(*scope.focus) if call.name not in names]
+
+
+def _values(scope: Scope, statement: Term, present: Sequence[Term]) -> list[Term]:
+    bound = statement.args[1]
+    at_outcome = any(map(is_random, scope.focus))
+    if bound is OUTCOME:
+        return [OUTCOME] * at_outcome
+    found = [value for value in matches(statement, present) if at_outcome or not is_random(value)]
+    if not any(bound in call.variables for call in calls_in(statement.args[0])):
+        found += [x for x in scope.indices if x.op == bound.op]
+    return list(dict.fromkeys(found))[:_MOST_VALUES]
+
+
+def matches(statement: Term, present: Sequence[Term]) -> Iterator[Term]:
+    """The values of a statement's variable at which one of its calls would be one of these."""
+    body, bound = statement.args[:2]
+    for pattern in calls_in(body):
+        for call in present:
+            if (call.op, call.name, len(call.args)) != (pattern.op, pattern.name, len(pattern.args)):
+                continue
+            for own, other in zip(pattern.args, call.args, strict=True):
+                if bound not in own.variables or sort_of(other) != sort_of(bound) or _is_bound(other):
+                    continue
+                if own is bound:
+                    yield other
+                elif sort_of(own) == "number" and set(parts := split(own, bound)) <= {bound, ONE} and bound in parts:
+                    value = tidy((other - parts.get(ONE, ZERO)) / parts[bound])
+                    yield from () if _is_bound(value) else (value,)
+
+
+def _is_bound(term: Term) -> bool:
+    """Whether it has a variable of some sum or quantifier: normal forms start their names with @."""
+    return any(x.name.startswith("@") for x in term.variables)
+
+
+def indicators(scope: Scope) -> None:
+    while new := [atom for atom in scope.atoms("Ind") if scope.first_time("value", atom)]:
+        for atom in new:
+            scope.apply("value", atom)
+
+
+def alternatives(scope: Scope) -> None:
+    """For `a or b`, suppose that a fails."""
+    for goal in scope.goal.args:
+        if goal.op == "or" and goal.args[1:] and not scope.shows(goal):
+            scope.apply("have", goal.args[-1], make("and", *(make("not", x) for x in goal.args[:-1])), level=FULL)
+
+
+def bounds_on_roots(scope: Scope) -> None:
+    """A hypothesis about a norm, as one about its power."""
+    for each in list(scope.focus[1:]):
+        match sides(each):
+            case op, left, right if op != "==" and left.op == "**" and left.args[0].op in TOTALS:
+                if left.args[1].op != "num" and scope.first_time("root", each):
+                    scope.apply("have", make(op, left.args[0], right ** tidy(1 / left.args[1])))
+
+
+def variable_signs(scope: Scope) -> None:
+    """Abs(X) <= M and the like make M non-negative, which the premises of rules need to hear directly."""
+    linked = [each for each in scope.known if not scope.parent and each not in scope.facts and names_in(each)]
+
+    def first(inner: Scope) -> None:
+        for statement in surely:
+            inner.apply("instance", statement, OUTCOME)
+        inner.given |= set(inner.known)
+
+    surely = [each for each in linked if each.op == "forall" and each.args[1] is OUTCOME and is_plain(each.args[0])]
+    for x in variables_of(*surely, *filter(is_plain, linked)):
+        if not scope.shows(at_most(ZERO, x)):
+            scope.apply("have", at_most(ZERO, x), first=first)
+
+
+def signs(scope: Scope) -> None:
+    """Of sums and expectations, which their roots and logarithms need in order to have values."""
+    for atom in scope.totals() if scope.level > PLAIN else atoms(bilinear(scope.goal)):
+        if atom.op not in TOTALS or sort_of(atom) != "number" or not scope.first_time("sign", atom):
+            continue
+        frame = frame_of(atom)
+        body = frame.body(atom)
+        if body is ONE:
+            count(scope, atom)
+        elif scope.linear("<=", frame, [(-ONE, body)]):
+            if body.op != "Ind":
+                scope.linear("<", frame, [(-ONE, body)])
+            elif not frame.limits:
+                scope.linear("<=", frame, [(ONE, body), (-ONE, ONE)])
+
+
+def count(scope: Scope, atom: Term) -> None:
+    """The number of terms in a range, which may be empty."""
+    frame = frame_of(atom)
+    if not scope.over("count", frame):
+        low, high = frame.limits
+        ones = normal(frame.total(ONE))
+        counted, empty = make("==", ones, high - low + 1), make("==", ones, ZERO)
+        scope.apply("have", counted, make("<=", low, high), first=lambda inner: inner.over("count", frame))
+        scope.apply(
+            "have", empty, make("<", high, low), first=lambda inner: inner.over("empty", frame, f=(frame.index, ONE))
+        )
+
+
+def congruences(scope: Scope) -> None:
+    """Terms that differ only in an argument or a limit, where those are equal."""
+    alike = [*scope.parts("call", "vector_call"), *scope.atoms("call", "Sum", "Product", derived=False)]
+    pairs = [
+        (one, other)
+        for one, other in combinations(dict.fromkeys(alike), 2)
+        if (one.op, one.name, len(one.args)) == (other.op, other.name, len(other.args))
+        and (one.name or one.args[:2] == other.args[:2])
+        and sum(x is not y for x, y in zip(one.args, other.args, strict=True)) == 1
+    ]
+    for one, other in pairs[:_MOST_PAIRS]:
+        ((x, y),) = [(x, y) for x, y in zip(one.args, other.args, strict=True) if x is not y]
+        if sort_of(x) != sort_of(y) or (sort_of(x) == "number" and constant_gap(x, y)):
+            continue
+        is_vector = sort_of(x) == "vector"
+        name = unused("z", one, other)
+        name = symbol(name.name, vector=True) if is_vector else name
+        template = make(
+            one.op, *(name if a is not b else a for a, b in zip(one.args, other.args, strict=True)), name=one.name
+        )
+        if sort_of(one) == "vector":
+            template = make("inner", template - one, template - one)
+        if is_vector:
+            scope.row("vector_congruence", u=x, v=y, f=(name, template))
+        else:
+            scope.row("congruence", x=x, y=y, f=(name, template))

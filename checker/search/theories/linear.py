@@ -1,0 +1,213 @@
+"""Linearity and monotonicity, which sums and expectations share."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations, product
+from operator import mul
+
+from checker.kernel.theories.forms import atoms, normal
+from checker.search.theories.algebra import (
+    OUTCOMES,
+    TOTALS,
+    Frame,
+    as_function,
+    calls_in,
+    frame_of,
+    names_in,
+    separate,
+    sides,
+    split,
+    tidy,
+    total,
+)
+from checker.search.theories.basics import count, matches
+from checker.search.theories.scope import FULL, LINEAR, Scope
+from checker.terms import ONE, OUTCOME, ZERO, Captured, Term, is_random, make, sort_of, substitute
+
+_MOST_PAIRS = 24
+
+
+def linearise(scope: Scope) -> None:
+    """Each sum or expectation in terms of those of monomials, with the expectation innermost."""
+    while new := [atom for atom in scope.numeric_totals() if scope.first_time("apart", atom)]:
+        for atom in new:
+            frame = frame_of(atom)
+            body = frame.body(atom)
+            parts = split(body, frame.index, deep=True)
+            if body is ONE:
+                count(scope, atom)
+            elif not _is_simplest(atom):
+                scope.linear("==", frame, [(-ONE, body), *((c, part) for part, c in parts.items())], LINEAR)
+            elif atom.op == "Mean" and body.op == "Sum":
+                inner = frame_of(body)
+                scope.over("mean_of_sum", inner, X=(inner.index, inner.body(body)))
+
+
+def _is_simplest(atom: Term) -> bool:
+    """Whether linearity leaves the total as it is."""
+    frame = frame_of(atom)
+    return split(frame.body(atom), frame.index, deep=True) == {frame.body(atom): ONE}
+
+
+def restatements(goal: Term) -> Iterator[tuple[str, Term, Term]]:
+    """The relation, and others that would give it, with a root, a logarithm or Abs moved to the other side."""
+    if not (relation := sides(goal)):
+        return
+    yield relation
+    op, left, right = relation
+    for own, other, flip in ((left, right, False), (right, left, True)):
+        if not any(atom.op in TOTALS for atom in atoms(own)):
+            continue
+        match own.op, own.args:
+            case "Abs", [x] if not flip and op != "==":
+                yield from ((op, x, other), (op, -x, other))
+                continue
+            case "sqrt", [x]:
+                moved = other.args[0] if other.op == "sqrt" else other**2
+            case "log", [x]:
+                moved = make("exp", other)
+            case "**", [x, power] if power.op != "num" or power.value < 1:
+                moved = other.args[0] if other.op == "**" and other.args[1] is power else other ** tidy(1 / power)
+            case _:
+                continue
+        yield (op, moved, x) if flip else (op, x, moved)
+
+
+def linear_in(gap: Term, frame: Frame) -> tuple[list[tuple[Term, Term]], Term] | None:
+    """The gap as coefficients with the parts to total over the frame, and a rest."""
+    groups = separate(gap, frame.holds)
+    pairs = [(c, frame.body(part)) for part, c in groups.items() if frame.holds(part)]
+    rest = total(c * part for part, c in groups.items() if not frame.holds(part))
+    return (pairs, tidy(rest)) if pairs and not any(frame.index in c.variables for c, _ in pairs) else None
+
+
+def frames_in(*terms: Term) -> list[Frame]:
+    totals = [atom for term in terms for atom in atoms(term) if atom.op in TOTALS]
+    return list(dict.fromkeys(frame_of(atom, *terms) for atom in totals))
+
+
+def pointwise(scope: Scope) -> None:
+    """The goal itself, at each index or outcome."""
+    for goal in scope.goal.args:
+        for op, left, right in restatements(goal):
+            if len(frames_in(left, right)) == 1:
+                _at_each(scope, op, left - right)
+
+
+def _at_each(scope: Scope, relation: str, gap: Term) -> bool:
+    for frame in frames_in(gap):
+        if (found := linear_in(gap, frame)) and frame.index not in found[1].variables:
+            pairs, rest = found
+            shared_out = [(tidy(rest / frame.count), ONE)] if ZERO not in (rest, frame.count) else []
+            if scope.linear(relation, frame, [*pairs, *shared_out], FULL):
+                return True
+    return False
+
+
+def with_multipliers(scope: Scope) -> None:
+    """The goal at each index, after hypotheses about totals are added to it, or with one total as a coefficient."""
+    gaps = [each[1] - each[2] for each in map(sides, scope.focus[1:]) if each and frames_in(*each[1:])][:2]
+    for op, left, right in filter(None, map(sides, scope.goal.args)):
+        for signs in product((0, 1, -1), repeat=len(gaps)):
+            if _at_each(scope, op, total([left - right, *map(mul, signs, gaps)])):
+                return
+        for frame in frames_in(left, right):
+            groups = separate(left - right, frame.holds)
+            chosen = {part: next((x for x in atoms(part) if frame.holds(x)), None) for part in groups}
+            if all(chosen.values()) and not all(map(frame.holds, groups)):
+                pairs = [(tidy(groups[part] * part / x), frame.body(x)) for part, x in chosen.items() if x]
+                scope.linear(op, frame, pairs, FULL)
+
+
+def integrate(scope: Scope) -> None:
+    """Each quantified hypothesis, summed or averaged."""
+    for frame in frames_in(*scope.focus, *scope.totals()):
+        bodies = [frame.body(atom) for atom in scope.totals() if frame.holds(atom)]
+        names = names_in(*bodies)
+        for statement in scope.stated("forall"):
+            if names_in(statement) & names:
+                for condition in _within(statement, frame, calls_in(*bodies)):
+                    _integrate(scope, frame, condition)
+
+
+def _within(statement: Term, frame: Frame, present: list[Term]) -> Iterator[Term]:
+    """What the statement says at the frame's index, with its guards left for the proof to settle."""
+    if statement.op != "forall":
+        yield statement
+        return
+    body, bound = statement.args[:2]
+    values = [OUTCOME] if bound is OUTCOME else list(dict.fromkeys(matches(statement, present)))[:2]
+    for value in values:
+        with suppress(Captured):
+            yield from _within(substitute(body, {bound: value}), frame, present)
+
+
+def _integrate(scope: Scope, frame: Frame, condition: Term) -> None:
+    if sort_of(condition) != "condition" or frame.index not in condition.variables:
+        return
+    relation = sides(normal(condition.args[-1] if condition.op == "or" else condition))
+    if not relation:
+        return
+    op, left, right = relation
+    if frame.limits and is_random(condition) and not any(map(is_random, scope.focus)):
+        left, right = make("Mean", left), make("Mean", right)
+    relations = (op, "<=") if op == "<" else (op,)  # an empty sum keeps nothing strict
+    if not any(scope.linear(each, frame, [(ONE, left), (-ONE, right)], LINEAR) for each in relations):
+        _on_good_event(scope, frame, condition)
+    for body in [frame.body(atom) for atom in scope.numeric_totals() if frame.holds(atom)]:
+        if left.op == "Abs" and split(left.args[0], frame.index).keys() & split(body, frame.index).keys() - {ONE}:
+            for sign in (ONE, -ONE):
+                scope.linear("<=", frame, [(sign, left.args[0]), (-ONE, right)])
+        for bound in _with_bound(body, left, right):
+            if frame.index not in bound.variables or names_in(bound) <= names_in(*scope.focus):
+                any(scope.linear("<=", frame, [(sign, body), (-sign, bound)]) for sign in (ONE, -ONE))
+
+
+def _with_bound(body: Term, left: Term, right: Term) -> Iterator[Term]:
+    """The body with one side of a hypothesis in place of the other: G**2 for |g|², given |g| <= G."""
+    swaps = [(left, right), (right, left)]
+    if left.op in ("sqrt", "Abs"):
+        swaps.append((left.args[0], right**2 if left.op == "sqrt" else right))
+    for old, new in swaps:
+        if names_in(old) and (changed := as_function(body, old, new)) not in (body, left, right):
+            yield changed
+
+
+def _on_good_event(scope: Scope, frame: Frame, condition: Term) -> None:
+    """A bound that fails only on an event of the focus, with another that never fails."""
+    if frame.limits or condition.op != "or" or not (relation := sides(normal(condition.args[-1]))):
+        return
+    _, x, good = relation
+    events = [atom.args[0] for atom in scope.atoms("Mean", derived=False) if atom.args[0].op == "Ind"]
+    bounds = [sides(each.args[0]) for each in scope.stated("forall") if each.args[1] is OUTCOME]
+    for worst in [high for _, low, high in filter(None, bounds) if low is x and not is_random(good - high)]:
+        for bad in (each for event in events for each in (event, 1 - event)):
+            scope.linear("<=", frame, [(ONE, x), (-good, ONE), (good - worst, bad)])
+
+
+def compare(scope: Scope) -> None:
+    """Totals over one frame whose terms are in order, and events that two others cover."""
+    totals = scope.numeric_totals(derived=False)
+    monomials = [atom for atom in scope.numeric_totals() if _is_simplest(atom)]
+    pairs = dict.fromkeys([*combinations(totals, 2), *combinations(monomials, 2)])
+    for one, other in [pair for pair in pairs if frame_of(pair[0]).holds(pair[1])][:_MOST_PAIRS]:
+        frame = frame_of(one, other)
+        if tidy(frame.body(one) - frame.body(other)) is not ZERO:
+            level = FULL if frames_in(frame.body(one)) and frames_in(frame.body(other)) else LINEAR
+            for sign in (ONE, -ONE):
+                scope.linear("<=", frame, [(sign, frame.body(one)), (-sign, frame.body(other))], level)
+    events = [atom.args[0] for atom in totals if atom.op == "Mean" and atom.args[0].op == "Ind"]
+    for whole in events[:4]:
+        for one, other in combinations([each for each in events[:5] if each is not whole], 2):
+            scope.linear("<=", OUTCOMES, [(ONE, whole), (-ONE, one), (-ONE, other)])
+    for part in scope.parts("Abs"):
+        for frame in frames_in(part):
+            if (found := linear_in(part.args[0], frame)) and frame.index not in found[1].variables:
+                _bound_size(scope, frame, found[0], totals)
+
+
+def _bound_size(scope: Scope, frame: Frame, pairs: list[tuple[Term, Term]], totals: list[Term]) -> None:
+    for atom in filter(frame.holds, totals):
+        for sign in (ONE, -ONE) if frame.body(atom).op == "Abs" else ():
+            for _, part in pairs:
+                scope.linear("<=", frame, [(sign, part), (-ONE, frame.body(atom))])

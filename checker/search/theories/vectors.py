@@ -1,0 +1,135 @@
+"""Inner products. The kernel multiplies them out; what is left to say is that the Gram matrix is that of vectors."""
+
+from itertools import combinations
+
+from checker.kernel.theories.forms import bilinear, combination, normal
+from checker.search.theories.algebra import (
+    TOTALS,
+    Frame,
+    bases_of,
+    frame_of,
+    separate,
+    shallow,
+    sides,
+    split,
+    tidy,
+    total,
+    unused,
+)
+from checker.search.theories.scope import Scope
+from checker.terms import ONE, ZERO, Term, at_most, make, sort_of, symbol
+
+_MOST_BASES = 7
+_MOST_PAIRS = 10
+
+
+def _equations(scope: Scope) -> list[Term]:
+    return [each for each in scope.focus if each.op == "==" and "vector" in map(sort_of, each.args)]
+
+
+def _squared(scope: Scope) -> list[Term]:
+    return [inner.args[0] for inner in scope.parts("inner") if inner.args[0] is inner.args[1]]
+
+
+def gram(scope: Scope) -> None:
+    """Squares are not negative, and equal vectors have equal products with every other."""
+    inners = scope.parts("inner")
+    for inner in [*inners, *(part for each in list(scope.facts) for part in shallow(each) if part.op == "inner")]:
+        if inner.args[0] is inner.args[1] and scope.first_time("square", inner):
+            scope.row("square", u=inner.args[0])
+    compared = [side for each in scope.parts("==", "!=") for side in each.args if sort_of(side) == "vector"]
+    bases = bases_of(*(arg for inner in inners for arg in inner.args), *compared)[:_MOST_BASES]
+    for equation in _equations(scope):
+        u, v = sorted(equation.args, key=lambda side: side is ZERO)
+        z = symbol(unused("z", equation, *bases).name, vector=True)
+        for base in [each for each in bases if scope.first_time("equal", equation, each)]:
+            scope.row("vector_congruence", u=u, v=ZERO * u if v is ZERO else v, f=(z, make("inner", z, base)))
+
+
+def spread(scope: Scope) -> None:
+    """Inner products within a sum or an expectation, multiplied out."""
+    for atom in scope.totals():
+        frame = frame_of(atom)
+        if sort_of(atom) == "number" and tidy(parts := bilinear(body := frame.body(atom))) is not tidy(body):
+            scope.linear("==", frame, [(-ONE, body), *((c, part) for part, c in split(parts, frame.index).items())])
+
+
+def totals_of_vectors(scope: Scope) -> None:
+    """A sum or an expectation moves out of an inner product."""
+    while new := [atom for atom in scope.atoms("inner") if scope.first_time("out", atom)]:
+        for atom in new:
+            for whole, other in (atom.args, atom.args[::-1]):
+                if whole.op in TOTALS:
+                    frame = frame_of(whole, other)
+                    _moved_out(scope, frame, frame.body(whole), other)
+    for atom in scope.totals():  # and into one, to meet hypotheses such as E[U] == 0
+        frame = frame_of(atom)
+        body = frame.body(atom)
+        for part, other in (body.args, body.args[::-1]) if body.op == "inner" else ():
+            if frame.index not in other.variables and _moved_out(scope, frame, part, other):
+                scope.focus.append(at_most(ZERO, normal(make("inner", frame.total(part), other))))
+
+
+def _moved_out(scope: Scope, frame: Frame, part: Term, other: Term) -> bool:
+    if frame.limits:
+        return scope.over("inner_of_sum", frame, w=(frame.index, part), v=other)
+    return scope.row("inner_of_mean", U=part, v=other)
+
+
+def around_the_average(scope: Scope) -> None:
+    """The squared distances from the average sum to at least 0, which bounds the square of a sum."""
+    for atom in scope.atoms("inner", derived=False):
+        if atom.args[0] is atom.args[1] and atom.args[0].op == "Sum":
+            frame = frame_of(atom.args[0])
+            if frame.count is not ZERO:
+                gap = frame.body(atom.args[0]) - atom.args[0] / frame.count
+                scope.linear("<=", frame, [(-ONE, make("inner", gap, gap))])
+
+
+def semidefinite(scope: Scope) -> None:
+    """Complete the squares of a goal that is linear in inner products."""
+    for _, left, right in filter(None, map(sides, scope.goal.args)):
+        entries = separate(bilinear(right - left), lambda factor: factor.op == "inner")
+        form: dict[tuple[Term, Term], Term] = {}
+        for entry, c in entries.items():
+            if entry.op == "inner":
+                u, v = entry.args
+                form[u, v] = form[v, u] = c if u is v else tidy(c / 2)
+        bases = list(dict.fromkeys(u for u, _ in form))[:_MOST_BASES]
+        while pivot := next((u for u in bases if form.get((u, u), ZERO) is not ZERO), None):
+            scope.row("square", u=total(form[pivot, v] * v for v in bases if form.get((pivot, v), ZERO) is not ZERO))
+            bases.remove(pivot)
+            old = {(u, v): form.get((u, v), ZERO) for u in (pivot, *bases) for v in (pivot, *bases)}
+            form = {
+                (u, v): tidy(old[pivot, pivot] * old[u, v] - old[pivot, u] * old[pivot, v])
+                for u in bases
+                for v in bases
+            }
+
+
+def cauchy_schwarz(scope: Scope) -> None:
+    inners = scope.parts("inner")
+    for u, v in [inner.args for inner in inners if inner.args[0] is not inner.args[1]][:_MOST_PAIRS]:
+        scope.row("cauchy_schwarz", u=u, v=v)
+
+
+def triangles(scope: Scope) -> None:
+    lengths = [
+        x.args[0].args[0] for x in scope.parts("sqrt") if x.args[0].op == "inner" and len(set(x.args[0].args)) == 1
+    ]
+    for u in _squared(scope):
+        for _, base in combination(u) if len(combination(u)) == 1 else ():
+            if base.op == "Sum":
+                frame = frame_of(base)
+                scope.over("norm_of_sum", frame, w=(frame.index, frame.body(base)))
+            elif base.op == "Mean":
+                scope.row("norm_of_mean", U=base.args[0])
+    for u, v in list(combinations(lengths, 2))[:_MOST_PAIRS]:
+        for a, b in ((u, v), (u, -v)):
+            if any(tidy(bilinear(make("inner", a + b, a + b) - make("inner", w, w))) is ZERO for w in lengths):
+                scope.row("triangle", u=a, v=b)
+
+
+def all_pairs(scope: Scope) -> None:
+    for u, v in list(combinations(_squared(scope), 2))[:_MOST_PAIRS]:
+        scope.row("cauchy_schwarz", u=u, v=v)
