@@ -17,6 +17,7 @@ from checker.terms import (
     conjuncts,
     equal,
     is_condition,
+    is_scalar,
     is_structured,
     make,
     num,
@@ -108,7 +109,7 @@ def _read_point(sequent: Sequent, written: object) -> Point:
         point = {x: parse(written[x.name], closed=True) for x in sequent.variables}
     except ParseError as error:
         raise Rejected(f"cannot read a value of the point: {error}") from None
-    if any(is_condition(value) or is_structured(Sequent((), (), value)) for value in point.values()):
+    if any(is_condition(value) or not is_scalar(value) for value in point.values()):
         raise Rejected("a value must be a number")
     return point
 

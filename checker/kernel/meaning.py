@@ -27,13 +27,13 @@ from checker.terms import (
     subterms,
     unequal,
 )
+from checker.terms.domains import definition, domain, is_natural_literal
+from checker.terms.operators import ARITHMETIC, FUNCTIONS, SCALAR_OPS, arity
 
-# The operators of the core language, with their numbers of arguments; "and" and "or" take any number.
+# The core language has the scalar operators that no others define. These are their numbers of arguments.
 CORE_NUMBERS: Mapping[str, int] = {
-    "pi": 0,
-    **dict.fromkeys(("neg", "exp", "log", "Abs", "floor", "factorial", "sin", "cos", "atan"), 1),
-    **dict.fromkeys(("+", "-", "*", "/", "**", "Min", "Max", "binomial"), 2),
-}
+    op: arity(op)[0] for op in (*ARITHMETIC, *FUNCTIONS) if definition(make(op, *[ONE] * arity(op)[0])) is None
+} | {"Min": 2, "Max": 2}
 CORE_RELATIONS: Mapping[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -53,25 +53,12 @@ _FOLDED_BITS = 50_000
 @lru_cache(maxsize=20_000)
 def core(term: Term) -> Term:
     """The same number or condition in the core language, wherever it has a value."""
+    if term.op in SCALAR_OPS and (written_out := definition(term, core)):
+        return written_out
     args = [core(arg) for arg in term.args]
     match term.op, args:
-        case "E", _:
-            return make("exp", ONE)
-        case "sqrt", [x]:
-            return x ** Fraction(1, 2)
-        case "log", [x, base]:
-            return make("log", x) / make("log", base)
-        case "ceiling", [x]:
-            return -make("floor", -x)
-        case "tan", [x]:
-            return make("sin", x) / make("cos", x)
-        case "sinh" | "cosh" | "tanh", [x]:
-            odd, even = make("exp", x) - make("exp", -x), make("exp", x) + make("exp", -x)
-            return {"sinh": odd / 2, "cosh": even / 2, "tanh": odd / even}[term.op]
         case "Min" | "Max", _:
             return reduce(lambda left, right: make(term.op, left, right), args)
-        case ">" | ">=", [left, right]:
-            return make(term.op.replace(">", "<"), right, left)
         case "chain", _:
             return all_of(args)
         case "not", [condition]:
@@ -102,36 +89,22 @@ def is_whole(term: Term) -> Term:
     return equal(make("floor", term), term)
 
 
-def _needs(term: Term) -> list[Term]:
-    """What the outermost operator needs of arguments that have values."""
-    if term.op not in ("/", "sqrt", "log", "tan", "factorial", "binomial", "**"):
-        return []
-    args = [core(arg) for arg in term.args]
-    match term.op, args:
-        case "/", [_, divisor]:
-            return [unequal(divisor, ZERO)]
-        case "sqrt", [x]:
-            return [at_most(ZERO, x)]
-        case "log", [x, *base]:
-            return [less(ZERO, x), *(need for b in base for need in (less(ZERO, b), unequal(make("log", b), ZERO)))]
-        case "tan", [x]:
-            return [unequal(make("cos", x), ZERO)]
-        case "**", [base, exponent] if exponent.op != "num":
-            natural = at_most(ZERO, exponent)
-            whole = all_of([is_whole(exponent), any_of([natural, unequal(base, ZERO)])])
-            return [any_of([less(ZERO, base), all_of([at_most(ZERO, base), natural]), whole])]
-        case "**", [base, exponent] if exponent.value.denominator == 1:
-            return [unequal(base, ZERO)] if exponent.value < 0 else []
-        case "**", [base, exponent]:
-            return [less(ZERO, base) if exponent.value < 0 else at_most(ZERO, base)]
-    return [need for arg in args for need in (at_most(ZERO, arg), is_whole(arg))]
+@lru_cache(maxsize=20_000)
+def needs(term: Term) -> tuple[Term, ...]:
+    """What the outermost operator needs of arguments that have values: its domain, as core formulas."""
+    if term.op != "**" or (exponent := core(term.args[1])).op != "num":
+        return tuple(domain(term, core))
+    base = core(term.args[0])  # with a literal exponent, the domain of a power comes to one comparison at most
+    if exponent.value.denominator == 1:
+        return (unequal(base, ZERO),) if exponent.value < 0 else ()
+    return (less(ZERO, base) if exponent.value < 0 else at_most(ZERO, base),)
 
 
 def defined(term: Term) -> Term:
     """Where a number or a condition, as written, has a value."""
     if term.op in ("and", "or", "not"):
         return any_of([holds(term), fails(term)])
-    return all_of(need for part in subterms(term) for need in _needs(part))
+    return all_of(need for part in subterms(term) for need in needs(part))
 
 
 def holds(condition: Term) -> Term:
@@ -167,7 +140,3 @@ def is_integer_valued(term: Term) -> bool:
         base, exponent = term.args
         return is_integer_valued(base) and is_natural_literal(exponent)
     return term.op in ("int", "floor") or (term.op == "num" and term.value.denominator == 1)
-
-
-def is_natural_literal(term: Term) -> bool:
-    return term.op == "num" and term.value.denominator == 1 and term.value >= 0

@@ -13,7 +13,7 @@ from typing import Literal
 
 from flint import fmpz
 
-from checker.kernel.meaning import core
+from checker.kernel.meaning import core, needs
 from checker.kernel.scalar.interval import enclose, exact
 from checker.terms import ONE, PI, RELATIONS, VARIABLE_OPS, ZERO, Sequent, Term, is_condition, make, num
 
@@ -72,7 +72,10 @@ def _value(term: Term, known: dict[Term, Term]) -> Term:
     if term not in known:
         if term.op in VARIABLE_OPS:
             raise ValueError(f"{term} has no value at this point")
-        known[term] = _apply(term.op, *[_value(arg, known) for arg in term.args]) if term.args else term
+        args = [_value(arg, known) for arg in term.args]
+        if term.op != "**":  # `_power` can often do without the sign of the base
+            _need(all(_holds(each, known) for each in needs(term)))
+        known[term] = _apply(term.op, *args) if args else term
     return known[term]
 
 
@@ -82,7 +85,6 @@ def _apply(op: str, *args: Term) -> Term:
         case "+" | "-":
             return _sum(x, y if op == "+" else _scaled(-1, y))
         case "*" | "/":
-            _need(op == "*" or _sign(y) != 0)
             (a, s), (b, t) = _split(x), _split(y)
             if op == "/" and s is ONE and t.op == "exp":
                 return _scaled(a / b, _power(t, num(-1)))
@@ -100,8 +102,7 @@ def _apply(op: str, *args: Term) -> Term:
             return (min if op == "Min" else max)(args, key=lambda arg: arg.value)
         case "floor":
             return num(_floor(x))
-        case "factorial" | "binomial":
-            _need(all(_is_integer(arg) and arg.value >= 0 for arg in args))
+        case "factorial" | "binomial" if x.op == y.op == "num":
             n, k = int(x.value), int(y.value)
             if (k if op == "factorial" else min(k, n - k)) * n.bit_length() < MAX_BITS:
                 return num(math.factorial(n) if op == "factorial" else math.comb(n, k))
@@ -163,7 +164,6 @@ def _root(value: Fraction, degree: int) -> Fraction | None:
 
 
 def _log(x: Term) -> Term:
-    _need(_sign(x) > 0)
     if x is ONE or x.op == "exp":
         return ZERO if x is ONE else x.args[0]
     for degree in (2, 3, 5, 7, 11, 13) if x.op == "num" else ():  # so that log(8)/log(2) is 3

@@ -9,29 +9,23 @@ from checker.proof.texts import Given, Text
 from checker.terms import (
     BINDERS,
     OUTCOME,
-    RELATIONS,
     Term,
     conjuncts,
+    domains,
     equal,
+    is_condition,
     make,
     num,
     show,
     substitute,
     subterms,
 )
+from checker.terms.domains import partial_parts
 from checker.terms.structures import SCALAR_OPS
 
 Kind = Literal["Real", "NonNeg", "Pos", "Int", "Nat", "Vector", "Object", "Predicate"]
 OPAQUE_OPS = frozenset({"call", "predicate", "object"})
 INTEGER_KINDS = ("Int", "Nat")
-_TOTAL_OPS = frozenset(
-    {"num", "real", "int", "pi", "E", "+", "-", "*", "neg", "Abs", "Min", "Max", "floor", "ceiling"}
-    | {"exp", "sin", "cos", "atan", "sinh", "cosh", "tanh", "and", "or", "not", "chain"}
-    | {"Sum", "Product", "forall", "exists", "Mean", "Prob", "Ind", "Var", "Cov", "independent", "independent_family"}
-    | {"vector", "vector_call", "inner", "norm", "outcome"}
-    | RELATIONS
-    | OPAQUE_OPS
-)
 _FLAT_OPS = SCALAR_OPS | OPAQUE_OPS
 _REMEMBERED = 50_000  # terms: each step looks at every fact again
 _CALL_OF: Mapping[str, str] = {"Object": "object", "Predicate": "predicate", "Vector": "vector_call"}
@@ -170,42 +164,9 @@ def is_total(term: Term, valued: Collection[Term] = ()) -> bool:
     return all(part in valued and bound.isdisjoint(part.variables) for part in doubtful)
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def partial_parts(term: Term) -> frozenset[Term]:
-    """The operations in a term that may have no value though their arguments have."""
-    return frozenset({term} if _is_partial(term) else ()).union(*map(partial_parts, term.args))
-
-
-def _is_partial(term: Term) -> bool:
-    if term.op in _TOTAL_OPS:
-        return False
-    first, last = term.args[0], term.args[-1]
-    match term.op:
-        case "/":
-            return not _is_positive(last)
-        case "**":
-            return not (_is_natural(last) or _is_positive(first))
-        case "Lp":
-            return not _is_positive(last)
-        case "sqrt" | "log":
-            return not (len(term.args) == 1 and _is_positive(first))
-    return True
-
-
 def is_integer(term: Term, opaques: Mapping[str, Opaque]) -> bool:
     """Whether the term's shape shows that any value it has is an integer."""
-    match term.op:
-        case "num":
-            return term.value.denominator == 1
-        case "+" | "-" | "*" | "neg" | "Abs" | "Min" | "Max":
-            return all(is_integer(arg, opaques) for arg in term.args)
-        case "Sum" | "Product" | "Maximum" | "Minimum":
-            return is_integer(term.args[0], opaques)
-        case "**":
-            return is_integer(term.args[0], opaques) and _is_natural(term.args[1])
-        case "call":
-            return opaques[term.name].kind in INTEGER_KINDS
-    return term.op in ("int", "floor", "ceiling", "factorial", "binomial", "Ind")
+    return domains.is_integer(term, lambda call: opaques[call.name].kind in INTEGER_KINDS)
 
 
 def always_evaluated(*terms: Term) -> set[Term]:
@@ -228,16 +189,8 @@ def _evaluated(term: Term) -> frozenset[Term]:
 
 def numbers_in(term: Term) -> list[Term]:
     """The outermost numbers and vectors in a condition or an object; a number or a vector itself."""
-    if term.op in ("forall", "exists", "independent_family"):
+    if is_condition(term) and term.op in BINDERS:
         return [make("Sum", number, *term.args[1:]) for number in numbers_in(term.args[0])]
-    if term.op in RELATIONS or term.op in ("and", "or", "not", "chain", "predicate", "object", "independent"):
+    if is_condition(term) or term.op == "object":
         return list(dict.fromkeys(number for arg in term.args for number in numbers_in(arg)))
     return [term]
-
-
-def _is_natural(term: Term) -> bool:
-    return term.op == "num" and term.value >= 0 and term.value.denominator == 1
-
-
-def _is_positive(term: Term) -> bool:
-    return term.op in ("pi", "E") or (term.op == "num" and term.value > 0)

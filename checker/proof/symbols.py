@@ -29,8 +29,8 @@ from checker.terms import (
     variable,
     variables_of,
 )
+from checker.terms.operators import STRUCTURES
 from checker.terms.printing import spelling
-from checker.terms.structures import SIGNATURES
 
 _CALLS = ("call", "vector_call", "predicate")
 
@@ -59,7 +59,7 @@ def with_symbols(
     parts, indices = subterms(goal, *hypotheses), bound_in(goal, *hypotheses)
     bound, valued = (indices | {OUTCOME}, ()) if exact else (indices, valued)
     namer = Namer(parts, spellings)
-    namer.reserve(*BINDERS, *SIGNATURES, "P", "independent", "surely")
+    namer.reserve(*BINDERS, *STRUCTURES, "P", "surely")
     renamed = {part: namer.variable(part) for part in parts if part.op in (*VARIABLE_OPS, "vector")}
     calls: dict[Hashable, list[Term]] = {}
     for atom in sorted(atoms_of(goal, *hypotheses), key=lambda atom: atom.size):

@@ -14,11 +14,12 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from checker.proof.document import Document
-from checker.proof.facts import is_total, partial_parts
+from checker.proof.facts import is_total
 from checker.proof.problem import text_within
 from checker.proof.source import InputError
 from checker.readers.claims import read_claim
 from checker.terms import FUNCTIONS, ONE, PI, RELATIONS, ZERO, E, Sequent, Term, make, num, variable
+from checker.terms.domains import partial_parts
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE
 
 _CONNECTIVES = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not}

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 
 from checker.report.escaping import escaped, printable
 from checker.terms import BINDERS, OUTCOME, RELATIONS, VARIABLE_OPS, ZERO, Term, show
+from checker.terms.latex import command_of
+from checker.terms.operators import FUNCTIONS
 from checker.terms.printing import spelling
 
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "<": "&lt;", ">": "&gt;", "-": "−", "+": "+"}
@@ -16,7 +18,6 @@ _AVERAGES = {"Mean": "𝔼", "Prob": "ℙ", "Ind": "𝟙"}
 _BINDERS = {"Sum": ("∑", _SUM), "Product": ("∏", _SUM), "Maximum": ("max", _SUM), "Minimum": ("min", _SUM)}
 _BINDERS |= {"forall": ("for all", _LOGIC), "exists": ("for some", _LOGIC)}
 _BINDERS |= {"independent_family": ("independent for", _LOGIC)}
-_FUNCTIONS = {"Min": "min", "Max": "max", "atan": "arctan"}
 _COMMANDS = {"ell": "ℓ", "|": "‖", "lVert": "‖", "rVert": "‖", "langle": "⟨", "rangle": "⟩", "sum": "∑", "int": "∫"}
 _COMMANDS |= {"nabla": "∇", "infty": "∞", "cdot": "·", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "in": "∈"}
 _COMMANDS |= dict.fromkeys(("left", "right", "mathbb", "mathrm", "mathbf", "mathcal", "operatorname", "text", ","), "")
@@ -99,7 +100,7 @@ def typeset(term: Term, notation: Mapping[str, str]) -> str:
         head = _name(notation.get(part.name) or spelling(part.name))[0] if part.name else ""
         if 0 < head.count(_SLOT) <= len(inside):  # the author's own form, such as a_{\cdot}
             head = re.sub(_SLOT, lambda _: inside.pop(0), head)
-        head = head or f"<mi>{_FUNCTIONS.get(op, op)}</mi>"
+        head = head or f"<mi>{command_of(op) if op in FUNCTIONS else op}</mi>"
         return (head + _fenced("<mo>,</mo>".join(inside)), _POWER) if inside else (head, _ATOM)
 
     def binder(part: Term) -> tuple[str, int]:

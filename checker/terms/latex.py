@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 
+from checker.terms.operators import BINDERS, OPERATORS, RELATIONS, VARIABLE_OPS
 from checker.terms.printing import show
-from checker.terms.term import BINDERS, OUTCOME, RELATIONS, VARIABLE_OPS, E, Term, num
+from checker.terms.term import OUTCOME, E, Term, num
 
 # An _OPEN form, such as \sum_i a_i, would take in a factor written after it.
 _OR, _AND, _RELATION, _SUM, _SIGN, _OPEN, _PRODUCT, _POWER, _ATOM = range(9)
@@ -102,7 +103,7 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
             return _STRUCTURES[op] % (
                 tuple(texts) if op == "Lp" else ", ".join(texts)
             ), _POWER if op != "norm" else _ATOM
-        head = _spelling(part.name) if part.name else "\\" + {"atan": "arctan"}.get(op, op.lower())
+        head = _spelling(part.name) if part.name else "\\" + command_of(op)
         head = spellings.get(part.name or op, head)
         if part.name and _SLOT.search(head):  # a sequence, whose first arguments are its indices
             head = _SLOT.sub(lambda slot: texts.pop(0) if texts else slot[0], head)
@@ -139,6 +140,11 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
         return f"{below}^{{{above}}}"
 
     return write(term)[0]
+
+
+def command_of(op: str) -> str:
+    """The name that a function is printed with, such as arctan or min."""
+    return (OPERATORS[op].latex or op.lower()).split()[0]
 
 
 def _bracketed(text: str) -> str:

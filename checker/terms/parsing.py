@@ -7,21 +7,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from checker.terms.structures import SIGNATURES, IllSorted, is_random, sort_of
-from checker.terms.term import (
-    BINDERS,
-    FUNCTIONS,
-    OUTCOME,
-    PI,
-    RELATIONS,
-    E,
-    Path,
-    Term,
-    is_condition,
-    make,
-    num,
-    variable,
-)
+from checker.terms.operators import BINDERS, FUNCTIONS, RELATIONS, STRUCTURES, spellings
+from checker.terms.structures import IllSorted, is_random, sort_of
+from checker.terms.term import OUTCOME, PI, E, Path, Term, is_condition, make, num, variable
 
 MAX_DEPTH = 200  # of a term; a sum of n terms is n deep
 MAX_BRACKETS = 60
@@ -32,11 +20,11 @@ _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>[^\W\d]\w*)|\*\*|[<>=!]=|\S"
 )
 _SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "·": "*", "×": "*"}
-_ALIASES = {"abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling", "ln": "log", "arctan": "atan"}
+_ALIASES = spellings("text")
 _ADVICE = {"^": "write ** for a power", "=": "write == for equality", "!": "write factorial(n)"}
 _WORDS = ("and", "or", "not")
-_AVERAGES = {"E": "Mean", "P": "Prob"}
-_STRUCTURES = {*SIGNATURES, *BINDERS, *_AVERAGES, "independent", "surely"} - {"independent_family"}
+_AVERAGES = {name: op for name, op in _ALIASES.items() if op in STRUCTURES}  # these may take square brackets
+_STRUCTURES = {*STRUCTURES, *BINDERS, *_AVERAGES, "surely"} - {"independent_family"}
 
 
 class ParseError(ValueError):

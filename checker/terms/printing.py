@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from checker.terms.term import BINDERS, OUTCOME, RELATIONS, VARIABLE_OPS, Term, fresh, make, substitute, subterms
+from checker.terms.operators import BINDERS, RELATIONS, VARIABLE_OPS
+from checker.terms.term import OUTCOME, Term, fresh, make, substitute, subterms
 
 _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
 
@@ -66,8 +67,8 @@ def show(term: Term, names: Mapping[str, str] | None = None) -> str:
         # The bound variable must not read as anything else in the body.
         others = [each for each in subterms(body) if each in part.variables or each.op.endswith("call")]
         taken = [make("real", name=spelling(each.name)) for each in others]
-        wishes = [spelling(bound.name), *("ijkl" if bound.op == "int" else "xyz")]
-        unused = [name for name in wishes if name.isidentifier() and make("real", name=name) not in taken]
+        preferred = [spelling(bound.name), *("ijkl" if bound.op == "int" else "xyz")]
+        unused = [name for name in preferred if name.isidentifier() and make("real", name=name) not in taken]
         shown = fresh(make(bound.op, name=(*unused, "i")[0]), taken)
         scope = [within(limit, _OR) for limit in limits] or [bound.op]
         head = part.op.removesuffix("_family")

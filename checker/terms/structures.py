@@ -2,44 +2,33 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Literal
 
+from checker.terms.operators import (
+    BINDERS,
+    CALLS,
+    EVERYTHING,
+    OPERATORS,
+    OUTCOME_BINDERS,
+    RELATIONS,
+    SCALAR_OPS,
+    Sort,
+    result_sort,
+)
 from checker.terms.sequent import Sequent
 from checker.terms.term import (
-    BINDERS,
-    CONNECTIVES,
-    FUNCTIONS,
     OUTCOME,
-    RELATIONS,
-    VARIABLE_OPS,
     ZERO,
     Captured,
     Term,
     apart,
     binds_outcome,
+    is_condition,
     make,
     rebuild,
     substitute,
     subterms,
 )
 
-# A *statement* is a condition that may be assumed, but not negated or counted: independence, or an unlimited forall.
-Sort = Literal["number", "vector", "condition", "statement", "outcome"]
-CALLS = ("call", "vector_call")
-_ARITHMETIC = frozenset({"+", "-", "*", "/", "**", "neg"})
-SCALAR_OPS = frozenset({"num", "pi", "E", *_ARITHMETIC, *VARIABLE_OPS, *FUNCTIONS, *RELATIONS, *CONNECTIVES})
-# The sorts that each operator takes, by their initials. It gives a vector only if it averages one.
-SIGNATURES: Mapping[str, tuple[str, ...]] = {
-    "Mean": ("n", "v"),
-    "Prob": ("c",),
-    "Ind": ("c",),
-    "Var": ("n",),
-    "Cov": ("nn",),
-    "Lp": ("nn",),
-    "inner": ("vv",),
-    "norm": ("v",),
-}
-_VECTOR_ARITHMETIC = {("+", "vv"), ("-", "vv"), ("neg", "v"), ("*", "nv"), ("*", "vn"), ("/", "vn")}
 _WORDS = {"n": "a number", "v": "a vector", "c": "a condition", "s": "an unlimited forall or independence"}
 
 
@@ -73,15 +62,19 @@ def is_random(term: Term) -> bool:
     return OUTCOME in term.variables
 
 
+def is_scalar(*terms: Term) -> bool:
+    return all(part.op in SCALAR_OPS for part in subterms(*terms))
+
+
 def is_structured(sequent: Sequent) -> bool:
     """Whether it is beyond the scalar kernel, searches and repairs."""
-    return any(part.op not in SCALAR_OPS for part in subterms(sequent.goal, *sequent.hypotheses))
+    return not is_scalar(sequent.goal, *sequent.hypotheses)
 
 
 def assumptions_of(sequent: Sequent) -> tuple[str, ...]:
     """What a proof of the sequent takes for granted, besides its hypotheses."""
     parts = subterms(sequent.goal, *sequent.hypotheses)
-    averages = any(part.op in ("Mean", "Prob", "Var", "Cov", "Lp") for part in parts)  # a proof about P may use E
+    averages = any(part.op in OUTCOME_BINDERS and not is_condition(part) for part in parts)
     return ("the expectations exist and are finite",) if averages else ()
 
 
@@ -92,45 +85,25 @@ def sort_of(term: Term) -> Sort:
     given = "".join(sort_of(arg)[0] for arg in args)
     if op in BINDERS:
         return _sort_of_binder(term, given)
-    if op in CALLS and set(given.removesuffix("o")) <= {"n", "v"}:
-        return "number" if op == "call" else "vector"
-    if op in ("vector", "outcome") and not args:
-        return "vector" if op == "vector" else "outcome"
     if op == "Lp" and given == "nn" and is_random(args[1]):
         raise IllSorted("the exponent of a norm cannot be random")
-    if given in SIGNATURES.get(op, ()):
-        return "vector" if (op, given) == ("Mean", "v") else "number"
-    if (op, given) in _VECTOR_ARITHMETIC:
-        return "vector"
-    if op == "independent" and args[1:] and set(given) <= {"n", "v"}:
-        return "statement"
-    if op in RELATIONS and given == "nn":
+    if op in ("==", "!=") and given in ("vn", "nv") and ZERO in args:
         return "condition"
-    if op in ("==", "!=") and (given == "vv" or (given in ("vn", "nv") and ZERO in args)):
-        return "condition"
-    if op == "and" and set(given) <= {"c", "s"}:
-        return "statement" if "s" in given else "condition"
-    if (op, given) == ("not", "c") or (op == "or" and set(given) <= {"c"}):
-        return "condition"
-    if op == "chain" and args and all(link.op in RELATIONS for link in args):
-        return "condition"
-    arity = (1, 1) if op == "neg" else (2, 2) if op in _ARITHMETIC else FUNCTIONS.get(op, (0, 0))
-    if op in SCALAR_OPS - RELATIONS - CONNECTIVES and set(given) <= {"n"} and arity[0] <= len(args) <= arity[1]:
-        return "number"
-    raise IllSorted(_complaint(op, given))
+    sort = result_sort(op, given)
+    if sort is None or (op == "chain" and any(link.op not in RELATIONS for link in args)):
+        raise IllSorted(_complaint(op, given))
+    return sort
 
 
 def _sort_of_binder(term: Term, given: str) -> Sort:
-    op, (body, bound, *limits) = term.op, term.args
-    if op == "forall" and not limits and given[0] in "cs" and bound.op in (*VARIABLE_OPS, "vector", "outcome"):
-        return "statement"
-    if bound.op != "int" or given[1:] != "nnn":
+    op, (_, bound, *limits) = term.op, term.args
+    ranges = [each for each in OPERATORS[op].ranges if bound.op in each.variables and given[2:] == each.limits]
+    if not ranges:
         raise IllSorted(f"{op.removesuffix('_family')} needs a range, such as (i, 1, n)")
-    if op == "independent_family" and given[0] in "nv" and not any(map(is_random, limits)):
-        return "statement"
-    if given[0] in {"Sum": "nv", "forall": "cs", "exists": "c", "independent_family": ""}.get(op, "n"):
-        return sort_of(body)
-    raise IllSorted(_complaint(op, given[0]))
+    sort = result_sort(op, given[0])
+    if sort is None or (op in OUTCOME_BINDERS and any(map(is_random, limits))):
+        raise IllSorted(_complaint(op, given[0]))
+    return "statement" if sort == "condition" and EVERYTHING in ranges else sort
 
 
 def _complaint(op: str, given: str) -> str:

@@ -9,27 +9,11 @@ from itertools import count
 from typing import Any
 from weakref import WeakValueDictionary
 
-VARIABLE_OPS = frozenset({"real", "int"})
-RELATIONS = frozenset({"<", "<=", "==", "!=", ">=", ">"})
-# A chain such as 0 < d < 1 has its links as arguments. Unlike `and`, it never stops early.
-CONNECTIVES = frozenset({"and", "or", "not", "chain"})
-# The least and greatest number of arguments of each function.
-FUNCTIONS: Mapping[str, tuple[int, int]] = {
-    **dict.fromkeys(("sqrt", "exp", "Abs", "floor", "ceiling", "factorial"), (1, 1)),
-    **dict.fromkeys(("sin", "cos", "tan", "atan", "sinh", "cosh", "tanh"), (1, 1)),
-    "log": (1, 2),
-    "binomial": (2, 2),
-    "Min": (1, 64),
-    "Max": (1, 64),
-}
-# These take (body, variable, low, high), and bind the variable in the body. "forall" may leave out the range.
-BINDERS = frozenset({"Sum", "Product", "Maximum", "Minimum", "forall", "exists", "independent_family"})
-# These speak of all outcomes at once, so they are not random themselves.
-OUTCOME_BINDERS = frozenset({"Mean", "Prob", "Var", "Cov", "Lp", "independent", "independent_family"})
+from checker.terms.operators import BINDERS, CONDITIONS, OUTCOME_BINDERS, VARIABLE_OPS
+
 _BINDING = BINDERS | OUTCOME_BINDERS
 _SYMBOLS = VARIABLE_OPS | {"vector", "outcome"}
 _SCOPED = _BINDING | _SYMBOLS
-_CONDITIONS = RELATIONS | CONNECTIVES | {"predicate", "forall", "exists", "independent", "independent_family"}
 
 Path = tuple[int, ...]  # argument positions from the root of a term down to one of its parts
 _NO_VALUE = Fraction(0)
@@ -39,10 +23,8 @@ _NO_VALUE = Fraction(0)
 class Term:
     """A number or a condition. Equal terms are one object, so `is`, `==` and hashing take constant time.
 
-    `op` is "num" (with `value`), "real" or "int" (a variable, with `name`), "pi", "E", one of
-    `+ - * / **` (two arguments), "neg", or a key of FUNCTIONS, RELATIONS or CONNECTIVES. Terms made of
-    these alone are *scalar*. Readers also build "call", "predicate" and "object" (opaque, with `name`), and the
-    sums, expectations and vectors of `structures`. `variables` holds the free ones only.
+    `op` is a key of the table in `operators`. A "num" has a `value`; a variable, a vector or a call has a `name`.
+    `variables` holds the free ones only.
 
     Hashes differ between runs: sort a set of terms before its order can reach a result.
     """
@@ -188,7 +170,7 @@ def conjuncts(condition: Term) -> tuple[Term, ...]:
 
 
 def is_condition(term: Term) -> bool:
-    return term.op in _CONDITIONS
+    return term.op in CONDITIONS
 
 
 def rebuild(term: Term, args: Iterable[Term]) -> Term:

@@ -12,8 +12,8 @@ from functools import cache
 import z3
 from flint import fmpz
 
-from checker.kernel.meaning import is_natural_literal
 from checker.terms import Term
+from checker.terms.domains import is_natural_literal
 
 MAX_DEGREE = 24  # a higher power is left whole
 REPLAY_EFFORT = 200_000_000  # in Z3's own units; the search never spends more on one question

@@ -1,8 +1,8 @@
 """Derivatives of core terms, and where they are continuous or differentiable."""
 
-from checker.kernel.meaning import is_natural_literal
 from checker.kernel.verdict import Rejected
 from checker.terms import ONE, ZERO, Term, all_of, any_of, at_most, less, make, num, subterms, unequal
+from checker.terms.domains import is_natural_literal
 
 
 def smoothness(term: Term, x: Term) -> Term:

@@ -34,6 +34,7 @@ from checker.terms import (
     subterms,
     variable,
 )
+from checker.terms.domains import definition, domain
 from checker.terms.structures import CALLS, SCALAR_OPS
 
 
@@ -55,29 +56,16 @@ def closed(condition: Term) -> tuple[Term, ...]:
 def normal(term: Term) -> Term:
     """With abbreviations written out, and with one spelling for bound variables and for indices like i + 1 - 1."""
     match term.op, term.args:
-        case "Prob", [event]:
-            return normal(make("Mean", make("Ind", event)))
-        case "Var" | "Cov", [*factors]:
-            x, y = (each - make("Mean", each) for each in (factors[0], factors[-1]))
-            return normal(make("Mean", x**2 if x is y else x * y))
-        case "Lp", [x, p]:
-            return normal(make("Mean", make("Abs", x) ** p) ** (1 / p))
+        case "Cov", [x, y] if x is y:
+            return normal(make("Var", x))
+        case op, _ if (op in RELATIONS or op not in SCALAR_OPS) and (written_out := definition(term)):
+            return normal(written_out)
         case "**", [base, two] if base.op == "norm" and two is num(2):
             return normal(make("inner", *base.args, *base.args))
         case "**", [base, x] if base.op == "E":
             return normal(make("exp", x))
-        case "norm", [u]:
-            return normal(make("sqrt", make("inner", u, u)))
-        case ">" | ">=", [left, right]:
-            return normal(make(term.op.replace(">", "<"), right, left))
         case "not", [relation] if normal(relation).op in RELATIONS:
             return negation(normal(relation))
-        case "Minimum", [body, *scope]:
-            return normal(-make("Maximum", -body, *scope))
-        case "exists", [body, *scope]:
-            return normal(make("<=", ONE, make("Sum", make("Ind", body), *scope)))
-        case "forall", [body, *scope]:
-            return normal(make("not", make("exists", make("not", body), *scope)))
         case op, [body, *_] if op in BINDERS:
             return _bound(term, normal(body))
     args = [_collected(normal(arg)) if term.op in CALLS else normal(arg) for arg in term.args]
@@ -175,7 +163,8 @@ def scalar(term: Term) -> Term:
 @lru_cache(maxsize=20_000)
 def is_total(term: Term) -> bool:
     """Whether its form shows that a normal term has a value everywhere."""
-    return all(part.op != "Maximum" for part in subterms(term)) and follows(defined(make("Ind", term)), ())
+    is_limited = any(part.op not in SCALAR_OPS and domain(part) for part in subterms(term))
+    return not is_limited and follows(defined(make("Ind", term)), ())
 
 
 def has_value(term: Term) -> Term:
@@ -186,11 +175,9 @@ def has_value(term: Term) -> Term:
 
 def parts_have_values(term: Term) -> Term:
     """What an atom or a vector needs in order to have a value."""
+    if term.op in BINDERS:
+        return make("and", make("forall", has_value(term.args[0]), *term.args[1:]), *domain(term))
     if term.op == "Mean":
         return make("forall", has_value(term.args[0]), OUTCOME)
-    if term.op in BINDERS:
-        body, index, low, high = term.args
-        inhabited = [make("<=", make("ceiling", low), high)] if term.op == "Maximum" else []
-        return make("and", make("forall", has_value(body), index, low, high), *inhabited)
-    divisor = [has_value(1 / term.args[1])] if term.op == "/" else []
-    return make("and", *map(has_value, term.args), *divisor)
+    own = [has_value(1 / term.args[1])] if term.op == "/" else domain(term)
+    return make("and", *map(has_value, term.args), *own)

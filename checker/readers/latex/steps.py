@@ -17,11 +17,11 @@ from checker.readers.latex.results import integers_of
 from checker.readers.latex.scope import Fact
 from checker.readers.latex.structures import Reading, reading_of
 from checker.terms import BINDERS, FUNCTIONS, Sequent, Term, make, subterms, variables_of
-from checker.terms.structures import SIGNATURES
+from checker.terms.operators import STRUCTURES
 
 _MOST_MEMBERS = 40  # that are compared in pairs
 _RESERVED = frozenset({*FUNCTIONS, *keyword.kwlist, "abs", "min", "max", "ceil", "ln", "arctan", "pi"})
-_STRUCTURAL = frozenset({*BINDERS, *SIGNATURES, "E", "P", "independent", "surely", "int", "real", "vector"})
+_STRUCTURAL = frozenset({*BINDERS, *STRUCTURES, "E", "P", "independent", "surely", "int", "real", "vector"})
 
 
 def step_of(draft: Draft, goal: Meaning | None, used: Sequence[Fact], sources: Mapping[str, Source]) -> Step:

@@ -8,20 +8,13 @@ from typing import TYPE_CHECKING
 from checker.proof.texts import Written
 from checker.readers.python.building import check_sorts
 from checker.readers.python.values import Names, Parameter, bind
-from checker.terms import make, substitute
+from checker.terms import BINDERS, make, substitute
+from checker.terms.operators import spellings
 
 if TYPE_CHECKING:
     from checker.readers.python.expressions import Expressions
 
-_OPERATORS = {
-    "Sum": "Sum",
-    "Product": "Product",
-    "Max": "Maximum",
-    "Min": "Minimum",
-    "all": "forall",
-    "any": "exists",
-    "independent": "independent_family",
-}
+_OPERATORS = {op: op for op in BINDERS} | spellings("python", binders=True)
 _Range = tuple[str, ast.expr, ast.expr]  # an index, and its first and last value
 
 
@@ -61,7 +54,7 @@ def _ranges(expressions: Expressions, name: str, call: ast.Call, names: Names) -
             return body, [_generated(expressions, name, clause, names) for clause in clauses]
         case [body, *limits] if limits and name in ("Sum", "Product"):
             return body, [_limits(each, names) for each in reversed(limits)]
-    advice = f"{name}(term, (i, 1, n)), or " * (name in ("Sum", "Product"))
+    advice = f"{name}(term, (i, 1, n)), or " if name in ("Sum", "Product") else ""
     raise names.error(call, f"write {advice}{names.module.file.text(call.func)}(... for i in ints(1, n))")
 
 
@@ -73,7 +66,7 @@ def _generated(expressions: Expressions, name: str, clause: ast.comprehension, n
         ends = [each for each in given if not (isinstance(each, ast.Constant) and each.value is None)]
         if len(ends) == 2:
             return clause.target.id, ends[0], ends[1]
-    whole = "all(...) must be a whole assumption or claim, or else " * (name == "all")
+    whole = "all(...) must be a whole assumption or claim, or else " if name == "all" else ""
     raise names.error(clause.iter, f"{whole}this needs ints(first, last), with both ends and no `if`")
 
 

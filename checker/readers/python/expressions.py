@@ -259,7 +259,7 @@ class Expressions:
             raise names.error(node.keywords[0], "this function takes no named arguments")
         if isinstance(function, Opaque):
             return self.applied(function, self._arguments(node.args, names), node, names)
-        return functions.read(self, "log" if function.name == "ln" else function.name, node, names)
+        return functions.read(self, function.name, node, names)
 
     def bound_variable(self, name: str, op: str) -> Term:
         """`op` is real, int or vector."""

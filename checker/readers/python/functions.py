@@ -11,22 +11,14 @@ from checker.readers.python import aggregates
 from checker.readers.python.building import build, checked
 from checker.readers.python.values import CONDITION, NUMBER, VECTOR, Names
 from checker.terms import FUNCTIONS, ONE
+from checker.terms.operators import STRUCTURES, arity, spellings
 
 if TYPE_CHECKING:
     from checker.readers.python.expressions import Expressions
 
 ORDERS = ("O", "Omega", "Theta", "o", "omega")
-_SYMPY_RELATIONS = {"Lt": "<", "Le": "<=", "Eq": "==", "Ne": "!=", "Ge": ">=", "Gt": ">"}
-# For each name, its operator and what that takes.
-_STRUCTURES = {
-    "P": ("Prob", 1, CONDITION),
-    "Ind": ("Ind", 1, CONDITION),
-    "Var": ("Var", 1, NUMBER),
-    "Cov": ("Cov", 2, NUMBER),
-    "Lp": ("Lp", 2, NUMBER),
-    "inner": ("inner", 2, VECTOR),
-    "norm": ("norm", 1, VECTOR),
-}
+_OPERATORS = {op: op for op in (*FUNCTIONS, *STRUCTURES)} | spellings("python")
+_SORTS = {"n": NUMBER, "v": VECTOR, "c": CONDITION}
 
 
 def read(expressions: Expressions, name: str, node: ast.Call, names: Names) -> Written:
@@ -40,19 +32,15 @@ def read(expressions: Expressions, name: str, node: ast.Call, names: Names) -> W
 
     if aggregates.is_aggregate(name, node):
         return checked(aggregates.read(expressions, name, node, names), node, names)
-    if name in _STRUCTURES:
-        op, count, sort = _STRUCTURES[name]
-        return build(op, parts(count, count, sort), place, names)
     if name == "independent":
         if len(node.args) < 2:
             raise names.error(node, "write independent(X, Y) or independent(X(i) for i in ints(1, n))")
         return build(name, [expressions.quantity(each, names) for each in node.args], place, names)
-    if name in FUNCTIONS:
-        return build(name, parts(*FUNCTIONS[name]), place, names, names.span(node.func))
-    if name in _SYMPY_RELATIONS:
-        return build(_SYMPY_RELATIONS[name], parts(2, 2), place, names)
-    if name in ("And", "Or", "Not"):
-        return build(name.lower(), parts(1, 1 if name == "Not" else 64, CONDITION), place, names)
+    if op := _OPERATORS.get(name):
+        sort = next(each for each in _SORTS if arity(op, each)[1])  # Eq, like SymPy's, takes numbers only
+        least, most = arity(op, sort)
+        sign = names.span(node.func) if op in FUNCTIONS else None
+        return build(op, parts(max(least, 1), most, _SORTS[sort]), place, names, sign)
     if name in ("Rational", "Integer", "S"):
         given = parts(1, 2 if name == "Rational" else 1)
         if name == "Integer" and not re.fullmatch(r"-?\d+", repr(given[0].term)):

@@ -14,10 +14,11 @@ from checker.proof.source import Source
 from checker.readers.files import read_source
 from checker.readers.python.syntax import File, Node
 from checker.terms import FUNCTIONS
+from checker.terms.operators import spellings
 
 SYMPY_NAMES = frozenset(
-    {*FUNCTIONS, "ln", "root", "pi", "E", "Rational", "Integer", "S", "Symbol", "symbols", "Function", "IndexedBase"}
-    | {"Eq", "Ne", "Lt", "Le", "Gt", "Ge", "And", "Or", "Not", "O", "Sum", "Product", "P"}
+    {*FUNCTIONS, *spellings("python"), "Sum", "Product", "O"}
+    | {"root", "pi", "E", "Rational", "Integer", "S", "Symbol", "symbols", "Function", "IndexedBase"}
 )
 _LIBRARIES = {"sympy": SYMPY_NAMES, "checker": frozenset(authoring.__all__)}
 _PYTHON_NAMES = {"abs": "Abs", "min": "Min", "max": "Max", "sum": "Sum", "all": "all", "any": "any"}

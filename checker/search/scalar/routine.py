@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from checker.kernel.meaning import defined, is_integer_valued, is_natural_literal
+from checker.kernel.meaning import defined, is_integer_valued
 from checker.kernel.rules import follows
 from checker.search.scalar.atoms import form_of
 from checker.search.scalar.context import Context
@@ -14,6 +14,7 @@ from checker.search.scalar.proof import DeadEnd, Proof, assumed, flipped, rewrit
 from checker.search.scalar.ranges import evaluated, ranges
 from checker.search.scalar.solver import SLIGHT, by_arithmetic, in_facts, is_algebraic
 from checker.terms import ONE, VARIABLE_OPS, ZERO, Term, at_most, conjuncts, equal, less, make, unequal
+from checker.terms.domains import is_natural_literal
 
 _DEEPEST = 14  # normal forms needed for one another
 _NONZERO = {"*": ["a != 0; b != 0 |- a*b != 0"], "/": ["a != 0; b != 0 |- a/b != 0"], "neg": ["a != 0 |- -a != 0"]}

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from fractions import Fraction
 
-from checker.kernel.meaning import is_integer_valued, is_natural_literal
+from checker.kernel.meaning import is_integer_valued
 from checker.kernel.scalar.ring import is_atom, quotients, skeleton
 from checker.kernel.verdict import Rejected
 from checker.search.scalar.context import Context
@@ -12,6 +12,7 @@ from checker.search.scalar.normal import Rewriter, common_unit, folded, map_atom
 from checker.search.scalar.polynomial import scaled, signed_total, summands, unscaled
 from checker.search.scalar.proof import DeadEnd, Proof, chained, congruent, flipped, reflexive, rewritten, step
 from checker.terms import ONE, ZERO, Term, at_most, equal, make, num
+from checker.terms.domains import is_natural_literal
 
 _HIGHEST_MULTIPLE = {"**": 96, "exp": 96, "wave": 8}
 _HIGHEST_SYMBOLIC_MULTIPLE = 8  # the k of b**(k*p)

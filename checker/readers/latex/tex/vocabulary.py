@@ -1,6 +1,7 @@
 """What LaTeX's own commands and environments mean. A command that is not here is refused."""
 
 from checker.terms.latex import GREEK
+from checker.terms.operators import spellings
 
 
 def words(text: str) -> frozenset[str]:
@@ -106,11 +107,7 @@ TIMES = words("\\cdot \\times *")
 FOREIGN = commands("circ otimes oplus odot cup cap setminus backslash sqcup star bullet bmod triangle dots")
 OPERATORS = SIGNS | TIMES | (FOREIGN - {"\\dots"}) | {"/", "\\wedge", "\\vee"}
 
-FUNCTIONS = {f"\\{name}": name for name in ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "log")} | {
-    "\\ln": "log",
-    "\\lg": "log",
-    "\\arctan": "atan",
-}
+FUNCTIONS = {f"\\{name}": op for name, op in spellings("latex").items()}
 INTEGRALS = commands("int iint iiint oint fint")
 BINDERS = INTEGRALS | commands("sum prod sup inf max min lim limsup liminf bigcup bigcap bigoplus bigotimes")
 DERIVATIVES = commands("nabla partial")

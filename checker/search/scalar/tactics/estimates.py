@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import product as pairs
 
-from checker.kernel.meaning import is_natural_literal
 from checker.search.scalar.atoms import form_of
 from checker.search.scalar.context import Context
 from checker.search.scalar.engine import Move
@@ -17,6 +16,7 @@ from checker.search.scalar.tactics.algebra import polynomial_of
 from checker.search.scalar.tactics.calculus import slope_of
 from checker.search.scalar.tactics.monotone import parts_of, replaced
 from checker.terms import ONE, VARIABLE_OPS, Term, at_most, equal, make, substitute, variables_of
+from checker.terms.domains import is_natural_literal
 
 _MOST_FUNCTIONS = 16
 # Rows with the function on their left bound it from above, and the others from below.

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from checker.kernel.meaning import defined, is_natural_literal
+from checker.kernel.meaning import defined
 from checker.search.floats import evaluate
 from checker.search.scalar.atoms import form_of, normal_form
 from checker.search.scalar.complexity import complexity
@@ -29,6 +29,7 @@ from checker.terms import (
     subterms,
     variables_of,
 )
+from checker.terms.domains import is_natural_literal
 
 
 def _range_facts(context: Context, term: Term) -> list[Proof]:

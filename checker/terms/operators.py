@@ -1,0 +1,180 @@
+"""The one table of operators: what each takes and gives, where it has a value, and how it is spelt.
+
+docs/architecture.md has the recipe for adding a row. `domains` reads the formulas of a row.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+# A *statement* is a condition that may be assumed, but not negated or counted: independence, or an unlimited forall.
+Sort = Literal["number", "vector", "condition", "statement", "outcome"]
+_SORTS: Mapping[str, Sort] = {"n": "number", "v": "vector", "c": "condition", "s": "statement", "o": "outcome"}
+TOTAL = "wherever its arguments have values"
+MAX_ARGUMENTS = 64
+
+
+@dataclass(frozen=True)
+class Range:
+    """What a binder runs over. A binder's arguments are its body, its variable, and then the limits."""
+
+    variables: tuple[str, ...]  # the operators that the variable may have
+    limits: str  # their sorts
+
+
+INTEGERS = Range(("int",), "nn")  # from `low` to `high`
+EVERYTHING = Range(("real", "int", "vector", "outcome"), "")
+
+
+@dataclass(frozen=True)
+class Operator:
+    """A formula is claim text about the arguments x and y, or about a binder's body x, variable i, low and high.
+
+    A formula that names an absent argument, such as the base of log(x), does not apply.
+    """
+
+    sorts: str  # "takes -> gives; ...", by the sorts' initials. `takes` is a regular expression; a binder's is its body
+    domain: str  # TOTAL, or the conditions "a; b" under which it has a value if its arguments have
+    definition: str = ""  # by other operators, with the same domain
+    ranges: tuple[Range, ...] = ()  # of a binder
+    binds_outcome: bool = False  # it speaks of all outcomes at once, so it is not random itself
+    integer: Literal["no", "always", "of integers"] = "no"  # whether its form shows its value to be an integer
+    text: str = ""  # its other names in claim text
+    python: str = ""  # its other names in a Python derivation
+    latex: str = ""  # the commands that LaTeX applies like \sin, without the backslash. The first is printed
+
+    def __post_init__(self) -> None:
+        if not self.domain.strip():
+            raise ValueError("an operator must state its domain")
+
+    @property
+    def signatures(self) -> list[tuple[str, Sort]]:
+        pairs = (each.split("->") for each in self.sorts.split(";") if each)
+        return [(takes.strip(), _SORTS[gives.strip()]) for takes, gives in pairs]
+
+
+_NUMBERS = {
+    "num": Operator("-> n", TOTAL),
+    "real": Operator("-> n", TOTAL),
+    "int": Operator("-> n", TOTAL, integer="always"),
+}
+_ARITHMETIC = {
+    "pi": Operator("-> n", TOTAL),
+    "E": Operator("-> n", TOTAL, "exp(1)"),
+    "+": Operator("nn -> n; vv -> v", TOTAL, integer="of integers"),
+    "-": Operator("nn -> n; vv -> v", TOTAL, integer="of integers"),
+    "neg": Operator("n -> n; v -> v", TOTAL, integer="of integers"),
+    "*": Operator("nn -> n; nv|vn -> v", TOTAL, integer="of integers"),
+    "/": Operator("nn -> n; vn -> v", "y != 0"),
+    "**": Operator("nn -> n", "0 < x or 0 <= x and 0 <= y or floor(y) == y and (0 <= y or x != 0)"),
+}
+_FUNCTIONS = {  # each has SymPy's name
+    "sqrt": Operator("n -> n", "0 <= x", "x**(1/2)"),
+    "exp": Operator("n -> n", TOTAL, latex="exp"),
+    "log": Operator(
+        "nn? -> n", "0 < x; 0 < y; log(y) != 0", "log(x)/log(y)", text="ln", python="ln", latex="log ln lg"
+    ),
+    "Abs": Operator("n -> n", TOTAL, integer="of integers", text="abs"),
+    "Min": Operator(f"n{{1,{MAX_ARGUMENTS}}} -> n", TOTAL, integer="of integers", text="min"),
+    "Max": Operator(f"n{{1,{MAX_ARGUMENTS}}} -> n", TOTAL, integer="of integers", text="max"),
+    "floor": Operator("n -> n", TOTAL, integer="always"),
+    "ceiling": Operator("n -> n", TOTAL, "-floor(-x)", integer="always", text="ceil"),
+    "factorial": Operator("n -> n", "0 <= x; floor(x) == x", integer="always"),
+    "binomial": Operator("nn -> n", "0 <= x; floor(x) == x; 0 <= y; floor(y) == y", integer="always"),
+    "sin": Operator("n -> n", TOTAL, latex="sin"),
+    "cos": Operator("n -> n", TOTAL, latex="cos"),
+    "tan": Operator("n -> n", "cos(x) != 0", "sin(x)/cos(x)", latex="tan"),
+    "atan": Operator("n -> n", TOTAL, text="arctan", latex="arctan"),
+    "sinh": Operator("n -> n", TOTAL, "(exp(x) - exp(-x))/2", latex="sinh"),
+    "cosh": Operator("n -> n", TOTAL, "(exp(x) + exp(-x))/2", latex="cosh"),
+    "tanh": Operator("n -> n", TOTAL, "(exp(x) - exp(-x))/(exp(x) + exp(-x))", latex="tanh"),
+}
+_RELATIONS = {
+    "<": Operator("nn -> c", TOTAL, python="Lt"),
+    "<=": Operator("nn -> c", TOTAL, python="Le"),
+    "==": Operator("nn|vv -> c", TOTAL, python="Eq"),
+    "!=": Operator("nn|vv -> c", TOTAL, python="Ne"),
+    ">=": Operator("nn -> c", TOTAL, "y <= x", python="Ge"),
+    ">": Operator("nn -> c", TOTAL, "y < x", python="Gt"),
+}
+_CONNECTIVES = {
+    "and": Operator("c* -> c; [cs]* -> s", TOTAL, python="And"),
+    "or": Operator("c* -> c", TOTAL, python="Or"),
+    "not": Operator("c -> c", TOTAL, python="Not"),
+    "chain": Operator("c+ -> c", TOTAL),  # such as 0 < d < 1, of its links. Unlike `and`, it never stops early
+}
+_SYMBOLS = {
+    "vector": Operator("-> v", TOTAL),
+    "outcome": Operator("-> o", TOTAL),
+    "call": Operator("[nv]*o? -> n", TOTAL),
+    "vector_call": Operator("[nv]*o? -> v", TOTAL),
+    "predicate": Operator("", TOTAL),  # this and the next are the readers' own: the kernel takes neither
+    "object": Operator("", TOTAL),
+}
+_STRUCTURES = {
+    "Mean": Operator("n -> n; v -> v", TOTAL, binds_outcome=True, text="E"),
+    "Prob": Operator("c -> n", TOTAL, "E[Ind(x)]", binds_outcome=True, text="P", python="P"),
+    "Ind": Operator("c -> n", TOTAL, integer="always"),
+    "Var": Operator("n -> n", TOTAL, "E[(x - E[x])**2]", binds_outcome=True),
+    "Cov": Operator("nn -> n", TOTAL, "E[(x - E[x])*(y - E[y])]", binds_outcome=True),
+    "Lp": Operator("nn -> n", "y != 0; surely(0 < y or x != 0)", "E[Abs(x)**y]**(1/y)", binds_outcome=True),
+    "independent": Operator("[nv]{2,} -> s", TOTAL, binds_outcome=True),
+    "inner": Operator("vv -> n", TOTAL),
+    "norm": Operator("v -> n", TOTAL, "sqrt(inner(x, x))"),
+}
+_BINDERS = {
+    "Sum": Operator("n -> n; v -> v", TOTAL, ranges=(INTEGERS,), integer="of integers"),
+    "Product": Operator("n -> n", TOTAL, ranges=(INTEGERS,), integer="of integers"),
+    "Maximum": Operator("n -> n", "ceiling(low) <= high", ranges=(INTEGERS,), integer="of integers", python="Max"),
+    "Minimum": Operator(
+        "n -> n",
+        "ceiling(low) <= high",
+        "-Maximum(-x, (i, low, high))",
+        (INTEGERS,),
+        integer="of integers",
+        python="Min",
+    ),
+    "forall": Operator(
+        "c -> c; s -> s", TOTAL, "not exists(not x, (i, low, high))", (INTEGERS, EVERYTHING), python="all"
+    ),
+    "exists": Operator("c -> c", TOTAL, "1 <= Sum(Ind(x), (i, low, high))", (INTEGERS,), python="any"),
+    "independent_family": Operator("[nv] -> s", TOTAL, ranges=(INTEGERS,), binds_outcome=True, python="independent"),
+}
+_SCALAR = _NUMBERS | _ARITHMETIC | _FUNCTIONS | _RELATIONS | _CONNECTIVES
+OPERATORS: Mapping[str, Operator] = _SCALAR | _SYMBOLS | _STRUCTURES | _BINDERS
+
+
+@lru_cache(maxsize=4096)
+def result_sort(op: str, given: str) -> Sort | None:
+    """What the operator gives for arguments whose sorts have these initials, or None if it does not take them."""
+    signatures = OPERATORS[op].signatures if op in OPERATORS else []
+    return next((gives for takes, gives in signatures if re.fullmatch(takes, given)), None)
+
+
+def arity(op: str, sort: str = "n") -> tuple[int, int]:
+    """The least and the greatest number of arguments that the operator takes of this sort."""
+    counts = [count for count in range(MAX_ARGUMENTS + 1) if result_sort(op, sort * count)]
+    return (counts[0], counts[-1]) if counts else (0, 0)
+
+
+def spellings(language: Literal["text", "python", "latex"], *, binders: bool = False) -> dict[str, str]:
+    """The operator that each of a language's own names stands for. A binder may share a name with a function."""
+    rows = ((op, row) for op, row in OPERATORS.items() if bool(row.ranges) == binders)
+    return {name: op for op, row in rows for name in getattr(row, language).split()}
+
+
+VARIABLE_OPS = frozenset({"real", "int"})
+CALLS = ("call", "vector_call")
+ARITHMETIC = frozenset(_ARITHMETIC)
+FUNCTIONS: Mapping[str, tuple[int, int]] = {op: arity(op) for op in _FUNCTIONS}
+RELATIONS = frozenset(_RELATIONS)
+CONNECTIVES = frozenset(_CONNECTIVES)
+SCALAR_OPS = frozenset(_SCALAR)
+STRUCTURES = frozenset(_STRUCTURES)
+BINDERS = frozenset(_BINDERS)
+OUTCOME_BINDERS = frozenset(op for op, row in OPERATORS.items() if row.binds_outcome)
+CONDITIONS = {"predicate"} | {
+    op for op, row in OPERATORS.items() if any(gives in ("condition", "statement") for _, gives in row.signatures)
+}
