@@ -25,7 +25,6 @@ from pathlib import Path
 import numpy as np
 from claims import is_set_aside
 
-from checker.proof.constants import Existential
 from checker.proof.document import Document, Step
 from checker.proof.source import InputError, Source, Span
 from checker.readers.claims import CLAIM, read_claim
@@ -38,7 +37,7 @@ from checker.run.reading import read_paths
 from checker.run.settings import Settings
 from checker.search.floats import evaluate, truth
 from checker.search.sampling import admitted_points
-from checker.terms import RELATIONS, Sequent, Term, all_of, conjuncts, is_structured, positions
+from checker.terms import RELATIONS, Existential, Sequent, Term, all_of, conjuncts, is_structured, positions
 
 KINDS = ("constant", "exponent", "sign", "factor")
 OUTCOMES = ("true", "unknown", "unreadable", "caught", "false but proved")

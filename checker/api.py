@@ -47,7 +47,7 @@ class Result:
     @property
     def relation(self) -> Any:
         """The step as an unevaluated SymPy relation, or None if it was not read."""
-        from checker.readers.live import to_sympy
+        from checker.display.sympy_objects import to_sympy
 
         sequent = self._result.step.sequent
         return sequent and to_sympy(sequent.goal)
@@ -55,7 +55,7 @@ class Result:
     @property
     def assumptions(self) -> list[Any]:
         """What the step may assume, as unevaluated SymPy conditions."""
-        from checker.readers.live import to_sympy
+        from checker.display.sympy_objects import to_sympy
 
         sequent = self._result.step.sequent
         return [to_sympy(each) for each in sequent.hypotheses] if sequent else []

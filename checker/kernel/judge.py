@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 
+from checker.kernel.constants import choice, family_parameter, instance
 from checker.kernel.meaning import defined, fails, holds, is_whole, negation
 from checker.kernel.rules import derive, follows
 from checker.kernel.theories.forms import closed
 from checker.kernel.theories.models import Expansion, read_shape
 from checker.kernel.theories.rules import require_proof
 from checker.kernel.verdict import Evidence, Judgement, Rejected
-from checker.kernel.witness import outcome_at
+from checker.kernel.witness import outcome_at, value_of
 from checker.terms import (
     FALSE,
+    Existential,
     ParseError,
     Sequent,
     Term,
@@ -22,12 +24,14 @@ from checker.terms import (
     make,
     num,
     parse,
+    show,
     sort_of,
     substitute,
     variables_of,
 )
 
 Point = Mapping[Term, Term]
+_SHOWN_SIZE = num(100)  # the member of a family of points that stands as the counterexample
 
 
 def judge(sequent: Sequent, evidence: Evidence) -> Judgement:
@@ -35,6 +39,8 @@ def judge(sequent: Sequent, evidence: Evidence) -> Judgement:
     if not set(variables_of(*sequent.hypotheses, sequent.goal)) <= set(sequent.variables):
         raise ValueError("the sequent does not list all of its variables")
     shape = set(evidence) if isinstance(evidence, Mapping) else None
+    if isinstance(sequent, Existential):
+        return _judge_constants(sequent, evidence, shape)
     if is_structured(sequent):
         return _judge_structured(sequent, evidence, shape)
     if shape in ({"witness"}, {"witness", "proof"}):
@@ -48,6 +54,28 @@ def judge(sequent: Sequent, evidence: Evidence) -> Judgement:
     if "admitted" not in evidence:
         return Judgement("proved")
     return Judgement("proved", _admitted_point(sequent, evidence["admitted"]))
+
+
+def _judge_constants(question: Existential, evidence: Evidence, shape: set[str] | None) -> Judgement:
+    if shape not in ({"constants", "evidence"}, {"family", "evidence"}):
+        raise Rejected("this gives neither the constants' values nor a family of points")
+    try:
+        sequent, chosen = instance(question, evidence), choice(question, evidence)
+    except ValueError as error:
+        raise Rejected(str(error)) from None
+    judgement = judge(sequent, evidence["evidence"])
+    if judgement.verdict != "proved":
+        raise Rejected("the guess about the constants is not proved")
+    if "constants" in evidence:
+        return judgement
+    at_size = {family_parameter(question): _SHOWN_SIZE}
+    point = {x: substitute(chosen.get(x, _SHOWN_SIZE), at_size) for x in question.variables}
+    return Judgement("refuted", {x: _shortest(value) for x, value in point.items()})
+
+
+def _shortest(value: Term) -> Term:
+    worked_out = value_of(value)
+    return worked_out if worked_out is not None and len(show(worked_out)) <= len(show(value)) else value
 
 
 def _judge_structured(sequent: Sequent, evidence: Evidence, shape: set[str] | None) -> Judgement:
@@ -114,18 +142,10 @@ def _read_point(sequent: Sequent, written: object) -> Point:
     return point
 
 
-def _admission(sequent: Sequent, point: Point) -> list[Term]:
+def admission(sequent: Sequent, point: Point) -> list[Term]:
+    """The closed conditions which say that the point meets the hypotheses."""
     values = [is_whole(value) if x.op == "int" else equal(value, value) for x, value in point.items()]
     return values + [substitute(each, point) for each in sequent.hypotheses]
-
-
-def witness_sequent(sequent: Sequent, point: Point, lacking: Term | None = None) -> Sequent:
-    """What to prove where evaluation cannot settle a witness.
-
-    To show that the goal has no value there, pass as `lacking` the conjunct of `defined(goal)` that is false.
-    """
-    failure = make("not", substitute(sequent.goal if lacking is None else lacking, point))
-    return Sequent((), (), make("and", *_admission(sequent, point), failure))
 
 
 def _judge_witness(sequent: Sequent, point: Point, lines: object) -> Judgement:
@@ -137,7 +157,7 @@ def _judge_witness(sequent: Sequent, point: Point, lines: object) -> Judgement:
 
 def _proved_outcome(sequent: Sequent, point: Point, lines: object) -> str | None:
     known, goal = conjuncts(_conclusion(lines, ())), substitute(sequent.goal, point)
-    if not all(follows(holds(each), known) for each in _admission(sequent, point)):
+    if not all(follows(holds(each), known) for each in admission(sequent, point)):
         return "outside"
     return (
         "violated" if follows(fails(goal), known) else "undefined" if follows(negation(defined(goal)), known) else None

@@ -10,7 +10,7 @@ from checker.kernel.scalar.axioms import AXIOMS, statement
 from checker.kernel.scalar.calculus import continuity, derivative, smoothness
 from checker.kernel.scalar.enclosure import positive_throughout
 from checker.kernel.scalar.ring import identical
-from checker.kernel.verdict import Rejected, TooLarge
+from checker.kernel.verdict import Rejected, TooLarge, require
 from checker.terms import FALSE, VARIABLE_OPS, ZERO, Term, at_most, conjuncts, is_condition, less, make, substitute
 
 
@@ -30,9 +30,9 @@ def derive(lines: object) -> dict[str, tuple[Line, Theorem]]:
     steps: dict[str, tuple[Line, Theorem]] = {}
     for line in read_steps(lines):
         try:
-            _require(line.rule in RULES, "there is no such rule")
-            _require(line.label not in steps, "its number is taken")
-            _require(all(label in steps for label in line.premises), "a premise is missing")
+            require(line.rule in RULES, "there is no such rule")
+            require(line.label not in steps, "its number is taken")
+            require(all(label in steps for label in line.premises), "a premise is missing")
             theorem = RULES[line.rule](line, [steps[label][1] for label in line.premises])
             within_limits(theorem.conclusion)
         except (Rejected, RecursionError) as error:
@@ -42,14 +42,9 @@ def derive(lines: object) -> dict[str, tuple[Line, Theorem]]:
     return steps
 
 
-def _require(condition: object, complaint: str) -> None:
-    if not condition:
-        raise Rejected(complaint)
-
-
 def _stated(line: Line, *ops: str) -> Term:
-    _require(len(line.terms) == 1 and is_condition(line.terms[0]), "it must state one formula")
-    _require(not ops or line.terms[0].op in ops, "it cannot give a formula of this kind")
+    require(len(line.terms) == 1 and is_condition(line.terms[0]), "it must state one formula")
+    require(not ops or line.terms[0].op in ops, "it cannot give a formula of this kind")
     return line.terms[0]
 
 
@@ -64,18 +59,18 @@ def _assume(line: Line, premises: Premises) -> Theorem:
 
 def _axiom(line: Line, premises: Premises) -> Theorem:
     """A row of the table."""
-    _require(line.detail in AXIOMS, "there is no such axiom")
+    require(line.detail in AXIOMS, "there is no such axiom")
     conditions, conclusion = statement(AXIOMS[line.detail])
     return Theorem(frozenset(conditions), conclusion)
 
 
 def _apply(line: Line, premises: Premises) -> Theorem:
     """The first premise holds for all values, so for these; the other premises settle some of its hypotheses."""
-    _require(premises and len(line.terms) % 2 == 0, "it needs a theorem, and a value for each variable")
+    require(premises and len(line.terms) % 2 == 0, "it needs a theorem, and a value for each variable")
     values = dict(zip(line.terms[::2], line.terms[1::2], strict=True))
     for name, value in values.items():
-        _require(name.op in VARIABLE_OPS and not is_condition(value), "only a variable can be given a value")
-        _require(name.op != "int" or is_integer_valued(value), "an integer variable needs an integer value")
+        require(name.op in VARIABLE_OPS and not is_condition(value), "only a variable can be given a value")
+        require(name.op != "int" or is_integer_valued(value), "an integer variable needs an integer value")
     general, *settled = premises
     hypotheses = frozenset(within_limits(substitute(each, values)) for each in general.hypotheses)
     left_over = hypotheses - {premise.conclusion for premise in settled}
@@ -96,23 +91,23 @@ def follows(formula: Term, known: Collection[Term]) -> bool:
 
 def _logic(line: Line, premises: Premises) -> Theorem:
     known = {part for premise in premises for part in conjuncts(premise.conclusion)}
-    _require(follows(_stated(line), known), "the formula is not among the premises")
+    require(follows(_stated(line), known), "the formula is not among the premises")
     return Theorem(_resting_on(premises), _stated(line))
 
 
 def _cases(line: Line, premises: Premises) -> Theorem:
     """One of the alternatives holds, and the formula follows from each."""
-    _require(premises and premises[0].conclusion.op == "or", "the first premise must list the cases")
+    require(premises and premises[0].conclusion.op == "or", "the first premise must list the cases")
     alternatives, branches = premises[0].conclusion.args, premises[1:]
-    _require(len(alternatives) == len(branches), "each case needs a proof")
-    _require(all(branch.conclusion is _stated(line) for branch in branches), "a case proves something else")
+    require(len(alternatives) == len(branches), "each case needs a proof")
+    require(all(branch.conclusion is _stated(line) for branch in branches), "a case proves something else")
     left_over = (branch.hypotheses - {case} for case, branch in zip(alternatives, branches, strict=True))
     return Theorem(premises[0].hypotheses.union(*left_over), _stated(line))
 
 
 def _rewrite(line: Line, premises: Premises) -> Theorem:
     """Equals may replace equals, either way round, in the first premise; the other premises are the equations."""
-    _require(premises and all(each.conclusion.op == "==" for each in premises[1:]), "it needs a formula and equations")
+    require(premises and all(each.conclusion.op == "==" for each in premises[1:]), "it needs a formula and equations")
     alike = {pair for each in premises[1:] for pair in (each.conclusion.args, each.conclusion.args[::-1])}
 
     def same(old: Term, new: Term) -> bool:
@@ -123,18 +118,18 @@ def _rewrite(line: Line, premises: Premises) -> Theorem:
             return True
         return False
 
-    _require(same(premises[0].conclusion, _stated(line)), "the formulas differ by more than the equations")
+    require(same(premises[0].conclusion, _stated(line)), "the formulas differ by more than the equations")
     return Theorem(_resting_on(premises), _stated(line))
 
 
 def _ring(line: Line, premises: Premises) -> Theorem:
     """An identity of rational functions, given premises that are equations or keep divisors from 0."""
     relations = [premise.conclusion for premise in premises]
-    _require(all(each.op in ("==", "!=", "<") for each in relations), "a premise must be ==, != or <")
+    require(all(each.op in ("==", "!=", "<") for each in relations), "a premise must be ==, != or <")
     nonzero = [each.args[0] - each.args[1] for each in relations if each.op != "=="]
     zero = [each.args[0] - each.args[1] for each in relations if each.op == "=="]
     left, right = _stated(line, "==").args
-    _require(identical(left, right, nonzero, zero), "the sides differ, or a divisor may be 0")
+    require(identical(left, right, nonzero, zero), "the sides differ, or a divisor may be 0")
     return Theorem(_resting_on(premises), _stated(line))
 
 
@@ -145,14 +140,14 @@ def leaf_script(conclusion: Term, premises: Sequence[Term], integers: bool) -> s
 def _arithmetic(line: Line, premises: Premises) -> Theorem:
     """The premises contradict the opposite of the formula, as polynomials."""
     script = leaf_script(_stated(line), [premise.conclusion for premise in premises], line.detail == "integers")
-    _require(solve(script) == "unsat", "Z3 does not confirm it")
+    require(solve(script) == "unsat", "Z3 does not confirm it")
     return Theorem(_resting_on(premises), _stated(line))
 
 
 def _enclosure(line: Line, premises: Premises) -> Theorem:
     """The premises bound a box, and intervals show the inequality on each piece of it."""
     inequality, bounds = _stated(line, "<", "<="), [premise.conclusion for premise in premises]
-    _require(positive_throughout(inequality, bounds, line.detail), "intervals do not confirm it")
+    require(positive_throughout(inequality, bounds, line.detail), "intervals do not confirm it")
     return Theorem(_resting_on(premises), inequality)
 
 
@@ -161,30 +156,30 @@ def _mean_value(line: Line, premises: Premises) -> Theorem:
 
     The premises hold for every x in the interval, because no other hypothesis speaks of x.
     """
-    _require(len(line.terms) == 4 and len(premises) == 2, "it needs f, x, a, b and two premises")
-    _require(not any(map(is_condition, line.terms)), "f, x, a and b must be numbers")
+    require(len(line.terms) == 4 and len(premises) == 2, "it needs f, x, a, b and two premises")
+    require(not any(map(is_condition, line.terms)), "f, x, a and b must be numbers")
     (function, x, start, end), (throughout, inside) = line.terms, premises
     relation = "<" if line.detail == "strict" else "<="
     ends, interior = {at_most(start, x), at_most(x, end)}, {less(start, x), less(x, end)}
     hypotheses = (throughout.hypotheses - ends) | (inside.hypotheses - ends - interior)
-    _require(x.op == "real", "x must be a real variable")
-    _require(not any(x in each.variables for each in (start, end, *hypotheses)), "x must be arbitrary")
-    _require(follows(continuity(function, x), conjuncts(throughout.conclusion)), "continuity is not shown")
+    require(x.op == "real", "x must be a real variable")
+    require(not any(x in each.variables for each in (start, end, *hypotheses)), "x must be arbitrary")
+    require(follows(continuity(function, x), conjuncts(throughout.conclusion)), "continuity is not shown")
     slope = make("and", smoothness(function, x), make(relation, ZERO, derivative(function, x)))
-    _require(follows(slope, conjuncts(inside.conclusion)), "the derivative's existence or sign is not shown")
+    require(follows(slope, conjuncts(inside.conclusion)), "the derivative's existence or sign is not shown")
     rise = make(relation, substitute(function, {x: start}), substitute(function, {x: end}))
     return Theorem(hypotheses | {make(relation, start, end)}, rise)
 
 
 def _induction(line: Line, premises: Premises) -> Theorem:
     """What holds at an integer, and passes from each n on to n + 1, holds at every n from there on."""
-    _require(len(line.terms) == 3 and len(premises) == 2, "it needs a formula, n, a start and two premises")
+    require(len(line.terms) == 3 and len(premises) == 2, "it needs a formula, n, a start and two premises")
     (formula, n, start), (base, step) = line.terms, premises
-    _require(is_condition(formula) and n.op == "int" and is_integer_valued(start), "n and its start must be integers")
+    require(is_condition(formula) and n.op == "int" and is_integer_valued(start), "n and its start must be integers")
     hypotheses = base.hypotheses | (step.hypotheses - {at_most(start, n), formula})
-    _require(not any(n in each.variables for each in (start, *hypotheses)), "n must be arbitrary")
-    _require(base.conclusion is substitute(formula, {n: start}), "the base is not the formula at the start")
-    _require(step.conclusion is substitute(formula, {n: n + 1}), "the step is not the formula at n + 1")
+    require(not any(n in each.variables for each in (start, *hypotheses)), "n must be arbitrary")
+    require(base.conclusion is substitute(formula, {n: start}), "the base is not the formula at the start")
+    require(step.conclusion is substitute(formula, {n: n + 1}), "the step is not the formula at n + 1")
     return Theorem(hypotheses | {at_most(start, n)}, formula)
 
 

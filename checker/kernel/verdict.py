@@ -10,10 +10,13 @@ from checker.terms import Term
 #   {"proof": [line, ...], "admitted": point}      "admitted" is optional
 #   {"contradiction": [line, ...]}
 #   {"witness": point, "proof": [line, ...]}       "proof" only where evaluation cannot settle the point
-# A step about sums, random variables or vectors has three of its own, with proofs as in `structures.rules`.
+# A step about sums, random variables or vectors has three of its own, with proofs as in `theories.rules`.
 #   {"rules": proof, "admitted": model}            "admitted" is optional
 #   {"contradiction": proof}
 #   {"model": {"sizes": {name: integer}, "outcomes": count, "dimension": count}, "witness": point}
+# A step that says "there are constants" has two, each with a proof of the sequent that `constants.instance` gives.
+#   {"constants": point, "evidence": evidence}
+#   {"family": point, "evidence": evidence}
 Evidence = Mapping[str, Any]
 
 
@@ -23,6 +26,11 @@ class Rejected(Exception):
 
 class TooLarge(Rejected):
     """The evidence may be right, but checking it would pass a limit on size."""
+
+
+def require(condition: object, complaint: str) -> None:
+    if not condition:
+        raise Rejected(complaint)
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.proof.constants import Existential
 from checker.proof.facts import Fact, Misuse, Opaque, always_evaluated, has_structure
 from checker.proof.flatten import Flat, atoms_of, flatten
-from checker.proof.selection import oriented, quantified, select
+from checker.proof.selection import quantified, select
 from checker.proof.symbols import with_symbols
 from checker.proof.texts import Text, Written
-from checker.terms import ZERO, Term, conjuncts, is_random, make, show, substitute
+from checker.terms import ZERO, Existential, Term, conjuncts, is_random, make, oriented, show, substitute
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from checker.proof.constants import Existential
-from checker.terms import ONE, PI, E, Sequent, Term, make, parse, show, substitute, symbol, symbols_of, variable
+from checker.terms import (
+    ONE,
+    PI,
+    E,
+    Existential,
+    Sequent,
+    Term,
+    make,
+    parse,
+    show,
+    substitute,
+    symbol,
+    symbols_of,
+    variable,
+)
 
 
 def problem_of(sequent: Sequent) -> dict[str, Any]:

@@ -19,11 +19,24 @@ from checker.proof.facts import (
     range_of,
 )
 from checker.proof.obligation import Scope
-from checker.proof.selection import negated
 from checker.proof.source import Span
 from checker.proof.steps import Hints, Proof, owe_fact, owe_meaning, owe_values
 from checker.proof.texts import Written
-from checker.terms import OUTCOME, ZERO, Term, any_of, equal, is_random, less, make, num, rebuild, show, substitute
+from checker.terms import (
+    OUTCOME,
+    ZERO,
+    Term,
+    any_of,
+    equal,
+    is_random,
+    less,
+    make,
+    negated,
+    num,
+    rebuild,
+    show,
+    substitute,
+)
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE
 from checker.terms.printing import spelling
 from checker.terms.term import OUTCOME_BINDERS

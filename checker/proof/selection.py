@@ -1,19 +1,30 @@
 """Which of the known facts a step is given. Leaving one out can cost a proof, but never gives a wrong one."""
 
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import islice, product
 
 from checker.proof.facts import Fact, Opaque, bound_in, has_structure, is_integer, is_scalar, is_total, is_vector
 from checker.proof.flatten import atoms_of, equations, head_of
 from checker.proof.identity import identity, plain_truth
-from checker.terms import BINDERS, RELATIONS, VARIABLE_OPS, Captured, Term, any_of, conjuncts, is_random, make, subterms
+from checker.terms import (
+    BINDERS,
+    RELATIONS,
+    VARIABLE_OPS,
+    Captured,
+    Term,
+    any_of,
+    conjuncts,
+    is_random,
+    make,
+    negated,
+    oriented,
+    subterms,
+)
 from checker.terms.term import OUTCOME_BINDERS
 
 MAX_INSTANCES = 12  # of one quantified fact in one step
 MAX_MATCHES = 500  # tried for one fact
 _AGGREGATES = BINDERS | OUTCOME_BINDERS
-_NEGATED = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
 
 def select(
@@ -65,18 +76,6 @@ def quantified(fact: Fact, valued: Collection[Term]) -> Term | None:
         condition = make("forall", condition, name, *limits.get(name, ()))
     # The kernel reads an unlimited quantifier, or independence, only where nothing can negate it.
     return None if guards and fact.body.op.startswith("independent") else condition
-
-
-@lru_cache(maxsize=10_000)
-def oriented(condition: Term) -> Term:
-    """One spelling for a >= b and b <= a."""
-    if condition.op in (">", ">="):
-        return make(condition.op.replace(">", "<"), *reversed(condition.args))
-    return condition
-
-
-def negated(condition: Term) -> Term:
-    return make(_NEGATED[condition.op], *condition.args) if condition.op in RELATIONS else make("not", condition)
 
 
 def _related(goal: Term, chosen: list[Term], candidates: list[Term]) -> list[Term]:

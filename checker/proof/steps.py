@@ -9,10 +9,9 @@ from checker.proof.facts import Fact, Opaque, always_evaluated, has_value, is_to
 from checker.proof.flatten import arguments_of, atoms_of
 from checker.proof.identity import is_evident
 from checker.proof.obligation import Obligation, Scope, existential, posed
-from checker.proof.selection import oriented
 from checker.proof.source import Span
 from checker.proof.texts import Text, Written, within
-from checker.terms import BINDERS, Path, Term, all_of, conjuncts, make, show, substitute, subterms
+from checker.terms import BINDERS, Path, Term, all_of, conjuncts, make, oriented, show, substitute, subterms
 
 
 @dataclass(frozen=True)

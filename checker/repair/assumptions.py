@@ -8,7 +8,6 @@ from itertools import combinations
 
 import numpy as np
 
-from checker.proof.selection import oriented
 from checker.repair.samples import Samples, fails_at, margin, only
 from checker.repair.sites import VALUE
 from checker.repair.values import forms_near, intricacy, size_of, values_for
@@ -26,6 +25,7 @@ from checker.terms import (
     conjuncts,
     make,
     num,
+    oriented,
     part_at,
     positions,
     replace_at,

@@ -5,12 +5,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from checker.proof.selection import oriented
 from checker.repair.editor import Changed
 from checker.repair.mismatches import bindings, keeps_shape
 from checker.results.formulas import Formula
 from checker.search.floats import Points, approximate
-from checker.terms import RELATIONS, Captured, Path, Sequent, Term, conjuncts, make, part_at, substitute, subterms
+from checker.terms import (
+    RELATIONS,
+    Captured,
+    Path,
+    Sequent,
+    Term,
+    conjuncts,
+    make,
+    oriented,
+    part_at,
+    substitute,
+    subterms,
+)
 
 Plain = Callable[[Term], Term | None]  # a part of a formula in the variables of an outline
 

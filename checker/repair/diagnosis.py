@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from checker.proof.constants import Existential
 from checker.repair.candidates import Candidate, Workbench, plainest
 from checker.repair.proving import FIRST_STEPS, LAST_STEPS, MORE_STEPS, Prover, provable
 from checker.repair.samples import Samples
 from checker.repair.tightening import is_sharp
 from checker.repair.versions import history_note
 from checker.results.repair import Case, Diagnosis, Repair
-from checker.terms import Sequent, is_structured
+from checker.terms import Existential, Sequent, is_structured
 
 _SHOWN = 3
 _WORTH_SHOWING = 6.0  # the most by which a repair may cost more than the best

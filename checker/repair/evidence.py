@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from checker.proof.constants import Existential
 from checker.proof.document import Step
 from checker.repair.editor import Editor
 from checker.repair.proving import Prover, explicit
@@ -15,7 +14,7 @@ from checker.repair.sites import Edit
 from checker.repair.views import View, Views
 from checker.results.formulas import formulas_of
 from checker.results.repair import Neighbour
-from checker.terms import Term, is_structured
+from checker.terms import Existential, Term, is_structured
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice, product
 
+from checker.kernel.constants import positive_variables, with_values
 from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence, Rejected
 from checker.kernel.witness import outcome_at
-from checker.proof.constants import Existential, positive_variables, with_values
 from checker.repair.samples import Samples
 from checker.search.constants import large_at_both_ends, likely_values
 from checker.search.outcome import Decided
@@ -17,7 +17,7 @@ from checker.search.scalar import ProofSearch
 from checker.search.theories.leaves import Leaves
 from checker.search.theories.models import essentials, find_admitted_model, find_model
 from checker.search.theories.proving import FIRST_QUESTIONS, FIRST_STAGES, find_proof
-from checker.terms import IllSorted, Sequent, Term, is_structured, num, sort_of, variables_of
+from checker.terms import Existential, IllSorted, Sequent, Term, is_structured, num, sort_of, variables_of
 
 Point = Mapping[Term, Term]
 

@@ -10,7 +10,6 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from checker.proof.constants import Existential
 from checker.proof.identity import identity
 from checker.repair.editor import Changed, Editor
 from checker.repair.evidence import Beside, Effect
@@ -21,7 +20,7 @@ from checker.repair.sites import FIRST, SECOND, Change, Edit
 from checker.repair.views import View
 from checker.results.repair import Case
 from checker.search.floats import Points, approximate
-from checker.terms import RELATIONS, ZERO, Term, all_of, conjuncts, subterms
+from checker.terms import RELATIONS, ZERO, Existential, Term, all_of, conjuncts, subterms
 
 WEIGHTS: Mapping[str, float] = {
     "slip": 2.0,  # the change's own cost

@@ -6,12 +6,11 @@ from functools import reduce
 
 import numpy as np
 
-from checker.proof.selection import oriented
 from checker.search.bounds import plan
 from checker.search.floats import Array, Cache, Mask, Points, approximate, evaluate, truth
 from checker.search.refute.candidates import ways_to_fail
 from checker.search.sampling import admitted, admitted_points, draw
-from checker.terms import RELATIONS, Sequent, Term, all_of, conjuncts, is_condition, make, subterms
+from checker.terms import RELATIONS, Sequent, Term, all_of, conjuncts, is_condition, make, oriented, subterms
 
 TOLERANCE = 1e-11  # of the margin of the step itself, at the accurate points
 LENIENCY = 1e-7  # for that of a candidate, which may cancel where the step does not

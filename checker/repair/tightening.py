@@ -6,7 +6,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from checker.proof.constants import Existential
 from checker.repair.editor import Editor
 from checker.repair.numbers import Dial, dials_of
 from checker.repair.proving import MORE_STEPS, Prover
@@ -15,7 +14,7 @@ from checker.repair.sites import VALUE, Change, Edit, sites_of
 from checker.repair.values import Value, intricacy, values_for
 from checker.repair.writing import Writer
 from checker.results.repair import Case, Slack
-from checker.terms import Term, is_structured, num, substitute
+from checker.terms import Existential, Term, is_structured, num, substitute
 
 _HAIR = Fraction(1, 10**6)
 _TRIED = 3  # values for one number

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
+from checker.display.latex import to_latex
 from checker.proof.document import Step
 from checker.proof.problem import text_within
 from checker.proof.source import Source, Span, span_of
@@ -24,7 +25,6 @@ from checker.terms import (
     subterms,
     variable,
 )
-from checker.terms.latex import to_latex
 
 _SUM, _SIGN, _PRODUCT, _POWER, _ATOM = range(5)
 _LEVELS = {"+": _SUM, "-": _SUM, "neg": _SIGN, "*": _PRODUCT, "/": _PRODUCT, "**": _POWER}

@@ -4,14 +4,13 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from checker.proof.constants import Existential, instance
 from checker.proof.document import Lemma
 from checker.proof.problem import problem_of, text_within
 from checker.proof.source import InputError, Source, Span
 from checker.report import words
 from checker.results.repair import Repair, Slack
 from checker.results.result import VERDICTS, Consequence, Exit, LemmaResult, Run, StepResult
-from checker.terms import Sequent, is_structured
+from checker.terms import Existential, Sequent, is_structured
 
 VERSION = 1
 _OF_A_CLAIM = ("real", "int", "assume", "claim", "function", "random", "vector")  # the keys of a line of a claim set
@@ -46,9 +45,7 @@ def error_data(error: InputError) -> dict[str, Any]:
 
 
 def step_data(result: StepResult, sources: Mapping[str, Source], lemma: Lemma | None = None) -> dict[str, Any]:
-    step, sequent = result.step, result.step.sequent
-    if isinstance(sequent, Existential) and result.verdict == "proved" and result.evidence:
-        sequent = instance(sequent, result.evidence)  # with the constants' values put in
+    step, sequent = result.step, result.explicit or result.step.sequent
     data: dict[str, Any] = _blank(result.verdict, result.reason) | {
         "id": step.id,
         "expected": step.erratum is not None,

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Mapping
 
 from rich.text import Text
 
-from checker.proof.constants import Existential
 from checker.proof.document import Lemma
 from checker.proof.source import Source
 from checker.report import words
@@ -12,6 +11,7 @@ from checker.report.excerpt import place
 from checker.report.proof_words import describe
 from checker.report.terminal import colour, diagnostic, line, reading_lines
 from checker.results.result import LemmaResult, Run, StepResult
+from checker.terms import Existential
 
 
 def explanation_lines(run: Run, asked: Collection[str], step_ids: Collection[str]) -> Iterator[Text]:

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
+from checker.display.latex import command_of
 from checker.report.escaping import escaped, printable
 from checker.terms import BINDERS, OUTCOME, RELATIONS, VARIABLE_OPS, ZERO, Term, show
-from checker.terms.latex import command_of
 from checker.terms.operators import FUNCTIONS
 from checker.terms.printing import spelling
 

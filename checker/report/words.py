@@ -68,7 +68,7 @@ def headline(lemma: Lemma, result: StepResult) -> str:
 def written(term: Term, step: Step) -> str:
     """A term as the step's author would write it."""
     if step.syntax == "latex":
-        from checker.terms.latex import to_latex
+        from checker.display.latex import to_latex
 
         return to_latex(term, step.notation)
     return show(term, step.notation)

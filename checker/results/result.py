@@ -86,6 +86,7 @@ class StepResult:
     uncertified: bool = False  # a certificate was required, and is missing or bad
     before: Sequent | None = None  # the step as it was when it was last proved, if an edit has broken it
     strict: bool = False  # held to account even if only surveyed
+    explicit: Sequent | None = None  # a proved step about constants, with their values put in
     # What follows is added after the verdict, on request.
     diagnosis: Diagnosis | None = None
     sequel: Sequel | None = None

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from checker.proof.constants import Existential, explain_constants
+from checker.kernel.constants import instance
 from checker.proof.document import Step
 from checker.proof.problem import problem_of
 from checker.results.result import StepResult
 from checker.run import jobs
+from checker.run.constants import explain_constants
 from checker.run.jobs import Finding
 from checker.run.store import Entry
 from checker.run.workers import Answer, InternalError, Workers
-from checker.terms import Sequent
+from checker.terms import Existential, Sequent
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,9 @@ def result_of(step: Step, decision: Decision) -> StepResult:
         "undefined": "a side has no real value at a point that meets every assumption",
         "vacuous": "the assumptions contradict each other",
     }[judgement.verdict]
-    if isinstance(step.sequent, Existential) and finding.evidence and {"constants", "family"} & set(finding.evidence):
+    explicit = None
+    if isinstance(step.sequent, Existential) and finding.evidence:
+        explicit = instance(step.sequent, finding.evidence) if judgement.verdict == "proved" else None
         reason = explain_constants(step.sequent, finding.evidence, step.notation)
     result = StepResult(
         step,
@@ -95,6 +98,7 @@ def result_of(step: Step, decision: Decision) -> StepResult:
         finding.sides,
         finding.evidence,
         decision.replayed,
+        explicit=explicit,
     )
     if step.unstated and judgement.verdict in ("refuted", "undefined"):
         reason = f"does not follow from the stated facts; more may be known about {', '.join(step.unstated)}"

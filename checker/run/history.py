@@ -7,11 +7,10 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
 
-from checker.proof.constants import Existential
 from checker.proof.document import Lemma, Step
 from checker.proof.problem import sequent_of
 from checker.run.store import Entry, Store
-from checker.terms import Sequent, digest, show
+from checker.terms import Existential, Sequent, digest, show
 
 _ALIKE_WITHIN_LEMMA, _ALIKE_ELSEWHERE = 0.4, 0.8
 _PROOFS = frozenset({"proof", "rules", "constants"})  # of a scalar step, a structured one, and one with constants

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from checker.kernel.constants import instance
 from checker.kernel.verdict import Evidence, Judgement, Rejected
-from checker.proof.constants import Existential, instance
 from checker.results.argument import Move
 from checker.results.repair import Case, Diagnosis, Slack
 from checker.results.result import Plot, Value
-from checker.terms import Sequent, Term, is_structured
+from checker.terms import Existential, Sequent, Term, is_structured
 
 FOR_REPLAY = ("checker.kernel.judge",)
 FOR_SEARCH = (*FOR_REPLAY, "checker.search.decide")
@@ -31,12 +31,7 @@ def replay(sequent: Sequent, evidence: Evidence) -> Iterator[Finding]:
     from checker.kernel.judge import judge
 
     try:
-        if isinstance(sequent, Existential):
-            from checker.run.constants import judge_constants
-
-            judgement = judge_constants(sequent, evidence)
-        else:
-            judgement = judge(sequent, evidence)
+        judgement = judge(sequent, evidence)
     except Rejected as error:
         yield Finding(None, reason=str(error))
     else:
@@ -48,7 +43,7 @@ def search(sequent: Sequent, seconds: float) -> Iterator[Finding]:
     from checker.search.outcome import Undecided
 
     if isinstance(sequent, Existential):
-        from checker.run.constants import decide_constants
+        from checker.search.existential import decide_constants
 
         outcome = decide_constants(sequent, seconds)
     elif is_structured(sequent):

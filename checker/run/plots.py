@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from checker.proof.constants import Existential
 from checker.results.result import Plot
 from checker.search.floats import Array, evaluate, truth
-from checker.terms import RELATIONS, Sequent, Term, all_of, is_structured, variables_of
+from checker.terms import RELATIONS, Existential, Sequent, Term, all_of, is_structured, variables_of
 
 _SAMPLES = 161
 

@@ -3,7 +3,7 @@
 from checker.terms.operators import BINDERS, CONNECTIVES, FUNCTIONS, RELATIONS, VARIABLE_OPS
 from checker.terms.parsing import Parsed, ParseError, parse, parse_with_places
 from checker.terms.printing import show
-from checker.terms.sequent import Sequent, digest
+from checker.terms.sequent import Existential, Sequent, digest
 from checker.terms.structures import (
     IllSorted,
     applied,
@@ -38,7 +38,9 @@ from checker.terms.term import (
     is_condition,
     less,
     make,
+    negated,
     num,
+    oriented,
     part_at,
     positions,
     rebuild,

@@ -7,6 +7,11 @@ from checker.terms.operators import BINDERS, RELATIONS, VARIABLE_OPS
 from checker.terms.term import OUTCOME, Term, fresh, make, substitute, subterms
 
 _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
+GREEK = frozenset(
+    """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi varpi
+    rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi
+    Omega varGamma varDelta varTheta varLambda varPhi varPsi varOmega ell hbar imath jmath""".split()  # noqa: SIM905
+)
 
 
 def show(term: Term, names: Mapping[str, str] | None = None) -> str:

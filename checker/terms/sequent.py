@@ -15,6 +15,14 @@ class Sequent:
     goal: Term
 
 
+@dataclass(frozen=True)
+class Existential(Sequent):
+    """There are positive `unknowns`, depending on the `given` variables alone, for which the sequent holds."""
+
+    unknowns: tuple[Term, ...]
+    given: tuple[Term, ...]
+
+
 def digest(sequent: Sequent, digits: int = 20) -> str:
     """A key for stored evidence. That short, it only finds the evidence: the kernel still checks it."""
     roots = (*sequent.variables, *sequent.hypotheses, sequent.goal)

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 from typing import Any
 from weakref import WeakValueDictionary
 
-from checker.terms.operators import BINDERS, CONDITIONS, OUTCOME_BINDERS, VARIABLE_OPS
+from checker.terms.operators import BINDERS, CONDITIONS, OUTCOME_BINDERS, RELATIONS, VARIABLE_OPS
 
 _BINDING = BINDERS | OUTCOME_BINDERS
 _SYMBOLS = VARIABLE_OPS | {"vector", "outcome"}
 _SCOPED = _BINDING | _SYMBOLS
+_NEGATED = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
 Path = tuple[int, ...]  # argument positions from the root of a term down to one of its parts
 _NO_VALUE = Fraction(0)
@@ -167,6 +169,18 @@ def conjuncts(condition: Term) -> tuple[Term, ...]:
     if condition.op in ("and", "chain"):
         return tuple(part for arg in condition.args for part in conjuncts(arg))
     return (condition,)
+
+
+@lru_cache(maxsize=50_000)
+def oriented(condition: Term) -> Term:
+    """One spelling for a >= b and b <= a."""
+    if condition.op in (">", ">="):
+        return make(condition.op.replace(">", "<"), *reversed(condition.args))
+    return condition
+
+
+def negated(condition: Term) -> Term:
+    return make(_NEGATED[condition.op], *condition.args) if condition.op in RELATIONS else make("not", condition)
 
 
 def is_condition(term: Term) -> bool:

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from checker.display.latex import to_latex
 from checker.proof.source import InputError
 from checker.readers.latex import read_latex_claim
 from checker.terms import FUNCTIONS, E, make, num, parse, show, variable
-from checker.terms.latex import to_latex
 
 
 def step(latex, assume=(), integers=()):

@@ -2,9 +2,9 @@
 
 import pytest
 
+from checker.display.latex import to_latex
 from checker.proof.source import InputError
 from checker.terms import is_structured, show
-from checker.terms.latex import to_latex
 
 
 def written(*lines):

@@ -1,10 +1,11 @@
 import pytest
 
+from checker.kernel.constants import along_family, family_parameter, with_values
+from checker.kernel.judge import judge
 from checker.kernel.verdict import Rejected
-from checker.proof.constants import Existential, along_family, family_parameter, with_values
 from checker.proof.source import InputError
-from checker.run.constants import decide_constants, judge_constants
-from checker.terms import parse
+from checker.search.existential import decide_constants
+from checker.terms import Existential, parse
 
 
 def lemma(parameters, *lines):
@@ -115,10 +116,10 @@ def test_a_family_keeps_the_given_variables_still(question):
 
 def test_stored_evidence_replays_and_altered_evidence_does_not(question):
     evidence = decide_constants(question, 20).evidence
-    assert judge_constants(question, evidence).verdict == "proved"
+    assert judge(question, evidence).verdict == "proved"
     name = question.unknowns[0].name
     for altered in ({name: "a/2"}, {name: "a +"}, {name: 1}, {}, [], {"nobody": "1"}):
         with pytest.raises(Rejected):
-            judge_constants(question, {**evidence, "constants": altered})
+            judge(question, {**evidence, "constants": altered})
     with pytest.raises(Rejected):
-        judge_constants(question, {"family": {"x": "1", "a": "1"}, "evidence": evidence["evidence"]})
+        judge(question, {"family": {"x": "1", "a": "1"}, "evidence": evidence["evidence"]})

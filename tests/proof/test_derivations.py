@@ -7,12 +7,11 @@ from pathlib import Path
 import pytest
 
 import checker
+from checker.kernel.constants import instance
 from checker.kernel.judge import judge
-from checker.proof.constants import Existential, instance
 from checker.readers.python import read_python
-from checker.run.constants import judge_constants
 from checker.search.decide import decide
-from checker.terms import symbols_of
+from checker.terms import Existential, symbols_of
 
 ROOT = Path(__file__).parents[2]
 FILES = sorted((ROOT / "derivations").glob("*.py"))
@@ -125,7 +124,7 @@ def test_each_finding_has_its_counterexample_and_a_correction(lemmas, verdict, r
         assert verdict(step) == "unsupported"
     elif isinstance(step.sequent, Existential):
         proof = decide(instance(step.sequent, {"family": point}), 30).evidence
-        assert judge_constants(step.sequent, {"family": point, "evidence": proof}).verdict == "refuted"
+        assert judge(step.sequent, {"family": point, "evidence": proof}).verdict == "refuted"
         assert verdict(step) == "refuted", "the search must find such a family itself"
     else:
         assert not step.unstated

@@ -6,8 +6,9 @@ import sympy
 from sympy import And, E, Eq, Function, Implies, Max, Ne, Or, Rational, Symbol, exp, floor, log, pi, sqrt
 
 import checker
+from checker.display.sympy_objects import to_sympy
 from checker.readers.claims import declare_symbols, read_claim
-from checker.readers.live import read_live, to_sympy
+from checker.readers.live import read_live
 from checker.results.result import StepResult
 
 x, y = sympy.symbols("x y")

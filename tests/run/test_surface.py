@@ -11,14 +11,13 @@ import pytest
 
 import checker
 from checker.cli.arguments import FORMATS, build_parser
-from checker.proof.constants import Existential
 from checker.proof.source import InputError
 from checker.readers.claims import declare_symbols, read_claim
 from checker.report.data import error_data, run_data, step_data
 from checker.results.repair import Diagnosis, Repair, Slack
 from checker.results.result import Consequence, LemmaResult, Run, Sequel, StepResult, Value
 from checker.run.settings import RULES
-from checker.terms import ONE, variable
+from checker.terms import ONE, Existential, variable
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
 WORK, REPAIR = "-h --help --timeout -j --jobs --proofs", "--repair --no-repair"

@@ -9,6 +9,7 @@ import traceback
 from fractions import Fraction
 from pathlib import Path
 
+from checker.display.latex import to_latex
 from checker.kernel.judge import judge
 from checker.kernel.rules import derive
 from checker.kernel.theories.rules import RULES as STRUCTURED_RULES
@@ -25,7 +26,6 @@ from checker.search.scalar import ProofSearch
 from checker.search.theories.models import find_model
 from checker.search.theories.proving import find_proof
 from checker.terms import IllSorted, is_structured, parse, show, sort_of, substitute, subterms, variables_of
-from checker.terms.latex import to_latex
 from checker.terms.prefix import from_prefix, to_prefix
 
 from . import corrupting, planting, reference, sample

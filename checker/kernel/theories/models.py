@@ -40,7 +40,7 @@ from checker.terms.structures import CALLS
 MAX_WORK = 100_000  # parts written out
 MAX_LENGTH = 64  # of a range, and the most outcomes or dimensions
 Value = tuple[Term, ...]  # the coordinates of a vector, or one number or condition
-Scope = Mapping[Term, Value]
+Bindings = Mapping[Term, Value]
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Expansion:
         if self.work > MAX_WORK:
             raise Rejected("the model is too large")
 
-    def goal(self, term: Term, scope: Scope) -> Term:
+    def goal(self, term: Term, scope: Bindings) -> Term:
         """As written, for `and` stops at a false part, while a chain or a quantifier needs a value in every part."""
         if term.op not in ("and", "chain", "forall"):
             return self.statement(normal(term), scope)
@@ -110,7 +110,7 @@ class Expansion:
         valued = [has_value(part) for part in parts[1:] if term.op != "and" and not is_total(part)]
         return all_of([*valued, *parts])
 
-    def statement(self, term: Term, scope: Scope) -> Term:
+    def statement(self, term: Term, scope: Bindings) -> Term:
         if term.op == "independent":
             return self.independence([(arg, scope) for arg in term.args])
         if term.op == "independent_family":
@@ -128,7 +128,7 @@ class Expansion:
         seen.setdefault(next(iter(seen), (ONE,) * (self.shape.dimension if x.op == "vector" else 1)))
         return all_of(self.statement(body, {**scope, x: value}) for value in list(seen))
 
-    def scopes(self, binder: Term, scope: Scope) -> list[Scope]:
+    def scopes(self, binder: Term, scope: Bindings) -> list[Bindings]:
         if not binder.args[2:]:
             return [{**scope, OUTCOME: (num(k + 1),)} for k in range(self.shape.outcomes)]
         limits = [self.value(normal(limit), scope)[0] for limit in binder.args[2:]]
@@ -137,7 +137,7 @@ class Expansion:
             raise Rejected("a range is not known, or too long")
         return [{**scope, binder.args[1]: (num(i),)} for i in range(int(low.value), int(high.value) + 1)]
 
-    def value(self, term: Term, scope: Scope) -> Value:
+    def value(self, term: Term, scope: Bindings) -> Value:
         self.spend()
         op, width = term.op, self.shape.dimension if sort_of(term) == "vector" else 1
         if term in scope or op in VARIABLE_OPS:
@@ -190,7 +190,7 @@ class Expansion:
         positive = make("Min", ONE, make("Max", ZERO, make("ceiling", gap or make("Abs", left - right))))
         return positive if condition.op in ("<", ">", "!=") else 1 - positive
 
-    def independence(self, members: Sequence[tuple[Term, Scope]]) -> Term:
+    def independence(self, members: Sequence[tuple[Term, Bindings]]) -> Term:
         """Each combination of the members' values has the product of their probabilities."""
         outcomes = range(self.shape.outcomes)
         tables = [[self.value(x, {**scope, OUTCOME: (num(k + 1),)}) for k in outcomes] for x, scope in members]

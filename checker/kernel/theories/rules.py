@@ -23,7 +23,7 @@ from checker.kernel.theories.forms import (
     statements,
 )
 from checker.kernel.theories.table import ROWS, row
-from checker.kernel.verdict import Rejected, TooLarge
+from checker.kernel.verdict import Rejected, TooLarge, require
 from checker.terms import (
     ONE,
     OUTCOME,
@@ -63,7 +63,7 @@ Inference = tuple[list[Premise], Term]  # if the premises hold, so does the fact
 
 def require_proof(known: Sequence[Term], goal: Term, evidence: object) -> None:
     """Raises Rejected unless the evidence shows that the goal has a value and holds wherever all that is known does."""
-    _require(isinstance(evidence, Mapping) and isinstance(evidence.get("facts", []), list), "this is not a proof")
+    require(isinstance(evidence, Mapping) and isinstance(evidence.get("facts", []), list), "this is not a proof")
     assert isinstance(evidence, Mapping)
     known = list(known)
     for step in evidence.get("facts", []):
@@ -71,7 +71,7 @@ def require_proof(known: Sequence[Term], goal: Term, evidence: object) -> None:
             case {"rule": str(rule), "terms": list(texts), "premises": list(proofs)} if rule in RULES:
                 try:
                     premises, fact = RULES[rule]([from_prefix(str(text)) for text in texts])
-                    _require(len(premises) == len(proofs), "each premise needs a proof")
+                    require(len(premises) == len(proofs), "each premise needs a proof")
                     for premise, proof in zip(premises, proofs, strict=True):
                         require_proof(premise.within(known), premise.goal, proof)
                 except TooLarge:
@@ -84,13 +84,13 @@ def require_proof(known: Sequence[Term], goal: Term, evidence: object) -> None:
             case _:
                 raise Rejected("this is not an instance of a rule")
     rest = make("and", *(each for each in statements(goal) if each not in known))
-    _require(is_plain(rest), "a quantified statement or independence is not established")
-    _require(not lacking_values(known, rest), "a part of the goal is not shown to have a value")
+    require(is_plain(rest), "a quantified statement or independence is not established")
+    require(not lacking_values(known, rest), "a part of the goal is not shown to have a value")
     allowed = {part for each in filter(is_plain, known) for part in conjuncts(holds(scalar(each)))}
     if steps := list(derive(evidence.get("proof", [])).values()):
-        _require(steps[-1][1].hypotheses <= allowed, "the proof assumes something that is not given")
+        require(steps[-1][1].hypotheses <= allowed, "the proof assumes something that is not given")
         allowed.update(conjuncts(steps[-1][1].conclusion))
-    _require(follows(holds(scalar(rest)), allowed), "the proof ends in another statement")
+    require(follows(holds(scalar(rest)), allowed), "the proof ends in another statement")
 
 
 def is_plain(statement: Term) -> bool:
@@ -105,20 +105,15 @@ def lacking_values(known: Sequence[Term], goal: Term) -> list[Term]:
     return [atom for atom in doubtful if atom not in valued]
 
 
-def _require(condition: object, complaint: str) -> None:
-    if not condition:
-        raise Rejected(complaint)
-
-
 def _admitted(name: Term, value: Term) -> Term:
     """What a term needs in order to stand for a variable."""
-    _require(name.op in _VARIABLES and sort_of(name) == sort_of(value), "a value is of the wrong sort")
+    require(name.op in _VARIABLES and sort_of(name) == sort_of(value), "a value is of the wrong sort")
     return is_whole(value) if name.op == "int" and not is_integer_valued(core(value)) else has_value(value)
 
 
 def _have(terms: list[Term]) -> Inference:
     """A lemma; or a lemma and what it supposes, which gives an implication."""
-    _require(len(terms) in (1, 2) and all(map(is_condition, terms)), "it needs one condition or two")
+    require(len(terms) in (1, 2) and all(map(is_condition, terms)), "it needs one condition or two")
     if len(terms) == 1:
         return [Premise(terms[0])], terms[0]
     lemma, supposed = terms
@@ -129,7 +124,7 @@ def _have(terms: list[Term]) -> Inference:
 
 def _opened(terms: list[Term]) -> tuple[Term, Term, tuple[Term, ...]]:
     """A quantified statement's variable, its body at a value, and what says that the value is in its range."""
-    _require(len(terms) == 2 and terms[0].op == "forall", "it needs a quantified statement and a value")
+    require(len(terms) == 2 and terms[0].op == "forall", "it needs a quantified statement and a value")
     (body, bound, *limits), value = terms[0].args, terms[1]
     _admitted(bound, value)
     within = (at_most(limits[0], value), at_most(value, limits[1])) if limits else ()
@@ -140,7 +135,7 @@ def _general(terms: list[Term]) -> Inference:
     """What holds of a variable of which nothing else is known holds of all."""
     bound, body, within = _opened(terms)
     statement, x = terms
-    _require(x.op == bound.op and x not in statement.variables, "the variable must be arbitrary")
+    require(x.op == bound.op and x not in statement.variables, "the variable must be arbitrary")
     return [Premise(make("and", *map(has_value, statement.args[2:]))), Premise(body, within, x)], statement
 
 
@@ -151,9 +146,9 @@ def _instance(terms: list[Term]) -> Inference:
 
 def _value(terms: list[Term]) -> Inference:
     """An atom has a value if its parts do; an indicator's is 1 or 0."""
-    _require(len(terms) == 1 and sort_of(terms[0]) == "number", "it needs a number")
+    require(len(terms) == 1 and sort_of(terms[0]) == "number", "it needs a number")
     atom = terms[0]
-    _require(atom.op in ("call", "inner", "Ind", "Mean", "Sum", "Product", "Maximum"), "it needs an atom")
+    require(atom.op in ("call", "inner", "Ind", "Mean", "Sum", "Product", "Maximum"), "it needs an atom")
     if atom.op != "Ind":
         return [Premise(parts_have_values(atom))], has_value(atom)
     cases = make("and", atom.args[0], equal(atom, ONE)), make("and", make("not", atom.args[0]), equal(atom, ZERO))
@@ -165,12 +160,12 @@ def _linear(relation: str, terms: list[Term]) -> Inference:
 
     L is the expectation or the sum over one range. Both are linear, and positive on what is positive throughout.
     """
-    _require(terms and len(terms) % 2 == 0 and all(sort_of(each) == "number" for each in terms), "it needs pairs")
+    require(terms and len(terms) % 2 == 0 and all(sort_of(each) == "number" for each in terms), "it needs pairs")
     coefficients, totals = terms[::2], terms[1::2]
     op, limits = totals[0].op, totals[0].args[2:]
-    _require(op in ("Sum", "Mean") and all((x.op, x.args[2:]) == (op, limits) for x in totals), "the ranges differ")
+    require(op in ("Sum", "Mean") and all((x.op, x.args[2:]) == (op, limits) for x in totals), "the ranges differ")
     index = OUTCOME if op == "Mean" else fresh(totals[0].args[1], [x for each in terms for x in each.variables])
-    _require(not any(index in each.variables for each in coefficients), "a coefficient is random")
+    require(not any(index in each.variables for each in coefficients), "a coefficient is random")
     bodies = [each.args[0] if op == "Mean" else substitute(each.args[0], {each.args[1]: index}) for each in totals]
     inside, outside = (make(relation, reduce(add, map(mul, coefficients, each)), ZERO) for each in (bodies, totals))
     needs = [*map(has_value, coefficients)]
@@ -180,11 +175,11 @@ def _linear(relation: str, terms: list[Term]) -> Inference:
 
 def _factorise(terms: list[Term]) -> Inference:
     """Terms independent(X1, X2...), z1, g1, z2, g2...: E[g1(X1)*g2(X2)...] is the product of the expectations."""
-    _require(terms and terms[0].op == "independent" and len(terms) == 2 * len(terms[0].args) + 1, "it needs pairs")
+    require(terms and terms[0].op == "independent" and len(terms) == 2 * len(terms[0].args) + 1, "it needs pairs")
     factors = []
     for x, name, function in zip(terms[0].args, terms[1::2], terms[2::2], strict=True):
-        _require(name.op in ("real", "vector") and sort_of(name) == sort_of(x), "a variable is of the wrong sort")
-        _require(sort_of(function) == "number" and not is_random(function), "a function must not be random")
+        require(name.op in ("real", "vector") and sort_of(name) == sort_of(x), "a variable is of the wrong sort")
+        require(sort_of(function) == "number" and not is_random(function), "a function must not be random")
         factors.append(substitute(function, {name: x}))
     whole = make("Mean", reduce(mul, factors))
     premise = make("and", terms[0], parts_have_values(whole))
@@ -196,8 +191,8 @@ def _row(name: str, terms: list[Term]) -> Inference:
     values = dict(zip(terms[::2], terms[1::2], strict=True))
     for letter, value in values.items():
         parameters = letter.args if letter.op in CALLS else (letter,)
-        _require(all(each.op in _VARIABLES for each in parameters), "only a letter can be given a term")
-        _require(sort_of(letter) == sort_of(value), "a value is of the wrong sort")
+        require(all(each.op in _VARIABLES for each in parameters), "only a letter can be given a term")
+        require(sort_of(letter) == sort_of(value), "a value is of the wrong sort")
     admitted = [_admitted(letter, value) for letter, value in values.items() if letter.op not in CALLS]
     premises, conclusion = row(name)
     surely = [make("forall", each, OUTCOME) if is_random(each) else each for each in premises]

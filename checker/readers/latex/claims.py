@@ -21,7 +21,7 @@ from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.tex.expansion import Expander
 from checker.readers.latex.tex.project import Project
 from checker.readers.latex.tex.tokens import ENTER, LEAVE, Token
-from checker.terms.latex import GREEK
+from checker.terms.printing import GREEK
 
 CLAIM = "<claim>"
 _PLACE = (0, 0, 0)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from checker.display.latex import to_latex
 from checker.proof.document import Lemma, Step
 from checker.proof.source import Span
 from checker.readers.latex.directives.verbs import Directive, read_in_directive
@@ -17,7 +18,6 @@ from checker.readers.latex.results import Result, conclusion, instance, result_o
 from checker.readers.latex.scope import Fact
 from checker.readers.latex.steps import step_of
 from checker.readers.latex.tex.project import Project
-from checker.terms.latex import to_latex
 
 _IMPLIED = {"<": ("<", "<=", "!="), ">": (">", ">=", "!="), "==": ("==", "<=", ">=")}
 

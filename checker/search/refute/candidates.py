@@ -13,8 +13,8 @@ from checker.search.floats import Array, Cache, Mask, Points, evaluate, truth
 from checker.search.refute.descent import Terrain, descend, margins
 from checker.search.refute.models import model_of
 from checker.search.refute.numbers import simplest_near
-from checker.search.refute.placing import Edge, Placed, Wish, Wishes, place
-from checker.search.refute.probing import far_wishes, nearby_wishes, sharpened_wishes
+from checker.search.refute.placing import Edge, Placed, Target, Targets, place
+from checker.search.refute.probing import far_targets, nearby_targets, sharpened_targets
 from checker.search.sampling import admitted, draw, range_of
 from checker.terms import RELATIONS, ZERO, Sequent, Term, at_most, equal, less, make, subterms, variables_of
 
@@ -51,8 +51,8 @@ def thorough_candidates(sequent: Sequent, survey: Survey, seconds: float) -> Can
     for way, variant in itertools.product(ways + gaps + _landmarks(sequent.goal), (0, 1)):  # solved like hypotheses
         stages = stages_of(sequent, way, variant)
         yield from _sift(sequent, stages, draw(stages, 100, chance), survey, 2)
-        for wish in (Fraction(1), Edge(upper=False), Edge(upper=True)):
-            yield place(stages, dict.fromkeys(sequent.variables, wish))
+        for target in (Fraction(1), Edge(upper=False), Edge(upper=True)):
+            yield place(stages, dict.fromkeys(sequent.variables, target))
     yield from _scan_integer(sequent, survey)
 
     dips: list[tuple[Placed, Term]] = []
@@ -67,26 +67,26 @@ def thorough_candidates(sequent: Sequent, survey: Survey, seconds: float) -> Can
             ends, scores = descend(terrain, start, 64, max(4, round(rounds * effort**0.5)), chance)
             yield from _sift(sequent, stages, ends, survey, 4)
             for index in _distinct(ends, scores < 1e-7, 2):
-                placed = place(stages, wishes_at(stages, ends, index, 1e-7))
+                placed = place(stages, targets_at(stages, ends, index, 1e-7))
                 dips += [(placed, way[0])] if placed else []
                 yield placed
 
     for turn in range(round(500 * effort)):
         stages = stages_of(sequent, (), turn % 3)
-        yield place(stages, far_wishes(stages, dice))
+        yield place(stages, far_targets(stages, dice))
     for placed, relation in dips[: round(6 * effort) + 1]:
-        yield from (place(placed.stages, wishes) for wishes in sharpened_wishes(placed, relation))
+        yield from (place(placed.stages, targets) for targets in sharpened_targets(placed, relation))
     centres = survey.tight + [placed for placed, _ in dips]
     for placed in itertools.islice(itertools.cycle(centres), round(500 * effort)):
-        yield place(placed.stages, nearby_wishes(placed, dice))
+        yield place(placed.stages, nearby_targets(placed, dice))
     for way in (ways + gaps)[:4]:
         yield modelled(sequent, way, seconds / 12)
 
 
 def modelled(sequent: Sequent, wanted: Sequence[Term], seconds: float) -> Placed | None:
     """Z3's point for the hypotheses and further relations."""
-    wishes = model_of(sequent.variables, (*sequent.hypotheses, *wanted), seconds)
-    return None if wishes is None else place([Stage(x, (), (), ()) for x in sequent.variables], wishes)
+    targets = model_of(sequent.variables, (*sequent.hypotheses, *wanted), seconds)
+    return None if targets is None else place([Stage(x, (), (), ()) for x in sequent.variables], targets)
 
 
 def stages_of(sequent: Sequent, wanted: Sequence[Term], variant: int) -> tuple[Stage, ...]:
@@ -136,20 +136,20 @@ def _landmarks(goal: Term) -> list[tuple[Term, ...]]:
     return found[: _MAX_WAYS // 2]
 
 
-def wishes_at(stages: Sequence[Stage], points: Points, index: int, tolerance: float = 1e-15) -> Wishes:
-    """One float point as wishes. A coordinate at an end of its range wishes to stay there."""
+def targets_at(stages: Sequence[Stage], points: Points, index: int, tolerance: float = 1e-15) -> Targets:
+    """One float point as targets. A coordinate at an end of its range is kept there."""
     point = {x: values[index : index + 1] for x, values in points.items()}
-    wishes: dict[Term, Wish] = {}
+    targets: dict[Term, Target] = {}
     with np.errstate(all="ignore"):
         for stage in stages:
             value, room = float(point[stage.variable][0]), range_of(stage, point, 1)
             below, above = abs(value - float(room.low[0])), abs(float(room.high[0]) - value)
             if min(below, above) <= 1e-14 * abs(value):
-                wishes[stage.variable] = Edge(upper=above < below)
+                targets[stage.variable] = Edge(upper=above < below)
             else:
                 slack = min(abs(value) * tolerance, below / 2, above / 2)
-                wishes[stage.variable] = simplest_near(Fraction(value), Fraction(slack))
-    return wishes
+                targets[stage.variable] = simplest_near(Fraction(value), Fraction(slack))
+    return targets
 
 
 def simplest_first(points: Points, among: Mask) -> list[int]:
@@ -182,7 +182,7 @@ def _sift(sequent: Sequent, stages: Sequence[Stage], points: Points, survey: Sur
     survey.admitted += int(inside.sum())
     yield None
     for index in _distinct(points, inside & fails, count):
-        yield place(stages, wishes_at(stages, points, index))
+        yield place(stages, targets_at(stages, points, index))
     with np.errstate(all="ignore"):
         scores = [margins(way, points, cache)[0] for way in ways_to_fail(sequent.goal) if way]
         score = np.where(inside, np.min(scores, axis=0) if scores else np.inf, np.inf)
@@ -194,10 +194,10 @@ def _sift(sequent: Sequent, stages: Sequence[Stage], points: Points, survey: Sur
         best = simplest_first(points, score <= max(score.min(), 1e-13))[0]
         survey.margin, survey.closest = float(score.min()), {x: float(values[best]) for x, values in points.items()}
     for index in _distinct(points, inside & ~holds & lost, count):
-        yield place(stages, wishes_at(stages, points, index))
+        yield place(stages, targets_at(stages, points, index))
     close = inside & ~fails & ~lost & (~holds | (score <= 1e-13))
     for index in _distinct(points, close, count):
-        placed = place(stages, wishes_at(stages, points, index))
+        placed = place(stages, targets_at(stages, points, index))
         survey.tight += [placed] if placed else []
         yield placed
 

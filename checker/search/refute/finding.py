@@ -10,7 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from checker.kernel.judge import judge, witness_sequent
+from checker.kernel.judge import admission, judge
 from checker.kernel.meaning import defined
 from checker.kernel.verdict import Evidence, Rejected
 from checker.kernel.witness import outcome_at
@@ -22,15 +22,15 @@ from checker.search.refute.candidates import (
     quick_candidates,
     simplest_first,
     stages_of,
+    targets_at,
     thorough_candidates,
     ways_to_fail,
-    wishes_at,
 )
 from checker.search.refute.placing import Edge, Placed, look, place, point_of
-from checker.search.refute.probing import far_wishes
+from checker.search.refute.probing import far_targets
 from checker.search.refute.shrinking import shrink
 from checker.search.sampling import admitted, draw
-from checker.terms import TRUE, Sequent, Term, conjuncts, show, subterms
+from checker.terms import TRUE, Sequent, Term, conjuncts, make, show, substitute, subterms
 
 _EXACT_CHECKS = {False: 8, True: 80}  # of points that Arb could not call, in a quick and in a thorough search
 _PROOF_ATTEMPTS = 2
@@ -103,19 +103,19 @@ def _admission_candidates(sequent: Sequent, seconds: float) -> Candidates:
         stages = stages_of(sequent, (), variant)
         points = draw(stages, 200, chance)
         for index in simplest_first(points, admitted(stages, sequent.hypotheses, points, {}))[:3]:
-            yield from (place(stages, wishes_at(stages, points, index, tolerance)) for tolerance in (0.2, 1e-15))
+            yield from (place(stages, targets_at(stages, points, index, tolerance)) for tolerance in (0.2, 1e-15))
     for turn in range(60 if sequent.variables else 0):
         stages = stages_of(sequent, (), turn % 2)
-        yield place(stages, far_wishes(stages, dice))
+        yield place(stages, far_targets(stages, dice))
     yield modelled(sequent, (), min(seconds, 0.3))
 
 
 def _off_the_edges(placed: Placed) -> Iterator[Placed]:
     """The point moved slightly inside: on an irrational edge, evaluation may not confirm a hypothesis."""
-    edges = {x: wish for x, wish in placed.wishes.items() if isinstance(wish, Edge) and not wish.distance}
+    edges = {x: target for x, target in placed.targets.items() if isinstance(target, Edge) and not target.distance}
     for digits in (2, 8, 30) if edges else ():
         inside = {x: Edge(edge.upper, Fraction(1, 10**digits)) for x, edge in edges.items()}
-        if moved := place(placed.stages, {**placed.wishes, **inside}):
+        if moved := place(placed.stages, {**placed.targets, **inside}):
             yield moved
 
 
@@ -139,7 +139,7 @@ def _with_proof(sequent: Sequent, placed: Placed, kind: str, deadline: float) ->
         return found
     for lacking in conjuncts(defined(sequent.goal))[:3] if kind == "no value" else (None,):
         seconds = min(0.5, deadline - time.monotonic())
-        lines = find_proof(witness_sequent(sequent, point, lacking), seconds) if seconds > 0 else None
+        lines = find_proof(_witness_sequent(sequent, point, lacking), seconds) if seconds > 0 else None
         if isinstance(lines, list) and (
             found := _judged(sequent, {"witness": _as_text(sequent, point), "proof": lines})
         ):
@@ -176,3 +176,12 @@ def _how_close(sequent: Sequent, survey: Survey) -> str:
     if survey.margin < 1e-12:
         return f"{seen}; the sides are equal up to rounding at {where}"
     return f"{seen}; the sides come closest at {where}, with a gap of {survey.margin:.2g} times their total size"
+
+
+def _witness_sequent(sequent: Sequent, point: Mapping[Term, Term], lacking: Term | None = None) -> Sequent:
+    """What to prove where evaluation cannot settle a witness.
+
+    To show that the goal has no value there, pass as `lacking` the conjunct of `defined(goal)` that is false.
+    """
+    failure = make("not", substitute(sequent.goal if lacking is None else lacking, point))
+    return Sequent((), (), make("and", *admission(sequent, point), failure))

@@ -1,4 +1,4 @@
-"""Z3's models of algebraic systems, as wishes. They reach the thin sets that sampling misses."""
+"""Z3's models of algebraic systems, as targets. They reach the thin sets that sampling misses."""
 
 import operator
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any
 
 from checker.kernel.witness import value_of
-from checker.search.refute.placing import Wish, Wishes
+from checker.search.refute.placing import Target, Targets
 from checker.terms import Term, make, num, subterms
 
 _EFFORT = 150_000  # in Z3's own units
@@ -20,7 +20,7 @@ _DIRECT: Mapping[str, Any] = {
 _OTHERS = ("num", "real", "int", "/", "sqrt", "Abs", "Min", "Max", "floor", "ceiling", "and", "or", "not", "chain")
 
 
-def model_of(variables: Sequence[Term], conditions: Sequence[Term], seconds: float) -> Wishes | None:
+def model_of(variables: Sequence[Term], conditions: Sequence[Term], seconds: float) -> Targets | None:
     """A point at which the conditions hold, if they are algebraic and Z3 soon finds one."""
     parts = subterms(*conditions)
     if len(parts) > _MAX_SIZE or not all(part.op in _DIRECT or part.op in _OTHERS or _exponent(part) for part in parts):
@@ -38,7 +38,7 @@ def model_of(variables: Sequence[Term], conditions: Sequence[Term], seconds: flo
     solver.add(*(built[condition] for condition in conditions))
     if solver.check() != z3.sat:
         return None
-    return {x: _wish(solver.model().eval(built[x], model_completion=True)) for x in variables}
+    return {x: _target(solver.model().eval(built[x], model_completion=True)) for x in variables}
 
 
 def _exponent(power: Term) -> Fraction | None:
@@ -86,7 +86,7 @@ def _translate(part: Term, args: list[Any], name: str, solver: Any) -> Any:
     return fresh
 
 
-def _wish(value: Any) -> Wish:
+def _target(value: Any) -> Target:
     import z3
 
     if not z3.is_algebraic_value(value):

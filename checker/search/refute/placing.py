@@ -1,4 +1,4 @@
-"""Exact points from wishes, and a quick look at them in Arb, which has neither the range nor the rounding of floats."""
+"""Turns a target for each variable into an exact point within the hypotheses, and evaluates the step there in Arb."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -27,42 +27,42 @@ class Edge:
     distance: Fraction = Fraction(0)
 
 
-Wish = Fraction | Term | Edge  # a term is closed
-Wishes = Mapping[Term, Wish]
+Target = Fraction | Term | Edge  # a term is closed
+Targets = Mapping[Term, Target]
 Balls = dict[Term, arb]
 Look = Literal["outside", "holds", "violated", "tight", "no value"]
 
 
 @dataclass(frozen=True)
 class Placed:
-    """A point as near to some wishes as the stages allow."""
+    """A point as near to some targets as the stages allow."""
 
     stages: Sequence[Stage]
-    wishes: Wishes  # as granted
+    targets: Targets  # as met
     choices: Mapping[Term, Fraction | Term]  # a term may use earlier variables
     balls: Balls  # of the variables, and of the terms evaluated so far
     precision: int
 
 
-def place(stages: Sequence[Stage], wishes: Wishes) -> Placed | None:
-    """Grant each wish in turn. One that breaks a relation moves to the nearer end of its range."""
-    numbers = [wish.distance if isinstance(wish, Edge) else wish for wish in wishes.values()]
+def place(stages: Sequence[Stage], targets: Targets) -> Placed | None:
+    """Meet each target in turn. One that breaks a relation moves to the nearer end of its range."""
+    numbers = [target.distance if isinstance(target, Edge) else target for target in targets.values()]
     bits = [max(x.as_integer_ratio(), key=abs).bit_length() for x in numbers if isinstance(x, Fraction)]
     precision = min(256 + 3 * max(bits, default=0), 6000)
-    granted: dict[Term, Wish] = {}
+    met: dict[Term, Target] = {}
     choices: dict[Term, Fraction | Term] = {}
     balls: Balls = {}
     with ctx.workprec(precision):
         for stage in stages:
-            variable, wish = stage.variable, wishes[stage.variable]
-            if isinstance(wish, Fraction) and variable.op == "int":
-                wish = Fraction(round(wish))
-            choice = _grant(stage, wish, balls)
+            variable, target = stage.variable, targets[stage.variable]
+            if isinstance(target, Fraction) and variable.op == "int":
+                target = Fraction(round(target))
+            choice = _meet(stage, target, balls)
             if choice is None:
                 return None
-            granted[variable], choices[variable] = choice
+            met[variable], choices[variable] = choice
             balls[variable] = _ball_of(choice[1], balls)
-    return Placed(stages, granted, choices, balls, precision)
+    return Placed(stages, met, choices, balls, precision)
 
 
 def look(sequent: Sequent, placed: Placed) -> Look:
@@ -110,40 +110,40 @@ def middle(ball: arb) -> Fraction | None:
     return None if centre and abs(decade(centre)) > _MAX_DECADES else centre
 
 
-def _grant(stage: Stage, wish: Wish, balls: Balls) -> tuple[Wish, Fraction | Term] | None:
+def _meet(stage: Stage, target: Target, balls: Balls) -> tuple[Target, Fraction | Term] | None:
     variable = stage.variable
     for bound in stage.bounds:
         if bound.op == "==" and ball(bound.value, balls, balls).is_finite():
-            return wish, bound.value
-    if not isinstance(wish, Edge):
-        trial = {variable: _ball_of(wish, balls)}
+            return target, bound.value
+    if not isinstance(target, Edge):
+        trial = {variable: _ball_of(target, balls)}
         if all(_truth(atom, balls, trial) in (True, "tight") for atom in stage.solved):
-            return wish, wish
+            return target, target
     ends = [_end(stage, upper, balls) for upper in (False, True)]
-    if not isinstance(wish, Edge):
-        wish = Edge(upper=ends[0] is None or (ends[1] is not None and trial[variable] > ends[0][1]))
-    end, other = ends[wish.upper], ends[not wish.upper]
+    if not isinstance(target, Edge):
+        target = Edge(upper=ends[0] is None or (ends[1] is not None and trial[variable] > ends[0][1]))
+    end, other = ends[target.upper], ends[not target.upper]
     if end is None:
         return (
-            (wish.distance, wish.distance)
+            (target.distance, target.distance)
             if other is None
-            else _grant(stage, Edge(not wish.upper, wish.distance), balls)
+            else _meet(stage, Edge(not target.upper, target.distance), balls)
         )
     bound, edge = end
-    inwards, closed, centre = -1 if wish.upper else 1, "=" in bound.op, middle(edge)
+    inwards, closed, centre = -1 if target.upper else 1, "=" in bound.op, middle(edge)
     if centre is None:
         return None
     if variable.op == "int":
         on_it = edge.contains(arb(round(centre)))
         first = round(centre) + inwards * (not closed) if on_it else inwards * math.ceil(inwards * centre)
-        return wish, Fraction(first + inwards * round(wish.distance))
-    if closed and not wish.distance:
-        return wish, bound.value
+        return target, Fraction(first + inwards * round(target.distance))
+    if closed and not target.distance:
+        return target, bound.value
     width = middle(abs(other[1] - edge)) if other else None
-    gap = wish.distance or Fraction(1, 1000)
+    gap = target.distance or Fraction(1, 1000)
     gap = min(gap, Fraction(1, 4)) * width if width else gap * (abs(centre) or 1)
     step = Fraction(10) ** decade(gap)
-    return wish, inwards * (round(inwards * centre / step) + 1) * step
+    return target, inwards * (round(inwards * centre / step) + 1) * step
 
 
 def _end(stage: Stage, upper: bool, balls: Balls) -> tuple[Bound, arb] | None:

@@ -1,4 +1,4 @@
-"""Wishes for points that floats cannot see: far out, just off a tight point, and at the very bottom of a dip."""
+"""Targets that `candidates` adds where sampling in floats is blind: huge values, near a tight point, at a minimum."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from flint import ctx
 
 from checker.search.bounds import Stage
 from checker.search.refute.numbers import closed_forms, rounded, simplest_near
-from checker.search.refute.placing import Edge, Placed, Wish, Wishes, ball, middle, place
+from checker.search.refute.placing import Edge, Placed, Target, Targets, ball, middle, place
 from checker.terms import Term
 
 _DECADES = (1, 2, 3, 5, 8, 12, 16, 20, 30, 45, 60, 100, 150, 300, 500, 700, 1200)
@@ -17,71 +17,71 @@ _NEWTON_STEPS = 10
 _TEN = Fraction(10)
 
 
-def far_wishes(stages: Sequence[Stage], chance: random.Random) -> Wishes:
+def far_targets(stages: Sequence[Stage], chance: random.Random) -> Targets:
     """A point with some coordinates very large, very small or very near an edge, and the others plain."""
     reach = chance.randrange(3, len(_DECADES))
     share = chance.choice((0.25, 0.5, 1)) if stages[1:] else 1
-    wishes: dict[Term, Wish] = {}
+    targets: dict[Term, Target] = {}
     for stage in stages:
         size = _TEN ** _DECADES[chance.choice((reach, reach, chance.randrange(reach)))]
         size = size if chance.random() < (0.9 if stage.variable.op == "int" else 0.45) else 1 / size
         edge = chance.random() < 0.5
         if chance.random() < share:
-            wishes[stage.variable] = Edge(chance.random() < 0.5, size) if edge else size * chance.choice((1, 1, 1, -1))
+            targets[stage.variable] = Edge(chance.random() < 0.5, size) if edge else size * chance.choice((1, 1, 1, -1))
         else:
-            wishes[stage.variable] = Edge(chance.random() < 0.5) if edge else chance.choice(_PLAIN)
-    return wishes
+            targets[stage.variable] = Edge(chance.random() < 0.5) if edge else chance.choice(_PLAIN)
+    return targets
 
 
-def nearby_wishes(placed: Placed, chance: random.Random) -> Wishes:
+def nearby_targets(placed: Placed, chance: random.Random) -> Targets:
     """A point a very small step away."""
-    wishes = dict(placed.wishes)
+    targets = dict(placed.targets)
     size = _TEN ** -chance.choice(_DECADES[:10])
-    for variable in chance.sample(list(wishes), min(len(wishes), chance.choice((1, 1, 2, len(wishes))))):
-        wish, value = wishes[variable], middle(placed.balls[variable])
-        if isinstance(wish, Edge):
-            wishes[variable] = Edge(wish.upper, size)
+    for variable in chance.sample(list(targets), min(len(targets), chance.choice((1, 1, 2, len(targets))))):
+        target, value = targets[variable], middle(placed.balls[variable])
+        if isinstance(target, Edge):
+            targets[variable] = Edge(target.upper, size)
         elif value is not None:
             step = size * (abs(value) or 1) if variable.op == "real" else Fraction(1)
-            wishes[variable] = rounded(value, 50) + step * chance.choice((1, -1, 1, -1, 2, -3))
-    return wishes
+            targets[variable] = rounded(value, 50) + step * chance.choice((1, -1, 1, -1, 2, -3))
+    return targets
 
 
-def sharpened_wishes(placed: Placed, relation: Term) -> Iterator[Wishes]:
+def sharpened_targets(placed: Placed, relation: Term) -> Iterator[Targets]:
     """Points at the bottom of the dip in the relation's margin: in many digits, and in closed form."""
-    free = {x: wish for x, wish in placed.wishes.items() if isinstance(wish, Fraction)}
+    free = {x: target for x, target in placed.targets.items() if isinstance(target, Fraction)}
     movable = [x for x in free if x.op == "real" and placed.choices[x] == free[x]][:4]
-    wishes = dict(placed.wishes)
+    targets = dict(placed.targets)
     for variable in movable * min(3, len(movable)):
-        wishes[variable] = _newton(placed.stages, wishes, variable, relation)
-    yield wishes
-    yield {x: _recognised(wish, 1e-6) if x in movable else wish for x, wish in wishes.items()}
+        targets[variable] = _newton(placed.stages, targets, variable, relation)
+    yield targets
+    yield {x: _recognised(target, 1e-6) if x in movable else target for x, target in targets.items()}
     for variable in movable if free.keys() - movable[:1] else ():  # a tight curve passes through simple points
         for tolerance in (Fraction(1, 2), Fraction(1, 20)):
-            wishes = {**placed.wishes, **{x: simplest_near(v, abs(v) * tolerance) for x, v in free.items()}}
-            wishes[variable] = free[variable]
-            bottom = _newton(placed.stages, wishes, variable, relation)
-            yield {**wishes, variable: _recognised(bottom, 1e-11)}
+            targets = {**placed.targets, **{x: simplest_near(v, abs(v) * tolerance) for x, v in free.items()}}
+            targets[variable] = free[variable]
+            bottom = _newton(placed.stages, targets, variable, relation)
+            yield {**targets, variable: _recognised(bottom, 1e-11)}
 
 
-def _recognised(wish: Wish, tolerance: float) -> Wish:
-    if not isinstance(wish, Fraction) or abs(wish) > 10**12:
-        return wish
-    form = next(iter(closed_forms(float(wish), tolerance)), None)
-    return wish if form is None else form.value if form.op == "num" else form
+def _recognised(target: Target, tolerance: float) -> Target:
+    if not isinstance(target, Fraction) or abs(target) > 10**12:
+        return target
+    form = next(iter(closed_forms(float(target), tolerance)), None)
+    return target if form is None else form.value if form.op == "num" else form
 
 
-def _newton(stages: Sequence[Stage], wishes: Wishes, variable: Term, relation: Term) -> Wish:
+def _newton(stages: Sequence[Stage], targets: Targets, variable: Term, relation: Term) -> Target:
     """The nearby value of one variable at which the relation's gap is stationary."""
 
     def gap(value: Fraction) -> Fraction | None:
-        placed = place(stages, {**wishes, variable: value})
+        placed = place(stages, {**targets, variable: value})
         if placed is None or placed.choices[variable] != value:
             return None
         with ctx.workprec(placed.precision):
             return middle(ball(relation.args[0] - relation.args[1], placed.balls, placed.balls))
 
-    value = wishes[variable]
+    value = targets[variable]
     if not isinstance(value, Fraction) or not value:
         return value
     for _ in range(_NEWTON_STEPS):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from checker.search.refute.numbers import decade, length, rounded, simplest_near
-from checker.search.refute.placing import Placed, Wish, middle, place, point_of
+from checker.search.refute.placing import Placed, Target, middle, place, point_of
 from checker.terms import Term
 
 _FAVOURITES = [
@@ -20,15 +20,15 @@ def shrink(placed: Placed, fails: Callable[[Placed], bool]) -> Placed:
     """Simplify all coordinates at once, then each group of equal ones, then each alone, while `fails` holds."""
     best = _cost(placed)
 
-    def improves(changes: dict[Term, Wish]) -> bool:
+    def improves(changes: dict[Term, Target]) -> bool:
         nonlocal placed, best
-        trial = place(placed.stages, {**placed.wishes, **changes})
+        trial = place(placed.stages, {**placed.targets, **changes})
         if trial is None or trial.choices == placed.choices or not fails(trial) or (cost := _cost(trial)) >= best:
             return False
         placed, best = trial, cost
         return True
 
-    numbers = {variable: wish for variable, wish in placed.wishes.items() if isinstance(wish, Fraction)}
+    numbers = {variable: target for variable, target in placed.targets.items() if isinstance(target, Fraction)}
     # Each `any` stops at the first change that is kept.
     any(improves({x: simplest_near(v, abs(v) / 10**digits) for x, v in numbers.items()}) for digits in _DIGITS)
     for _ in range(_PASSES):

@@ -18,7 +18,7 @@ from checker.terms import ONE, VARIABLE_OPS, ZERO, Term, at_most, equal, less, m
 
 
 @dataclass(frozen=True)
-class Fact:
+class NormalFact:
     """0 < p, 0 <= p, 0 == p or 0 != p, where p is `poly` if that is not None, else a product of several."""
 
     proof: Proof
@@ -35,16 +35,16 @@ class Bound:
     stated: bool = False  # a fact has the subject, or a power of it, alone on one side
 
 
-def normal_facts(context: Context, about: frozenset[Term]) -> list[Fact]:
+def normal_facts(context: Context, about: frozenset[Term]) -> list[NormalFact]:
     """The relations among the facts that have one of these variables."""
     relevant = (proof for fact, proof in context.facts.items() if fact.op in CORE_RELATIONS and fact.variables & about)
     return [each for proof in relevant for each in normalised(context, proof)]
 
 
-def normalised(context: Context, proof: Proof) -> list[Fact]:
+def normalised(context: Context, proof: Proof) -> list[NormalFact]:
     formula = proof.conclusion
 
-    def compute() -> list[Fact]:
+    def compute() -> list[NormalFact]:
         if context.parent and formula in context.parent.facts:
             inherited = normalised(context.parent, proof)
             if inherited and inherited[0].poly and is_final(inherited[0].proof.conclusion):
@@ -57,7 +57,7 @@ def normalised(context: Context, proof: Proof) -> list[Fact]:
     return context.once("facts", formula, compute, [])
 
 
-def _with_integer_gap(context: Context, proof: Proof) -> list[Fact]:
+def _with_integer_gap(context: Context, proof: Proof) -> list[NormalFact]:
     """a + 1 <= b from a < b, for integers that are not so by their form alone, such as 2**k."""
     sides = proof.conclusion.args
     if (
@@ -73,11 +73,11 @@ def _with_integer_gap(context: Context, proof: Proof) -> list[Fact]:
     return _reduced(context, to_gap(rewritten(at_most(sides[0] + 1, sides[1]), gap, whole[0], whole[1])))
 
 
-def _reduced(context: Context, proof: Proof) -> list[Fact]:
+def _reduced(context: Context, proof: Proof) -> list[NormalFact]:
     """Divide a relation with 0 by the factors that are plainly positive."""
     op, form = proof.conclusion.op, form_of(context, proof.right)
     if not form.factors:
-        return [Fact(rewritten(make(op, ZERO, form.term), proof, form.equation), None)]
+        return [NormalFact(rewritten(make(op, ZERO, form.term), proof, form.equation), None)]
     main = max(form.factors, key=lambda pair: (pair[1] > 0, pair[0].term.size))[0]
     others = [pair for pair in form.factors if pair[0] is not main]
     positive = [pair for pair in others if context.show(less(ZERO, pair[0].term))]
@@ -92,25 +92,25 @@ def _reduced(context: Context, proof: Proof) -> list[Fact]:
     left = -left if not poly and form.constant < 0 else left
     scale = scaled(abs(form.constant), product((each.term, power) for each, power in positive))
     split = rewritten(make(op, ZERO, scale * left), proof, chained(form.equation, form.rearranged(scale * left)))
-    facts = [Fact(use(f"0 {op} a*b; 0 < a |- 0 {op} b", split, settle=context.require), poly)]
+    facts = [NormalFact(use(f"0 {op} a*b; 0 < a |- 0 {op} b", split, settle=context.require), poly)]
     if op in ("<", "!=") and not poly:
         facts += [_nonzero_factor(each, facts[0].proof, form) for each, _ in rest]
     return facts
 
 
-def _nonzero_factor(factor: Poly, whole: Proof, form: Form) -> Fact:
+def _nonzero_factor(factor: Poly, whole: Proof, form: Form) -> NormalFact:
     inverse = step("ring", equal(factor.term * (ONE / factor.term), ONE), *form.nonzero, whole)
-    return Fact(use("a*b == 1 |- 0 != a", inverse), factor)
+    return NormalFact(use("a*b == 1 |- 0 != a", inverse), factor)
 
 
-def implied_facts(context: Context, about: frozenset[Term]) -> list[Fact]:
+def implied_facts(context: Context, about: frozenset[Term]) -> list[NormalFact]:
     """The normal facts, each followed by what it says after taking logarithms, exponentials or powers."""
     return [each for fact in normal_facts(context, about) for each in (fact, *_inverted(context, fact, 2))]
 
 
-def _inverted(context: Context, fact: Fact, depth: int) -> list[Fact]:
-    def compute() -> list[Fact]:
-        found: list[Fact] = []
+def _inverted(context: Context, fact: NormalFact, depth: int) -> list[NormalFact]:
+    def compute() -> list[NormalFact]:
+        found: list[NormalFact] = []
         op = fact.proof.conclusion.op
         for sides in inversions(context, fact.poly) if fact.poly and op != "!=" else ():
             with suppress(DeadEnd):
@@ -207,7 +207,7 @@ def solved_ranges(context: Context, about: Term) -> Ranges:
     return context.once("solved ranges", names, compute, {})
 
 
-def _signs_as_written(context: Context, poly: Poly) -> Iterator[Fact]:
+def _signs_as_written(context: Context, poly: Poly) -> Iterator[NormalFact]:
     """What the signs of arguments of roots and logarithms say, where they have this polynomial as a factor."""
     holder: Context | None = context
     while holder:

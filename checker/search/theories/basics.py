@@ -16,7 +16,7 @@ from checker.search.theories.algebra import (
     tidy,
     unused,
 )
-from checker.search.theories.scope import FULL, PLAIN, Scope
+from checker.search.theories.state import FULL, PLAIN, ProofState
 from checker.terms import (
     ONE,
     OUTCOME,
@@ -36,33 +36,33 @@ _MOST_INSTANCES = 40
 _MOST_PAIRS = 10
 
 
-def instances(scope: Scope) -> None:
+def instances(state: ProofState) -> None:
     """Hypotheses at the outcome and indices in hand, and wherever their calls match those of the focus."""
-    present = calls_in(*scope.focus)
+    present = calls_in(*state.focus)
     for _ in range(2):
-        names = names_in(*scope.focus)
-        waiting = scope.stated("forall")
-        while waiting and len(scope.facts) < _MOST_INSTANCES:
+        names = names_in(*state.focus)
+        waiting = state.stated("forall")
+        while waiting and len(state.facts) < _MOST_INSTANCES:
             statement = waiting.pop(0)
             if names_in(statement) and not names_in(statement) & names:
                 continue
-            for value in _values(scope, statement, present):
-                if scope.apply("instance", statement, value):
+            for value in _values(state, statement, present):
+                if state.apply("instance", statement, value):
                     found = statements(substitute(statement.args[0], {statement.args[1]: value}))
                     waiting += [each for each in found if each.op == "forall"]
-                    scope.focus += [each for each in found if is_plain(each) and each not in scope.focus]
+                    state.focus += [each for each in found if is_plain(each) and each not in state.focus]
         # A second round reaches further functions, but not further terms of a recurrence.
-        present += [call for call in calls_in(*scope.focus) if call.name not in names]
+        present += [call for call in calls_in(*state.focus) if call.name not in names]
 
 
-def _values(scope: Scope, statement: Term, present: Sequence[Term]) -> list[Term]:
+def _values(state: ProofState, statement: Term, present: Sequence[Term]) -> list[Term]:
     bound = statement.args[1]
-    at_outcome = any(map(is_random, scope.focus))
+    at_outcome = any(map(is_random, state.focus))
     if bound is OUTCOME:
         return [OUTCOME] * at_outcome
     found = [value for value in matches(statement, present) if at_outcome or not is_random(value)]
     if not any(bound in call.variables for call in calls_in(statement.args[0])):
-        found += [x for x in scope.indices if x.op == bound.op]
+        found += [x for x in state.indices if x.op == bound.op]
     return list(dict.fromkeys(found))[:_MOST_VALUES]
 
 
@@ -88,75 +88,75 @@ def _is_bound(term: Term) -> bool:
     return any(x.name.startswith("@") for x in term.variables)
 
 
-def indicators(scope: Scope) -> None:
-    while new := [atom for atom in scope.atoms("Ind") if scope.first_time("value", atom)]:
+def indicators(state: ProofState) -> None:
+    while new := [atom for atom in state.atoms("Ind") if state.first_time("value", atom)]:
         for atom in new:
-            scope.apply("value", atom)
+            state.apply("value", atom)
 
 
-def alternatives(scope: Scope) -> None:
+def alternatives(state: ProofState) -> None:
     """For `a or b`, suppose that a fails."""
-    for goal in scope.goal.args:
-        if goal.op == "or" and goal.args[1:] and not scope.shows(goal):
-            scope.apply("have", goal.args[-1], make("and", *(make("not", x) for x in goal.args[:-1])), level=FULL)
+    for goal in state.goal.args:
+        if goal.op == "or" and goal.args[1:] and not state.shows(goal):
+            state.apply("have", goal.args[-1], make("and", *(make("not", x) for x in goal.args[:-1])), level=FULL)
 
 
-def bounds_on_roots(scope: Scope) -> None:
+def bounds_on_roots(state: ProofState) -> None:
     """A hypothesis about a norm, as one about its power."""
-    for each in list(scope.focus[1:]):
+    for each in list(state.focus[1:]):
         match sides(each):
             case op, left, right if op != "==" and left.op == "**" and left.args[0].op in TOTALS:
-                if left.args[1].op != "num" and scope.first_time("root", each):
-                    scope.apply("have", make(op, left.args[0], right ** tidy(1 / left.args[1])))
+                if left.args[1].op != "num" and state.first_time("root", each):
+                    state.apply("have", make(op, left.args[0], right ** tidy(1 / left.args[1])))
 
 
-def variable_signs(scope: Scope) -> None:
+def variable_signs(state: ProofState) -> None:
     """Abs(X) <= M and the like make M non-negative, which the premises of rules need to hear directly."""
-    linked = [each for each in scope.known if not scope.parent and each not in scope.facts and names_in(each)]
+    linked = [each for each in state.known if not state.parent and each not in state.facts and names_in(each)]
 
-    def first(inner: Scope) -> None:
+    def first(inner: ProofState) -> None:
         for statement in surely:
             inner.apply("instance", statement, OUTCOME)
         inner.given |= set(inner.known)
 
     surely = [each for each in linked if each.op == "forall" and each.args[1] is OUTCOME and is_plain(each.args[0])]
     for x in variables_of(*surely, *filter(is_plain, linked)):
-        if not scope.shows(at_most(ZERO, x)):
-            scope.apply("have", at_most(ZERO, x), first=first)
+        if not state.shows(at_most(ZERO, x)):
+            state.apply("have", at_most(ZERO, x), first=first)
 
 
-def signs(scope: Scope) -> None:
+def signs(state: ProofState) -> None:
     """Of sums and expectations, which their roots and logarithms need in order to have values."""
-    for atom in scope.totals() if scope.level > PLAIN else atoms(bilinear(scope.goal)):
-        if atom.op not in TOTALS or sort_of(atom) != "number" or not scope.first_time("sign", atom):
+    for atom in state.totals() if state.level > PLAIN else atoms(bilinear(state.goal)):
+        if atom.op not in TOTALS or sort_of(atom) != "number" or not state.first_time("sign", atom):
             continue
         frame = frame_of(atom)
         body = frame.body(atom)
         if body is ONE:
-            count(scope, atom)
-        elif scope.linear("<=", frame, [(-ONE, body)]):
+            count(state, atom)
+        elif state.linear("<=", frame, [(-ONE, body)]):
             if body.op != "Ind":
-                scope.linear("<", frame, [(-ONE, body)])
+                state.linear("<", frame, [(-ONE, body)])
             elif not frame.limits:
-                scope.linear("<=", frame, [(ONE, body), (-ONE, ONE)])
+                state.linear("<=", frame, [(ONE, body), (-ONE, ONE)])
 
 
-def count(scope: Scope, atom: Term) -> None:
+def count(state: ProofState, atom: Term) -> None:
     """The number of terms in a range, which may be empty."""
     frame = frame_of(atom)
-    if not scope.over("count", frame):
+    if not state.over("count", frame):
         low, high = frame.limits
         ones = normal(frame.total(ONE))
         counted, empty = make("==", ones, high - low + 1), make("==", ones, ZERO)
-        scope.apply("have", counted, make("<=", low, high), first=lambda inner: inner.over("count", frame))
-        scope.apply(
+        state.apply("have", counted, make("<=", low, high), first=lambda inner: inner.over("count", frame))
+        state.apply(
             "have", empty, make("<", high, low), first=lambda inner: inner.over("empty", frame, f=(frame.index, ONE))
         )
 
 
-def congruences(scope: Scope) -> None:
+def congruences(state: ProofState) -> None:
     """Terms that differ only in an argument or a limit, where those are equal."""
-    alike = [*scope.parts("call", "vector_call"), *scope.atoms("call", "Sum", "Product", derived=False)]
+    alike = [*state.parts("call", "vector_call"), *state.atoms("call", "Sum", "Product", derived=False)]
     pairs = [
         (one, other)
         for one, other in combinations(dict.fromkeys(alike), 2)
@@ -177,6 +177,6 @@ def congruences(scope: Scope) -> None:
         if sort_of(one) == "vector":
             template = make("inner", template - one, template - one)
         if is_vector:
-            scope.row("vector_congruence", u=x, v=y, f=(name, template))
+            state.row("vector_congruence", u=x, v=y, f=(name, template))
         else:
-            scope.row("congruence", x=x, y=y, f=(name, template))
+            state.row("congruence", x=x, y=y, f=(name, template))

@@ -15,28 +15,28 @@ from checker.search.theories.algebra import (
 )
 from checker.search.theories.basics import matches
 from checker.search.theories.linear import linear_in
-from checker.search.theories.scope import FULL, LINEAR, PLAIN, Scope
+from checker.search.theories.state import FULL, LINEAR, PLAIN, ProofState
 from checker.terms import ONE, OUTCOME, ZERO, Term, equal, is_random, make, num, sort_of, symbol
 
 
-def independence(scope: Scope) -> None:
-    for family in scope.stated("independent_family"):
-        for atom in scope.atoms("Mean"):
-            _over_family(scope, family, atom.args[0])
+def independence(state: ProofState) -> None:
+    for family in state.stated("independent_family"):
+        for atom in state.atoms("Mean"):
+            _over_family(state, family, atom.args[0])
             members = list(dict.fromkeys(matches(family, [x for x in shallow(atom.args[0]) if x.name])))
             if len(members) == 2 and not is_random(members[0] - members[1]):
                 frame, is_vector = frame_of(family, *members), sort_of(family.args[0]) == "vector"
                 letter = {"U" if is_vector else "X": (frame.index, frame.body(family))}
                 name = "independent_vector_pair" if is_vector else "independent_pair"
-                scope.over(name, frame, PLAIN, j=members[0], k=members[1], **letter)
-    for statement in scope.stated("independent"):
-        for atom in scope.atoms("Mean"):
-            _factorise(scope, statement, atom.args[0])
+                state.over(name, frame, PLAIN, j=members[0], k=members[1], **letter)
+    for statement in state.stated("independent"):
+        for atom in state.atoms("Mean"):
+            _factorise(state, statement, atom.args[0])
 
 
-def _factorise(scope: Scope, statement: Term, body: Term) -> None:
+def _factorise(state: ProofState, statement: Term, body: Term) -> None:
     if body.op == "inner" and set(body.args) == set(statement.args):
-        scope.row("independent_vectors", U=statement.args[0], V=statement.args[1])
+        state.row("independent_vectors", U=statement.args[0], V=statement.args[1])
     if sort_of(body) != "number" or len(split(body, OUTCOME)) != 1:
         return
     z = unused("z", statement, body)
@@ -46,11 +46,11 @@ def _factorise(scope: Scope, statement: Term, body: Term) -> None:
     groups = [[f for f in factors if not is_random(as_function(f, x, z))] for x in statement.args]
     if sum(map(bool, groups)) > 1 and sum(map(len, groups)) == len(factors):
         functions = [as_function(product(f), x, name) for f, x, name in zip(groups, statement.args, names, strict=True)]
-        if scope.apply("factorise", statement, *(term for pair in zip(names, functions, strict=True) for term in pair)):
-            scope.linear("==", OUTCOMES, [(ONE, body), (-ONE, product(map(product, groups)))])
+        if state.apply("factorise", statement, *(term for pair in zip(names, functions, strict=True) for term in pair)):
+            state.linear("==", OUTCOMES, [(ONE, body), (-ONE, product(map(product, groups)))])
 
 
-def _over_family(scope: Scope, family: Term, body: Term) -> None:
+def _over_family(state: ProofState, family: Term, body: Term) -> None:
     """A product, the exponential of a sum, or the variance of a sum."""
     frame, z = frame_of(family, body), unused("z", family, body)
     i, member = frame.index, frame.body(family)
@@ -60,20 +60,20 @@ def _over_family(scope: Scope, family: Term, body: Term) -> None:
         exponent = tidy(total(c * part for c, part in found[0]))
         factor = make("exp", exponent)
 
-        def first(inner: Scope) -> None:
+        def first(inner: ProofState) -> None:
             inner.over("product_exp", frame, f=(i, factor), g=(i, exponent))
 
         scale = make("exp", found[1]) if found[1] is not ZERO else ONE
         whole = frame.total(factor, "Product")
         same = make("forall", equal(body, scale * whole), OUTCOME)
-        if is_random(scale) or not scope.apply("general", same, OUTCOME, level=LINEAR, first=first):
+        if is_random(scale) or not state.apply("general", same, OUTCOME, level=LINEAR, first=first):
             return
-        scope.linear("==", OUTCOMES, [(ONE, body), (-scale, whole)])
+        state.linear("==", OUTCOMES, [(ONE, body), (-scale, whole)])
         body = normal(whole)
     if body.op == "Product" and body.args[2:] == frame.limits:
-        scope.over("independent_product", frame, g=(i, z, as_function(frame.body(body), member, z)), X=(i, member))
+        state.over("independent_product", frame, g=(i, z, as_function(frame.body(body), member, z)), X=(i, member))
     if body.op == "**" and body.args[1] is num(2) and (found := linear_in(body.args[0], frame)):
         scale, term = found[0][0] if len(found[0]) == 1 else (ONE, tidy(total(c * part for c, part in found[0])))
-        if scope.over("independent_variance", frame, g=(i, z, as_function(term, member, z)), X=(i, member)):
+        if state.over("independent_variance", frame, g=(i, z, as_function(term, member, z)), X=(i, member)):
             whole = frame.total(term)
-            scope.linear("==", OUTCOMES, [(ONE, body), (-(scale**2), (whole - make("Mean", whole)) ** 2)], FULL)
+            state.linear("==", OUTCOMES, [(ONE, body), (-(scale**2), (whole - make("Mean", whole)) ** 2)], FULL)

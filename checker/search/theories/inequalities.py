@@ -22,16 +22,16 @@ from checker.search.theories.algebra import (
     tidy,
     unused,
 )
-from checker.search.theories.scope import FULL, Scope
+from checker.search.theories.state import FULL, ProofState
 from checker.terms import ONE, OUTCOME, ZERO, Term, at_most, equal, is_random, less, make, num, substitute
 
 _HALF = num(Fraction(1, 2))
 _MOST_TRIED = 12
 
 
-def markov(scope: Scope) -> None:
+def markov(state: ProofState) -> None:
     """If h >= 0 is at least c on an event, then c times its probability is at most E[h]. Chebyshev and Chernoff too."""
-    means = [atom.args[0] for atom in scope.numeric_totals(derived=False) if atom.op == "Mean"]
+    means = [atom.args[0] for atom in state.numeric_totals(derived=False) if atom.op == "Mean"]
     others = [body for body in means if body.op != "Ind"]
     for event in means:
         if event.op != "Ind" or not (relation := sides(event.args[0])):
@@ -42,10 +42,10 @@ def markov(scope: Scope) -> None:
             x, threshold = right - left, ZERO
         for h in dict.fromkeys([*others, *([x] if x.op not in ("call", "Abs") else [])]):
             c = next((each for each in _at_threshold(h, x, threshold) if not is_random(each)), None)
-            if c is not None and scope.linear("<=", OUTCOMES, [(c, event), (-ONE, h)]):
-                _where_mean_vanishes(scope, event, h, c, threshold)
+            if c is not None and state.linear("<=", OUTCOMES, [(c, event), (-ONE, h)]):
+                _where_mean_vanishes(state, event, h, c, threshold)
             elif c is not None:
-                scope.linear("<=", OUTCOMES, [(c, ONE), (-c, event), (-ONE, h)])
+                state.linear("<=", OUTCOMES, [(c, ONE), (-c, event), (-ONE, h)])
 
 
 def _at_threshold(h: Term, x: Term, threshold: Term) -> Iterator[Term]:
@@ -58,21 +58,21 @@ def _at_threshold(h: Term, x: Term, threshold: Term) -> Iterator[Term]:
             yield as_function(h, part, tidy((threshold - parts.get(ONE, ZERO)) / parts[part]))
 
 
-def _where_mean_vanishes(scope: Scope, event: Term, h: Term, c: Term, threshold: Term) -> None:
+def _where_mean_vanishes(state: ProofState, event: Term, h: Term, c: Term, threshold: Term) -> None:
     """At a threshold of 0 the inequality says nothing, but a mean of 0 still leaves no room above it."""
 
-    def first(inner: Scope) -> None:
+    def first(inner: ProofState) -> None:
         if inner.row("null_event", X=h):
             inner.linear("<=", OUTCOMES, [(ONE, event), (-ONE, make("Ind", less(ZERO, h)))])
 
     vanishes = at_most(make("Mean", event), ZERO), at_most(make("Mean", h), ZERO)
-    if not scope.shows(less(ZERO, c)) and scope.apply("have", *vanishes, first=first) and h.op == "**":
-        scope.cases(less(ZERO, threshold))
+    if not state.shows(less(ZERO, c)) and state.apply("have", *vanishes, first=first) and h.op == "**":
+        state.cases(less(ZERO, threshold))
 
 
-def jensen(scope: Scope) -> None:
+def jensen(state: ProofState) -> None:
     """A convex function lies above its tangent at the mean, and a concave one below."""
-    for outer, inner in list(permutations(scope.numeric_totals(derived=False), 2))[: 2 * _MOST_TRIED]:
+    for outer, inner in list(permutations(state.numeric_totals(derived=False), 2))[: 2 * _MOST_TRIED]:
         frame, z = frame_of(outer, inner), unused("z", outer, inner)
         if not frame.holds(inner):
             continue
@@ -86,12 +86,12 @@ def jensen(scope: Scope) -> None:
             mass = normal(frame.total(weight))
             mean = (
                 inner
-                if mass is ONE or scope.shows(equal(mass, ONE))
+                if mass is ONE or state.shows(equal(mass, ONE))
                 else inner / (frame.count if weight is ONE else mass)
             )
             value, slope = (substitute(each, {z: mean}) for each in (function, derivative(core(function), z)))
             for sign in (ONE, -ONE):
-                if scope.linear("<=", frame, [(sign * (value - slope * mean), weight), (sign * slope, g), (-sign, h)]):
+                if state.linear("<=", frame, [(sign * (value - slope * mean), weight), (sign * slope, g), (-sign, h)]):
                     break
 
 
@@ -102,9 +102,9 @@ def _is_smooth(function: Term, z: Term) -> bool:
         return False
 
 
-def _exponents(scope: Scope) -> dict[Term, list[Term]]:
+def _exponents(state: ProofState) -> dict[Term, list[Term]]:
     """The powers to which each total is raised, where it stands in a product under a power."""
-    found: dict[Term, list[Term]] = {atom: [] for atom in scope.numeric_totals(derived=False)}
+    found: dict[Term, list[Term]] = {atom: [] for atom in state.numeric_totals(derived=False)}
 
     def visit(term: Term, exponent: Term) -> None:
         if term in found and exponent not in found[term]:
@@ -115,36 +115,36 @@ def _exponents(scope: Scope) -> dict[Term, list[Term]]:
             for arg in term.args:
                 visit(arg, exponent if term.op in ("*", "/", "Abs") else ONE)
 
-    for term in scope.focus:
+    for term in state.focus:
         visit(term, ONE)
     return found
 
 
-def hoelder(scope: Scope) -> None:
+def hoelder(state: ProofState) -> None:
     """Cauchy-Schwarz and the order of norms are cases of it."""
-    exponents = _exponents(scope)
+    exponents = _exponents(state)
     tried = 0
     for whole, first in permutations(exponents, 2):
         frame = frame_of(whole, first, *exponents)
-        if not frame.holds(first) or whole not in atoms(scope.goal):
+        if not frame.holds(first) or whole not in atoms(state.goal):
             continue
         h, f = frame.body(whole), frame.body(first)
         ratios = [tidy(a / b) for a in exponents[first] for b in exponents[whole]]
         ratios += [_HALF] if f.op == "**" and f.args[1] is num(2) else []
         others = [frame.body(x) for x in exponents if frame.holds(x) and x not in (whole, first)]
         for t in dict.fromkeys(ratios):
-            if t is ONE or not scope.shows(make("and", at_most(ZERO, t), at_most(t, ONE))):
+            if t is ONE or not state.shows(make("and", at_most(ZERO, t), at_most(t, ONE))):
                 continue
             for g in [*others, ONE]:
                 tried += 1
-                if tried <= _MOST_TRIED and _hoelder(scope, frame, t, f, g, h) and t is _HALF:
-                    _hoelder(scope, frame, t, f, g, -h)
+                if tried <= _MOST_TRIED and _hoelder(state, frame, t, f, g, h) and t is _HALF:
+                    _hoelder(state, frame, t, f, g, -h)
 
 
-def _hoelder(scope: Scope, frame: Frame, t: Term, f: Term, g: Term, h: Term) -> bool:
+def _hoelder(state: ProofState, frame: Frame, t: Term, f: Term, g: Term, h: Term) -> bool:
     if not frame.limits:
-        return scope.row("hoelder_mean", t=t, X=f, Y=g, Z=h)
-    return scope.over("hoelder_sum", frame, t=t, f=(frame.index, f), g=(frame.index, g), h=(frame.index, h))
+        return state.row("hoelder_mean", t=t, X=f, Y=g, Z=h)
+    return state.over("hoelder_sum", frame, t=t, f=(frame.index, f), g=(frame.index, g), h=(frame.index, h))
 
 
 def _as_norm(term: Term) -> tuple[Term, Term, Term] | None:
@@ -159,57 +159,57 @@ def _as_norm(term: Term) -> tuple[Term, Term, Term] | None:
     return (term.args[0], x.args[0] if x.op == "Abs" else x, p) if tidy(root * p) is ONE else None
 
 
-def minkowski(scope: Scope) -> None:
-    norms = list(filter(None, map(_as_norm, scope.parts("**", "sqrt"))))
-    for atom in scope.atoms("Sum", derived=False):  # a sum of norms bounds the norm of the sum
+def minkowski(state: ProofState) -> None:
+    norms = list(filter(None, map(_as_norm, state.parts("**", "sqrt"))))
+    for atom in state.atoms("Sum", derived=False):  # a sum of norms bounds the norm of the sum
         frame = frame_of(atom)
         if (norm := _as_norm(frame.body(atom))) and norm[0].op == "Mean":
-            _of_family(scope, frame, *norm[1:])
+            _of_family(state, frame, *norm[1:])
             norms.append((make("Mean", ONE), normal(frame.total(norm[1])), norm[2]))
-    for statement in scope.stated("forall"):  # and so does a bound on each
+    for statement in state.stated("forall"):  # and so does a bound on each
         for part in shallow(statement.args[0]) if statement.args[2:] else ():
             if (norm := _as_norm(part)) and norm[0].op == "Mean" and statement.args[1] in part.variables:
                 frame = frame_of(statement)
                 x = substitute(norm[1], {statement.args[1]: frame.index})
-                _of_family(scope, frame, x, norm[2])
+                _of_family(state, frame, x, norm[2])
                 norms.append((make("Mean", ONE), normal(frame.total(x)), norm[2]))
     for atom, x, p in norms:
-        if atom in atoms(scope.goal):
+        if atom in atoms(state.goal):
             frame = frame_of(atom)
             pool = [y for other, y, q in norms if q is p and frame.holds(other) and y is not x]
             for one, other in list(combinations(dict.fromkeys(pool), 2))[:_MOST_TRIED]:
-                _triangle(scope, frame, p, x, one, other)
+                _triangle(state, frame, p, x, one, other)
             for one in pool if not frame.limits else ():
-                scope.linear("<=", frame, [(ONE, frame.body(atom)), (-ONE, make("Abs", one) ** p)], FULL)
-            _by_pieces(scope, frame, p, x)
-    _relate_spellings(scope, [atom for atom, _, _ in norms if atom.args[0] is not ONE])
+                state.linear("<=", frame, [(ONE, frame.body(atom)), (-ONE, make("Abs", one) ** p)], FULL)
+            _by_pieces(state, frame, p, x)
+    _relate_spellings(state, [atom for atom, _, _ in norms if atom.args[0] is not ONE])
 
 
-def _of_family(scope: Scope, frame: Frame, x: Term, p: Term) -> None:
+def _of_family(state: ProofState, frame: Frame, x: Term, p: Term) -> None:
     if OUTCOME not in make("and", *frame.limits).variables:
-        scope.over("minkowski_family", frame, X=(frame.index, x), p=p)
+        state.over("minkowski_family", frame, X=(frame.index, x), p=p)
 
 
-def _triangle(scope: Scope, frame: Frame, p: Term, whole: Term, one: Term, other: Term) -> bool:
+def _triangle(state: ProofState, frame: Frame, p: Term, whole: Term, one: Term, other: Term) -> bool:
     if not frame.limits:
-        return scope.row("minkowski_mean", FULL, p=p, Z=whole, X=one, Y=other)
+        return state.row("minkowski_mean", FULL, p=p, Z=whole, X=one, Y=other)
     i = frame.index
-    return scope.over("minkowski_sum", frame, p=p, h=(i, whole), f=(i, one), g=(i, other))
+    return state.over("minkowski_sum", frame, p=p, h=(i, whole), f=(i, one), g=(i, other))
 
 
-def _by_pieces(scope: Scope, frame: Frame, p: Term, x: Term) -> None:
-    if x.op in ("+", "-") and _triangle(scope, frame, p, x, *x.args):
+def _by_pieces(state: ProofState, frame: Frame, p: Term, x: Term) -> None:
+    if x.op in ("+", "-") and _triangle(state, frame, p, x, *x.args):
         for piece in x.args:
-            _by_pieces(scope, frame, p, piece)
+            _by_pieces(state, frame, p, piece)
     elif x.op == "Sum" and not frame.limits:
         inner = frame_of(x)
-        _of_family(scope, inner, inner.body(x), p)
+        _of_family(state, inner, inner.body(x), p)
 
 
-def _relate_spellings(scope: Scope, totals: list[Term]) -> None:
+def _relate_spellings(state: ProofState, totals: list[Term]) -> None:
     """The rows say Abs(x)**p where an author may say x**p."""
     for atom in totals:
         frame = frame_of(atom)
         x, p = frame.body(atom).args
         if x.op != "Abs":
-            scope.linear("==", frame, [(ONE, x**p), (-ONE, make("Abs", x) ** p)])
+            state.linear("==", frame, [(ONE, x**p), (-ONE, make("Abs", x) ** p)])

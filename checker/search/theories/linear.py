@@ -21,26 +21,26 @@ from checker.search.theories.algebra import (
     total,
 )
 from checker.search.theories.basics import count, matches
-from checker.search.theories.scope import FULL, LINEAR, Scope
+from checker.search.theories.state import FULL, LINEAR, ProofState
 from checker.terms import ONE, OUTCOME, ZERO, Captured, Term, is_random, make, sort_of, substitute
 
 _MOST_PAIRS = 24
 
 
-def linearise(scope: Scope) -> None:
+def linearise(state: ProofState) -> None:
     """Each sum or expectation in terms of those of monomials, with the expectation innermost."""
-    while new := [atom for atom in scope.numeric_totals() if scope.first_time("apart", atom)]:
+    while new := [atom for atom in state.numeric_totals() if state.first_time("apart", atom)]:
         for atom in new:
             frame = frame_of(atom)
             body = frame.body(atom)
             parts = split(body, frame.index, deep=True)
             if body is ONE:
-                count(scope, atom)
+                count(state, atom)
             elif not _is_simplest(atom):
-                scope.linear("==", frame, [(-ONE, body), *((c, part) for part, c in parts.items())], LINEAR)
+                state.linear("==", frame, [(-ONE, body), *((c, part) for part, c in parts.items())], LINEAR)
             elif atom.op == "Mean" and body.op == "Sum":
                 inner = frame_of(body)
-                scope.over("mean_of_sum", inner, X=(inner.index, inner.body(body)))
+                state.over("mean_of_sum", inner, X=(inner.index, inner.body(body)))
 
 
 def _is_simplest(atom: Term) -> bool:
@@ -86,48 +86,48 @@ def frames_in(*terms: Term) -> list[Frame]:
     return list(dict.fromkeys(frame_of(atom, *terms) for atom in totals))
 
 
-def pointwise(scope: Scope) -> None:
+def pointwise(state: ProofState) -> None:
     """The goal itself, at each index or outcome."""
-    for goal in scope.goal.args:
+    for goal in state.goal.args:
         for op, left, right in restatements(goal):
             if len(frames_in(left, right)) == 1:
-                _at_each(scope, op, left - right)
+                _at_each(state, op, left - right)
 
 
-def _at_each(scope: Scope, relation: str, gap: Term) -> bool:
+def _at_each(state: ProofState, relation: str, gap: Term) -> bool:
     for frame in frames_in(gap):
         if (found := linear_in(gap, frame)) and frame.index not in found[1].variables:
             pairs, rest = found
             shared_out = [(tidy(rest / frame.count), ONE)] if ZERO not in (rest, frame.count) else []
-            if scope.linear(relation, frame, [*pairs, *shared_out], FULL):
+            if state.linear(relation, frame, [*pairs, *shared_out], FULL):
                 return True
     return False
 
 
-def with_multipliers(scope: Scope) -> None:
+def with_multipliers(state: ProofState) -> None:
     """The goal at each index, after hypotheses about totals are added to it, or with one total as a coefficient."""
-    gaps = [each[1] - each[2] for each in map(sides, scope.focus[1:]) if each and frames_in(*each[1:])][:2]
-    for op, left, right in filter(None, map(sides, scope.goal.args)):
+    gaps = [each[1] - each[2] for each in map(sides, state.focus[1:]) if each and frames_in(*each[1:])][:2]
+    for op, left, right in filter(None, map(sides, state.goal.args)):
         for signs in product((0, 1, -1), repeat=len(gaps)):
-            if _at_each(scope, op, total([left - right, *map(mul, signs, gaps)])):
+            if _at_each(state, op, total([left - right, *map(mul, signs, gaps)])):
                 return
         for frame in frames_in(left, right):
             groups = separate(left - right, frame.holds)
             chosen = {part: next((x for x in atoms(part) if frame.holds(x)), None) for part in groups}
             if all(chosen.values()) and not all(map(frame.holds, groups)):
                 pairs = [(tidy(groups[part] * part / x), frame.body(x)) for part, x in chosen.items() if x]
-                scope.linear(op, frame, pairs, FULL)
+                state.linear(op, frame, pairs, FULL)
 
 
-def integrate(scope: Scope) -> None:
+def integrate(state: ProofState) -> None:
     """Each quantified hypothesis, summed or averaged."""
-    for frame in frames_in(*scope.focus, *scope.totals()):
-        bodies = [frame.body(atom) for atom in scope.totals() if frame.holds(atom)]
+    for frame in frames_in(*state.focus, *state.totals()):
+        bodies = [frame.body(atom) for atom in state.totals() if frame.holds(atom)]
         names = names_in(*bodies)
-        for statement in scope.stated("forall"):
+        for statement in state.stated("forall"):
             if names_in(statement) & names:
                 for condition in _within(statement, frame, calls_in(*bodies)):
-                    _integrate(scope, frame, condition)
+                    _integrate(state, frame, condition)
 
 
 def _within(statement: Term, frame: Frame, present: list[Term]) -> Iterator[Term]:
@@ -142,25 +142,25 @@ def _within(statement: Term, frame: Frame, present: list[Term]) -> Iterator[Term
             yield from _within(substitute(body, {bound: value}), frame, present)
 
 
-def _integrate(scope: Scope, frame: Frame, condition: Term) -> None:
+def _integrate(state: ProofState, frame: Frame, condition: Term) -> None:
     if sort_of(condition) != "condition" or frame.index not in condition.variables:
         return
     relation = sides(normal(condition.args[-1] if condition.op == "or" else condition))
     if not relation:
         return
     op, left, right = relation
-    if frame.limits and is_random(condition) and not any(map(is_random, scope.focus)):
+    if frame.limits and is_random(condition) and not any(map(is_random, state.focus)):
         left, right = make("Mean", left), make("Mean", right)
     relations = (op, "<=") if op == "<" else (op,)  # an empty sum keeps nothing strict
-    if not any(scope.linear(each, frame, [(ONE, left), (-ONE, right)], LINEAR) for each in relations):
-        _on_good_event(scope, frame, condition)
-    for body in [frame.body(atom) for atom in scope.numeric_totals() if frame.holds(atom)]:
+    if not any(state.linear(each, frame, [(ONE, left), (-ONE, right)], LINEAR) for each in relations):
+        _on_good_event(state, frame, condition)
+    for body in [frame.body(atom) for atom in state.numeric_totals() if frame.holds(atom)]:
         if left.op == "Abs" and split(left.args[0], frame.index).keys() & split(body, frame.index).keys() - {ONE}:
             for sign in (ONE, -ONE):
-                scope.linear("<=", frame, [(sign, left.args[0]), (-ONE, right)])
+                state.linear("<=", frame, [(sign, left.args[0]), (-ONE, right)])
         for bound in _with_bound(body, left, right):
-            if frame.index not in bound.variables or names_in(bound) <= names_in(*scope.focus):
-                any(scope.linear("<=", frame, [(sign, body), (-sign, bound)]) for sign in (ONE, -ONE))
+            if frame.index not in bound.variables or names_in(bound) <= names_in(*state.focus):
+                any(state.linear("<=", frame, [(sign, body), (-sign, bound)]) for sign in (ONE, -ONE))
 
 
 def _with_bound(body: Term, left: Term, right: Term) -> Iterator[Term]:
@@ -173,41 +173,41 @@ def _with_bound(body: Term, left: Term, right: Term) -> Iterator[Term]:
             yield changed
 
 
-def _on_good_event(scope: Scope, frame: Frame, condition: Term) -> None:
+def _on_good_event(state: ProofState, frame: Frame, condition: Term) -> None:
     """A bound that fails only on an event of the focus, with another that never fails."""
     if frame.limits or condition.op != "or" or not (relation := sides(normal(condition.args[-1]))):
         return
     _, x, good = relation
-    events = [atom.args[0] for atom in scope.atoms("Mean", derived=False) if atom.args[0].op == "Ind"]
-    bounds = [sides(each.args[0]) for each in scope.stated("forall") if each.args[1] is OUTCOME]
+    events = [atom.args[0] for atom in state.atoms("Mean", derived=False) if atom.args[0].op == "Ind"]
+    bounds = [sides(each.args[0]) for each in state.stated("forall") if each.args[1] is OUTCOME]
     for worst in [high for _, low, high in filter(None, bounds) if low is x and not is_random(good - high)]:
         for bad in (each for event in events for each in (event, 1 - event)):
-            scope.linear("<=", frame, [(ONE, x), (-good, ONE), (good - worst, bad)])
+            state.linear("<=", frame, [(ONE, x), (-good, ONE), (good - worst, bad)])
 
 
-def compare(scope: Scope) -> None:
+def compare(state: ProofState) -> None:
     """Totals over one frame whose terms are in order, and events that two others cover."""
-    totals = scope.numeric_totals(derived=False)
-    monomials = [atom for atom in scope.numeric_totals() if _is_simplest(atom)]
+    totals = state.numeric_totals(derived=False)
+    monomials = [atom for atom in state.numeric_totals() if _is_simplest(atom)]
     pairs = dict.fromkeys([*combinations(totals, 2), *combinations(monomials, 2)])
     for one, other in [pair for pair in pairs if frame_of(pair[0]).holds(pair[1])][:_MOST_PAIRS]:
         frame = frame_of(one, other)
         if tidy(frame.body(one) - frame.body(other)) is not ZERO:
             level = FULL if frames_in(frame.body(one)) and frames_in(frame.body(other)) else LINEAR
             for sign in (ONE, -ONE):
-                scope.linear("<=", frame, [(sign, frame.body(one)), (-sign, frame.body(other))], level)
+                state.linear("<=", frame, [(sign, frame.body(one)), (-sign, frame.body(other))], level)
     events = [atom.args[0] for atom in totals if atom.op == "Mean" and atom.args[0].op == "Ind"]
     for whole in events[:4]:
         for one, other in combinations([each for each in events[:5] if each is not whole], 2):
-            scope.linear("<=", OUTCOMES, [(ONE, whole), (-ONE, one), (-ONE, other)])
-    for part in scope.parts("Abs"):
+            state.linear("<=", OUTCOMES, [(ONE, whole), (-ONE, one), (-ONE, other)])
+    for part in state.parts("Abs"):
         for frame in frames_in(part):
             if (found := linear_in(part.args[0], frame)) and frame.index not in found[1].variables:
-                _bound_size(scope, frame, found[0], totals)
+                _bound_size(state, frame, found[0], totals)
 
 
-def _bound_size(scope: Scope, frame: Frame, pairs: list[tuple[Term, Term]], totals: list[Term]) -> None:
+def _bound_size(state: ProofState, frame: Frame, pairs: list[tuple[Term, Term]], totals: list[Term]) -> None:
     for atom in filter(frame.holds, totals):
         for sign in (ONE, -ONE) if frame.body(atom).op == "Abs" else ():
             for _, part in pairs:
-                scope.linear("<=", frame, [(sign, part), (-ONE, frame.body(atom))])
+                state.linear("<=", frame, [(sign, part), (-ONE, frame.body(atom))])

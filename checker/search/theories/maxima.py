@@ -2,33 +2,33 @@
 
 from checker.search.theories.algebra import as_function, frame_of, shallow, sides, unused
 from checker.search.theories.basics import matches
-from checker.search.theories.scope import FULL, Scope
+from checker.search.theories.state import FULL, ProofState
 from checker.terms import ONE, ZERO, sort_of
 
 
-def single_terms(scope: Scope) -> None:
+def single_terms(state: ProofState) -> None:
     """A term that is also in the goal is at most the maximum, and at most a sum of non-negative terms."""
-    for atom in scope.parts("Sum", "Maximum"):
-        frame = frame_of(atom, *scope.focus)
-        places = [*matches(atom, scope.parts("call", "vector_call")), *(x for x in scope.indices if x.op == "int")]
+    for atom in state.parts("Sum", "Maximum"):
+        frame = frame_of(atom, *state.focus)
+        places = [*matches(atom, state.parts("call", "vector_call")), *(x for x in state.indices if x.op == "int")]
         for k in list(dict.fromkeys(places))[:3] if sort_of(atom) == "number" else ():
             name = "one_term" if atom.op == "Sum" else "maximum_above"
-            scope.over(name, frame, f=(frame.index, frame.body(atom)), k=k)
+            state.over(name, frame, f=(frame.index, frame.body(atom)), k=k)
 
 
-def maxima(scope: Scope) -> None:
+def maxima(state: ProofState) -> None:
     """What holds of every term holds of the largest."""
-    for atom in scope.parts("Maximum"):
-        frame, z = frame_of(atom, *scope.focus), unused("z", *scope.focus)
-        for _, left, right in filter(None, map(sides, scope.goal.args)):
+    for atom in state.parts("Maximum"):
+        frame, z = frame_of(atom, *state.focus), unused("z", *state.focus)
+        for _, left, right in filter(None, map(sides, state.goal.args)):
             if z in (gap := as_function(left - right, atom, z)).variables:
-                scope.over("maximum_attained", frame, FULL, f=(frame.index, frame.body(atom)), g=(z, gap), x=ZERO)
+                state.over("maximum_attained", frame, FULL, f=(frame.index, frame.body(atom)), g=(z, gap), x=ZERO)
 
 
-def soft_maxima(scope: Scope) -> None:
+def soft_maxima(state: ProofState) -> None:
     """A non-negative function of the largest term is at most its sum over all terms: the union bound, for one."""
-    for mean in scope.atoms("Mean", derived=False):
+    for mean in state.atoms("Mean", derived=False):
         for atom in {part: None for part in shallow(mean.args[0]) if part.op == "Maximum"}:
             frame = frame_of(atom, mean)
             everyone = frame.total(as_function(mean.args[0], atom, frame.body(atom)))
-            scope.linear("<=", frame_of(mean), [(ONE, mean.args[0]), (-ONE, everyone)], FULL)
+            state.linear("<=", frame_of(mean), [(ONE, mean.args[0]), (-ONE, everyone)], FULL)

@@ -8,7 +8,7 @@ from typing import Any
 
 from checker.kernel.judge import judge
 from checker.kernel.theories.forms import closed
-from checker.kernel.theories.models import Expansion, Scope, Shape
+from checker.kernel.theories.models import Bindings, Expansion, Shape
 from checker.kernel.verdict import Evidence, Rejected
 from checker.kernel.witness import outcome_at
 from checker.search.outcome import Decided
@@ -132,7 +132,7 @@ def _is_independence(statement: Term) -> bool:
 
 def _on_a_grid(expansion: Expansion, statements: list[Term]) -> dict[Term, Term]:
     """Four outcomes as two coins: the first member depends on one, the second on the other, and the rest on neither."""
-    sizes: Scope = {x: (num(size),) for x, size in expansion.shape.sizes.items()}
+    sizes: Bindings = {x: (num(size),) for x, size in expansion.shape.sizes.items()}
     ties: dict[Term, Term] = {}
     waiting = [(each, sizes) for each in statements]
     while waiting:

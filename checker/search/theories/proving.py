@@ -21,7 +21,7 @@ from checker.search.theories.independence import independence
 from checker.search.theories.leaves import Leaves
 from checker.search.theories.linear import compare, integrate, linearise, pointwise, with_multipliers
 from checker.search.theories.products import products
-from checker.search.theories.scope import FULL, Scope, Search, Tactic
+from checker.search.theories.state import FULL, ProofState, Search, Tactic
 from checker.terms import Sequent, make
 
 _TIDYING = (linearise, signs)
@@ -64,7 +64,7 @@ def find_proof(
     search = Search(leaves, STAGES[:stages])
     known = [each for hypothesis in sequent.hypotheses for each in closed(hypothesis)]
     try:
-        proof = Scope(search, known, make("and", *closed(sequent.goal))).prove(FULL)
+        proof = ProofState(search, known, make("and", *closed(sequent.goal))).prove(FULL)
     except OutOfTime:
         return None
     return proof.evidence if proof else None

@@ -18,14 +18,14 @@ from checker.search.theories.algebra import (
     unused,
 )
 from checker.search.theories.linear import frames_in, linear_in, restatements
-from checker.search.theories.scope import FULL, LINEAR, Scope
+from checker.search.theories.state import FULL, LINEAR, ProofState
 from checker.search.theories.sums import respelled, sums_and_products
 from checker.terms import BINDERS, ONE, ZERO, Term, make, num, substitute, subterms
 
 
-def antidifferences(scope: Scope) -> None:
+def antidifferences(state: ProofState) -> None:
     """The goal's other side, as a function of the upper limit, is the natural guess at the running total."""
-    for op, left, right in (each for goal in scope.goal.args for each in restatements(goal)):
+    for op, left, right in (each for goal in state.goal.args for each in restatements(goal)):
         for frame in frames_in(left, right):
             if not frame.limits or not (found := linear_in(left - right, frame)):
                 continue
@@ -36,64 +36,66 @@ def antidifferences(scope: Scope) -> None:
                 parts = split(frame.limits[1], n)
                 if n.op == "int" and set(parts) <= {n, ONE} and parts.get(n) is ONE:
                     after = substitute(-rest, {n: frame.index - parts.get(ONE, ZERO)})
-                    _past_the_first(scope, frame, pairs, "==" if op == "==" else "<=", normal(after))
+                    _past_the_first(state, frame, pairs, "==" if op == "==" else "<=", normal(after))
 
 
-def closed_forms(scope: Scope) -> None:
+def closed_forms(state: ProofState) -> None:
     """Geometric and power sums, and comparison with an integral."""
-    for atom in sums_and_products(scope):
+    for atom in sums_and_products(state):
         frame = frame_of(atom)
         i, body = frame.index, frame.body(atom)
         if atom.op != "Sum" or any(i in call.variables for call in calls_in(body)):
             continue
-        if any(_telescoped(scope, frame, [(ONE, body)], "==", after) for after in _running_totals(body, i)):
+        if any(_telescoped(state, frame, [(ONE, body)], "==", after) for after in _running_totals(body, i)):
             continue
         for integral in _integrals(body, i):
             for sign in (ONE, -ONE):
                 for after in (integral, substitute(integral, {i: i + 1})):
-                    if _past_the_first(scope, frame, [(sign, body)], "<=", sign * after):
+                    if _past_the_first(state, frame, [(sign, body)], "<=", sign * after):
                         break
 
 
-def induction(scope: Scope) -> None:
+def induction(state: ProofState) -> None:
     """A bound on the n-th term of a recurrence."""
-    for statement in scope.stated("forall"):
-        if not statement.args[2:] or not names_in(statement) & names_in(scope.goal):
+    for statement in state.stated("forall"):
+        if not statement.args[2:] or not names_in(statement) & names_in(state.goal):
             continue
         low, high = statement.args[2:]
-        for goal in scope.goal.args:
+        for goal in state.goal.args:
             for n in sorted(high.variables & goal.variables, key=lambda x: x.name):
                 if n.op != "int" or not (relation := sides(goal)) or (gap := constant_gap(n, high)) is None:
                     continue
                 op, left, right = relation
-                i = unused("i", *scope.known, goal, integer=True)
+                i = unused("i", *state.known, goal, integer=True)
                 for sign in (ONE, -ONE)[: 1 + (op == "==")]:
                     f = substitute(sign * (left - right), {n: i})
-                    scope.row("induction", FULL, f=(i, f), m=tidy(low + gap - 1), n=n)
+                    state.row("induction", FULL, f=(i, f), m=tidy(low + gap - 1), n=n)
 
 
-def _telescoped(scope: Scope, frame: Frame, pairs: list[tuple[Term, Term]], relation: str, after: Term) -> bool:
+def _telescoped(state: ProofState, frame: Frame, pairs: list[tuple[Term, Term]], relation: str, after: Term) -> bool:
     """That the terms are so related to the differences of `after`, which is their running total to the index."""
     before = substitute(after, {frame.index: frame.index - 1})
-    if not scope.linear(relation, frame, [*pairs, (-ONE, after - before)], LINEAR):
+    if not state.linear(relation, frame, [*pairs, (-ONE, after - before)], LINEAR):
         return False
-    scope.first_time("apart", normal(frame.total(after - before)))
+    state.first_time("apart", normal(frame.total(after - before)))
     difference = substitute(before, {frame.index: frame.index + 1}) - before
-    respelled(scope, "Sum", frame, after - before, normal(difference))
-    scope.first_time("apart", normal(frame.total(difference)))
-    return scope.over("telescope", frame, f=(frame.index, before))
+    respelled(state, "Sum", frame, after - before, normal(difference))
+    state.first_time("apart", normal(frame.total(difference)))
+    return state.over("telescope", frame, f=(frame.index, before))
 
 
-def _past_the_first(scope: Scope, frame: Frame, pairs: list[tuple[Term, Term]], relation: str, after: Term) -> bool:
+def _past_the_first(
+    state: ProofState, frame: Frame, pairs: list[tuple[Term, Term]], relation: str, after: Term
+) -> bool:
     """As `_telescoped`, but a bound such as 1 + log(n) starts to work only at the second term."""
-    if _telescoped(scope, frame, pairs, relation, after):
+    if _telescoped(state, frame, pairs, relation, after):
         return True
     low, high = frame.limits
-    if not _telescoped(scope, Frame(frame.index, (tidy(low + 1), high)), pairs, relation, after):
+    if not _telescoped(state, Frame(frame.index, (tidy(low + 1), high)), pairs, relation, after):
         return False
     for _, part in pairs:
-        scope.over("split", frame, f=(frame.index, part), k=low)
-        scope.row("single", f=(frame.index, part), m=low, n=low)
+        state.over("split", frame, f=(frame.index, part), k=low)
+        state.row("single", f=(frame.index, part), m=low, n=low)
     return True
 
 

@@ -16,79 +16,79 @@ from checker.search.theories.algebra import (
     total,
     unused,
 )
-from checker.search.theories.scope import Scope
+from checker.search.theories.state import ProofState
 from checker.terms import ONE, ZERO, Term, at_most, make, sort_of, symbol
 
 _MOST_BASES = 7
 _MOST_PAIRS = 10
 
 
-def _equations(scope: Scope) -> list[Term]:
-    return [each for each in scope.focus if each.op == "==" and "vector" in map(sort_of, each.args)]
+def _equations(state: ProofState) -> list[Term]:
+    return [each for each in state.focus if each.op == "==" and "vector" in map(sort_of, each.args)]
 
 
-def _squared(scope: Scope) -> list[Term]:
-    return [inner.args[0] for inner in scope.parts("inner") if inner.args[0] is inner.args[1]]
+def _squared(state: ProofState) -> list[Term]:
+    return [inner.args[0] for inner in state.parts("inner") if inner.args[0] is inner.args[1]]
 
 
-def gram(scope: Scope) -> None:
+def gram(state: ProofState) -> None:
     """Squares are not negative, and equal vectors have equal products with every other."""
-    inners = scope.parts("inner")
-    for inner in [*inners, *(part for each in list(scope.facts) for part in shallow(each) if part.op == "inner")]:
-        if inner.args[0] is inner.args[1] and scope.first_time("square", inner):
-            scope.row("square", u=inner.args[0])
-    compared = [side for each in scope.parts("==", "!=") for side in each.args if sort_of(side) == "vector"]
+    inners = state.parts("inner")
+    for inner in [*inners, *(part for each in list(state.facts) for part in shallow(each) if part.op == "inner")]:
+        if inner.args[0] is inner.args[1] and state.first_time("square", inner):
+            state.row("square", u=inner.args[0])
+    compared = [side for each in state.parts("==", "!=") for side in each.args if sort_of(side) == "vector"]
     bases = bases_of(*(arg for inner in inners for arg in inner.args), *compared)[:_MOST_BASES]
-    for equation in _equations(scope):
+    for equation in _equations(state):
         u, v = sorted(equation.args, key=lambda side: side is ZERO)
         z = symbol(unused("z", equation, *bases).name, vector=True)
-        for base in [each for each in bases if scope.first_time("equal", equation, each)]:
-            scope.row("vector_congruence", u=u, v=ZERO * u if v is ZERO else v, f=(z, make("inner", z, base)))
+        for base in [each for each in bases if state.first_time("equal", equation, each)]:
+            state.row("vector_congruence", u=u, v=ZERO * u if v is ZERO else v, f=(z, make("inner", z, base)))
 
 
-def spread(scope: Scope) -> None:
+def spread(state: ProofState) -> None:
     """Inner products within a sum or an expectation, multiplied out."""
-    for atom in scope.totals():
+    for atom in state.totals():
         frame = frame_of(atom)
         if sort_of(atom) == "number" and tidy(parts := bilinear(body := frame.body(atom))) is not tidy(body):
-            scope.linear("==", frame, [(-ONE, body), *((c, part) for part, c in split(parts, frame.index).items())])
+            state.linear("==", frame, [(-ONE, body), *((c, part) for part, c in split(parts, frame.index).items())])
 
 
-def totals_of_vectors(scope: Scope) -> None:
+def totals_of_vectors(state: ProofState) -> None:
     """A sum or an expectation moves out of an inner product."""
-    while new := [atom for atom in scope.atoms("inner") if scope.first_time("out", atom)]:
+    while new := [atom for atom in state.atoms("inner") if state.first_time("out", atom)]:
         for atom in new:
             for whole, other in (atom.args, atom.args[::-1]):
                 if whole.op in TOTALS:
                     frame = frame_of(whole, other)
-                    _moved_out(scope, frame, frame.body(whole), other)
-    for atom in scope.totals():  # and into one, to meet hypotheses such as E[U] == 0
+                    _moved_out(state, frame, frame.body(whole), other)
+    for atom in state.totals():  # and into one, to meet hypotheses such as E[U] == 0
         frame = frame_of(atom)
         body = frame.body(atom)
         for part, other in (body.args, body.args[::-1]) if body.op == "inner" else ():
-            if frame.index not in other.variables and _moved_out(scope, frame, part, other):
-                scope.focus.append(at_most(ZERO, normal(make("inner", frame.total(part), other))))
+            if frame.index not in other.variables and _moved_out(state, frame, part, other):
+                state.focus.append(at_most(ZERO, normal(make("inner", frame.total(part), other))))
 
 
-def _moved_out(scope: Scope, frame: Frame, part: Term, other: Term) -> bool:
+def _moved_out(state: ProofState, frame: Frame, part: Term, other: Term) -> bool:
     if frame.limits:
-        return scope.over("inner_of_sum", frame, w=(frame.index, part), v=other)
-    return scope.row("inner_of_mean", U=part, v=other)
+        return state.over("inner_of_sum", frame, w=(frame.index, part), v=other)
+    return state.row("inner_of_mean", U=part, v=other)
 
 
-def around_the_average(scope: Scope) -> None:
+def around_the_average(state: ProofState) -> None:
     """The squared distances from the average sum to at least 0, which bounds the square of a sum."""
-    for atom in scope.atoms("inner", derived=False):
+    for atom in state.atoms("inner", derived=False):
         if atom.args[0] is atom.args[1] and atom.args[0].op == "Sum":
             frame = frame_of(atom.args[0])
             if frame.count is not ZERO:
                 gap = frame.body(atom.args[0]) - atom.args[0] / frame.count
-                scope.linear("<=", frame, [(-ONE, make("inner", gap, gap))])
+                state.linear("<=", frame, [(-ONE, make("inner", gap, gap))])
 
 
-def semidefinite(scope: Scope) -> None:
+def semidefinite(state: ProofState) -> None:
     """Complete the squares of a goal that is linear in inner products."""
-    for _, left, right in filter(None, map(sides, scope.goal.args)):
+    for _, left, right in filter(None, map(sides, state.goal.args)):
         entries = separate(bilinear(right - left), lambda factor: factor.op == "inner")
         form: dict[tuple[Term, Term], Term] = {}
         for entry, c in entries.items():
@@ -97,7 +97,7 @@ def semidefinite(scope: Scope) -> None:
                 form[u, v] = form[v, u] = c if u is v else tidy(c / 2)
         bases = list(dict.fromkeys(u for u, _ in form))[:_MOST_BASES]
         while pivot := next((u for u in bases if form.get((u, u), ZERO) is not ZERO), None):
-            scope.row("square", u=total(form[pivot, v] * v for v in bases if form.get((pivot, v), ZERO) is not ZERO))
+            state.row("square", u=total(form[pivot, v] * v for v in bases if form.get((pivot, v), ZERO) is not ZERO))
             bases.remove(pivot)
             old = {(u, v): form.get((u, v), ZERO) for u in (pivot, *bases) for v in (pivot, *bases)}
             form = {
@@ -107,29 +107,29 @@ def semidefinite(scope: Scope) -> None:
             }
 
 
-def cauchy_schwarz(scope: Scope) -> None:
-    inners = scope.parts("inner")
+def cauchy_schwarz(state: ProofState) -> None:
+    inners = state.parts("inner")
     for u, v in [inner.args for inner in inners if inner.args[0] is not inner.args[1]][:_MOST_PAIRS]:
-        scope.row("cauchy_schwarz", u=u, v=v)
+        state.row("cauchy_schwarz", u=u, v=v)
 
 
-def triangles(scope: Scope) -> None:
+def triangles(state: ProofState) -> None:
     lengths = [
-        x.args[0].args[0] for x in scope.parts("sqrt") if x.args[0].op == "inner" and len(set(x.args[0].args)) == 1
+        x.args[0].args[0] for x in state.parts("sqrt") if x.args[0].op == "inner" and len(set(x.args[0].args)) == 1
     ]
-    for u in _squared(scope):
+    for u in _squared(state):
         for _, base in combination(u) if len(combination(u)) == 1 else ():
             if base.op == "Sum":
                 frame = frame_of(base)
-                scope.over("norm_of_sum", frame, w=(frame.index, frame.body(base)))
+                state.over("norm_of_sum", frame, w=(frame.index, frame.body(base)))
             elif base.op == "Mean":
-                scope.row("norm_of_mean", U=base.args[0])
+                state.row("norm_of_mean", U=base.args[0])
     for u, v in list(combinations(lengths, 2))[:_MOST_PAIRS]:
         for a, b in ((u, v), (u, -v)):
             if any(tidy(bilinear(make("inner", a + b, a + b) - make("inner", w, w))) is ZERO for w in lengths):
-                scope.row("triangle", u=a, v=b)
+                state.row("triangle", u=a, v=b)
 
 
-def all_pairs(scope: Scope) -> None:
-    for u, v in list(combinations(_squared(scope), 2))[:_MOST_PAIRS]:
-        scope.row("cauchy_schwarz", u=u, v=v)
+def all_pairs(state: ProofState) -> None:
+    for u, v in list(combinations(_squared(state), 2))[:_MOST_PAIRS]:
+        state.row("cauchy_schwarz", u=u, v=v)

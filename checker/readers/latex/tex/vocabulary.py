@@ -1,7 +1,7 @@
 """What LaTeX's own commands and environments mean. A command that is not here is refused."""
 
-from checker.terms.latex import GREEK
 from checker.terms.operators import spellings
+from checker.terms.printing import GREEK
 
 
 def words(text: str) -> frozenset[str]:

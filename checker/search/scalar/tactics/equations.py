@@ -6,7 +6,7 @@ from functools import partial
 
 from checker.search.scalar.context import Context
 from checker.search.scalar.engine import Move
-from checker.search.scalar.facts import Fact, implied_facts, linear_parts, normalised, quotient
+from checker.search.scalar.facts import NormalFact, implied_facts, linear_parts, normalised, quotient
 from checker.search.scalar.lemmas import use
 from checker.search.scalar.polynomial import Poly
 from checker.search.scalar.proof import DeadEnd, Proof, flipped, rewritten, step
@@ -71,7 +71,7 @@ def solve_equations(context: Context, formula: Term) -> Iterator[Move]:
                 yield 0.7 * index, partial(_solved_for, context, formula, each, x)
 
 
-def _solved_for(context: Context, formula: Term, fact: Fact, x: Term) -> Proof:
+def _solved_for(context: Context, formula: Term, fact: NormalFact, x: Term) -> Proof:
     assert fact.poly
     parts = fact.poly.coefficients(x)
     if list(parts) == [0, 2] and not any(x in part.term.variables for part in parts.values()):

@@ -5,37 +5,29 @@ and all constants between 1/C and C, the point x(C) is admitted and violates the
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from checker.proof.facts import has_value, is_integer, is_total, is_whole
-from checker.proof.identity import plain_truth
-from checker.proof.selection import negated, oriented
 from checker.terms import (
     ONE,
     ZERO,
+    Existential,
     Sequent,
     Term,
     all_of,
     at_most,
     conjuncts,
+    equal,
     is_condition,
     less,
     make,
+    negated,
+    oriented,
     parse,
-    show,
     substitute,
     variable,
 )
-
-
-@dataclass(frozen=True)
-class Existential(Sequent):
-    """There are positive `unknowns`, depending on the `given` variables alone, for which the sequent holds."""
-
-    unknowns: tuple[Term, ...]
-    given: tuple[Term, ...]
+from checker.terms.domains import is_integer, partial_parts
 
 
 def with_values(question: Existential, values: Mapping[Term, Term]) -> Sequent:
@@ -63,8 +55,9 @@ def along_family(question: Existential, family: Mapping[Term, Term]) -> Sequent:
         if is_condition(value) or not value.variables <= (set() if name in question.given else {size}):
             raise ValueError(f"{name} depends on a variable that it may not depend on")
     limits = [each for c in question.unknowns for each in (less(ZERO, c), at_most(c, size), at_most(ONE, c * size))]
-    points = [has_value(value) for value in family.values() if not is_total(value)]
-    points += [is_whole(value) for name, value in family.items() if name.op == "int" and not is_integer(value, {})]
+    points = [equal(value, value) for value in family.values() if partial_parts(value)]
+    integers = [value for name, value in family.items() if name.op == "int" and not is_integer(value)]
+    points += [equal(value, make("floor", value)) for value in integers]
     admitted = [substitute(each, family) for each in _conditions(question)]
     goal = all_of([*points, *admitted, negated(substitute(question.goal, family))])
     return Sequent((size, *question.unknowns), (at_most(ONE, size), *limits), goal)
@@ -82,7 +75,7 @@ def positive_variables(question: Existential) -> set[Term]:
         bound.args[1]
         for bound in bounds
         if bound.op in ("<", "<=") and bound.args[0].op == "num" and bound.args[1] in question.given
-        if plain_truth(make("<=" if bound.op == "<" else "<", ZERO, bound.args[0]))
+        if bound.args[0].value > 0 or (bound.op == "<" and bound.args[0] is ZERO)
     }
 
 
@@ -98,16 +91,6 @@ def choice(question: Existential, evidence: Mapping[str, Any]) -> dict[Term, Ter
 def instance(question: Existential, evidence: Mapping[str, Any]) -> Sequent:
     """The sequent that `evidence["evidence"]` must prove."""
     return (with_values if "constants" in evidence else along_family)(question, choice(question, evidence))
-
-
-def explain_constants(question: Existential, evidence: Mapping[str, Any], notation: Mapping[str, str]) -> str:
-    chosen = choice(question, evidence)
-    values = ", ".join(f"{show(name, notation)} = {show(value, notation)}" for name, value in chosen.items())
-    if "constants" in evidence:
-        return f"holds with {values}"
-    size = family_parameter(question)
-    where = f"at {values}" if values else "everywhere"
-    return f"no constants will do: for every {size} >= 1, all between 1/{size} and {size} fail {where}"
 
 
 def _conditions(question: Existential) -> list[Term]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from checker.terms.operators import BINDERS, OPERATORS, RELATIONS, VARIABLE_OPS
-from checker.terms.printing import show
+from checker.terms.printing import GREEK, show
 from checker.terms.term import OUTCOME, E, Term, num
 
 # An _OPEN form, such as \sum_i a_i, would take in a factor written after it.
@@ -24,11 +24,6 @@ _STRUCTURES = {
     "independent": r"\text{independent } %s",
 }
 _SLOT = re.compile(r"(?<=[{(,])\\cdot(?=[,)}]| \\cdot\})|(?<=\\cdot )\\cdot(?=\})")
-GREEK = frozenset(
-    """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi varpi
-    rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi
-    Omega varGamma varDelta varTheta varLambda varPhi varPsi varOmega ell hbar imath jmath""".split()  # noqa: SIM905
-)
 _BRACED = re.compile(r"\{[^{}]*\}")
 _SYMBOL = re.compile(r"(\\[A-Za-z]+ *)?(\\[A-Za-z]+|\w|#\w+#|@+)('|[_^](\\[A-Za-z]+@*|.))*")
 _CLOSED = re.compile(r"(\\left)?(\\\||\\lVert|\\langle|\|).*|[^-+]*\)")

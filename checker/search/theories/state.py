@@ -20,7 +20,7 @@ from checker.terms.prefix import to_prefix
 
 # How far the search for a premise may go: it uses the stages of tactics up to this one.
 PLAIN, LINEAR, FULL = 0, 1, 99
-Tactic = Callable[["Scope"], object]
+Tactic = Callable[["ProofState"], object]
 Value = Term | tuple[Term, ...]  # for a letter of a row; a function's variables come before its term
 _DEEPEST = 12  # premises of premises
 _PREMISES_OF_A_GUESS = 300
@@ -42,8 +42,8 @@ class Search:
     stages: Sequence[Sequence[Tactic]]
 
 
-class Scope:
-    def __init__(self, search: Search, known: Iterable[Term], goal: Term, parent: Scope | None = None) -> None:
+class ProofState:
+    def __init__(self, search: Search, known: Iterable[Term], goal: Term, parent: ProofState | None = None) -> None:
         self.search, self.parent = search, parent
         self.depth: int = parent.depth + 1 if parent else 0
         self.known = dict.fromkeys(known)
@@ -81,12 +81,12 @@ class Scope:
         return [each for each in self.known if each.op in ops]
 
     def first_time(self, *key: object) -> bool:
-        """Whether neither this scope nor one around it has yet set about this."""
-        scope: Scope | None = self
-        while scope and key not in scope.tried:
-            scope = None if scope.reopens else scope.parent
+        """Whether neither this state nor one around it has yet set about this."""
+        state: ProofState | None = self
+        while state and key not in state.tried:
+            state = None if state.reopens else state.parent
         self.tried[key] = True
-        return scope is None
+        return state is None
 
     # Adding facts
 
@@ -143,7 +143,7 @@ class Scope:
     def attempt(self, premise: Premise, level: int, first: Tactic | None = None) -> Found | None:
         if self.allowance and next(self.allowance, None) is None:
             return None
-        child = Scope(self.search, premise.within(list(self.known)), premise.goal, self)
+        child = ProofState(self.search, premise.within(list(self.known)), premise.goal, self)
         supposed = [each for condition in premise.assuming for each in statements(condition)]
         child.focus += supposed
         child.assumed = premise.within(self.assumed)
@@ -199,7 +199,7 @@ class Scope:
             return None
         for condition, value in ((events[0].args[0], ONE), (make("not", events[0].args[0]), ZERO)):
 
-            def first(inner: Scope, value: Term = value) -> None:
+            def first(inner: ProofState, value: Term = value) -> None:
                 inner.apply("have", equal(events[0], value))
 
             if not self.apply("have", self.goal, condition, first=first):
