@@ -2,8 +2,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+LOWEST := import tomllib; print("\n".join(tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"]).replace(">=", "=="))
 
-.PHONY: verify replay watch report test lint audit soak bench mutants loop clean
+.PHONY: verify replay watch report test lowest lint audit soak bench mutants loop clean
 
 verify replay watch: $(VENV)/.runs
 	$(BIN)/stepcheck $@ $(ARGS)
@@ -13,6 +14,14 @@ report: $(VENV)/.runs
 
 test: $(VENV)/.tests
 	$(BIN)/pytest -q $(ARGS)
+
+# A fault in an old library can make a false claim pass, so the oldest that we admit must meet the traps.
+lowest: | $(BIN)/python
+	set -e; env=$$(mktemp -d); trap 'rm -rf "$$env"' EXIT; $(BIN)/python -m venv "$$env"; \
+	$(BIN)/python -c '$(LOWEST)' > "$$env/lowest.txt"; \
+	"$$env/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile --only-binary :all: \
+		--requirement "$$env/lowest.txt" pytest; \
+	"$$env/bin/python" -m pytest -q -p no:cacheprovider -p no:stepcheck tests/run/test_claims.py
 
 lint: $(VENV)/.lints
 	$(BIN)/ruff check .

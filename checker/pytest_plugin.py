@@ -1,4 +1,4 @@
-"""Each lemma as a test. Every pytest run imports this module, so the rest waits until a derivation turns up."""
+"""Each lemma as a test. `stepcheck_pytest` loads this module, and the rest waits until a derivation turns up."""
 
 from __future__ import annotations
 
@@ -15,11 +15,6 @@ if TYPE_CHECKING:
     from checker.results.result import Run
     from checker.run.reading import Selection
     from checker.run.settings import Settings
-
-
-def pytest_addoption(parser: pytest.Parser) -> None:
-    about = "collect the lemmas of every derivation among the given paths, not only of those in stepcheck's settings"
-    parser.getgroup("stepcheck").addoption("--stepcheck", action="store_true", help=about)
 
 
 class _Project:
@@ -49,7 +44,7 @@ class _Project:
             raise pytest.UsageError(str(error)) from None
         if not inside:
             return False
-        from checker.run.reading import holds_derivation
+        from checker.run.finding import holds_derivation
 
         return holds_derivation(file)
 
@@ -57,7 +52,7 @@ class _Project:
     def selection(self) -> Selection:
         from checker.run.reading import read_paths
 
-        return read_paths(self.paths, may_be_empty=True)
+        return read_paths(self.paths, may_be_empty=True, include_folders=self.settings.readable)
 
     @cached_property
     def run(self) -> Run:

@@ -140,7 +140,7 @@ def _paths(parser: argparse.ArgumentParser, repair: str | None = _REPAIR) -> Non
         "paths",
         nargs="*",
         metavar="PATH",
-        help="a .py, .tex, .md or .txt file, a folder, or FILE::lemma (default: the settings, or derivations/)",
+        help="a LaTeX, Markdown or Python file, folder, archive or FILE::lemma (default: settings, or derivations/)",
     )
     _work(parser, repair=repair)
     parser.add_argument("--strict", action="store_true", default=None, help="let surveyed LaTeX steps fail the run too")

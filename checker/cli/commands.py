@@ -7,7 +7,7 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from checker.cli.output import emit, progress_bar
+from checker.cli.output import emit, progress_bar, warn_if_unsupported
 from checker.cli.reporting import discard_old_report, emit_error, emit_run, format_of
 from checker.proof.source import InputError
 from checker.readers.claims import Kinds
@@ -18,13 +18,14 @@ from checker.results.result import Exit, Run, gravest
 from checker.run.advising import MOST_HINTS
 from checker.run.batch import check_rows, read_claim_set
 from checker.run.engine import Progress
-from checker.run.reading import Selection
+from checker.run.reading import Selection, archive_of, without_lemma
 from checker.run.session import Session
 from checker.run.settings import Settings, load_settings, overruled
 from checker.run.workers import Workers
 
 
 def dispatch(arguments: Namespace) -> Exit:
+    warn_if_unsupported()
     try:
         if arguments.command == "init":
             from checker.cli.scaffold import initialise
@@ -32,6 +33,9 @@ def dispatch(arguments: Namespace) -> Exit:
             return initialise(Path(arguments.folder))
         discard_old_report(arguments)
         settings = _settings(arguments)
+        for path in (arguments.paths or settings.paths) if getattr(arguments, "write", False) else ():
+            if archive := archive_of(without_lemma(path)):
+                raise InputError(f"--write cannot change the archive {archive}\nunpack it, or leave out --write")
         with Workers(settings.jobs) as workers:
             return _COMMANDS[arguments.command](Session(workers, settings), arguments)
     except InputError as error:

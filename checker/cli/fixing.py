@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from checker.cli.output import emit, is_terminal, progress_bar
-from checker.proof.source import InputError, Source
+from checker.proof.source import InputError, Source, encoded
 from checker.readers.files import read_source
 from checker.report import words
 from checker.report.excerpt import place
@@ -63,7 +63,7 @@ def fix(session: Session, arguments: Namespace) -> Exit:
 
 def write_edits(sources: Mapping[str, Source], texts: Mapping[str, str]) -> None:
     """Every file is looked over before any is written."""
-    contents = {file: _encoded(sources[file], text) for file, text in texts.items()}
+    contents = {file: encoded(text) for file, text in texts.items()}
     for file in contents:
         if read_source(file).text != sources[file].text:
             raise InputError(f"{file} has changed since it was read, so nothing was written; run this again")
@@ -76,20 +76,13 @@ def write_edits(sources: Mapping[str, Source], texts: Mapping[str, str]) -> None
             raise InputError(f"cannot write {file}, which is unchanged: {error.strerror or error}") from None
 
 
-def _encoded(source: Source, text: str) -> bytes:
-    try:
-        return text.encode(source.encoding)
-    except UnicodeEncodeError:
-        raise InputError(f"the repair cannot be written in {source.encoding}; save {source.file} as UTF-8") from None
-
-
 def _print_diff(source: Source, text: str) -> None:
     lines = list(_diff(source, text))
     if is_terminal(sys.stdout):
         emit(line((each.rstrip("\r\n"), _COLOURS.get(each[0], ""))) for each in lines)
         return
     sys.stdout.flush()
-    sys.stdout.buffer.write(os.fsencode("".join(lines[:2])) + _encoded(source, "".join(lines[2:])))
+    sys.stdout.buffer.write(os.fsencode("".join(lines[:2])) + encoded("".join(lines[2:])))
     sys.stdout.buffer.flush()
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import platform
 import sys
 import threading
 from collections.abc import Iterable, Iterator
@@ -9,6 +10,7 @@ from typing import TextIO
 
 from rich.text import Text
 
+from checker.report.terminal import warning_line
 from checker.run.engine import Progress, quietly
 
 _PATIENCE = 0.5  # seconds of work before a progress bar appears
@@ -25,6 +27,13 @@ def emit(lines: Iterable[Text], stream: TextIO | None = None) -> None:
     else:
         stream.writelines(f"{line.plain}\n" for line in lines)
     stream.flush()
+
+
+def warn_if_unsupported() -> None:
+    if (system := platform.system()) not in ("Linux", "Darwin"):
+        risk = "a worker may have no memory cap, and may outlive a run that is killed"
+        advice = "; use WSL" if system == "Windows" else ""
+        emit([warning_line(f"stepcheck supports Linux and macOS. On {system}, {risk}{advice}")], sys.stderr)
 
 
 def is_terminal(stream: TextIO) -> bool:

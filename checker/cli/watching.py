@@ -19,16 +19,8 @@ from checker.report.terminal import diagnostic, line, totals_line
 from checker.results.result import Exit, Run
 from checker.run import jobs
 from checker.run.engine import Progress
-from checker.run.reading import (
-    SUFFIXES,
-    Selection,
-    everything_in,
-    files_under,
-    holds_derivation,
-    read_paths,
-    spelling,
-    without_lemma,
-)
+from checker.run.finding import SUFFIXES, files_under, holds_derivation, spelling
+from checker.run.reading import Selection, everything_in, read_paths, without_lemma
 from checker.run.session import Session
 from checker.run.workers import Workers
 
@@ -135,7 +127,10 @@ def _first_look(watched: _Watched, saved: list[str]) -> Selection | None:
         return everything_in(document) if document and document.lemmas else None
     if not holds_derivation(saved[0]):
         return None
-    selection = read_paths(saved, may_be_empty=True)
+    try:
+        selection = read_paths(saved, may_be_empty=True)
+    except InputError:  # it may make sense only with the rest, and reading that will tell
+        return None
     return selection if selection.lemmas else None
 
 
@@ -157,7 +152,7 @@ def _wait(watched: _Watched, *, for_any_file: bool) -> None:
     folders = {path if os.path.isdir(path) else str(Path(path).parent) for path in (*watched.paths, *watched.stamps)}
     events = watchfiles.watch(
         *(list(filter(os.path.isdir, folders)) or ["."]),
-        watch_filter=lambda _, path: path.endswith((*SUFFIXES, ".sty")),
+        watch_filter=lambda _, path: path.lower().endswith((*SUFFIXES, ".sty")),
         debounce=200,
         step=20,
         rust_timeout=250,

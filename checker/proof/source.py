@@ -22,17 +22,25 @@ class Span:
 
 @dataclass(frozen=True)
 class Source:
-    """A file's text as saved, line ends and byte order mark included: `text.encode(encoding)` gives its bytes."""
+    """A file's text as saved, line ends and byte order mark included: `encoded(text)` gives its bytes."""
 
     file: str
     text: str
-    encoding: str = "utf-8"
 
     @cached_property
     def line_starts(self) -> tuple[int, ...]:
         """Where each line begins. A line ends at LF, CRLF or CR; a byte order mark stands before the first."""
         first = int(self.text.startswith("\ufeff"))
         return (first, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text)))
+
+
+def decoded(data: bytes) -> str:
+    """UTF-8. Any other byte becomes a character that means nothing, and that `encoded` turns back into it."""
+    return data.decode(errors="surrogateescape")
+
+
+def encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
 
 
 def span_of(source: Source, start: int, end: int) -> Span:

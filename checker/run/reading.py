@@ -2,20 +2,16 @@
 
 import difflib
 import os
-import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from checker.proof.document import Document, Lemma
 from checker.proof.source import InputError, Source
-from checker.readers.files import MAX_BYTES
+from checker.readers.files import Files
+from checker.run.archives import is_archive, texts_in
+from checker.run.finding import SUFFIXES, files_for, files_under, holds_derivation, is_passed_over, spelling
 
-SUFFIXES = (".py", ".tex", ".md", ".txt")
-_SKIPPED_FOLDERS = ("__pycache__", "node_modules", "site-packages")
-_DERIVATION = re.compile(rb"^[ \t]*@(\w+\.)?lemma\b|^from checker import [^\n]*\blemma\b", re.MULTILINE)
-_MATHEMATICS = re.compile(rb"\$\$|\\begin\{|\\\[")
-_MAIN_FILE = re.compile(rb"^[^%\n]*\\documentclass", re.MULTILINE)
 PythonReader = Callable[[Sequence[Path], Mapping[str, str] | None], Document]
 
 
@@ -28,6 +24,7 @@ class Selection:
     folders: tuple[str, ...] = ()
     picked: frozenset[str] = frozenset()  # keys of those asked for by name
     paths: tuple[str, ...] = ()  # as given, but without the names of lemmas
+    warnings: tuple[str, ...] = ()  # about text that was not read
 
 
 def everything_in(document: Document) -> Selection:
@@ -40,44 +37,73 @@ def read_paths(
     *,
     may_be_empty: bool = False,
     python: PythonReader | None = None,
+    include_folders: Sequence[str] = (),
 ) -> Selection:
     """`overrides` gives text to read in place of what some files hold."""
-    files: dict[str, list[str] | None] = {}  # the lemmas picked in each, or None for all
-    folders = []
-    for given in paths:
-        path, picks, name = (given, "", "") if os.path.exists(given) else given.partition("::")
-        if os.path.isdir(path) and not picks:
-            folders.append(path)
-            files |= dict.fromkeys(map(spelling, files_under(path)))
-        elif not os.path.exists(path):
-            raise InputError(f"{path}: no such file or folder")
-        elif not path.lower().endswith(SUFFIXES):
-            advice = "; for a claim set, use `stepcheck batch`" if path.endswith(".jsonl") else ""
-            raise InputError(f"{path} is not a {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]} file{advice}")
-        elif not picks:
-            files[spelling(path)] = None
-        elif (picked := files.setdefault(spelling(path), [])) is not None:
-            picked.append(name)
-    lemmas: dict[str, Lemma] = {}
-    sources: dict[str, Source] = {}
-    by_name: set[str] = set()
-    asked: set[str] = set()
+    plain = tuple(without_lemma(path) for path in paths)
+    given: dict[str, Files] = {}  # each file, with those that it may include
     whole: set[str] = set()
-    for file, document, own in _documents(list(files), overrides, python):
-        lemmas |= {lemma.key: lemma for lemma in document.lemmas if lemma.key not in lemmas}
-        sources |= document.sources
-        if (names := files[file]) is None:
-            asked |= {lemma.key for lemma in own}
-            whole |= {file, *(lemma.location.file for lemma in own)}
+    warnings: list[str] = []
+    picks: list[tuple[str, list[str], str]] = []  # a path, its files, and the name of a lemma
+    for path, written in zip(plain, paths, strict=True):
+        files = files_for(archive_of(path) or path, plain, include_folders, overrides or {})
+        found, files = _files_at(path, files, warnings)
+        given |= dict.fromkeys(found, files)
+        if path == written:
+            whole.update(found)
         else:
-            by_name |= {_pick(own, name, file).key for name in names}
+            picks.append((path, found, written.partition("::")[2]))
+    lemmas, sources, own = _read(given, overrides, python, warnings)
+    asked = {lemma.key for file in whole for lemma in own[file]}
+    by_name = {
+        key
+        for path, found, name in picks
+        if not whole.issuperset(found)
+        for key in _pick([lemma for file in found for lemma in own[file]], name, spelling(path))
+    }
+    whole |= {lemmas[key].location.file for key in asked}
     asked |= by_name
     document = Document(tuple(lemmas.values()), sources)
     chosen = _with_dependencies(document, asked)
     if not may_be_empty and not any(lemma.steps for lemma in chosen):
-        raise InputError(f"nothing to check in {', '.join(paths)}: found no @lemma and no displayed relation")
-    plain = tuple(without_lemma(path) for path in paths)
-    return Selection(document, chosen, frozenset(asked), frozenset(whole), tuple(folders), frozenset(by_name), plain)
+        found_none = f"nothing to check in {', '.join(paths)}: found no @lemma and no displayed relation"
+        raise InputError("\n".join([found_none, *warnings]))
+    folders = tuple(path for path in paths if os.path.isdir(path))
+    once = tuple(dict.fromkeys(warnings))
+    return Selection(document, chosen, frozenset(asked), frozenset(whole), folders, frozenset(by_name), plain, once)
+
+
+def _files_at(path: str, files: Files, warnings: list[str]) -> tuple[list[str], Files]:
+    """The files to check, and those that they may include."""
+    if os.path.isdir(path):
+        files.require(Path(path))
+        return [spelling(each) for each in files_under(path, files, warnings)], files
+    archive = archive_of(path)
+    if archive is None and not os.path.exists(path):
+        raise InputError(f"{path}: no such file or folder")
+    if archive is None and not path.lower().endswith(SUFFIXES):
+        advice = "; for a claim set, use `stepcheck batch`" if path.endswith(".jsonl") else ""
+        raise InputError(
+            f"{path} is not a .tex, .py, .md, .qmd, .Rmd or .txt file, nor a zip, tar or gzip archive{advice}"
+        )
+    if archive is None:
+        return [spelling(path)], files
+    files.require(Path(archive))
+    texts = texts_in(archive)
+    inside = [name for name in texts if Path(name).is_relative_to(spelling(path))]
+    if not inside and spelling(path) != archive:
+        raise InputError(f"{path}: no such file in {archive}")
+    shown = (name for name in inside if not any(map(is_passed_over, Path(name).relative_to(archive).parts)))
+    found = sorted(name for name in shown if holds_derivation(name, texts[name]))
+    if module := next((name for name in found if name.lower().endswith(".py")), None):
+        raise InputError(f"{module}: a derivation in Python is not read from an archive; unpack it first")
+    return found, Files([Path(archive)], {**texts, **files.texts}, is_bounded=True)
+
+
+def archive_of(path: str) -> str | None:
+    """The archive that a path names, or leads into as paper.zip/main.tex does."""
+    file = next((each for each in (Path(path), *Path(path).parents) if os.path.exists(each)), Path())
+    return spelling(file) if not file.name.lower().endswith(SUFFIXES) and is_archive(str(file)) else None
 
 
 def without_lemma(path: str) -> str:
@@ -99,73 +125,47 @@ def _with_dependencies(document: Document, keys: Collection[str]) -> tuple[Lemma
     return tuple(lemma for lemma in document.lemmas if lemma.key in needed)
 
 
-def spelling(path: str) -> str:
-    """One name for a file however it was given: from the current folder if it is inside, and otherwise in full."""
-    full = Path(os.path.abspath(path))
-    return (full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full).as_posix()
+def _read(
+    given: Mapping[str, Files], overrides: Mapping[str, str] | None, python: PythonReader | None, warnings: list[str]
+) -> tuple[dict[str, Lemma], dict[str, Source], dict[str, list[Lemma]]]:
+    """All lemmas by key, all sources, and the lemmas that count as each file's own."""
+    modules = {file: files for file, files in given.items() if file.lower().endswith(".py")}
+    document = _read_modules(modules, overrides, python) if modules else Document((), {})
+    lemmas, sources = {lemma.key: lemma for lemma in document.lemmas}, dict(document.sources)
+    own = {file: [lemma for lemma in document.lemmas if lemma.location.file == file] for file in modules}
+    if texts := {file: files for file, files in given.items() if file not in modules}:
+        from checker.run.papers import read_papers
+
+        papers = read_papers(texts)
+        warnings += papers.warnings
+        return lemmas | papers.lemmas, sources | papers.sources, own | papers.own
+    return lemmas, sources, own
 
 
-def holds_derivation(path: str | Path) -> bool:
-    """Whether a file met in a folder is one to check. One that cannot be read is, so that the reader says why."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in SUFFIXES or not os.path.isfile(path) or re.fullmatch(r"(test_.*|conftest)\.py", Path(path).name):
-        return False
-    return suffix == ".tex" or _matches(_DERIVATION if suffix == ".py" else _MATHEMATICS, path)
+def _read_modules(
+    modules: Mapping[str, Files], overrides: Mapping[str, str] | None, python: PythonReader | None
+) -> Document:
+    """Nothing is shown of an imported file that is outside the project, not even in an error."""
+    from checker.readers.python import read_python
 
-
-def _matches(pattern: re.Pattern[bytes], path: str | Path) -> bool:
+    folders = {folder for files in modules.values() for folder in files.around(Path()).folders}
+    project = Files(list(folders), {})
     try:
-        with open(path, "rb") as file:
-            return bool(pattern.search(file.read(MAX_BYTES)))
-    except OSError:
-        return True
-
-
-def files_under(folder: str) -> Iterator[str]:
-    def refuse(error: OSError) -> None:
-        raise InputError(f"cannot read {error.filename}: {error.strerror}")
-
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(
-            name
-            for name in folders
-            if not name.startswith(".")
-            and name not in _SKIPPED_FOLDERS
-            and not os.path.exists(os.path.join(parent, name, "pyvenv.cfg"))
-        )
-        paths = (os.path.join(parent, name) for name in sorted(names) if not name.startswith("."))
-        yield from filter(holds_derivation, paths)
-
-
-def _documents(
-    files: list[str], overrides: Mapping[str, str] | None, python: PythonReader | None
-) -> Iterator[tuple[str, Document, list[Lemma]]]:
-    """Each file, the document that it is read into, and the lemmas that count as its own."""
-    if modules := [file for file in files if file.lower().endswith(".py")]:
-        from checker.readers.python import read_python
-
         document = (python or read_python)([Path(file) for file in modules], overrides)
-        for file in modules:
-            yield file, document, [lemma for lemma in document.lemmas if lemma.location.file == file]
-    # A chapter is read through its main file, which has the macros.
-    included: dict[str, Document] = {}
-    texts = [file for file in files if file not in modules]
-    for file in sorted(texts, key=lambda file: not (os.path.isfile(file) and _matches(_MAIN_FILE, file))):
-        from checker.readers.latex import read_latex
-
-        if document_of_main := included.get(file):
-            own = [lemma for lemma in document_of_main.lemmas if spelling(lemma.location.file) == file]
-            yield file, document_of_main, own
-        else:
-            document = read_latex(Path(file), overrides=overrides)
-            included |= dict.fromkeys(map(spelling, document.sources), document)
-            yield file, document, list(document.lemmas)
+    except InputError as error:
+        if error.span:
+            project.require(Path(error.span.file))
+        raise
+    for file in document.sources:
+        project.require(Path(file))
+    return document
 
 
-def _pick(lemmas: Sequence[Lemma], name: str, file: str) -> Lemma:
-    for lemma in sorted(lemmas, key=lambda lemma: lemma.location.file != file):
-        if lemma.name == name:
-            return lemma
+def _pick(lemmas: Sequence[Lemma], name: str, file: str) -> list[str]:
+    """The keys of the lemma, under each main file that reads it differently."""
+    named = [lemma for lemma in lemmas if name in (lemma.name, lemma.name.partition("@")[0])]
+    if named:
+        return [lemma.key for lemma in [it for it in named if it.location.file == file] or named]
     names = [lemma.name for lemma in lemmas]
     close = difflib.get_close_matches(name, names, 1)
     listed = ", ".join(names[:12]) + (", ..." if names[12:] else "")

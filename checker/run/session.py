@@ -14,11 +14,12 @@ from checker.results.result import Run, StepResult
 from checker.run import jobs
 from checker.run.advising import MOST_HINTS, with_outlines, with_plots, with_repairs, with_slack
 from checker.run.engine import Memory, Progress, check_selection, quietly
+from checker.run.finding import holds_derivation
 from checker.run.following import Trial, Workshop, with_sequels, worth_following
 from checker.run.proofreading import ClaimReader
-from checker.run.reading import PythonReader, Selection, everything_in, holds_derivation, read_paths
+from checker.run.reading import PythonReader, Selection, everything_in, read_paths
 from checker.run.settings import Settings
-from checker.run.store import Store
+from checker.run.store import Store, cache_folder
 from checker.run.workers import Workers
 
 
@@ -44,7 +45,7 @@ class Session:
         paths = paths or self.settings.paths
         if paths is Settings.paths and not os.path.exists(paths[0]):
             raise InputError("there is no derivations/ folder here\nname a file to check, or run `stepcheck init`")
-        return read_paths(paths, overrides, python=python)
+        return read_paths(paths, overrides, python=python, include_folders=self.settings.readable)
 
     def check(
         self, selection: Selection, *, search: bool = True, save: bool = True, progress: Progress = quietly
@@ -53,10 +54,21 @@ class Session:
         folder = Path(self.settings.proofs)
         if os.path.exists(folder) and not os.path.isdir(folder):
             raise InputError(f"cannot keep certificates in {folder}: it is not a folder")
-        store = Store(folder, self.settings.root, writable=search and save)
-        return check_selection(
+        root, writable = self.settings.root, search and save
+        # An archive is not the user's project, and nobody asked for a surveyed step to be checked.
+        on_disk = set(filter(os.path.isfile, selection.document.sources))
+        asked_for = {
+            lemma.key
+            for lemma in selection.lemmas
+            if lemma.location.file in on_disk and (self.settings.strict or not all(it.surveyed for it in lemma.steps))
+        }
+        is_cached = len(asked_for) < len(selection.lemmas)
+        cache = Store(cache_folder(root), root, writable=writable) if is_cached else None
+        store = Store(folder, root, writable=writable, cache=cache, asked_for=asked_for)
+        run = check_selection(
             selection, self.workers, self.settings, store, search=search, memory=self.memory, progress=progress
         )
+        return replace(run, warnings=(*selection.warnings, *run.warnings))
 
     def advise(
         self,

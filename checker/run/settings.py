@@ -20,6 +20,7 @@ class Settings:
     file: Path | None = None  # that they were read from
     paths: Sequence[str] = ("derivations",)
     proofs: str = "proofs"
+    include_folders: Sequence[str] = ()  # outside the project, whose files it may include
     timeout: float = 10.0
     survey_timeout: float = 1.0  # for steps outside any directive, of which a book has thousands
     jobs: int = field(default_factory=lambda: min(usable_cores(), 8))
@@ -29,6 +30,11 @@ class Settings:
     @property
     def root(self) -> Path:
         return self.file.parent if self.file else Path()
+
+    @property
+    def readable(self) -> tuple[str, ...]:
+        """The folders whose files any paper may include. A settings file marks its own folder as the project's."""
+        return (str(self.root), *self.include_folders) if self.file else ()
 
 
 def _is_duration(value: Any) -> bool:
@@ -42,6 +48,7 @@ def _is_path(value: Any) -> bool:
 # For each setting: whether a value is allowed, and the words for those that are.
 RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "paths": (lambda value: isinstance(value, list) and bool(value) and all(map(_is_path, value)), "a list of paths"),
+    "include-folders": (lambda value: isinstance(value, list) and all(map(_is_path, value)), "a list of folders"),
     "proofs": (_is_path, "a folder's path"),
     "timeout": (_is_duration, "a positive number of seconds"),
     "survey-timeout": (_is_duration, "a positive number of seconds"),
@@ -100,4 +107,5 @@ def _settings(table: Any, file: Path) -> Settings:
             raise InputError(f"{file}: {key} must be {RULES[key][1]}")
     settings = Settings(file, **{key.replace("-", "_"): value for key, value in table.items()})
     paths = tuple(str(file.parent / path) for path in settings.paths)
-    return replace(settings, paths=paths, proofs=str(file.parent / settings.proofs))
+    folders = tuple(str(file.parent / os.path.expanduser(path)) for path in settings.include_folders)
+    return replace(settings, paths=paths, include_folders=folders, proofs=str(file.parent / settings.proofs))

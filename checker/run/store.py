@@ -1,6 +1,9 @@
 """Stored certificates: one readable file for each lemma, keyed by the digest of each step.
 
 Nothing here is trusted. Whatever is found goes to the kernel, and whatever is lost costs a search.
+
+The project's folder of certificates has the lemmas that the author asked to check. The rest go to a second store in
+the user's cache, which saves time and never changes the outcome of `verify`.
 """
 
 import contextlib
@@ -13,6 +16,8 @@ from collections.abc import Collection, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import platformdirs
+
 from checker.proof.document import Lemma
 from checker.run.writing import TEMPORARY, write_atomically
 
@@ -24,9 +29,26 @@ MAX_BYTES = 64_000_000
 Entry = Mapping[str, Any]
 
 
+def cache_folder(root: Path) -> Path:
+    full = Path(os.path.abspath(root))
+    return platformdirs.user_cache_path("stepcheck") / f"{_file_name(full.name)}-{_fingerprint(str(full))}"
+
+
 class Store:
-    def __init__(self, folder: Path, root: Path, *, writable: bool = True) -> None:
-        """`root` is the project's folder: sources are named from there, so a clone finds the same files."""
+    def __init__(
+        self,
+        folder: Path,
+        root: Path,
+        *,
+        writable: bool = True,
+        cache: "Store | None" = None,
+        asked_for: Collection[str] = (),
+    ) -> None:
+        """`root` is the project's folder: sources are named from there, so a clone finds the same files.
+
+        With a `cache`, a new lemma is kept here only if its key is in `asked_for`.
+        """
+        self._cache, self._asked_for = cache, asked_for
         self.folder, self.root = folder, Path(os.path.abspath(root))
         self.warnings: list[str] = []
         self._files: dict[Path, dict[str, Any]] = {}
@@ -52,7 +74,10 @@ class Store:
         if path in self._faults:
             self.warnings.append(f"ignoring {path.as_posix()}: {self._faults.pop(path)}")
         own: Entry = self._files.get(path, {}).get("steps", {}).get(digest, {})
-        return own if "evidence" in own else self._anywhere.get(digest)
+        found = own if "evidence" in own else self._anywhere.get(digest)
+        if found is None and self._cache and lemma.key not in self._asked_for:
+            return self._cache.find(lemma, digest)
+        return found
 
     def entries(self, file: str) -> list[tuple[str, str, Entry]]:
         """What was stored for a source before this run: lemma name, digest and entry."""
@@ -61,6 +86,9 @@ class Store:
 
     def save(self, lemma: Lemma, steps: Mapping[str, Entry]) -> None:
         path = self.path_of(lemma)
+        if self._cache and not self._belongs_here(lemma, steps):
+            self._cache.save(lemma, steps)
+            return
         if path in self._newer or not self.writable:
             return
         source = self._source(lemma.location.file)
@@ -79,8 +107,17 @@ class Store:
             problem = f"could not save certificates in {self.folder.as_posix()}: {error.strerror or error}"
             self.warnings.append(f"{problem}; the results stand, and the next run will search again")
 
+    def _belongs_here(self, lemma: Lemma, steps: Mapping[str, Entry]) -> bool:
+        """A surveyed lemma that has certificates here keeps them, also when it is renamed or edited."""
+        if lemma.key in self._asked_for or os.path.exists(self.path_of(lemma)):
+            return True
+        is_known = any(digest in self._anywhere or "before" in entry for digest, entry in steps.items())
+        return is_known and os.path.isfile(lemma.location.file)
+
     def prune(self, lemmas: Collection[Lemma], files: Collection[str], folders: Collection[str]) -> None:
         """Remove what belongs to no lemma of `files`, which were checked whole, or to a file gone from `folders`."""
+        if self._cache:
+            self._cache.prune(lemmas, files, ())
         if not self.writable:
             return
         kept, whole = {self.path_of(lemma) for lemma in lemmas}, {self._source(file) for file in files}

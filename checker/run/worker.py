@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 import traceback
+from functools import cache
 from typing import IO, Any
 
 MEMORY_BYTES = 3 * 2**30
@@ -20,7 +21,10 @@ _PR_SET_PDEATHSIG = 1
 
 
 def serve(parent: int) -> None:
-    """Answer each request with "started", an "item" for each value that the job yields, then "done" or "raised"."""
+    """Answer each request with "started", an "item" for each value that the job yields, then "done" or "raised".
+
+    The answer is "unfit" if a library that the kernel trusts is wrong.
+    """
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     sys.setrecursionlimit(10_000)
@@ -39,6 +43,9 @@ def _answer(request: bytes, replies: IO[bytes]) -> None:
 
     try:
         modules, job, arguments = pickle.loads(request)
+        if modules and (fault := _library_fault()):
+            send("unfit", fault)
+            return
         for module in (module for module in modules if module not in sys.modules):
             importlib.import_module(module)
             gc.freeze()  # modules stay, so no collection need look at them
@@ -50,6 +57,13 @@ def _answer(request: bytes, replies: IO[bytes]) -> None:
         if isinstance(error, MemoryError) or (type(error).__name__ == "Z3Exception" and "out of memory" in str(error)):
             os._exit(OUT_OF_MEMORY)
         send("raised", traceback.format_exc())
+
+
+@cache
+def _library_fault() -> str | None:
+    from checker.run.libraries import library_fault
+
+    return library_fault()
 
 
 def _confine(parent: int) -> None:

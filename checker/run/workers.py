@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from checker.proof.source import InputError
 from checker.run.worker import OUT_OF_MEMORY
 
 T = TypeVar("T")
@@ -133,6 +134,8 @@ def _receive(process: subprocess.Popen[bytes]) -> tuple[str, object]:
         raise EOFError("the worker ended in the middle of a reply") from None
     if kind == "raised":
         raise InternalError(value)
+    if kind == "unfit":
+        raise InputError(value)
     return kind, value
 
 

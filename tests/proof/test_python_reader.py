@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from checker.proof.problem import problem_of, sequent_of
-from checker.proof.source import InputError
+from checker.proof.source import InputError, encoded
 from checker.readers.files import MAX_BYTES, read_source
 from checker.readers.python import read_python
 
@@ -49,7 +49,7 @@ def test_only_applied_lemmas_of_other_files_are_included_and_come_first(read):
     assert document.lemmas[1].uses == (document.lemmas[0].key,)
 
 
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("latin-1", "\r")])
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-8", "\r")])
 def test_places_count_characters_in_the_file_as_saved(tmp_path, encoding, newline):
     lines = [
         "from checker import *",
@@ -63,7 +63,7 @@ def test_places_count_characters_in_the_file_as_saved(tmp_path, encoding, newlin
     path.write_bytes(newline.join(lines).encode(encoding))
     document = read_python([path])
     step, source = document.lemmas[0].steps[0], document.sources[path.as_posix()]
-    assert source.text.encode(source.encoding) == path.read_bytes()
+    assert encoded(source.text) == path.read_bytes()
     assert (step.location.line, step.location.column, text_at(source, step.location)) == (6, 3, "<=")
     assert [text_at(source, step.spans[each]) for each in [(0,), (0, 1), (1,), (1, 0)]] == ["é + é", "é", "7*é", "7"]
     assert text_at(source, step.signs[(1,)]) == "*"
@@ -162,6 +162,13 @@ def test_unreadable_files_are_refused(tmp_path, content, message):
         (tmp_path / "a.py").write_bytes(content)
     with pytest.raises(InputError, match=message):
         read_source(tmp_path / "a.py")
+
+
+def test_a_comment_or_a_title_need_not_be_in_utf_8(tmp_path):
+    (path := tmp_path / "a.py").write_bytes(
+        b"from checker import *\n@lemma('\xe9')\ndef t(x: Real): cite('\xe9', x < 1)"
+    )
+    assert read_python([path]).lemmas[0].steps[0].location.column == 29
 
 
 def test_a_derivation_can_still_be_imported_by_python():

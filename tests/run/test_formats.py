@@ -102,7 +102,7 @@ def test_bad_input_replaces_the_last_report_with_the_error(stepcheck, write, edi
 
 
 def test_a_run_that_is_interrupted_leaves_no_old_report(stepcheck, chain, write, monkeypatch):
-    report = write("report.json", "{}")
+    report = write("report.json", stepcheck("verify", "--format", "json").out)
     monkeypatch.setattr(Session, "check", Mock(side_effect=KeyboardInterrupt))
     assert stepcheck("verify", "-o", report).code == 130
     assert not report.exists()

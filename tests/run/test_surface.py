@@ -89,7 +89,7 @@ def commands():
 def test_the_commands_options_and_settings():
     assert {name: set(each._option_string_actions) for name, each in commands().items()} == as_sets(OPTIONS)
     assert FORMATS == ("text", "json", "github", "sarif", "junit", "html")
-    assert set(RULES) == {"paths", "proofs", "timeout", "survey-timeout", "jobs", "repair", "strict"}
+    assert set(RULES) == {"paths", "include-folders", "proofs", "timeout", "survey-timeout", "jobs", "repair", "strict"}
 
 
 @pytest.mark.parametrize(("command", "option"), [("check", "--proofs"), ("batch", "--proofs"), ("batch", "--format")])

@@ -62,6 +62,7 @@ def test_a_surveyed_step_that_loses_its_certificate_fails_until_it_is_mended(ste
         write("paper.tex", text)
         return stepcheck("verify", "paper.tex", "--no-repair").code
 
+    stepcheck("verify", write("paper.tex", SURVEYED), "--strict", "--no-repair")  # which keeps them in proofs/
     assert code(SURVEYED) == 0
     edited = inserted + SURVEYED.replace("2xy \\le", broken)
     assert [code(edited), code(edited), code(inserted + SURVEYED)] == [1, 1, 0]

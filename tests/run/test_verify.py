@@ -199,7 +199,7 @@ def test_watch_checks_again_on_each_save_and_survives_bad_input(start, chain, ed
 
 def test_pytest_collects_each_lemma(family, chain, edit, folder):
     def pytest_says(*arguments):
-        command = [sys.executable, "-m", "pytest", "-p", "checker.pytest_plugin", "-q", *arguments]
+        command = [sys.executable, "-m", "pytest", "-p", "stepcheck_pytest", "-q", *arguments]
         environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
         return subprocess.run(command, capture_output=True, text=True, env=environment, check=False).stdout
 

@@ -1,29 +1,55 @@
 """A LaTeX, Markdown or text file to a document."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from checker.proof.document import Document
+from checker.readers.files import Files
+from checker.readers.latex.tex import markdown
 from checker.readers.latex.tex.events import Event, outline
 from checker.readers.latex.tex.expansion import Expander
-from checker.readers.latex.tex.project import Project, main_file_of
+from checker.readers.latex.tex.mains import main_files_of
+from checker.readers.latex.tex.omissions import omissions
+from checker.readers.latex.tex.project import Project
 from checker.readers.latex.walk import Walk
 
-_PLAIN = (".md", ".markdown", ".txt")
+
+@dataclass(frozen=True)
+class Reading:
+    document: Document
+    main: str  # the file whose preamble it was read with
+    whole: tuple[str, ...]  # the files that were read from start to end
+    warnings: tuple[str, ...]
 
 
 def read_latex(path: Path, overrides: Mapping[str, str] | None = None) -> Document:
     """Read a file with all that it inputs. `overrides` gives, by file name, text to read in place of what is saved."""
-    path = Path(path)
-    project = Project(path.parent, overrides or {})
+    return next(readings(Path(path), Files([Path(path).parent], overrides or {}))).document
+
+
+def readings(path: Path, files: Files) -> Iterator[Reading]:
+    """The file by itself or, if it is a chapter, once with the preamble of each main file that has it."""
+    source = files.read(path)
+    suffix = path.suffix.lower()
+    is_plain = suffix in markdown.SUFFIXES or (suffix == ".txt" and "\\begin{document}" not in source.text)
+    mains = [] if is_plain else main_files_of(source, files.around(path.parent / "../.."))
+    for main in mains:
+        yield _read(path, main, files.around(main.parent), is_plain)
+    if not mains:
+        yield _read(path, None, files, is_plain)
+
+
+def _read(path: Path, main: Path | None, files: Files, is_plain: bool) -> Reading:
+    project = Project((main or path).parent, files)
     source, expander = project.load(path), Expander(project)
-    is_plain = path.suffix.lower() in _PLAIN and "\\begin{document}" not in source.text
-    events: list[Event] = []
-    if not is_plain and (main := main_file_of(source)):
-        project.folder = main.parent
-        events += _preamble(main, project, expander)
+    events = _preamble(main, project, expander) if main else []
+    borrowed = set(project.sources) - {source.file}
     events += outline(expander.read(source, plain=is_plain))
-    return Document(tuple(Walk(events, project, expander.statements).lemmas()), project.sources)
+    whole = tuple(file for file in project.sources if file not in borrowed)
+    warnings = tuple(omissions(events, expander, whole))
+    document = Document(tuple(Walk(events, project, expander.statements).lemmas()), project.sources)
+    return Reading(document, (main or path).as_posix(), whole, warnings)
 
 
 def _preamble(main: Path, project: Project, expander: Expander) -> list[Event]:
@@ -32,5 +58,6 @@ def _preamble(main: Path, project: Project, expander: Expander) -> list[Event]:
     for event in outline(expander.read(project.load(main))):
         if event.kind == "begin" and event.text == "document":
             break
-        events += [event] * (event.kind == "directive")
+        if event.kind == "directive":
+            events.append(event)
     return events

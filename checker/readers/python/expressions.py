@@ -1,7 +1,8 @@
 """Expressions to terms, exactly as written and with the place of every part."""
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
@@ -27,6 +28,7 @@ from checker.readers.python.values import (
     sort_of,
 )
 from checker.terms import PI, E, Term, is_random, make, num
+from checker.terms.parsing import MAX_DEPTH, MAX_SIZE
 from checker.terms.printing import spelling
 
 MAX_WORK = 500_000  # expressions read for one lemma, as abbreviations can multiply
@@ -51,6 +53,7 @@ class Expressions:
     # Gives O(...) and its relatives their meaning, while a chain is being read.
     order: Callable[[str, Written, Span], Written] | None = None
     _work: int = 0
+    _calls: int = 0  # of definitions, within the outermost one
     _active: list[ast.AST] = field(default_factory=list)
 
     def number(self, node: ast.expr, names: Names) -> Written:
@@ -171,7 +174,7 @@ class Expressions:
 
     def expanded(self, function: Abbreviation, arguments: Mapping[str, Value]) -> Value:
         names, node = function.names.within(function.node, arguments), function.node
-        with _Entered(self._active, node, names):
+        with self._entered(node, names):
             if isinstance(node, ast.Lambda):
                 return self.value(node.body, names)
             *definitions, last = node.body
@@ -181,6 +184,21 @@ class Expressions:
             if not isinstance(last, ast.Return) or last.value is None:
                 raise names.error(last, "a definition ends with `return`; a lemma needs @lemma(...)")
             return self.value(last.value, names)
+
+    @contextmanager
+    def _entered(self, node: ast.expr | ast.FunctionDef, names: Names) -> Iterator[None]:
+        """A definition may not use itself. Each call counts towards the size of a formula, even if it adds nothing."""
+        if node in self._active:
+            raise names.error(node, "this is defined in terms of itself; for a recurrence use Fn and an assumption")
+        is_call = isinstance(node, ast.FunctionDef | ast.Lambda)
+        self._calls = self._calls + is_call if self._active else 0
+        if self._calls > MAX_SIZE:
+            raise names.error(node, f"with its definitions put in, a formula is more than {MAX_SIZE:,} operations long")
+        self._active.append(node)
+        try:
+            yield
+        finally:
+            self._active.pop()
 
     def _lookup(self, node: ast.Name | ast.Attribute, names: Names) -> Value:
         if isinstance(node, ast.Name):
@@ -215,7 +233,7 @@ class Expressions:
         if found in self.declared:
             return self.declared[found]
         names = Names(found.module)
-        with _Entered(self._active, found.value, names):
+        with self._entered(found.value, names):
             value = self.value(found.value, names)
         if found.index is None:
             if isinstance(value, Opaque) and not value.constant:
@@ -292,6 +310,8 @@ def _used(value: Value, node: ast.expr, names: Names) -> Value:
     """A definition's value, which remembers where it was asked for."""
     if not isinstance(value, Written):
         return value
+    if len(value.uses) > MAX_DEPTH:
+        raise names.error(node, f"with its definitions put in, a formula is more than {MAX_DEPTH} operations deep")
     uses = ((names.span(node), names.meanings()), *value.uses)
     return Written(value.term, value.span, value.parts, value.sign, value.names, uses)
 
@@ -307,18 +327,3 @@ def _may_be_symbol(found: Binding) -> bool:
 def _is_e(value: Value) -> bool:
     """SymPy's E is both Euler's number and, in sympy.stats, the expectation."""
     return isinstance(value, Written) and value.term is E
-
-
-class _Entered:
-    """Guards against a definition that uses itself."""
-
-    def __init__(self, active: list[ast.AST], node: ast.expr | ast.FunctionDef, names: Names) -> None:
-        if node in active:
-            raise names.error(node, "this is defined in terms of itself; for a recurrence use Fn and an assumption")
-        self.active, self.node = active, node
-
-    def __enter__(self) -> None:
-        self.active.append(self.node)
-
-    def __exit__(self, *_: object) -> None:
-        self.active.pop()

@@ -16,6 +16,7 @@ _NAME = re.compile(r"[^\s=:,)#\\]+")
 class File:
     def __init__(self, source: Source) -> None:
         self.source = source
+        self._text = re.sub("[\ud800-\udfff]", "\ufffd", source.text)  # Python cannot parse bytes that are not UTF-8
         self._columns: dict[int, dict[int, int]] = {}
         self._spans: dict[Node, Span] = {}
         self._operators: dict[tuple[Node, Node], tuple[Span, Span]] = {}
@@ -57,7 +58,7 @@ class File:
         """The syntax tree counts columns in bytes of UTF-8."""
         starts = self.source.line_starts
         if line not in self._columns:
-            text = self.source.text[starts[line - 1] : starts[line] if line < len(starts) else None]
+            text = self._text[starts[line - 1] : starts[line] if line < len(starts) else None]
             widths = accumulate(map(len, map(str.encode, text)), initial=0)
             self._columns[line] = {} if text.isascii() else {width: index for index, width in enumerate(widths)}
         return starts[line - 1] + self._columns[line].get(column, column)
@@ -67,7 +68,7 @@ class File:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # such as for the backslash in a title
-                return ast.parse(re.sub(r"\r\n?", "\n", self.source.text[starts[0] :]))
+                return ast.parse(re.sub(r"\r\n?", "\n", self._text[starts[0] :]))
         except SyntaxError as error:
             line = min(max(error.lineno or 1, 1), len(starts))
             start = min(starts[line - 1] + max((error.offset or 1) - 1, 0), len(self.source.text))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from checker.readers.latex.tex.overlays import are_shown_together
 from checker.readers.latex.tex.stream import Stream
 from checker.readers.latex.tex.tokens import (
     DIRECTIVE,
@@ -12,6 +13,7 @@ from checker.readers.latex.tex.tokens import (
     HEADING,
     LEAVE,
     MISSING,
+    OVERLAY,
     PARAGRAPH,
     Token,
     text_of,
@@ -41,6 +43,8 @@ def outline(tokens: Iterable[Token]) -> Iterator[Event]:
     stream.enter(tokens)
     prose: list[Token] = []
     while (token := stream.next()) is not None:
+        if token.text.startswith(OVERLAY):
+            continue
         event = _event(token, stream) if token.text[0] in "\\$%" else None
         if event is None:
             prose.append(token)
@@ -113,15 +117,23 @@ def _formula(opening: Token, environment: str, closer: str, stream: Stream) -> E
     """Mathematics up to its closer. If that never comes, the formula ends where it plainly must have."""
     content: list[Token] = []
     directives: list[tuple[int, Event]] = []
+    overlays: list[tuple[int, Token]] = []
     braces = environments = 0
     while (token := stream.next()) is not None:
         text = token.text
         if text == DIRECTIVE:
             directives.append((len(content), _directive(token, stream)))
             continue
+        if text.startswith(OVERLAY):
+            overlays.append((len(content), token))
+            continue
         if (text == closer and closer != "$") or (text == "$" and closer[0] == "$" and braces <= 0):
             if closer == "$$" and not stream.accept("$"):
                 break
+            if not are_shown_together(marker for _, marker in overlays):
+                for at, marker in reversed(overlays):  # so the steps that differ from slide to slide are unread
+                    content.insert(at, marker.saying("\\only?"))
+                directives = [(at + sum(before < at for before, _ in overlays), each) for at, each in directives]
             kind: Kind = "display" if environment else "inline"
             return Event(kind, opening, environment, tuple(content), tuple(directives), token)
         braces += (text == "{") - (text == "}")

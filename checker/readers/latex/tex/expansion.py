@@ -5,14 +5,19 @@ Where a condition cannot be decided both branches are read, and a macro that the
 
 import itertools
 import operator
+import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from checker.proof.source import InputError, Source
+from checker.readers.files import Outside
+from checker.readers.latex.tex import includes, markdown, overlays
+from checker.readers.latex.tex.includes import Missing
 from checker.readers.latex.tex.macros import DEFINERS, UNREADABLE, Macro, expand, read_signature, same_meaning
-from checker.readers.latex.tex.markdown import lex_markdown
-from checker.readers.latex.tex.project import Project
+from checker.readers.latex.tex.project import Project, candidates, in_any_case
+from checker.readers.latex.tex.spelling import intended_directive
 from checker.readers.latex.tex.stream import Stream
 from checker.readers.latex.tex.tokens import (
     DIRECTIVE,
@@ -20,13 +25,25 @@ from checker.readers.latex.tex.tokens import (
     ENTER,
     LEAVE,
     MISSING,
+    MISSPELT,
+    OVERLAY,
     PARAGRAPH,
     Token,
     as_typed,
     lex,
     text_of,
 )
-from checker.readers.latex.tex.vocabulary import ARGUMENTS, DISPLAYS, FONTS, KNOWN, PROOFS, SAME, STATEMENTS, commands
+from checker.readers.latex.tex.vocabulary import (
+    ARGUMENTS,
+    DISPLAYS,
+    FONTS,
+    KNOWN,
+    LAYOUTS,
+    PROOFS,
+    SAME,
+    STATEMENTS,
+    commands,
+)
 
 MAX_DEPTH = 400  # of macros within macros
 MAX_PRODUCED = 200_000  # tokens from one use of a macro
@@ -43,8 +60,8 @@ _FIXED = re.compile(
 _CONDITIONAL = re.compile(
     r"\\if(true|false|x|num|dim|odd|case|cat|defined|csname|[mvh]mode|inner|void|[hv]box|eof|pdf|xetex|luatex|@.*)?"
 )
-# Commands that choose between braced branches, with their number of arguments.
-_CHOICES = {"\\ifthenelse": 3, "\\IfFileExists": 3, "\\@ifundefined": 3, "\\iftoggle": 3, "\\@ifpackageloaded": 3}
+# Commands that take a test, and then two branches in braces.
+_CHOICES = commands("ifthenelse @ifundefined iftoggle @ifpackageloaded")
 _LOOKING_AHEAD = ("\\@ifnextchar", "\\futurelet", "\\setbox", "\\mathpalette", "\\mathchoice")
 # These are macros themselves, so a macro that stands for an argument is all of it, as in \frac1\total.
 _WHOLE_ARGUMENTS = frozenset({"\\frac", "\\binom", *FONTS})
@@ -67,6 +84,13 @@ class _Group:
     shadowed: dict[str, Macro | None]
 
 
+@dataclass
+class _File:
+    name: str
+    folders: tuple[Path, ...]  # where its own inputs are looked for first, after \import or \subfile
+    is_subdocument: bool = False  # it has a \begin{document} of its own, inside the paper's
+
+
 class Expander:
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -74,7 +98,13 @@ class Expander:
         self.macros: dict[str, Macro] = {}
         self.groups: list[_Group] = []
         self.conditions: list[bool] = []  # for each open conditional, whether it was decided
-        self.open_files: list[str] = []
+        self.open_files: list[_File] = []
+        self.lexers: dict[str, Callable[[str, str], Iterator[Token]]] = {}
+        self.directives: list[Token] = []  # all that were reached
+        self.missing: list[Missing] = []
+        self.outer_conditions: int | None = None  # how many were open at \begin{document}; None before it
+        self.reads_subpreambles = False
+        self.previous = ""  # the last token given out
         self.packages: set[str] = set()
         self.statements: dict[str, str] = {}  # environments made by \newtheorem, with their headings
         self.is_global = False
@@ -82,8 +112,8 @@ class Expander:
         self.commands: dict[str, Callable[[Token], Token | None]] = {
             **dict.fromkeys(DEFINERS, self._define),
             **dict.fromkeys(_CHOICES, self._choose),
-            **dict.fromkeys(("\\input", "\\include", "\\subfile", "\\import", "\\subimport"), self._input),
-            **dict.fromkeys(("\\usepackage", "\\RequirePackage", "\\documentclass"), self._package),
+            **dict.fromkeys(includes.INPUTS | includes.IMPORTS, self._input),
+            **dict.fromkeys(includes.PACKAGES, self._package),
             **dict.fromkeys(("\\newenvironment", "\\renewenvironment"), self._environment),
             **dict.fromkeys(("\\xspace", "\\protect", "\\relax", "\\long"), lambda _: None),
             **dict.fromkeys(("\\else", "\\fi"), self._end_branch),
@@ -99,12 +129,14 @@ class Expander:
             "\\@ifstar": self._ifstar,
             "\\AtBeginDocument": lambda _: self.stream.push(self.stream.argument()),
             "\\endinput": self._endinput,
+            "\\IfFileExists": self._if_exists,
         }
 
     def read(self, source: Source, *, plain: bool = False) -> Iterator[Token]:
         """The expanded tokens of a source. Macros defined in it stay for the next."""
-        self.stream, self.open_files = Stream(), []
-        self._enter(source, plain)
+        self.stream, self.open_files, self.outer_conditions = Stream(), [], None
+        own = (Path(source.file).parent,) if "{subfiles}" in source.text else ()
+        self._enter(source, own, plain=plain)
         digits = 0
         while (token := self.stream.next()) is not None:
             text = token.text
@@ -120,19 +152,33 @@ class Expander:
                 self.groups.append(_Group(_GROUPS[text], {}))
             elif text in _GROUPS.values() or text.startswith("\\end{"):
                 self._close_group(text)
+            elif text == MISSPELT:
+                raise self._misspelt(token)
             elif text == DIRECTIVE:
+                self.directives.append(token)
                 written = self.project.sources[token.file].text
                 self.stream.push([*lex(written, token.file, token.start, token.end), token.saying(END)])
             elif text == LEAVE:
                 self.open_files.pop()
+            self.previous = text
             yield token
 
-    def _enter(self, source: Source, plain: bool = False) -> None:
-        self.open_files.append(source.file)
+    def _enter(self, source: Source, folders: tuple[Path, ...], *, plain: bool = False) -> None:
+        self.open_files.append(_File(source.file, folders))
         self.allowance += MAX_GROWTH * len(source.text)
-        tokens = (lex_markdown if plain else lex)(source.text, source.file)
+        lexer = self.lexers[source.file] = markdown.lex_markdown if plain else lex
         edge = Token(ENTER, source.file, 0, 0)
-        self.stream.enter(itertools.chain([edge], tokens, [edge.saying(LEAVE)]))
+        self.stream.enter(itertools.chain([edge], lexer(source.text, source.file), [edge.saying(LEAVE)]))
+
+    def _misspelt(self, token: Token) -> InputError:
+        text = self.project.sources[token.file].text
+        right = f"stepcheck: {intended_directive(text[token.start : token.end]) or '...'}"
+        in_formula = any(group.closer == "\\]" for group in self.groups) or text.endswith("<!--", 0, token.start)
+        is_html = self.lexers[token.file] is not lex and not in_formula and not text.endswith("%", 0, token.start)
+        right = f"<!-- {right} -->" if is_html else f"% {right}"
+        return self.project.error(
+            f"this is nearly a directive, and would be taken for a comment\nwrite `{right}`", token
+        )
 
     def _error(self, message: str, token: Token) -> InputError:
         return self.project.error(message, as_typed(token))
@@ -147,6 +193,11 @@ class Expander:
             token = token.saying(macro.builtin)
         if (command := self.commands.get(token.text)) is not None:
             return command(token)
+        if token.text in overlays.COMMANDS:
+            overlays.carry_out(token, self.stream, as_script=self.previous in ("^", "_"))
+            return None
+        if token.text in overlays.EXTENDED or (token.text == "\\\\" and "beamer.cls" in self.packages):
+            self.stream.overlay()
         if (name := SAME.get(token.text, token.text)) in _WHOLE_ARGUMENTS:
             self.stream.brace(ARGUMENTS[name], self.macros)
         return self._conditional(token) if token.text.startswith("\\if") and self._opens(token.text) else token
@@ -237,6 +288,11 @@ class Expander:
 
     def _begin(self, token: Token) -> Token | None:
         name = self._plain_text(self.stream.argument())
+        slides = [] if name.rstrip("*") in DISPLAYS | LAYOUTS else self.stream.overlay()
+        if name in overlays.ENVIRONMENTS:
+            return token.saying(OVERLAY + text_of(slides)) if name != "alertenv" else None
+        if name == "document" and not self._begins_paper():
+            return None
         self.groups.append(_Group(f"\\end{{{name}}}", {}))
         if macro := self.macros.get(f"begin {name}"):
             self._use(token, macro)
@@ -244,11 +300,29 @@ class Expander:
 
     def _end(self, token: Token) -> Token | None:
         name = self._plain_text(self.stream.argument())
+        if name in overlays.ENVIRONMENTS or (name == "document" and not self._ends_paper(token)):
+            return None
         closing = token.saying(f"\\end{{{name}}}")
         if (macro := self.macros.get(f"end {name}")) is None:
             return closing
         self.stream.push([closing])
         return self._use(token, macro)
+
+    def _begins_paper(self) -> bool:
+        r"""At \begin{document}. What was missing before the paper's own was part of the preamble."""
+        if self.outer_conditions is not None:
+            self.open_files[-1].is_subdocument = len(self.open_files) > 1
+            return False
+        self.outer_conditions = len(self.conditions)
+        self.missing = [replace(each, is_harmless=not each.text) for each in self.missing]
+        return True
+
+    def _ends_paper(self, token: Token) -> bool:
+        r"""At \end{document}. That of a subfile ends only its file, and one that TeX may pass over ends nothing."""
+        if self.open_files[-1].is_subdocument:
+            self._endinput(token)
+            return False
+        return False not in self.conditions[self.outer_conditions :]
 
     def _plain_text(self, tokens: list[Token]) -> str:
         """A name or a number, with the macros in it that only stand for text."""
@@ -271,10 +345,12 @@ class Expander:
         self.stream.push(starred if self.stream.accept("*") else bare)
 
     def _choose(self, token: Token) -> None:
-        _, *branches = (self.stream.argument() for _ in range(_CHOICES[token.text]))
-        self.stream.push(
-            [token.saying("\\ifcase"), *branches[0], token.saying("\\else"), *branches[1], token.saying("\\fi")]
-        )
+        self.stream.argument()
+        self._branch(token, "\\ifcase")
+
+    def _branch(self, token: Token, test: str) -> None:
+        first, second = self.stream.argument(), self.stream.argument()
+        self.stream.push([token.saying(test), *first, token.saying("\\else"), *second, token.saying("\\fi")])
 
     def _opens(self, text: str) -> bool:
         macro = self.macros.get(text)
@@ -342,32 +418,126 @@ class Expander:
         if not self.conditions:
             self.stream.current, self.stream.pending = iter([token.saying(LEAVE)]), []
 
-    def _input(self, token: Token) -> Token | None:
-        self.stream.accept("*")
-        folder = self._plain_text(self.stream.argument()) + "/" if token.text.endswith("import") else ""
-        name = self._plain_text(self.stream.until(("}",) if self.stream.accept("{") else (" ",))[:50])
-        name = (folder + name).split("\\par")[0].strip('"')
-        source = self.project.find(name, ".tex", self.open_files[-1])
-        if source is None:
-            return token.saying(f"{MISSING} {name}") if re.fullmatch(r"[^.\\]*(\.tex)?", name.split("/")[-1]) else None
-        if source.file in self.open_files:
-            cycle = " -> ".join([*self.open_files[self.open_files.index(source.file) :], source.file])
-            raise self._error(f"cyclic {token.text}: {cycle}", token)
-        self.files_read += 1
-        if self.files_read > MAX_FILES:
-            raise self._error(f"more than {MAX_FILES:,} files are read through {token.text}", token)
-        self._enter(source)
+    def _file_name(self) -> str:
+        r"""In braces, or as TeX's own \input takes it: up to a space or a command."""
+        tokens: list[Token] = []
+        if self.stream.accept("{"):
+            tokens = self.stream.until(("}",))
+        else:
+            token = self.stream.take_solid()
+            while token and token.text != " " and (token.text[0] not in "\\%}" or token.text in self.macros):
+                tokens.append(token)
+                token = self.stream.take()
+            self.stream.push([token] if token else [])
+        here, job = Path(self.open_files[-1].name).parent, Path(self.open_files[0].name).stem
+        name = self._plain_text(tokens[:500]).replace("\\jobname", job)
+        name = name.replace("\\currfiledir", os.path.relpath(here, self.project.folder or here) + "/")
+        return re.sub(r'\\(string|detokenize|subfix)|\\(?=_)|[{}"\0]', "", name).strip()
+
+    def _folders(self) -> list[Path]:
+        """Where a file is looked for: as TeX does, then beside the file that asks, then from the project's roots."""
+        if (main := self.project.folder) is None:
+            return []
+        listed = re.findall(r"\{([^{}]*)\}", text_of(self.macros.get("\\input@path", Macro()).body))
+        asking = self.open_files[-1]
+        return [
+            *asking.folders,
+            main,
+            *(main / it for it in listed),
+            Path(asking.name).parent,
+            *self.project.files.folders,
+        ]
+
+    def _find(self, name: str, token: Token, folders: list[Path], *, is_optional: bool = False) -> Source | None:
+        """A file that cannot be read is recorded as missing, unless it is optional and plainly not there."""
+        files, paths = self.project.files, candidates(name, folders)
+        in_figure = any(group.closer[5:-1].rstrip("*") in includes.FIGURES for group in self.groups)
+        is_harmless = in_figure or includes.holds_no_lemma(name) or token.text == "\\includestandalone"
+        reason, text = f"cannot find the file {name}", ""
+        try:
+            if path := next(filter(files.exists, paths), None):
+                return self.project.load(path)
+            if other := next(filter(None, (in_any_case(each, files) for each in dict.fromkeys(paths))), None):
+                reason, text = f"{reason}; did you mean {other.as_posix()}?", files.read(other).text
+            elif is_optional:
+                return None
+        except InputError as error:
+            if not is_harmless or (isinstance(error, Outside) and token.text in includes.PACKAGES):
+                raise self._error(error.message, token) from None
+            reason = error.message.split("\n")[0]
+        is_harmless = is_harmless and "stepcheck" not in text and not (text and token.text in includes.PACKAGES)
+        self.missing.append(Missing(token, reason, is_harmless, text))
+        if not is_harmless and token.text not in includes.PACKAGES:
+            self.stream.push([token.saying(f"{MISSING} {name}")])
         return None
 
-    def _package(self, token: Token) -> Token:
-        self.stream.optional()
-        suffix = ".cls" if token.text == "\\documentclass" else ".sty"
-        for name in reversed([name.strip() for name in text_of(self.stream.argument()).split(",")]):
-            if name + suffix not in self.packages:
-                self.packages.add(name + suffix)
-                if source := self.project.find(name + suffix, "", self.open_files[-1]):
-                    self._enter(source)
+    def _input(self, token: Token) -> None:
+        command, folders, inner = token.text, self._folders(), self.open_files[-1].folders
+        self.stream.accept("*")
+        if command in ("\\includestandalone", "\\markdownInput"):
+            self.stream.optional()
+        folder = self._file_name() if command in includes.IMPORTS else ""
+        name = self._file_name()
+        if command in includes.IMPORTS and not command.startswith("\\sub"):  # its folder is from the main file's
+            folders = folders[len(inner) :] + list(inner)
+        is_optional = command == "\\InputIfFileExists"
+        found, absent = (self.stream.argument(), self.stream.argument()) if is_optional else ([], [])
+        source = self._find(os.path.join(folder, name), token, folders, is_optional=is_optional)
+        if source is None:
+            self.stream.push(absent)
+            return
+        names = [each.name for each in self.open_files]
+        if source.file in names:
+            raise self._error(
+                f"cyclic {command}: {' -> '.join([*names[names.index(source.file) :], source.file])}", token
+            )
+        self.files_read += 1
+        if self.files_read > MAX_FILES:
+            raise self._error(f"more than {MAX_FILES:,} files are read through {command}", token)
+        path = Path(source.file)
+        if command in includes.IMPORTS:
+            inner = (Path(os.path.normpath(path.joinpath(*[".."] * len(Path(name).parts)))), *inner)
+        elif command.startswith("\\subfile"):
+            inner = (path.parent, *inner)
+        self._enter(source, inner, plain=path.suffix.lower() in markdown.SUFFIXES)
+        if found:
+            self.stream.push([*filter(None, [self.stream.next()]), *found])
+
+    def _if_exists(self, token: Token) -> None:
+        """A package or a font that is not in the project may still be installed, so then both branches are read."""
+        name, files = self._file_name(), self.project.files
+        paths = candidates(name, self._folders())
+        if any(files.exists(path) or in_any_case(path, files) for path in paths):
+            test = "\\iftrue"
+        else:
+            test = "\\ifcase" if includes.holds_no_lemma(name) else "\\iffalse"
+        self._branch(token, test)
+
+    def _package(self, token: Token) -> Token | None:
+        options = text_of(self.stream.optional() or [])
+        names = [name.strip() for name in self._plain_text(self.stream.argument()).split(",")]
+        if token.text == "\\documentclass" and self.outer_conditions is not None:
+            self._skip_subpreamble()
+            return None
+        self.reads_subpreambles |= bool(re.search("subpreambles(?! *= *false)", options))
+        for name in reversed(names):
+            if (file := name + includes.PACKAGES[token.text]) not in self.packages:
+                self.packages.add(file)
+                if source := self._find(file, token, self._folders(), is_optional=True):
+                    self._enter(source, self.open_files[-1].folders)
                 elif name in _PACKAGES:
-                    texts = [each.text for each in lex(_PACKAGES[name], "")]
-                    self.stream.push([token.saying(text) for text in texts])
+                    self.stream.push([token.saying(each.text) for each in lex(_PACKAGES[name], "")])
         return token
+
+    def _skip_subpreamble(self) -> None:
+        """The packages subfiles, standalone and docmute ignore an included file's preamble. Its directives stay."""
+        passed: list[Token] = []
+        while not self.reads_subpreambles and (token := self.stream.next()) is not None:
+            passed.append(token)
+            if [each.text for each in passed[-4:]] == ["\\begin", "{", "document", "}"]:
+                passed[:-4] = [each for each in passed[:-4] if each.text in (DIRECTIVE, MISSPELT)]
+                break
+            if token.text == LEAVE:
+                break
+        self.stream.push(passed)
+        self.stream.produced = 0

@@ -20,6 +20,7 @@ class Macro:
     parameters: tuple[Parameter, ...] = ()
     prefix: tuple[str, ...] = ()  # what a \def wants before its first argument
     sized: bool = False  # a paired delimiter, which may be given a star or a size
+    overlaid: bool = False  # beamer's \newcommand<>: an overlay is its last argument, but may stand first
     builtin: str = ""  # \let made it another name for this command of LaTeX's own
 
 
@@ -43,11 +44,14 @@ def expand(name: Token, macro: Macro, stream: Stream) -> list[Token]:
     if not all(stream.accept(text) for text in macro.prefix):
         return [name.saying(name.text + "?")]
     arguments: list[Sequence[Token] | None] = []
+    slides = stream.overlay() if macro.overlaid else []
     for parameter in macro.parameters:
         if parameter.default is not None:
             arguments.append(stream.optional())
         else:
             arguments.append(stream.until(parameter.delimiter) if parameter.delimiter else stream.argument())
+    if macro.overlaid:
+        arguments.append(slides or stream.overlay())
     last = seen_from(stream.last, name.call)
     end = max(last.end, name.end) if last and last.file == name.file else name.end
     call = Call(name.file, name.start, end, name.call, name.call.depth + 1 if name.call else 1)
@@ -89,8 +93,9 @@ def _written(at: Token, *parts: str | Sequence[Token]) -> tuple[Token, ...]:
 
 
 def _newcommand(_: Token, stream: Stream) -> Definition:
+    overlaid = stream.accept("<") and stream.accept(">")
     name, parameters = _name(stream), read_signature(stream)
-    return name, Macro(tuple(stream.argument()), parameters)
+    return name, Macro(tuple(stream.argument()), parameters, overlaid=overlaid)
 
 
 def _def(_: Token, stream: Stream) -> Definition:

@@ -1,8 +1,11 @@
 """A stream of tokens with TeX's ways of taking arguments from it."""
 
+import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 
-from checker.readers.latex.tex.tokens import DIRECTIVE, END, LEAVE, Token, is_run, letters_of
+from checker.readers.latex.tex.tokens import DIRECTIVE, END, LEAVE, Token, is_run, letters_of, text_of
+
+_OVERLAY = re.compile(r"<([-+.,0-9()|:@ *]|handout|beamer|trans|article|presentation|all|[a-z]+@)+>")
 
 
 class Stream:
@@ -89,6 +92,18 @@ class Stream:
 
     def optional(self) -> list[Token] | None:
         return self.until(("]",)) if self.accept("[") else None
+
+    def overlay(self) -> list[Token]:
+        """Take a beamer overlay such as <2->, if one is next."""
+        if not self.accept("<") or not self.last:
+            return []
+        taken = [self.last]
+        while len(taken) < 80 and taken[-1].text != ">" and (token := self.take()) is not None:
+            taken.append(token)
+        if _OVERLAY.fullmatch(text_of(taken)):
+            return taken
+        self.pending.extend(reversed(taken))
+        return []
 
     def until(self, delimiter: Sequence[str]) -> list[Token]:
         """The tokens before the delimiter, outside braces. The delimiter is taken too."""

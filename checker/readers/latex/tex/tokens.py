@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from checker.readers.latex.tex.spelling import OPENING, intended_directive
+
 # Markers begin with %, as no token of the author's can.
 DIRECTIVE = "%directive"  # spans what follows "stepcheck:"; once expanded, its tokens follow, up to END
 END = "%end"
+MISSPELT = "%misspelt"  # spans a comment that was meant as a directive
+OVERLAY = "%overlay"  # followed by the slides that show what comes next
 ENTER, LEAVE, MISSING = "%enter", "%leave", "%missing"  # an \input file
 HEADING = "%heading"  # a line of plain text that opens a section or a statement
 PARAGRAPH = "\\par"
@@ -16,7 +20,8 @@ _VERBATIM = r"verbatim\*?|Verbatim|lstlisting|minted|comment|alltt|filecontents\
 _TOKEN = re.compile(
     r"(?P<run>[A-Za-z]+(?: [A-Za-z]+)*)"
     r"|(?P<space>\s+)"
-    r"|(?P<comment>%[^\r\n]*)"
+    r"|%+(?P<comment>[^\r\n]*)"
+    r"|<!--(?P<html>\s*(?i:step.?check)[^\r\n]{0,2000}?)-->"
     rf"|\\begin[ \t]*\{{(?P<verbatim>{_VERBATIM})\}}"
     r"|(?P<quoted>\\(?:verb\*?|lstinline)(?P<mark>[^A-Za-z\s{\[])[^\r\n]{0,500}?(?P=mark)"
     r"|\\(?:url|href)\{[^{}\r\n]*\})"
@@ -25,7 +30,6 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _LINE_END = re.compile(r"\r\n?|\n")
-_DIRECTIVE = re.compile(r"%+[ \t]*stepcheck[ \t]*:[ \t]*([^\r\n]*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -56,6 +60,7 @@ def lex(text: str, file: str, start: int = 0, end: int | None = None) -> Iterato
     end = len(text) if end is None else end
     position = start + text.startswith("\ufeff", start)
     after_comment = False
+    unclosed: set[str] = set()  # a verbatim environment that never ends hides nothing
     while match := _TOKEN.match(text, position, end):
         kind, begin, position = match.lastgroup, position, match.end()
         if kind == "space":
@@ -64,12 +69,15 @@ def lex(text: str, file: str, start: int = 0, end: int | None = None) -> Iterato
             elif not after_comment:
                 yield Token(" ", file, begin, position)
         elif kind == "comment":
-            if directive := _DIRECTIVE.match(text, begin, position):
-                yield Token(DIRECTIVE, file, *directive.span(1))
+            yield from comment_tokens(text, file, *match.span(kind))
+        elif kind == "html":
+            yield Token(MISSPELT, file, *match.span(kind))
         elif kind == "verbatim":
             closing = f"\\end{{{match[kind]}}}"
-            found = text.find(closing, position, end)
-            position = end if found < 0 else found + len(closing)
+            if closing in unclosed or (found := text.find(closing, position, end)) < 0:
+                unclosed.add(closing)
+            else:
+                position = found + len(closing)
         elif kind == "command":
             yield Token(match[kind], file, *match.span(kind))
         elif kind == "quoted":
@@ -77,6 +85,13 @@ def lex(text: str, file: str, start: int = 0, end: int | None = None) -> Iterato
         else:
             yield Token("\\ " if match[0][1:].isspace() else match[0], file, begin, position)
         after_comment = kind == "comment"
+
+
+def comment_tokens(text: str, file: str, start: int, end: int) -> Iterator[Token]:
+    if opening := OPENING.match(text, start, end):
+        yield Token(DIRECTIVE, file, opening.end(), end)
+    elif intended_directive(text[start:end]):
+        yield Token(MISSPELT, file, start, end)
 
 
 def is_run(token: Token) -> bool:
