@@ -132,6 +132,9 @@ def _applied(term: Term, args: list[Interval]) -> Interval:
         case "binomial":
             _factorial(x), _factorial(y)
             return iv.zero if y.a > x.a else _factorial(x) / (_factorial(y) * _factorial(x - y))
+        case "asin":
+            _require(x.a >= -1 and x.b <= 1)
+            return _hull([2 * iv.atan2(end, 1 + iv.sqrt((1 - end) * (1 + end))) for end in (x.a, x.b)])
         case "atan":
             return iv.atan2(x, 1)
     return {"exp": iv.exp, "sin": iv.sin, "cos": iv.cos}[term.op](x)
@@ -201,6 +204,8 @@ def _slope(term: Term, values: Mapping[Term, Interval], slopes: dict[Term, Inter
             slope = -du if term.op == "neg" else _times(values[term], du)
         case "log" | "atan":
             slope = du / (u if term.op == "log" else 1 + u**2)
+        case "asin" if (1 - u**2).a > 0:
+            slope = du / iv.sqrt(1 - u**2)
         case "sin" | "cos":
             slope = _times(iv.cos(u) if term.op == "sin" else -iv.sin(u), du)
         case "Abs" if 0 not in u:

@@ -20,6 +20,7 @@ from checker.terms import ONE, PI, RELATIONS, VARIABLE_OPS, ZERO, Sequent, Term,
 Outcome = Literal["outside", "holds", "violated", "undefined"]
 PRECISIONS = (64, 256, 2048, 8192)  # bits
 MAX_BITS = 100_000  # of an exact power; a larger one is only enclosed
+_ARCSINES = {Fraction(0): Fraction(0), Fraction(1, 2): Fraction(1, 6), Fraction(1): Fraction(1, 2)}  # over pi
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 
 
@@ -108,6 +109,8 @@ def _apply(op: str, *args: Term) -> Term:
                 return num(math.factorial(n) if op == "factorial" else math.comb(n, k))
         case "sin" | "cos" if _split(x)[1] is PI and (2 * _split(x)[0]).denominator == 1:
             return num((0, 1, 0, -1)[int(2 * _split(x)[0] + (op == "cos")) % 4])
+        case "asin" if x.op == "num" and abs(x.value) in _ARCSINES:
+            return _scaled(_sign(x) * _ARCSINES[abs(x.value)], PI)
         case "sin" | "cos" | "atan" if x is ZERO:
             return ONE if op == "cos" else ZERO
     return make(op, *args)

@@ -175,7 +175,7 @@ def _subject_first(x: Term) -> tuple[bool, bool]:
 def _delicate_parts(goal: Term) -> Iterator[Term]:
     """Those whose sign, or whose side of 1, decides how the term above them behaves."""
     for part in subterms(goal):
-        if part.op in ("*", "/", "**", "sqrt", "log", "Abs", "exp"):
+        if part.op in ("*", "/", "**", "sqrt", "log", "Abs", "exp", "asin", "acos"):
             yield from part.args
 
 

@@ -129,7 +129,10 @@ def fails_at(goal: Term, points: Points, cache: Cache) -> Mask:
     if (holds | fails).all() or any(part.op in ("or", "and") for part in subterms(goal)):
         return fails
     for part in subterms(goal):
-        if part.op in ("/", "sqrt", "log", "**", "factorial", "binomial"):
+        if part.op in ("asin", "acos"):
+            value, error = evaluate(part.args[0], points, cache)
+            fails = fails | (abs(value) - error > 1)
+        elif part.op in ("/", "sqrt", "log", "**", "factorial", "binomial"):
             (first, error), (last, last_error) = (evaluate(part.args[at], points, cache) for at in (0, -1))
             outside = (last == 0) & (last_error == 0) if part.op == "/" else first <= -error
             if part.op == "**":  # a whole power of a negative number lacks a value only by overflow

@@ -20,7 +20,7 @@ _RELATIONS = {
     "==": {"<=": 2.8, ">=": 2.8},
 }
 _OPERATORS = {"+": {"-": 1.6, "*": 4.0}, "-": {"+": 1.6, "*": 4.0}, "*": {"/": 3.4, "+": 4.8}, "/": {"*": 3.4}}
-_PAIRS = (("Min", "Max"), ("floor", "ceiling"), ("sin", "cos"), ("sinh", "cosh"))
+_PAIRS = (("Min", "Max"), ("floor", "ceiling"), ("sin", "cos"), ("asin", "acos"), ("sinh", "cosh"))
 _CONFUSED = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
 _MOST_VARIABLES = 10
 

@@ -41,11 +41,12 @@ _LAWS = {
     "exponent_.*": "monotonicity in the exponent",
     r"(\w+?)_(increasing|monotone)": r"monotonicity of \1",
     "integer_.*|floor_of_integer|sign_alternates": "integrality",
+    "(asin|atan)_range": r"the range of \1",
     "floor_bounds": "floor(x) <= x < floor(x) + 1",
     "binomial_(upper|lower|total)": "a standard bound on binomial coefficients",
     "(factorial|binomial)_(zero|step|inside|outside)": r"the definition of the \1",
     "(exp|log)_(of_.*|zero|one)|power_(as_exp|of_.*|negated|step)": "the laws of powers and logarithms",
-    r"(sin|cos|atan)_(of_.*|zero|one|odd|even|\w+_pi|period)|pythagoras": "trigonometric identities",
+    r"(sin|cos|asin|atan)_(of_.*|zero|one|odd|even|\w+_pi|period)|pythagoras": "trigonometric identities",
 }
 _THE_STEP, _MOST_NAMES = variable("the step holds"), 3
 _SHAPES = {"*": "the signs of its factors", "/": "the signs of its factors", "+": "the signs of its terms"}

@@ -12,6 +12,7 @@ from checker.kernel.theories.rules import RULES as STRUCTURE_RULES
 from checker.kernel.verdict import Evidence
 from checker.results.argument import Method, Move, Part
 from checker.run.tidying import tidied
+from checker.search.scalar.functions import TRANSCENDENTAL
 from checker.terms import ZERO, Sequent, Term, conjuncts, make, substitute, variable
 from checker.terms.prefix import from_prefix
 
@@ -255,9 +256,7 @@ def _is_plain_sign(formula: Term) -> bool:
 
 
 def _is_transcendental(term: Term) -> bool:
-    return term.size > 3 and (
-        term.op in ("exp", "log", "sin", "cos", "atan") or any(map(_is_transcendental, term.args))
-    )
+    return term.size > 3 and (term.op in TRANSCENDENTAL or any(map(_is_transcendental, term.args)))
 
 
 def _telling_shape(before: Term, after: Term) -> Term | None:

@@ -16,6 +16,7 @@ OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _MAX_IMPLIED = 6  # conditions passed on to earlier variables by each variable
 _MAX_IMPLIED_SIZE = 80
+_INVERSES = {"exp": "log", "asin": "sin", "acos": "cos", "atan": "tan", "tan": "atan"}
 
 
 @dataclass(frozen=True)
@@ -172,8 +173,8 @@ def _inverses(
         yield first, op, make("exp", value) if plain else last**value, ONE if plain else _minus(last, ONE), False
     elif side.op == "sqrt":
         yield first, op, _times(value, value), ONE, True
-    elif side.op in ("exp", "atan", "tan"):
-        yield first, op, make({"exp": "log", "atan": "tan", "tan": "atan"}[side.op], value), ONE, side.op != "exp"
+    elif side.op in _INVERSES:
+        yield first, op, make(_INVERSES[side.op], value), num(-1 if side.op == "acos" else 1), side.op != "exp"
     elif side.op in ("Min", "Max", "floor", "ceiling"):
         yield holders[0], op, value, ONE, True
 

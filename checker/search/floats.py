@@ -183,10 +183,21 @@ def _smooth(op: str, x: Estimate) -> Estimate:
             spread = error / np.maximum(abs(np.cos(a)) - error, 0) ** 2
         case "atan" | "tanh":
             spread = error / (1 + np.maximum(abs(a) - error, 0) ** 2)
-        case _:
+        case "sin" | "cos":
             spread = np.minimum(error, 2)
+        case _:
+            raise ValueError(f"no bound is known on the error of {op}")
     inexact = (a != (op == "log")) | (error != 0)
     return value + (size - size), spread + (size * EPSILON + _UNDERFLOW) * inexact
+
+
+def _arc(op: str, x: Estimate) -> Estimate:
+    """Arcsine or arccosine, whose slopes are unbounded at the ends."""
+    a, error = x
+    value = _VALUES[op](np.where(abs(a) - error <= 1, np.clip(a, -1, 1), np.nan))  # as in `_sqrt`
+    steepest = 1 / np.sqrt(np.maximum(1 - (abs(a) + error) ** 2, 0))
+    spread = np.fmin(error * steepest, np.pi * np.sqrt(error))
+    return value, spread + (abs(value) * EPSILON + _UNDERFLOW) * ((a != (op == "acos")) | (error != 0))
 
 
 def _extreme(pick: Callable[[Array, Array], Array], args: tuple[Estimate, ...]) -> Estimate:
@@ -229,6 +240,8 @@ _VALUES: Mapping[str, Callable[..., Array]] = {
     "Min": lambda *args: reduce(np.minimum, args),
     "Max": lambda *args: reduce(np.maximum, args),
     "ceiling": np.ceil,
+    "asin": np.arcsin,
+    "acos": np.arccos,
     "atan": np.arctan,
     "factorial": lambda n: np.rint(np.exp(_log_factorial(n))),
     "binomial": _plain_binomial,
@@ -244,6 +257,8 @@ _ESTIMATES: Mapping[str, Callable[..., Estimate]] = {
     "Abs": lambda x: (abs(x[0]), x[1]),
     "sqrt": _sqrt,
     "log": _log,
+    "asin": lambda x: _arc("asin", x),
+    "acos": lambda x: _arc("acos", x),
     "Min": lambda *args: _extreme(np.minimum, args),
     "Max": lambda *args: _extreme(np.maximum, args),
     "floor": lambda x: _stepped(np.floor, x),

@@ -86,6 +86,8 @@ _FUNCTIONS = {  # each has SymPy's name
     "sin": Operator("n -> n", TOTAL, latex="sin"),
     "cos": Operator("n -> n", TOTAL, latex="cos"),
     "tan": Operator("n -> n", "cos(x) != 0", "sin(x)/cos(x)", latex="tan"),
+    "asin": Operator("n -> n", "-1 <= x; x <= 1", text="arcsin", latex="arcsin"),
+    "acos": Operator("n -> n", "-1 <= x; x <= 1", "pi/2 - asin(x)", text="arccos", latex="arccos"),
     "atan": Operator("n -> n", TOTAL, text="arctan", latex="arctan"),
     "sinh": Operator("n -> n", TOTAL, "(exp(x) - exp(-x))/2", latex="sinh"),
     "cosh": Operator("n -> n", TOTAL, "(exp(x) + exp(-x))/2", latex="cosh"),

@@ -11,6 +11,7 @@ Open Scope R_scope.
 Class Junk := {
   junk_div : R -> R;
   junk_log : R -> R;
+  junk_asin : R -> R;
   junk_power : R -> R -> R;
   junk_factorial : R -> R;
   junk_binomial : R -> R -> R
@@ -36,6 +37,8 @@ Context {J : Junk}.
 Definition div (x y : R) : R := if Req_EM_T y 0 then junk_div x else x / y.
 
 Definition log (x : R) : R := if Rlt_dec 0 x then ln x else junk_log x.
+
+Definition asin (x : R) : R := if Rle_dec (Rabs x) 1 then Ratan.asin x else junk_asin x.
 
 (* 0**0 is 1. A root is a power, so a negative number has none, not even an odd one. *)
 Definition power (x y : R) : R :=

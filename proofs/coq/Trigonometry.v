@@ -1,4 +1,4 @@
-(* The rows on sine, cosine and arctangent. *)
+(* The rows on sine, cosine, arcsine and arctangent. *)
 
 Require Import Stepcheck.Basics.
 
@@ -99,3 +99,38 @@ Proof. red; intros. rewrite over_hypotenuse. apply cos_atan. Qed.
 
 Theorem atan_monotone : Table.atan_monotone.
 Proof. row. assert (x < y \/ x = y) as [? | ->] by lra; [left; now apply atan_increasing | lra]. Qed.
+
+Lemma asin_value {J : Junk} x : -1 <= x <= 1 -> asin x = Ratan.asin x.
+Proof. intros H%(Rabs_le x 1). unfold asin. now destruct Rle_dec. Qed.
+
+Theorem asin_odd : Table.asin_odd.
+Proof. row. rewrite !asin_value by lra. apply asin_opp. Qed.
+
+Theorem asin_range : Table.asin_range.
+Proof. row. rewrite asin_value by lra. pose proof (asin_bound x). lra. Qed.
+
+Theorem asin_increasing : Table.asin_increasing.
+Proof.
+  row. rewrite !asin_value by lra. pose proof (asin_bound x). pose proof (asin_bound y).
+  apply sin_increasing_0; rewrite ?sin_asin; lra.
+Qed.
+
+Theorem asin_monotone : Table.asin_monotone.
+Proof. row. assert (x < y \/ x = y) as [? | ->] by lra; [left; now apply asin_increasing | lra]. Qed.
+
+Theorem asin_of_sin : Table.asin_of_sin.
+Proof. row. rewrite asin_value by apply SIN_bound. apply asin_sin. lra. Qed.
+
+Theorem asin_of_cos : Table.asin_of_cos.
+Proof. row. rewrite <- sin_shift, asin_value by apply SIN_bound. apply asin_sin. lra. Qed.
+
+Theorem sin_of_asin : Table.sin_of_asin.
+Proof. row. rewrite asin_value by lra. apply sin_asin. lra. Qed.
+
+Theorem cos_of_asin : Table.cos_of_asin.
+Proof.
+  red; intros. replace (power x 2) with (Rsqr x) by (values; apply Rsqr_pow2).
+  rewrite asin_value, cos_asin by lra. assert (0 < 1 - Rsqr x \/ 1 - Rsqr x = 0) as [? | ->] by (unfold Rsqr; nra).
+  - now rewrite square_root.
+  - rewrite power_0_l by lra. apply sqrt_0.
+Qed.

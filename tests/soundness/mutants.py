@@ -90,7 +90,7 @@ def changes(function):
             case ast.BinOp(left, ast.BitOr(), right) if function.returns and ast.unparse(function.returns) == "Theorem":
                 yield node, left, f"without `{ast.unparse(right)}`"
                 yield node, right, f"without `{ast.unparse(left)}`"
-            case ast.Call(func=ast.Name("less" | "at_most" | "unequal" | "is_whole")) if function.name == "_needs":
+            case ast.Call(func=ast.Name("less" | "at_most" | "unequal" | "is_whole")) if "needs" in function.name:
                 yield node, ast.parse("all_of([])").body[0].value, f"without `{ast.unparse(node)}`"
 
 

@@ -125,6 +125,9 @@ def apply(op, *args):
             if x > 300:
                 raise TooClose
             return Fraction(math.factorial(int(x)) if op == "factorial" else math.comb(int(x), int(y)))
+        case "asin" | "acos":
+            need(compare(abs(x), Fraction(1)) <= 0)
+            return Fraction(0) if exact(x) and x == (op == "acos") else getattr(mp, op)(inexact(x))
         case "tan":
             return apply("/", apply("sin", x), apply("cos", x))
     if exact(x) and not x:

@@ -126,6 +126,9 @@ def test_an_exported_leaf_is_unsatisfiable_just_if_it_is_right(rule, text, detai
         ("x <= 0; 0 <= y; x*y <= 0", ".", "confirmed"),
         ("1 <= x; x <= 5/2; floor(x) + Max(x, 3) <= factorial(3) - binomial(4, 4)", ".", "confirmed"),
         ("0 <= x; x <= 1; 0*log(x) <= 1", ".", "undecided"),
+        ("-1 <= x; x <= 1; asin(x) < 8/5", ".", "confirmed"),
+        ("0 <= x; x <= 1/2; asin(x) - x < asin(x) - x + 1/10", "+", "confirmed"),
+        ("0 <= x; x <= 2; asin(x) < 2", ".", "undecided"),
         ("(-8)**(1/3) < 0", ".", "undecided"),
     ],
 )

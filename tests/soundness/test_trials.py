@@ -23,7 +23,7 @@ def test_no_wrong_verdict_and_no_crash(trial):
         (trials.changed_step, rules, "solve", lambda script: "unsat"),
         (trials.changed_step, rules, "identical", lambda *arguments: True),
         (trials.changed_step, rules, "positive_throughout", lambda *arguments: True),
-        (trials.changed_claim, rules, "_require", lambda *arguments: None),
+        (trials.changed_claim, rules, "require", lambda *arguments: None),
         (trials.witness, witness, "_is_integer", lambda value: True),
     ],
 )

@@ -1,5 +1,7 @@
 """Derivatives of core terms, and where they are continuous or differentiable."""
 
+from fractions import Fraction
+
 from checker.kernel.verdict import Rejected
 from checker.terms import ONE, ZERO, Term, all_of, any_of, at_most, less, make, num, subterms, unequal
 from checker.terms.domains import is_natural_literal
@@ -23,6 +25,8 @@ def _needs(part: Term, smooth: bool) -> list[Term]:
             return [unequal(divisor, ZERO)]
         case "log", [u]:
             return [less(ZERO, u)]
+        case "asin", [u]:
+            return [less(-1, u), less(u, ONE)] if smooth else [at_most(-1, u), at_most(u, ONE)]
         case "Abs", [u]:
             return [unequal(u, ZERO)] if smooth else []
         case "**", [base, exponent] if exponent.op == "num" and exponent.value.denominator == 1:
@@ -68,6 +72,8 @@ def _slope(part: Term, slopes: list[Term]) -> Term:
             return _times(make("cos", u), du)
         case "cos":
             return _times(-make("sin", u), du)
+        case "asin":
+            return du / (1 - u**2) ** Fraction(1, 2)
         case "atan":
             return du / (1 + u**2)
     raise Rejected(f"{part.op} has no derivative")

@@ -211,6 +211,15 @@ def _wave(function: Callable[[arb], arb], x: Interval, shift: float) -> Interval
     return Interval(_UNIT.low if 1 in parities else max(low, _UNIT.low), _ONE if 0 in parities else min(high, _ONE))
 
 
+def _right_angles() -> Interval:
+    return Interval(_below(-arb.pi() / 2), _above(arb.pi() / 2))
+
+
+def _asin(x: Interval) -> Interval:
+    _require(x.low >= _UNIT.low and x.high <= _ONE)
+    return _increasing(arb.asin, x, _right_angles())
+
+
 def _natural(x: Interval) -> arb:
     _require(x.low == x.high and x.low >= _ZERO and x.low.is_integer())
     return x.low
@@ -246,5 +255,6 @@ _OPERATIONS: Mapping[str, Callable[..., Interval]] = {
     "binomial": _binomial,
     "sin": lambda x: _wave(arb.sin, x, 0.5),
     "cos": lambda x: _wave(arb.cos, x, 0),
-    "atan": lambda x: _increasing(arb.atan, x, Interval(_below(-arb.pi() / 2), _above(arb.pi() / 2))),
+    "asin": _asin,
+    "atan": lambda x: _increasing(arb.atan, x, _right_angles()),
 }

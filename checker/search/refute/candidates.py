@@ -16,7 +16,20 @@ from checker.search.refute.numbers import simplest_near
 from checker.search.refute.placing import Edge, Placed, Target, Targets, place
 from checker.search.refute.probing import far_targets, nearby_targets, sharpened_targets
 from checker.search.sampling import admitted, draw, range_of
-from checker.terms import RELATIONS, ZERO, Sequent, Term, at_most, equal, less, make, subterms, variables_of
+from checker.terms import (
+    RELATIONS,
+    ZERO,
+    Sequent,
+    Term,
+    equal,
+    less,
+    make,
+    negated,
+    oriented,
+    subterms,
+    variables_of,
+)
+from checker.terms.domains import domain
 
 _MAX_WAYS = 12  # of failing, and of having no value
 _TYPICAL_SIZE = 45  # parts of a sequent; a larger one gets fewer tries, so that effort stays level
@@ -114,14 +127,11 @@ def _ways_to_lack_value(goal: Term) -> Iterator[tuple[Term, ...]]:
         if part.op == "/" and last.variables:
             yield (equal(last, ZERO),)
         if part.op == "log" and last is not first and last.variables:
-            yield from ((equal(last, 1),), (at_most(last, ZERO),))
-        if not first.variables:
-            continue
-        if part.op in ("log", "sqrt", "factorial", "binomial"):
-            yield ((at_most if part.op == "log" else less)(first, ZERO),)
-        if part.op == "**" and not natural:
+            yield (equal(last, 1),)
+        yield from ((oriented(negated(need)),) for need in domain(part) if need.op in ("<", "<=") and need.variables)
+        if part.op == "**" and first.variables and not natural:
             yield from ((less(first, ZERO),), (equal(first, ZERO), less(last, ZERO)))
-        if part.op == "tan":
+        if part.op == "tan" and first.variables:
             yield from ((equal(first, make("pi") * Fraction(odd, 2)),) for odd in (1, -1, 3))
 
 

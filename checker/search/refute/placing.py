@@ -201,6 +201,13 @@ def _power(base: arb, exponent: arb) -> arb:
     return base**exponent
 
 
+def _asin(x: arb) -> arb:
+    """As with a root, a ball that only reaches over the edge of the domain is cut back to it."""
+    if not x.is_finite() or abs(x) > 1:
+        return _NAN
+    return x.asin() if abs(x) <= 1 else x.lower().max(arb(-1)).asin().union(x.upper().min(arb(1)).asin())
+
+
 def _natural(*args: arb) -> bool:
     return all(arg.is_integer() and arg >= 0 for arg in args)
 
@@ -217,6 +224,8 @@ _OPERATIONS: Mapping[str, Callable[..., arb]] = {
     "log": lambda x, base=None: x.log() if base is None else x.log() / base.log(),
     "Min": lambda *args: reduce(arb.min, args),
     "Max": lambda *args: reduce(arb.max, args),
+    "asin": _asin,
+    "acos": lambda x: arb(0) if x == 1 else arb.pi() / 2 - _asin(x),
     "ceiling": arb.ceil,
     "factorial": lambda n: (n + 1).gamma() if _natural(n) else _NAN,
     "binomial": lambda n, k: (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma() if _natural(n, k) else _NAN,

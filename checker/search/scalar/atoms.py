@@ -30,6 +30,7 @@ _PIECEWISE = {
 }
 _WAVE_ROWS = {"sin": ("zero", "odd", "of_sum"), "cos": ("zero", "even", "of_sum")}
 _NAMED_ANGLES = {Fraction(1, 2): "half", Fraction(1, 4): "quarter", Fraction(1, 6): "sixth"}
+_NAMED_ARCSINES = [Fraction(twelfths, 12) for twelfths in (0, 2, 3, 4, 6, -2, -3, -4, -6)]  # over pi
 _SPECIAL_VALUES = {
     "floor": ("floor_of_integer",),
     "sin": ("sin_zero",),
@@ -70,6 +71,8 @@ def _normal_form(context: Context, term: Term) -> Form:
     form = factored(context, chained(expanded, united), nonzero)
     present = {atom for poly, _ in form.factors for atom in poly.atoms}
     undone = any(0 < root_index(poly.term) <= abs(power) for poly, power in form.factors)
+    # A multiple angle may have been taken apart into sines of an arcsine, which can be worked out.
+    undone |= any(atom.op in _WAVE_ROWS and atom.args[0].op in ("asin", "atan") for atom in present)
     # Lowering a power of one root may have brought in the base of another.
     if form.term is not term and (undone or any(root_index(atom) and atom.args[0] in present for atom in present)):
         again = normal_form(context, form.term)
@@ -263,7 +266,8 @@ def _expand_wave(context: Context, atom: Term) -> Proof:
             return chained(moved, split(moved.right))
         if equation := _first_fit(context, part, *(f"{part.op}_{row}" for row in _WAVE_ROWS[part.op])):
             return _then(equation, split)
-        known = _first_fit(context, part, f"{part.op}_of_atan") or _at_multiple_of_pi(context, part)
+        known = _first_fit(context, part, f"{part.op}_of_asin", f"{part.op}_of_atan")
+        known = known or _at_multiple_of_pi(context, part)
         return _then_expanded(context, known) if known else reflexive(part)
 
     whole = _with_argument(atom, as_sum(form_of(context, atom.args[0])))
@@ -286,10 +290,27 @@ def _at_multiple_of_pi(context: Context, atom: Term) -> Proof | None:
     return rewritten(equal(atom, value.right), value, angle)
 
 
+def _expand_asin(context: Context, atom: Term) -> Proof:
+    if equation := _first_fit(context, atom, "asin_of_sin", "asin_of_cos"):
+        return _then_expanded(context, equation)
+    normal = _with_normal_arguments(context, atom)
+    inner = normal.right.args[0]
+    for turns in () if inner.variables else _NAMED_ARCSINES:
+        if sine := context.show(equal(inner, make("sin", turns * PI))):
+            angle = use("asin_of_sin", settle=context.require, x=turns * PI)
+            return chained(normal, rewritten(equal(normal.right, angle.right), angle, sine))
+    if form_of(context, inner).constant >= 0:
+        return normal
+    turned = form_of(context, -inner).term
+    odd = use("asin_odd", settle=context.require, x=turned)
+    return chained(normal, rewritten(equal(normal.right, odd.right), odd, context.require(equal(inner, -turned))))
+
+
 _EXPANSIONS: dict[str, Callable[[Context, Term], Proof]] = {
     "log": _expand_log,
     "exp": _expand_exp,
     "**": _expand_power,
     "sin": _expand_wave,
     "cos": _expand_wave,
+    "asin": _expand_asin,
 }

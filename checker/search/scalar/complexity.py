@@ -5,12 +5,13 @@ from functools import lru_cache
 
 from checker.search.scalar.atoms import normal_form
 from checker.search.scalar.context import Context
+from checker.search.scalar.functions import DISCRETE, PIECEWISE, TRANSCENDENTAL, TRIGONOMETRIC
 from checker.search.scalar.lemmas import gap_of
 from checker.search.scalar.polynomial import Poly
 from checker.terms import VARIABLE_OPS, Term, subterms
 
-_WEIGHTS = {"exp": 0.3, "log": 0.45, **dict.fromkeys(("sin", "cos", "atan", "Abs", "Min", "Max"), 0.5)}
-_WEIGHTS |= dict.fromkeys(("floor", "factorial", "binomial"), 0.8) | dict.fromkeys(VARIABLE_OPS, 0.9)
+_WEIGHTS = {"exp": 0.3, "log": 0.45, **dict.fromkeys((*TRIGONOMETRIC, *PIECEWISE), 0.5)}
+_WEIGHTS |= dict.fromkeys(DISCRETE, 0.8) | dict.fromkeys(VARIABLE_OPS, 0.9)
 
 
 @lru_cache(maxsize=20_000)
@@ -23,7 +24,7 @@ def complexity(term: Term) -> float:
             transcendental |= part.args[1].op != "num"
         elif part.variables:
             total += _WEIGHTS.get(part.op, 0)
-            transcendental |= part.op in ("exp", "log", "sin", "cos", "atan")
+            transcendental |= part.op in TRANSCENDENTAL
     return total + 0.8 * transcendental
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import lcm
 
 from checker.search.scalar.context import Context
+from checker.search.scalar.functions import TRIGONOMETRIC
 from checker.search.scalar.lemmas import Settle, use, use_with
 from checker.search.scalar.normal import root_index
 from checker.search.scalar.polynomial import Poly, product, scaled, signed_total
@@ -109,10 +110,7 @@ def _candidates(context: Context, poly: Poly) -> Iterator[Sides]:
     negative, positive = poly.sides
     exponentials = [atom for atom in poly.atoms if is_exponential(atom)]
     roots = [atom for atom in poly.atoms if atom.variables and 0 < root_index(atom) <= 12 and atom.args[0].args]
-    if (
-        any(atom.op in ("log", "sin", "cos", "atan") and atom.variables for atom in poly.atoms)
-        and len(poly.monomials) > 2
-    ):
+    if any(atom.op in ("log", *TRIGONOMETRIC) and atom.variables for atom in poly.atoms) and len(poly.monomials) > 2:
         roots = []  # squaring would square these too
     if ZERO not in poly.sides:
         raised_logs = any(atom.op == "log" and atom.variables and k > 1 for _, ks in poly.monomials for atom, k in ks)

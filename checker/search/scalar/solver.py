@@ -14,6 +14,7 @@ from checker.search.floats import truth
 from checker.search.scalar.atoms import normal_form
 from checker.search.scalar.context import Context
 from checker.search.scalar.facts import implied_facts, normal_facts
+from checker.search.scalar.functions import TRANSCENDENTAL
 from checker.search.scalar.lemmas import CASE_AXIOMS, defining_cases, use
 from checker.search.scalar.normal import common_unit, root_equation, root_index
 from checker.search.scalar.polynomial import Poly
@@ -141,7 +142,7 @@ def is_algebraic(poly: Poly) -> bool:
 def _is_transcendental(part: Term) -> bool:
     if part.op == "**":
         return part.args[1].op != "num"
-    return part.op in ("exp", "log", "sin", "cos", "atan", "factorial", "binomial")
+    return part.op in (*TRANSCENDENTAL, "factorial", "binomial")
 
 
 def holds_of_any_atoms(context: Context, poly: Poly) -> bool:
@@ -200,8 +201,8 @@ def _describe(context: Context, atom: Term, rich: bool) -> Iterator[Proof | None
             yield from (literal_bound(atom, upper, ranges(context), 3) for upper in (False, True))
         if atom.op in ("sin", "cos"):
             yield use("pythagoras", x=inner)
-        elif atom.op == "atan":
-            yield use("atan_range", x=inner)
+        elif atom.op in ("asin", "atan"):
+            yield use(f"{atom.op}_range", settle=context.require, x=inner)
         elif rich and atom.op in ("exp", "log") and _degree(inner) <= 3 and all(map(_tame, unknowns(inner))):
             yield use(f"{atom.op}_tangent", settle=context.require, x=inner)
     if atom.args and (form := normal_form(context, atom)) and form.term is not atom:
@@ -216,7 +217,7 @@ def _pair_facts(context: Context, first: Term, second: Term, rich: bool) -> list
             if max(one[1], other[1]) <= 8 * unit:
                 return [in_unit(context, atom, unit) for atom in (first, second)]
         linked = (first.variables and second.variables) or first.op == "log"
-        if rich and linked and first.op == second.op and first.op in ("exp", "log", "**", "atan"):
+        if rich and linked and first.op == second.op and first.op in ("exp", "log", "**", "asin", "atan"):
             for low, high in ((first, second), (second, first)):
                 if order := context.show(less(low, high)) or context.show(at_most(low, high)):
                     return [order]

@@ -50,7 +50,8 @@ def in_common_units(context: Context, term: Term) -> Rewriter:
     mapped(term, note)
     units: dict[Family, Fraction] = {}
     for (kind, base), multiples in families.items():
-        unit = common_unit([*multiples, Fraction(1)] if kind == "**" else multiples)
+        is_known_at_one = kind == "**" or (kind == "wave" and base.op in ("asin", "atan"))
+        unit = common_unit([*multiples, Fraction(1)] if is_known_at_one else multiples)
         if max(multiples) / unit <= _HIGHEST_MULTIPLE[kind] and (kind != "**" or context.show(at_most(ZERO, base))):
             units[kind, base] = unit
 

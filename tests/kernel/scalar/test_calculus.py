@@ -12,7 +12,7 @@ from checker.kernel.scalar.calculus import continuity, derivative, smoothness
 from checker.kernel.verdict import Rejected
 from checker.terms import TRUE, parse
 
-SMOOTH = ["+", "-", "*", "/", "**", "**", "neg", "exp", "log", "Abs", "sin", "cos", "atan", "sqrt", "tanh"]
+SMOOTH = ["+", "-", "*", "/", "**", "**", "neg", "exp", "log", "Abs", "sin", "cos", "asin", "atan", "sqrt", "tanh"]
 STEP = Fraction(1, 10**40)
 
 
@@ -42,6 +42,7 @@ def test_random_derivatives():
         ("1/x", "x != 0", "x != 0"),
         ("x/y", "y != 0", "y != 0"),
         ("log(x)", "0 < x", "0 < x"),
+        ("asin(x)", "-1 <= x and x <= 1", "-1 < x and x < 1"),
         ("Abs(x)", None, "x != 0"),
         ("x**3 + floor(y)", None, None),
         ("x**-2", "x != 0", "x != 0"),

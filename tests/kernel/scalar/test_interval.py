@@ -62,6 +62,8 @@ def test_tight_at_exact_endpoints(text, ranges, expected):
         "x**-1",
         "(x - 1)**(1/2)",
         "tan(2*x)",
+        "asin(x + 1/1000)",
+        "acos(-x - 1/1000)",
         "factorial(x)",
         "log(x)**0",
         "log(2, x + 1)",

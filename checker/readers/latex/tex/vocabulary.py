@@ -111,7 +111,7 @@ FUNCTIONS = {f"\\{name}": op for name, op in spellings("latex").items()}
 INTEGRALS = commands("int iint iiint oint fint")
 BINDERS = INTEGRALS | commands("sum prod sup inf max min lim limsup liminf bigcup bigcap bigoplus bigotimes")
 DERIVATIVES = commands("nabla partial")
-OPAQUE_FUNCTIONS = commands("det dim ker deg gcd arg Re Im cot sec csc coth arcsin arccos hom #")
+OPAQUE_FUNCTIONS = commands("det dim ker deg gcd arg Re Im cot sec csc coth hom #")
 OPERATOR_WORDS = words(
     "tr Tr trace Var var Cov cov Re Im diag rank sgn sign dist diam vol Vol KL poly polylog supp span argmin argmax "
     "erf lcm div curl conv prox Log"

@@ -116,7 +116,7 @@ def _functions(context: Context, formula: Term, x: Term) -> Iterator[tuple[float
     for atom in poly.atoms if poly else ():
         assert poly
         beside_exp = atom is x and any(other.op == "exp" and x in other.variables for other in poly.atoms)
-        if beside_exp or (atom.op in ("log", "atan") and x in atom.variables):
+        if beside_exp or (atom.op in ("log", "asin", "atan") and x in atom.variables):
             parts = poly.coefficients(atom)
             weight = parts[max(parts)]
             useful = not beside_exp or (max(parts) == 1 and len(weight.monomials) > 1)

@@ -15,7 +15,7 @@ from checker.search.scalar.ranges import literal_bound
 from checker.search.scalar.tactics.algebra import polynomial_of
 from checker.search.scalar.tactics.calculus import slope_of
 from checker.search.scalar.tactics.monotone import parts_of, replaced
-from checker.terms import ONE, VARIABLE_OPS, Term, at_most, equal, make, substitute, variables_of
+from checker.terms import ONE, PI, VARIABLE_OPS, Term, at_most, equal, make, substitute, variables_of
 from checker.terms.domains import is_natural_literal
 
 _MOST_FUNCTIONS = 16
@@ -160,6 +160,8 @@ def _claims(part: Term) -> Iterator[tuple[float, Term]]:
             yield from ((0.5, at_most(1 - 1 / x, part)), (1.5, at_most(part, x / make("exp", ONE))))
         case "sin" | "atan":
             yield from ((0.5, at_most(part, x)), (1, at_most(x - x**3 / (6 if part.op == "sin" else 3), part)))
+        case "asin":
+            yield from ((0.5, at_most(x, part)), (1, at_most(part, PI / 2 * x)))
         case "cos":
             yield 1, at_most(1 - x**2 / 2, part)
         case "**" if part.args[1].op != "num":

@@ -43,7 +43,9 @@ _MONOTONE: dict[tuple[str, int], tuple[_Rows, _Rows]] = {
     ("Abs", 0): ([("a <= b; 0 <= a |- Abs(a) <= Abs(b)", 0)], [("a <= b; b <= 0 |- Abs(b) <= Abs(a)", 0)]),
     **{(f, 0): ([(f"a <= b |- {f}(a, c) <= {f}(b, c)", 0)], []) for f in ("Min", "Max")},
     **{(f, 1): ([(f"a <= b |- {f}(c, a) <= {f}(c, b)", 0)], []) for f in ("Min", "Max")},
-    **{(f, 0): ([(f"{f}_monotone", int(f == "log"))], []) for f in ("exp", "log", "floor", "atan", "factorial")},
+    **{
+        (f, 0): ([(f"{f}_monotone", int(f == "log"))], []) for f in ("exp", "log", "floor", "asin", "atan", "factorial")
+    },
 }
 
 

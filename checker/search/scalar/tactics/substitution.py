@@ -12,6 +12,7 @@ from checker.search.scalar.complexity import complexity
 from checker.search.scalar.context import Context, Points
 from checker.search.scalar.engine import Move
 from checker.search.scalar.facts import linear_parts, quotient, solved_ranges
+from checker.search.scalar.functions import TRANSCENDENTAL
 from checker.search.scalar.normal import root_index
 from checker.search.scalar.polynomial import Poly, from_flint
 from checker.search.scalar.proof import DeadEnd, Proof, applied, assumed, rewritten
@@ -101,7 +102,7 @@ def change_variable(context: Context, formula: Term) -> Iterator[Move]:
 
 def _is_function(part: Term) -> bool:
     is_root = part.op == "**" and not is_natural_literal(part.args[1])
-    return bool(part.variables) and (is_root or part.op in ("exp", "log", "sin", "cos", "atan"))
+    return bool(part.variables) and (is_root or part.op in TRANSCENDENTAL)
 
 
 def _solved_change(context: Context, formula: Term, x: Term, value: Term) -> Proof:
