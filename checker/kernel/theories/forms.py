@@ -31,7 +31,6 @@ from checker.terms import (
     rebuild,
     sort_of,
     substitute,
-    subterms,
     variable,
 )
 from checker.terms.domains import definition, domain
@@ -163,8 +162,7 @@ def scalar(term: Term) -> Term:
 @lru_cache(maxsize=20_000)
 def is_total(term: Term) -> bool:
     """Whether its form shows that a normal term has a value everywhere."""
-    is_limited = any(part.op not in SCALAR_OPS and domain(part) for part in subterms(term))
-    return not is_limited and follows(defined(make("Ind", term)), ())
+    return follows(defined(make("Ind", term)), ())
 
 
 def has_value(term: Term) -> Term:
