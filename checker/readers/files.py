@@ -21,7 +21,8 @@ def source_of(name: str, data: bytes) -> Source:
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB; split it")
     if b"\0" in data:
-        raise InputError(f"{name} is not a text file; if it is in UTF-16, save it as UTF-8")
+        line = data.count(b"\n", 0, data.index(b"\0")) + 1
+        raise InputError(f"{name} is not a text file: line {line} has a NUL byte; if it is UTF-16, save it as UTF-8")
     return Source(name, decoded(data))
 
 

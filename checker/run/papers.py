@@ -79,5 +79,5 @@ def _add(reading: Reading, papers: Papers) -> list[Lemma]:
 
 
 def _meaning(lemma: Lemma) -> Lemma:
-    """Without the places of its parts, which may be in either main file's macros."""
-    return replace(lemma, steps=tuple(replace(step, spans={}, signs={}) for step in lemma.steps))
+    """Without the places of its parts and the numbers of its chains, which depend on the main file."""
+    return replace(lemma, steps=tuple(replace(step, spans={}, signs={}, chain=None) for step in lemma.steps))

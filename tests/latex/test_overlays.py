@@ -2,6 +2,7 @@
 
 import pytest
 
+from checker.proof.source import InputError
 from checker.terms import show
 
 
@@ -52,6 +53,11 @@ def test_alternatives_are_unread(read, side):
 def test_whole_displays_on_different_slides_are_each_read(read):
     text = r"\only<1>{\[ a < 1 \]} \only<2>{\[ a < 2 \]} \alt<3>{\[ a < 3 \]}{\[ a < 4 \]}"
     assert claims(read(text)) == ["a < 1", "a < 2", "a < 3", "a < 4"]
+
+
+def test_overlays_nested_without_end_are_refused(read):
+    with pytest.raises(InputError, match="too deeply nested"):
+        read(r"\only<1>{" * 5000)
 
 
 def test_an_overlay_as_an_exponent_stays_whole(read):

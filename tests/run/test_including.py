@@ -63,6 +63,18 @@ def test_a_document_within_a_document_ends_only_its_own_file(write, kind, comman
     assert bounds("main.tex") == "1 2 1"
 
 
+def test_a_stray_end_in_a_chapter_hides_nothing_after_it(write):
+    write("a.tex", lemma(1) + r"\end{document}")
+    write("main.tex", document(r"\input{a}" + lemma(2)))
+    assert bounds("main.tex") == "1 2"
+
+
+def test_an_excerpt_of_a_file_is_refused(write):
+    write("main.tex", document(lemma(1) + r"\ExecuteMetaData[other.tex]{tag}"))
+    with pytest.raises(InputError, match="takes part of a file"):
+        bounds("main.tex")
+
+
 def test_a_subfile_alone_has_its_main_files_preamble_and_its_own_folder(write):
     write("main.tex", document("", r"\def\C{1}"))
     write("ch/a.tex", document(r"\input{p}", kind="[../main.tex]{subfiles}"))

@@ -12,7 +12,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from checker.proof.source import InputError, Source
-from checker.readers.files import Outside
 from checker.readers.latex.tex import includes, markdown, overlays
 from checker.readers.latex.tex.includes import Missing
 from checker.readers.latex.tex.macros import DEFINERS, UNREADABLE, Macro, expand, read_signature, same_meaning
@@ -88,7 +87,6 @@ class _Group:
 class _File:
     name: str
     folders: tuple[Path, ...]  # where its own inputs are looked for first, after \import or \subfile
-    is_subdocument: bool = False  # it has a \begin{document} of its own, inside the paper's
 
 
 class Expander:
@@ -103,6 +101,7 @@ class Expander:
         self.directives: list[Token] = []  # all that were reached
         self.missing: list[Missing] = []
         self.outer_conditions: int | None = None  # how many were open at \begin{document}; None before it
+        self.outer_files = 1  # how many were open there
         self.reads_subpreambles = False
         self.previous = ""  # the last token given out
         self.packages: set[str] = set()
@@ -130,6 +129,7 @@ class Expander:
             "\\AtBeginDocument": lambda _: self.stream.push(self.stream.argument()),
             "\\endinput": self._endinput,
             "\\IfFileExists": self._if_exists,
+            **dict.fromkeys(includes.EXCERPTS, self._excerpt),
         }
 
     def read(self, source: Source, *, plain: bool = False) -> Iterator[Token]:
@@ -195,6 +195,8 @@ class Expander:
             return command(token)
         if token.text in overlays.COMMANDS:
             overlays.carry_out(token, self.stream, as_script=self.previous in ("^", "_"))
+            if self.stream.produced > MAX_PRODUCED:
+                raise self._error(f"the text in {token.text} is too long or too deeply nested; check its braces", token)
             return None
         if token.text in overlays.EXTENDED or (token.text == "\\\\" and "beamer.cls" in self.packages):
             self.stream.overlay()
@@ -311,15 +313,14 @@ class Expander:
     def _begins_paper(self) -> bool:
         r"""At \begin{document}. What was missing before the paper's own was part of the preamble."""
         if self.outer_conditions is not None:
-            self.open_files[-1].is_subdocument = len(self.open_files) > 1
             return False
-        self.outer_conditions = len(self.conditions)
+        self.outer_conditions, self.outer_files = len(self.conditions), len(self.open_files)
         self.missing = [replace(each, is_harmless=not each.text) for each in self.missing]
         return True
 
     def _ends_paper(self, token: Token) -> bool:
-        r"""At \end{document}. That of a subfile ends only its file, and one that TeX may pass over ends nothing."""
-        if self.open_files[-1].is_subdocument:
+        r"""At \end{document}. That of an included file ends only that file, and one that TeX may skip, nothing."""
+        if len(self.open_files) > self.outer_files:
             self._endinput(token)
             return False
         return False not in self.conditions[self.outer_conditions :]
@@ -449,30 +450,21 @@ class Expander:
         ]
 
     def _find(self, name: str, token: Token, folders: list[Path], *, is_optional: bool = False) -> Source | None:
-        """A file that cannot be read is recorded as missing, unless it is optional and plainly not there."""
-        files, paths = self.project.files, candidates(name, folders)
+        """A file that cannot be read is recorded as missing."""
         in_figure = any(group.closer[5:-1].rstrip("*") in includes.FIGURES for group in self.groups)
-        is_harmless = in_figure or includes.holds_no_lemma(name) or token.text == "\\includestandalone"
-        reason, text = f"cannot find the file {name}", ""
-        try:
-            if path := next(filter(files.exists, paths), None):
-                return self.project.load(path)
-            if other := next(filter(None, (in_any_case(each, files) for each in dict.fromkeys(paths))), None):
-                reason, text = f"{reason}; did you mean {other.as_posix()}?", files.read(other).text
-            elif is_optional:
-                return None
-        except InputError as error:
-            if not is_harmless or (isinstance(error, Outside) and token.text in includes.PACKAGES):
-                raise self._error(error.message, token) from None
-            reason = error.message.split("\n")[0]
-        is_harmless = is_harmless and "stepcheck" not in text and not (text and token.text in includes.PACKAGES)
-        self.missing.append(Missing(token, reason, is_harmless, text))
-        if not is_harmless and token.text not in includes.PACKAGES:
+        found = includes.look_for(name, token, folders, self.project, in_figure=in_figure, is_optional=is_optional)
+        if not isinstance(found, Missing):
+            return found
+        self.missing.append(found)
+        if not found.is_harmless and token.text not in includes.PACKAGES:
             self.stream.push([token.saying(f"{MISSING} {name}")])
         return None
 
     def _input(self, token: Token) -> None:
         command, folders, inner = token.text, self._folders(), self.open_files[-1].folders
+        self.files_read += 1
+        if self.files_read > MAX_FILES:
+            raise self._error(f"more than {MAX_FILES:,} files are read through {command}", token)
         self.stream.accept("*")
         if command in ("\\includestandalone", "\\markdownInput"):
             self.stream.optional()
@@ -491,9 +483,6 @@ class Expander:
             raise self._error(
                 f"cyclic {command}: {' -> '.join([*names[names.index(source.file) :], source.file])}", token
             )
-        self.files_read += 1
-        if self.files_read > MAX_FILES:
-            raise self._error(f"more than {MAX_FILES:,} files are read through {command}", token)
         path = Path(source.file)
         if command in includes.IMPORTS:
             inner = (Path(os.path.normpath(path.joinpath(*[".."] * len(Path(name).parts)))), *inner)
@@ -502,6 +491,10 @@ class Expander:
         self._enter(source, inner, plain=path.suffix.lower() in markdown.SUFFIXES)
         if found:
             self.stream.push([*filter(None, [self.stream.next()]), *found])
+
+    def _excerpt(self, token: Token) -> Token:
+        self.missing.append(Missing(token, f"{token.text} takes part of a file, which is not followed", False))
+        return token.saying(f"{MISSING} of {token.text}")
 
     def _if_exists(self, token: Token) -> None:
         """A package or a font that is not in the project may still be installed, so then both branches are read."""

@@ -20,8 +20,9 @@ _PART = re.compile(
     r"|(?:\{math\}|\$)`(?P<inline>[^`\r\n]+)`\$?"
     r"|`[^`\r\n]+`"
     r"|(?P<comment><!--)"
+    r"|\.\. math::(?P<rst>[^\r\n]*+(?:[\r\n]++[ \t][^\r\n]*+)*+)"
     r"|\{\{< *include +(?P<include>[^>\r\n]{1,500}?) *>\}\}"
-    r"|(?P<percent>%+)(?=[^\r\n%]{0,8}[sS])"
+    r"|(?P<percent>%)(?=[^\r\n%]{0,8}[sStT][^\r\n%]{0,9}[cC])"
     rf"|{_LINE}(?:\[[\w/]*\]: *(?:\#|<>) *|//|(?=\#? ?stepcheck:))(?=(?P<other>[^\r\n]*))"
     r"|(?P<tex>\$\$.{1,20000}?\$\$|\$\$|\\\[(?:(?!\\\[).){1,20000}?\\\]|\\\((?:(?!\\\().){1,2000}?\\\)"
     rf"|\${_IN_PARAGRAPH}{{1,2000}}+\$(?![0-9$])"
@@ -43,10 +44,11 @@ _OPTIONS = re.compile(r"\s*---[\r\n].{0,2000}?[\r\n][ \t]*---|(?:\s*:[\w-]+:[^\r
 _LABEL = re.compile(r"(?:\b(?:label|name) *[:=] *[\"']?|\{[^\r\n#]{0,80}#)([\w:.-]+)")
 _CHILD = re.compile(r"\bchild *[=:]([^\r\n]*)")
 _QUARTO = {"thm": "theorem", "lem": "lemma", "cor": "corollary", "prp": "proposition", "def": "definition"}
-# Blocks in backticks hold code, but for these, which hold more Markdown.
-_CONTAINER = re.compile(
-    r"prf:.*|admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|margin|sidebar|topic"
-    r"|dropdown|toggle|card|grid.*|tab-.*|div|container|only|solution|block2?|asis"
+_MATH = ("math", "katex", "mathjax")
+# A block whose name is in braces holds more Markdown, but for these.
+_NOT_MARKDOWN = re.compile(
+    r"math|raw|include|=.*|code.*|.*-code|sourcecode|literalinclude|.*doctest|test.*|mermaid|graphviz|dot|tikz|toctree"
+    r"|r|rcpp|i?python3?|julia|ojs|js|css|bash|sh|sql|stan|sas|stata|octave|matlab|c|cpp|verbatim|comment|embed|cat"
 )
 
 
@@ -74,6 +76,9 @@ def lex_markdown(text: str, file: str) -> Iterator[Token]:
             yield Token(HEADING, file, *match.span("other"))
         elif match["include"]:
             yield from _command("\\input", match["include"], here)
+        elif match["rst"]:
+            options = _OPTIONS.match(text, *match.span("rst"))
+            yield from _displays(text, here, options.end() if options else position, position, [])
         elif match["inline"]:
             yield from (here.saying("\\("), *lex(text, file, *match.span("inline")), here.saying("\\)"))
         elif match[0].startswith("$$") and _ENVIRONMENT.fullmatch(text, here.start + 2, here.end - 2):
@@ -124,7 +129,7 @@ def _block(
     name = _QUARTO.get(name.partition("-")[0], name)
     environment = name if name in STATEMENTS | ASIDES | {"proof"} and info != "example" else ""
     is_text = fence[0] == ":" and not kind.startswith(("math", "code", "include", "raw"))
-    if environment or is_text or (info.startswith("{") and _CONTAINER.fullmatch(kind)):
+    if environment or is_text or (re.match(r"\{\w", info) and not _NOT_MARKDOWN.fullmatch(kind)):
         blocks.append((fence, environment))
         yield from [here.saying(f"\\begin{{{environment}}}"), *labelling] if environment else []
         return options.end()
@@ -132,10 +137,10 @@ def _block(
     closer = None if fence in unclosed else closing.search(text, match.end())
     if closer is None:
         unclosed.add(fence)
-        yield from [here.saying("\\[")] if kind == "math" else []
+        yield from [here.saying("\\[")] if kind in _MATH else []
         return match.end()
     argument, start, end = info.partition("}")[2].strip(), min(options.end(), closer.start()), closer.start()
-    if kind == "math":
+    if kind in _MATH:
         yield from _displays(text, here, match.end() - len(argument) if argument else start, end, labelling)
     elif kind in ("=latex", "=tex") or (kind, argument) == ("raw", "latex"):
         yield from lex(text, here.file, start, end)
@@ -153,7 +158,7 @@ def _command(name: str, argument: str, here: Token) -> list[Token]:
 
 def _displays(text: str, here: Token, start: int, end: int, labelling: list[Token]) -> Iterator[Token]:
     """A block's formulas. In MyST a blank line separates two."""
-    is_myst = "{" in text[here.start : here.end] and "\\begin" not in text[start:end]
+    is_myst = any(mark in text[here.start : here.end] for mark in ("{", "::")) and "\\begin" not in text[start:end]
     gaps = [gap.span() for gap in _BLANK_LINE.finditer(text, start, end)] if is_myst else []
     for stop, resume in [*gaps, (end, end)]:
         tokens = list(_formula(text, here.file, start, stop, here.end))

@@ -25,7 +25,7 @@ def omissions(events: Sequence[Event], expander: Expander, files: Sequence[str])
         if missing.is_harmless:
             yield f"{at(missing.token)}: {missing.reason}"
         elif is_asked_for:
-            advice = "it may hold a lemma, so add the file, mend its name, or comment this line out"
+            advice = "it may hold a lemma, so mend this line or comment it out"
             raise project.error(f"{missing.reason}\n{advice}", as_typed(missing.token))
     for file in files:
         tokens = (
