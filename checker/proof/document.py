@@ -1,12 +1,13 @@
 """A document as the rest of the program sees it, whichever reader it came from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from checker.proof.obligation import Obligation
+from checker.proof.premises import Derived, Premise, Suggested
 from checker.proof.source import Source, Span
-from checker.terms import Path, Sequent, Term
+from checker.terms import Path, Sequent
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,20 @@ class Macros:
 
     bodies: frozenset[Span] = frozenset()  # those of its spans that are in the definition of one
     superscripted: frozenset[str] = frozenset()  # text that ends in a superscript but shows none
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a printed formula was read. Each step that it gives rise to has these, as `Step` describes them."""
+
+    premises: tuple[Premise, ...] = ()
+    unstated: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    unread: str | None = None
+    objection: str | None = None
+    surveyed: bool = False
+    is_conclusion: bool = False
+    macros: Macros = Macros()
 
 
 @dataclass(frozen=True)
@@ -39,9 +54,29 @@ class Step:
     unstated: tuple[str, ...] = ()
     surveyed: bool = False  # outside the scope of any directive: counted, but not held to account
     notes: tuple[str, ...] = ()  # how it was read, such as ranges taken from the prose
-    assumed: tuple[Term, ...] = ()  # what the text supposes where it stands, if it has no obligation to say so
+    premises: tuple[Premise, ...] = ()  # guesses that its reading rests on. If there is any, a proof is `conditional`
+    objection: str | None = None  # why the directives do not fit the paper here
+    is_conclusion: bool = False  # of the lemma's statement
     macros: Macros = Macros()
     obligation: Obligation | None = field(default=None, compare=False, repr=False)  # that the sequent was made from
+
+    @property
+    def earlier(self) -> tuple[Derived, ...]:
+        """What it may use if it does not follow from the declared facts alone."""
+        return self.obligation.scope.offered if self.obligation and self.obligation.is_printed else ()
+
+    @property
+    def is_absurd(self) -> bool:
+        """It stands in a proof by contradiction."""
+        return self.obligation is not None and self.obligation.scope.is_absurd
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """What the text around a step may add to the declared facts. None of it is trusted."""
+
+    offers: tuple[Suggested, ...] = ()  # the likeliest first
+    binding: tuple[Suggested, ...] = ()  # those that a counterexample must meet too
 
 
 @dataclass(frozen=True)
@@ -51,6 +86,9 @@ class Lemma:
     location: Span
     steps: tuple[Step, ...]
     uses: tuple[str, ...] = ()  # keys of the lemmas that it applies
+    is_concluded: bool = True  # its statement has a conclusion in symbols, and none of it is skipped
+    shown: tuple[str, ...] = ()  # the sorts, assumptions and readings that its verdicts depend on
+    suggest: Callable[[Step], Suggestions] | None = field(default=None, compare=False, repr=False)
 
     @property
     def key(self) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
+from checker.proof.source import Span
 from checker.proof.texts import Given, Text
 from checker.terms import (
     BINDERS,
@@ -32,7 +33,11 @@ _CALL_OF: Mapping[str, str] = {"Object": "object", "Predicate": "predicate", "Ve
 
 
 class Misuse(Exception):
-    """A rule does not apply. The reader adds the place."""
+    """A rule does not apply."""
+
+    def __init__(self, message: str, place: Span | None = None) -> None:
+        super().__init__(message)
+        self.place = place
 
 
 @dataclass(frozen=True)

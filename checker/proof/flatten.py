@@ -11,6 +11,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, combinations, count
+from typing import Any
 
 from checker.proof.facts import (
     INTEGER_KINDS,
@@ -43,6 +44,7 @@ from checker.terms import (
 from checker.terms.printing import spelling
 
 MAX_CONGRUENCES = 40
+Spellings = Mapping[Any, str]  # the author's, of each name, and of opaque terms that are not written as calls
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ def flatten(
     hypotheses: Sequence[Term],
     goal: Term,
     opaques: Mapping[str, Opaque],
-    spellings: Mapping[str, str],
+    spellings: Spellings,
     *,
     valued: Iterable[Term] = (),
     order: Sequence[Term] = (),
@@ -166,14 +168,14 @@ def unjoined(condition: Term) -> tuple[Term, ...]:
 class Namer:
     """Gives names that claim text can hold, and keeps the author's spelling of each."""
 
-    def __init__(self, parts: Iterable[Term], spellings: Mapping[str, str]) -> None:
+    def __init__(self, parts: Iterable[Term], spellings: Spellings) -> None:
         names = [part.name for part in parts if part.op in VARIABLE_OPS and "@" not in part.name]
         self.spellings = spellings
         self.notation = {name: spellings[name] for name in names if name in spellings}
         self._taken = {*names, *FUNCTIONS, *keyword.kwlist, "E", "pi"}
 
     def name(self, part: Term, text: str | None = None) -> str:
-        text = text or show(part, self.spellings)
+        text = text or self.spellings.get(part) or show(part, self.spellings)
         stem = re.sub(r"\W+", "_", show(part)).strip("_")
         stem = stem if len(stem) <= 16 and stem.isidentifier() else spelling(part.name)
         stem = stem if stem.isidentifier() else "value"
@@ -192,7 +194,7 @@ class Namer:
 
 
 def _variables(
-    parts: list[Term], opaques: Mapping[str, Opaque], spellings: Mapping[str, str]
+    parts: list[Term], opaques: Mapping[str, Opaque], spellings: Spellings
 ) -> tuple[dict[Term, Term], dict[str, str]]:
     namer = Namer(parts, spellings)
     variables: dict[Term, Term] = {}

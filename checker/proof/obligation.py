@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.proof.facts import Fact, Misuse, Opaque, always_evaluated, has_structure
-from checker.proof.flatten import Flat, atoms_of, flatten
+from checker.proof.facts import Fact, Misuse, Opaque, always_evaluated, bound_in, has_structure
+from checker.proof.flatten import Flat, Spellings, atoms_of, flatten
+from checker.proof.premises import Derived
+from checker.proof.relevance import bearing, instances, with_positive_arguments
 from checker.proof.selection import quantified, select
 from checker.proof.symbols import with_symbols
 from checker.proof.texts import Text, Written
@@ -19,6 +21,8 @@ class Scope:
     derived: tuple[Fact, ...] = ()  # consequences of those: intermediate claims, citations, applied lemmas
     pinned: Mapping[Term, Term] = field(default_factory=dict)  # variables that this case sets to a number
     owed: set[Term] = field(default_factory=set)  # side conditions that an earlier step is there to prove
+    offered: tuple[Derived, ...] = ()  # what earlier steps show, for a step that needs it
+    is_absurd: bool = False  # within a proof by contradiction
 
     def assuming(self, *facts: Fact) -> "Scope":
         return replace(self, assumed=(*self.assumed, *facts), owed=set(self.owed))
@@ -55,10 +59,12 @@ class Obligation:
     scope: Scope
     named: tuple[Fact, ...]  # what the author says to use
     opaques: Mapping[str, Opaque]
-    spellings: Mapping[str, str]
+    spellings: Spellings
     order: tuple[Term, ...]  # of the variables
     unknowns: tuple[Term, ...] = ()  # constants that this step is to choose
     unchosen: tuple[Term, ...] = ()  # and those that a later one will
+    is_printed: bool = False  # it is from a paper, which names no facts and assumes more than each step needs
+    is_exact: bool = True  # a counterexample to its sequent is to meet all that is assumed
 
     @property
     def facts(self) -> list[Fact]:
@@ -74,6 +80,8 @@ class Obligation:
 
 def posed(owed: Obligation) -> tuple[Flat, list[str]]:
     """The step as the kernel reads it, and whatever keeps a counterexample to that from refuting the step."""
+    if owed.is_printed:
+        return _posed_as_printed(owed)
     goal, scope, opaques, spellings = owed.goal.body, owed.scope, owed.opaques, owed.spellings
     named = [fact.substituted(scope.pinned) for fact in owed.named]
     holding = scope.holding(owed.named)
@@ -93,6 +101,31 @@ def posed(owed: Obligation) -> tuple[Flat, list[str]]:
     else:
         flat = flatten(hypotheses, goal, opaques, spellings, valued=holding, order=owed.order, exact=not unstated)
     return flat, unstated + [show(atom, spellings) for atom in flat.missing]
+
+
+def _posed_as_printed(owed: Obligation) -> tuple[Flat, list[str]]:
+    """With every fact that bears on the goal, and the instances of those that are quantified."""
+    goal, opaques, spellings = owed.goal.body, owed.opaques, owed.spellings
+    facts = bearing(goal, owed.scope.known(owed.named))
+    holding = owed.scope.holding(owed.named)
+    valued = _valued(holding) | with_positive_arguments(holding, facts)
+    hypotheses = [fact.body for fact in facts if fact.is_plain]
+    general = [fact for fact in facts if not fact.is_plain]
+    hypotheses += instances(general, goal, hypotheses, opaques, valued)
+    stated: dict[Fact, Term | None] = {}
+    if owed.is_exact or bound_in(goal, *hypotheses):  # no instance reaches the terms of a sum
+        stated = {fact: quantified(fact, valued) for fact in general}
+        hypotheses += filter(None, stated.values())
+    unstated = [str(fact) for fact, term in stated.items() if term is None]
+    unstated += [
+        show(each) for each in atoms_of(goal) if not opaques[each.name].arbitrary and each not in owed.unknowns
+    ]
+    hypotheses = list(dict.fromkeys(hypotheses))
+    if has_structure(goal, *hypotheses):
+        flat = with_symbols(hypotheses, goal, opaques, spellings, valued=valued, keeps_arguments=True)
+    else:
+        flat = flatten(hypotheses, goal, opaques, spellings, valued=holding, exact=owed.is_exact)
+    return flat, unstated + [flat.notation.get(name := flat.variables[atom].name, name) for atom in flat.missing]
 
 
 def _valued(holding: Sequence[Term]) -> set[Term]:

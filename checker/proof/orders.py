@@ -1,13 +1,12 @@
 """O, Ω, Θ, o and ω, and "for large n", as statements about constants."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.proof.facts import Misuse, Vocabulary
+from checker.proof.facts import Fact, Misuse, Vocabulary
 from checker.proof.source import Span
-from checker.proof.steps import Proof
 from checker.proof.texts import Written
-from checker.terms import ZERO, Term, at_most, is_condition, make, subterms, unequal, variable
+from checker.terms import ZERO, Term, at_most, conjuncts, is_condition, make, oriented, subterms, unequal, variable
 from checker.terms.printing import spelling
 
 
@@ -15,7 +14,6 @@ from checker.terms.printing import spelling
 class Regime:
     """Where one claim is to hold. Its constants may depend on the `fixed` variables, and on no others."""
 
-    proof: Proof
     vocabulary: Vocabulary
     large: tuple[Term, ...] = ()
     small: tuple[Term, ...] = ()
@@ -23,6 +21,7 @@ class Regime:
     bound: tuple[Term, ...] = ()  # the ε of o and ω, once there is one
     universal: bool = False  # on the far left of a chain, O(g) stands for every function of that order
     factors: list[Term] = field(default_factory=list)  # the C or ε of each order so far
+    constants: list[Term] = field(default_factory=list)
 
     def order(self, kind: str, bound: Written, place: Span) -> Written:
         """The number that O(bound), or one of its relatives, stands for."""
@@ -52,11 +51,27 @@ class Regime:
         if self.bound and self.bound[0] not in parts and self.bound[0] in subterms(*earlier):
             raise Misuse("nothing but another o(...) or omega(...) can follow one in a chain; end the chain there")
 
-    def check_chosen(self, named: Sequence[Term]) -> None:
-        """The constant of an order may depend on that of one on the far left. One of these, made earlier, may not."""
-        if any(each.op == "call" and self.proof.opaques[each.name].arbitrary for each in self.factors):
-            for name in (spelling(each.name) for each in named if each not in self.proof.unchosen):
-                raise Misuse(f"an order on the far left stands for every constant, so {name} cannot be chosen here")
+    @property
+    def is_universal(self) -> bool:
+        """Whether an order stands on the far left. The constant of another may depend on it; an earlier one may not."""
+        return any(each.op == "call" and self.vocabulary.opaques[each.name].arbitrary for each in self.factors)
+
+    def taken(self) -> tuple[Term, ...]:
+        """The constants that have been said to exist since the last call."""
+        constants, self.constants = tuple(self.constants), []
+        return constants
+
+    def check_reachable(self, assumed: Iterable[Fact]) -> None:
+        """Raises Misuse if an assumption plainly keeps a variable out of its regime, where any claim would hold."""
+        for name in (each for each in self.small if each.op == "int"):
+            raise Misuse(f"{spelling(name.name)} is an integer, so it cannot tend to 0")
+        parts = (oriented(part) for fact in assumed if fact.is_plain for part in conjuncts(fact.body))
+        for bound in (part for part in parts if part.op in ("<", "<=", "==")):
+            for low, high in {bound.args, bound.args[::-1]} if bound.op == "==" else [bound.args]:
+                is_capped = low in self.large and high.variables <= set(self.fixed)
+                is_floored = high in self.small and low.variables <= set(self.fixed) and low is not ZERO
+                if is_capped or (is_floored and low.op != "neg" and not (low.op == "num" and low.value < 0)):
+                    raise Misuse(f"{bound} is assumed, so {low if is_capped else high} cannot tend to its limit")
 
     def conditions(self) -> list[Term]:
         """That the variables are far enough into the regime, with a threshold of its own at each call."""
@@ -73,7 +88,7 @@ class Regime:
     def _constant(self, name: str, given: tuple[Term, ...], *, arbitrary: bool = False) -> Term:
         constant = self.vocabulary.declare(name, "Pos", arbitrary=arbitrary, constant=True)(*given)
         if not arbitrary:
-            self.proof.unchosen.append(constant)
+            self.constants.append(constant)
         return constant
 
 

@@ -79,16 +79,48 @@ def compose(relations: Sequence[str]) -> str:
     return min(kinds, key=len, default="==")
 
 
-def instantiate(proof: Proof, scope: Scope, fact: Fact, values: Sequence[Written], place: Span, hints: Hints) -> Fact:
-    """A quantified fact at these values, which owe its range."""
-    for name, value in zip(fact.bound, values, strict=True):
-        _owe_member(proof, scope, name, value, hints)
+def instance_of(fact: Fact, values: Sequence[Written]) -> Fact:
     given = dict(zip(fact.bound, values, strict=True))
     terms = {name: value.term for name, value in given.items()}
-    instance = _bounded(fact.rewritten(lambda term: substitute(term, terms), given))
-    for guard in instance.conditions():
+    return _bounded(fact.rewritten(lambda term: substitute(term, terms), given))
+
+
+def instantiate(proof: Proof, scope: Scope, fact: Fact, values: Sequence[Written], place: Span, hints: Hints) -> None:
+    """Owe that these values are in the range of a quantified fact."""
+    for name, value in zip(fact.bound, values, strict=True):
+        _owe_member(proof, scope, name, value, hints)
+    for guard in instance_of(fact, values).conditions():
         owe_fact(proof, scope, guard, place, "condition {} of an instance", hints)
-    return Fact(instance.body, texts=instance.texts[:1])
+
+
+@dataclass(frozen=True)
+class _Substitution:
+    values: dict[Term, Term]
+    functions: dict[str, Abstraction]
+    given: dict[Term, Written]
+
+    def __call__(self, fact: Fact) -> Fact:
+        return _bounded(fact.rewritten(lambda term: _specialised(term, self.values, self.functions)[0], self.given))
+
+
+def _substitution(theorem: Theorem, arguments: Mapping[str, Written | Abstraction]) -> _Substitution:
+    made = _Substitution({}, {}, {})
+    for name, argument in arguments.items():
+        parameter = theorem.parameters[name]
+        if is_random(argument.body if isinstance(argument, Abstraction) else argument.term):
+            _check_random(theorem, name)
+        if isinstance(parameter, Opaque) and isinstance(argument, Abstraction):
+            made.functions[parameter.name] = argument
+            made.given.update({} if argument.parameters else {parameter(): argument.written})
+        elif isinstance(parameter, Term) and isinstance(argument, Written):
+            made.values[parameter], made.given[parameter] = argument.term, argument
+        else:
+            raise TypeError(f"the wrong sort of argument for {name}")
+    return made
+
+
+def conclusion_of(theorem: Theorem, arguments: Mapping[str, Written | Abstraction]) -> tuple[Fact, ...]:
+    return tuple(map(_substitution(theorem, arguments), theorem.conclusion))
 
 
 def apply(
@@ -98,32 +130,20 @@ def apply(
     arguments: Mapping[str, Written | Abstraction],
     place: Span,
     hints: Hints,
-) -> tuple[Fact, ...]:
-    """The theorem's conclusion for these arguments, which owe its premises.
+) -> None:
+    """Owe the theorem's premises for these arguments.
 
     The theorem is about functions with a value everywhere. It applies to a formula extended by 1 where that has
     none, so whatever is taken from the theorem must not touch those points.
     """
-    values: dict[Term, Term] = {}
-    functions: dict[str, Abstraction] = {}
-    given: dict[Term, Written] = {}
-    plain = Hints(hints.facts)
+    rewritten, plain = _substitution(theorem, arguments), Hints(hints.facts)
+    values, functions = rewritten.values, rewritten.functions
     for name, argument in arguments.items():
         parameter = theorem.parameters[name]
-        if is_random(argument.body if isinstance(argument, Abstraction) else argument.term):
-            _check_random(theorem, name)
         if isinstance(parameter, Opaque) and isinstance(argument, Abstraction):
-            functions[parameter.name] = argument
-            given |= {} if argument.parameters else {parameter(): argument.written}
             _owe_range(proof, scope, name, argument, parameter.kind, place, plain)
         elif isinstance(parameter, Term) and isinstance(argument, Written):
-            values[parameter], given[parameter] = argument.term, argument
             _owe_member(proof, scope, parameter, argument, plain)
-        else:
-            raise TypeError(f"the wrong sort of argument for {name}")
-
-    def rewritten(fact: Fact) -> Fact:
-        return _bounded(fact.rewritten(lambda term: _specialised(term, values, functions)[0], given))
 
     def owe_formulas(term: Term, guards: Sequence[Term]) -> None:
         inner = scope.supposing(*guards) if guards else scope
@@ -144,14 +164,12 @@ def apply(
     written = [each for each in arguments.values() if isinstance(each, Written)]
     for premise in premises:
         owe_fact(proof, scope, premise, place, f"premise {{}} of {theorem.title}", plain, written)
-    conclusion = tuple(map(rewritten, theorem.conclusion))
-    for original, fact in zip(theorem.conclusion, conclusion, strict=True):
-        owe_formulas(original.body, fact.guards)
-    return conclusion
+    for original in theorem.conclusion:
+        owe_formulas(original.body, rewritten(original).guards)
 
 
 def begin_induction(
-    proof: Proof, scope: Scope, counter: Term, claim: Fact, start: Term, place: Span
+    proof: Proof, scope: Scope, counter: Term, claim: Fact, start: Term, place: Span, *, is_forward: bool = False
 ) -> tuple[Scope, Scope, Fact]:
     """The scopes of the base and of the step, and the induction hypothesis. Each scope owes the claim.
 
@@ -174,6 +192,9 @@ def begin_induction(
     for fact in scope.assumed:
         if counter in fact.parts:
             owe_fact(proof, step, fact.substituted(previous), place, "assumption {} of the induction hypothesis")
+    if is_forward:  # the same step, with n + 1 for n
+        following = [fact.substituted({counter: counter + 1}) for fact in scope.assumed if counter in fact.parts]
+        return base, scope.assuming(*following, claim), claim
     hypothesis = claim.substituted(previous)
     return base, step.assuming(hypothesis), hypothesis
 

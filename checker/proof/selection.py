@@ -134,31 +134,38 @@ def _heads(*terms: Term, vectors: bool = True) -> set[Hashable]:
 def _instances(
     fact: Fact, terms: list[Term], settled: set[Term], opaques: Mapping[str, Opaque], valued: Collection[Term]
 ) -> list[Term]:
-    """A hypothesis also says that it has a value, so only values and guards that always have one will do."""
     atoms, bound, patterns = _indexed(*terms), bound_in(*terms), _indexed(fact.body)
     choices = [
         [
             value
             for value in dict.fromkeys(it for one in patterns for atom in atoms for it in _matches(each, one, atom))
-            if is_total(value, valued) and bound.isdisjoint(value.variables)
-            if is_vector(value) == (each.op == "vector") and (each.op != "int" or is_integer(value, opaques))
+            if bound.isdisjoint(value.variables) and can_stand_for(each, value, opaques, valued)
         ]
         for each in fact.bound
     ]
-    found = []
-    for values in islice(product(*choices), MAX_MATCHES):
-        try:
-            instance = fact.substituted(dict(zip(fact.bound, values, strict=True)))
-        except Captured:
-            continue
-        guards = [part for guard in instance.guards for part in conjuncts(guard) if oriented(part) not in settled]
-        if not all(is_total(each, valued) for each in guards):
-            continue
-        doubts = [negated(guard) for guard in guards if not plain_truth(guard)]
-        useless = False in map(plain_truth, guards) or plain_truth(instance.body)
-        if not useless and not (doubts and instance.body.op.startswith("independent")):
-            found.append(any_of([*doubts, instance.body]))
-    return found[:MAX_INSTANCES]
+    found = (instance_at(fact, values, settled, valued) for values in islice(product(*choices), MAX_MATCHES))
+    return list(filter(None, found))[:MAX_INSTANCES]
+
+
+def can_stand_for(name: Term, value: Term, opaques: Mapping[str, Opaque], valued: Collection[Term]) -> bool:
+    is_sorted = is_vector(value) == (name.op == "vector") and (name.op != "int" or is_integer(value, opaques))
+    return is_sorted and is_total(value, valued)
+
+
+def instance_at(fact: Fact, values: Sequence[Term], settled: Collection[Term], valued: Collection[Term]) -> Term | None:
+    """As one condition, if it is of use. A hypothesis also says that it has a value, so its guards must have one."""
+    try:
+        instance = fact.substituted(dict(zip(fact.bound, values, strict=True)))
+    except Captured:
+        return None
+    guards = [part for guard in instance.guards for part in conjuncts(guard) if oriented(part) not in settled]
+    if not all(is_total(each, valued) for each in guards):
+        return None
+    doubts = [negated(guard) for guard in guards if not plain_truth(guard)]
+    useless = False in map(plain_truth, guards) or plain_truth(instance.body)
+    if useless or (doubts and instance.body.op.startswith("independent")):
+        return None
+    return any_of([*doubts, instance.body])
 
 
 def _indexed(*terms: Term) -> list[Term]:

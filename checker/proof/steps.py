@@ -1,14 +1,17 @@
 """A proof under way, and the steps that it owes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import Literal
 
-from checker.proof.document import Step
+from checker.proof.document import Reading, Step
 from checker.proof.facts import Fact, Opaque, always_evaluated, has_value, is_total, numbers_in, range_of
-from checker.proof.flatten import arguments_of, atoms_of
+from checker.proof.flatten import Spellings, arguments_of, atoms_of
 from checker.proof.identity import is_evident
 from checker.proof.obligation import Obligation, Scope, existential, posed
+from checker.proof.premises import Premise
 from checker.proof.source import Span
 from checker.proof.texts import Text, Written, within
 from checker.terms import BINDERS, Path, Term, all_of, conjuncts, make, oriented, show, substitute, subterms
@@ -32,12 +35,27 @@ class Proof:
 
     name: str
     opaques: dict[str, Opaque]  # by name; shared by all lemmas of a document
-    spellings: dict[str, str] = field(default_factory=dict)
+    spellings: Spellings = field(default_factory=dict)
     variables: list[Term] = field(default_factory=list)  # as declared
     steps: list[Step] = field(default_factory=list)
     # Constants that are said to exist. The first link or citation that mentions one settles its value. Every other
     # step sees an unknown positive number, and so holds for that value too.
     unchosen: list[Term] = field(default_factory=list)
+    is_printed: bool = False  # in a paper
+    reading: Reading = field(default_factory=Reading)  # of the formula at hand
+    chains: int = 0
+
+    @contextmanager
+    def read_as(self, reading: Reading) -> Iterator[None]:
+        outer, self.reading = self.reading, reading
+        yield
+        self.reading = outer
+
+    def unposed(self, place: Span, description: str, reading: Reading, cited: str | None = None) -> None:
+        """Add a step that has no sequent yet."""
+        syntax: Literal["python", "latex"] = "latex" if self.is_printed else "python"
+        number = f"{self.name}/{len(self.steps) + 1}"
+        self.steps.append(Step(number, description, place, None, syntax=syntax, cited=cited, **vars(reading)))
 
 
 def owe(
@@ -56,7 +74,8 @@ def owe(
     place = goal.sign or goal.span
     if hints.cited is not None:
         # A citation is trusted where it makes sense, and must not exclude the points where it does not.
-        owe_meaning(proof, scope, goal.term, place, "the cited fact", replace(hints, cited=None))
+        if not proof.is_printed:  # a paper's author cites that it makes sense too
+            owe_meaning(proof, scope, goal.term, place, "the cited fact", replace(hints, cited=None))
         hints = Hints(hints.facts, hints.cited)
     else:
         _owe_arguments(proof, scope, [goal.term], place, hints, [goal])
@@ -87,6 +106,13 @@ def owe_fact(
             said = description.replace("{}", str(replace(fact, body=goal)))
             owe(proof, inner, _placed(goal, place, arguments), said, hints, text=texts.get(goal))
             inner.owed.add(goal)
+
+
+def is_known(proof: Proof, scope: Scope, condition: Term) -> bool:
+    """Whether each part of it is assumed word for word, or is evident."""
+    known = {part for each in scope.known() for part in _canonical_parts(each)}
+    parts = (part.substituted(scope.pinned) for part in Fact(condition).split())
+    return all(_canonical(it) in known or is_evident(it.body) or _is_in_range(proof, it.body) for it in parts)
 
 
 def _placed(term: Term, place: Span, arguments: Sequence[Written]) -> Written:
@@ -139,8 +165,13 @@ def _owe_arguments(
     """As steps of their own, so that the main goal keeps the shape in which it is written."""
     evaluated = always_evaluated(*terms)
     for atom in (each for each in atoms_of(*terms) if each in evaluated and not is_total(each)):
-        what = f"each argument of {show(atom)}"
-        owe_values(proof, scope, arguments_of(atom), place, what, Hints(hints.facts), written)
+        text = proof.spellings.get(atom) or show(atom)
+        if proof.reading.surveyed:  # there it is a premise, as one step for each printed relation is enough
+            premise = Premise("unstated", f"{text} has a value")
+            proof.reading = replace(proof.reading, premises=(*proof.reading.premises, premise))
+            scope.owed.update(map(has_value, arguments_of(atom)))
+        else:
+            owe_values(proof, scope, arguments_of(atom), place, f"each argument of {text}", Hints(hints.facts), written)
 
 
 @lru_cache(maxsize=10_000)
@@ -173,29 +204,37 @@ def _add(
     unknowns = tuple(substitute(each, scope.pinned) for each in chosen)
     now = replace(scope, owed=set(scope.owed))
     order, unchosen = tuple(proof.variables), tuple(proof.unchosen)
-    owed = Obligation(goal, now, hints.facts, proof.opaques, proof.spellings, order, unknowns, unchosen)
+    owed = Obligation(
+        goal, now, hints.facts, proof.opaques, proof.spellings, order, unknowns, unchosen, is_printed=proof.is_printed
+    )
+    proof.unposed(written.sign or written.span, description, proof.reading, hints.cited)
+    proof.steps[-1] = _posed(replace(proof.steps[-1], chain=chain, erratum=hints.erratum), owed, written)
+
+
+def with_facts(step: Step, facts: Sequence[Fact], *, is_exact: bool = False) -> Step:
+    """A paper's step, if it is given these too."""
+    assert step.obligation
+    owed = replace(step.obligation, named=(*step.obligation.named, *facts), is_exact=is_exact)
+    return _posed(step, owed, owed.goal.texts[0].written)
+
+
+def _posed(step: Step, owed: Obligation, written: Written) -> Step:
     flat, unstated = posed(owed)
     sequent = flat.sequent
-    if unknowns and hints.cited is None:
+    if owed.unknowns and step.cited is None:
         sequent = existential(owed, flat)
-        if len({each.args for each in unknowns}) > 1:
+        if len({each.args for each in owed.unknowns}) > 1:
             unstated.append("what each constant may depend on")
-    places = dict(_places(written, sequent.goal, goal.body)) if written.parts else {}
-    step = Step(
-        f"{proof.name}/{len(proof.steps) + 1}",
-        description,
-        written.sign or written.span,
-        sequent,
-        {path: part.span for path, part in places.items()},
-        {path: part.sign for path, part in places.items() if part.sign},
-        flat.notation,
-        chain=chain,
-        cited=hints.cited,
-        erratum=hints.erratum,
-        unstated=tuple(dict.fromkeys(unstated)),
+    places = dict(_places(written, sequent.goal, owed.goal.body)) if written.parts else {}
+    return replace(
+        step,
+        sequent=sequent,
+        spans={path: part.span for path, part in places.items() if part.is_placed},
+        signs={path: part.sign for path, part in places.items() if part.sign},
+        notation={**flat.notation, **{key: owed.spellings[key] for key in ["log"] if key in owed.spellings}},
+        unstated=tuple(dict.fromkeys([*step.unstated, *unstated])),
         obligation=owed,
     )
-    proof.steps.append(step)
 
 
 def _places(written: Written, flat: Term, goal: Term, path: Path = ()) -> list[tuple[Path, Written]]:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from checker.proof.facts import INTEGER_KINDS, Kind, Opaque, bound_in, is_total, is_vector, is_whole, range_of
-from checker.proof.flatten import Flat, Namer, arguments_of, atoms_of, head_of, unjoined
+from checker.proof.flatten import Flat, Namer, Spellings, arguments_of, atoms_of, head_of, unjoined
 from checker.proof.identity import identity, is_evident
 from checker.terms import (
     BINDERS,
@@ -45,16 +45,17 @@ def with_symbols(
     hypotheses: Sequence[Term],
     goal: Term,
     opaques: Mapping[str, Opaque],
-    spellings: Mapping[str, str],
+    spellings: Spellings,
     *,
     valued: Collection[Term] = (),
     order: Sequence[Term] = (),
     exact: bool = True,
+    keeps_arguments: bool = False,
 ) -> Flat:
     """`valued` are terms that are known to have a value wherever the hypotheses hold; `order` sorts variables.
 
     Unless `exact`, the sequent need not say so, and a lone f(X) is just another random variable. Only counterexamples
-    need either.
+    need either. With `keeps_arguments`, a call keeps all its arguments if one of them varies.
     """
     parts, indices = subterms(goal, *hypotheses), bound_in(goal, *hypotheses)
     bound, valued = (indices | {OUTCOME}, ()) if exact else (indices, valued)
@@ -73,6 +74,8 @@ def with_symbols(
     for key, atoms in calls.items():
         columns = zip(*map(arguments_of, atoms), strict=True)
         kept = tuple(index for index, column in enumerate(columns) if varies(column))
+        if kept and keeps_arguments:
+            kept = tuple(range(len(arguments_of(atoms[0]))))
         symbols[key] = _Symbol(_head(atoms[0], kept, opaques[atoms[0].name], namer), kept)
     done = dict(renamed)
     respelled = _respellings([each for part in parts for each in _indices(part)])

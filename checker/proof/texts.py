@@ -20,6 +20,7 @@ class Written:
     sign: Span | None = None
     names: Meanings = field(default_factory=dict)
     uses: tuple[tuple[Span, Meanings], ...] = ()  # the names and calls of definitions that led here, outermost first
+    is_placed: bool = True  # if not, as when a macro prints it with its neighbour, `span` is only near it
 
     @property
     def place(self) -> Span:

@@ -96,7 +96,9 @@ def case_of(
 def trusted_in(steps: Sequence[Step]) -> set[Term]:
     """All that is assumed or cited."""
     cited = {step.sequent.goal for step in steps if step.sequent and step.cited is not None}
-    return cited.union((term for _, term in _assumed(steps, steps)), *(step.assumed for step in steps))
+    printed = (step.obligation for step in steps if step.obligation and step.obligation.is_printed)
+    directed = (fact.body for owed in printed for fact in owed.scope.assumed)
+    return cited.union((term for _, term in _assumed(steps, steps)), directed)
 
 
 def _trusted(step: Step, others: Sequence[Step]) -> Iterator[Span]:

@@ -39,7 +39,6 @@ def step_of(draft: Draft, goal: Meaning | None, used: Sequence[Fact], sources: M
         erratum=(erratum.text or "known to fail") if erratum and is_own else None,
         unread=None if cite else draft.unread,
         surveyed=not draft.is_held,
-        assumed=tuple(fact.meaning.term for fact in draft.scope.facts),
     )
     if goal is None:
         return step

@@ -3,15 +3,15 @@
 import ast
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from checker.proof import rules
 from checker.proof.facts import Fact, Misuse, Opaque
-from checker.proof.obligation import Scope
 from checker.proof.orders import Regime, order_relations
 from checker.proof.rules import Abstraction
-from checker.proof.steps import Hints, Proof, owe, owe_range
-from checker.proof.texts import Text, Written
+from checker.proof.steps import Proof
+from checker.proof.texts import Written
+from checker.proof.tree import Application, Chain, Goal, Instance, Known, Link, Reason, Use, stated, within_regime
 from checker.readers.python.building import build, link
 from checker.readers.python.expressions import Expressions
 from checker.readers.python.functions import ORDERS
@@ -33,34 +33,25 @@ _DOMAINS = {"ints": ("int", ["first", "last"]), "reals": ("real", ["low", "high"
 _MARKERS = ("by", "cite", "erratum")
 
 
-@dataclass(frozen=True)
-class Claim:
-    """What a checked claim gives: each of its links, and the relation between its ends if it is one chain."""
-
-    links: tuple[Fact, ...]
-    ends: tuple[Fact, ...]
-
-
 @dataclass
 class Claims:
-    """Reads the claims of one lemma, and adds the steps that they owe to its proof."""
+    """Reads the claims of one lemma."""
 
     proof: Proof
     expressions: Expressions
-    chains: int = 0
+    assumed: list[Fact] = field(default_factory=list)
 
     def fact(self, node: ast.expr, names: Names) -> tuple[Fact, Written]:
         """A condition that is only stated here, and how its body is written."""
         bound, guards, body, inner = self.quantified(node, names)
         written = self.expressions.condition(body, inner)
-        return _stated(written, bound, guards), written
+        return stated(written, bound, guards), written
 
-    def goal(self, node: ast.expr, names: Names, scope: Scope) -> tuple[Fact, Written]:
+    def goal(self, node: ast.expr, names: Names) -> Goal:
         """As `fact`, for one that a block goes on to prove."""
         bound, guards, body, inner = self.quantified(node, names)
         written = self.expressions.condition(body, inner)
-        owe_range(self.proof, scope, guards)
-        return _stated(written, bound, guards), written
+        return Goal(stated(written, bound, guards), written, tuple(guards))
 
     def quantified(self, node: ast.expr, names: Names) -> tuple[tuple[Term, ...], list[Written], ast.expr, Names]:
         """The bound variables, guards and body of `all(body for k in ints(1) if guard)`, and the names in the body."""
@@ -93,53 +84,38 @@ class Claims:
                     raise names.error(clause.iter, f"{each} is random, so it cannot select values; {advice}")
         return tuple(bound), guards, node, names
 
-    def check(
+    def chain(
         self,
         node: ast.expr,
         names: Names,
-        scope: Scope,
         label: str,
+        options: Sequence[ast.keyword],
         *,
-        hints: Hints,
-        options: Sequence[ast.keyword] = (),
         composed: bool = False,
-    ) -> Claim:
-        """Add a step for each link. With `composed`, the links must make one chain."""
+        is_erratum: bool = False,
+    ) -> Chain:
+        """With `composed`, the links must make one chain, and give the relation between its ends."""
         node, outer = self.unmarked(node, names)
         bound, ranges, node, inner = self.quantified(node, names)
         node, markers = self.unmarked(node, inner)
-        hints = self.hints(outer, names, scope, hints)
-        outside, helping = scope, Hints(hints.facts)
-        scope = scope.supposing(*ranges) if bound else scope
-        hints = self.hints(markers, inner, scope, hints)
-        regime, unchosen = self._regime(options, names), list(self.proof.unchosen)
-        links = self._links(node, inner, regime)
-        if hints.erratum is not None and len(links) > 1:
+        outside, inside = self.reason(outer, names), self.reason(markers, inner)
+        regime = self._regime(options, names)
+        written = self._links(node, inner, regime)
+        if (is_erratum or (outside.erratum, inside.erratum) != (None, None)) and len(written) > 1:
             raise names.error(node, "an erratum is about one link; put it after that link's right side")
-        ends = [written for written, _ in links]
-        if composed and len(links) > 1 and isinstance(node, ast.Compare) and len(node.ops) > 1:
-            with reported(inner, node):
-                outermost = [links[0][0].parts[0], links[-1][0].parts[1]]
-                ends = [build(rules.compose([each.term.op for each in ends]), outermost, inner.span(node), inner)]
-        self.chains += 1
-        limits: list[Term] = []
-        for index, (written, markers) in enumerate(links, 1):
-            own = self.hints(markers, inner, scope, hints)
-            near = [Fact(each) for each in regime.conditions()]
-            limits += [each.body for each in near]
-            within = scope.assuming(*near) if near else scope
-            description = f"{label} {index} of {len(links)}" if len(links) > 1 or label == "step" else label
-            description = f"cited: {own.cited}" if own.cited else description
-            owe(self.proof, within, written, description, replace(own, facts=(*own.facts, *near)), self.chains)
+        ends = [claim for claim, _ in written]
         with reported(inner, node):
-            regime.check_chosen(unchosen)
-        owe_range(self.proof, outside.supposing(*limits) if limits else outside, ranges, helping)
-
-        def facts(claims: Sequence[Written]) -> tuple[Fact, ...]:
-            stated = (_stated(each, (*bound, *regime.bound), ranges) for each in claims)
-            return tuple(replace(each, guards=(*each.guards, *dict.fromkeys(limits))) for each in stated)
-
-        return Claim(facts([written for written, _ in links]), facts(ends))
+            regime.check_reachable(self.assumed)
+            if composed and len(ends) > 1 and isinstance(node, ast.Compare) and len(node.ops) > 1:
+                outermost = [ends[0].parts[0], ends[-1].parts[1]]
+                ends = [build(rules.compose([each.term.op for each in ends]), outermost, inner.span(node), inner)]
+        links = []
+        for index, (claim, markers) in enumerate(written, 1):
+            description = f"{label} {index} of {len(written)}" if len(written) > 1 or label == "step" else label
+            reason, limits = self.reason(markers, inner), tuple(regime.conditions())
+            links.append(Link(claim, description, reason, limits, regime.taken()))
+        gives = within_regime(regime, links, [stated(each, bound, ranges) for each in ends])
+        return Chain(tuple(links), gives, tuple(ranges), outside, inside, regime.is_universal)
 
     def unmarked(self, node: ast.expr, names: Names) -> tuple[ast.expr, list[ast.Call]]:
         """`x | by(h) | erratum("...")` as x and its markers."""
@@ -151,27 +127,27 @@ class Claims:
             node = node.left
         return node, markers
 
-    def hints(self, markers: Sequence[ast.Call], names: Names, scope: Scope, hints: Hints) -> Hints:
+    def reason(self, markers: Sequence[ast.Call], names: Names) -> Reason:
+        reason = Reason()
         for marker in markers:
             match self.expressions.builtin(marker, names):
                 case "by":
                     if marker.keywords:
                         raise names.error(marker.keywords[0], "by(...) takes no named arguments")
-                    for each in marker.args:  # each may use those before it
-                        hints = replace(hints, facts=(*hints.facts, *self.facts(each, names, scope, hints.facts)))
+                    reason = replace(reason, uses=(*reason.uses, *(self.use(each, names) for each in marker.args)))
                 case "cite":
                     source = bind(marker, ["source"], names)["source"]
-                    hints = replace(hints, cited=self.expressions.text(source, names))
+                    reason = replace(reason, cited=self.expressions.text(source, names))
                 case _:
                     note = bind(marker, ["note"], names)["note"]
-                    hints = replace(hints, erratum=self.expressions.text(note, names))
-        return hints
+                    reason = replace(reason, erratum=self.expressions.text(note, names))
+        return reason
 
     def is_use(self, node: ast.expr, names: Names) -> bool:
         """Whether this applies a lemma or takes an instance of a fact."""
         return isinstance(self.expressions.callee(self.unmarked(node, names)[0], names), Function | Named)
 
-    def facts(self, node: ast.expr, names: Names, scope: Scope, given: tuple[Fact, ...] = ()) -> tuple[Fact, ...]:
+    def use(self, node: ast.expr, names: Names) -> Use:
         """A named fact, an instance of one, or an applied lemma."""
         node, markers = self.unmarked(node, names)
         callee = self.expressions.callee(node, names)
@@ -180,14 +156,14 @@ class Claims:
             if not isinstance(value, Named) or markers:
                 advice = "give it its arguments" if isinstance(value, Function) else "prove it with have(...) first"
                 raise names.error(node, f"expected a named fact or an applied lemma here; {advice}")
-            return value.facts
-        hints = self.hints(markers, names, scope, Hints(given))
-        if hints.cited is not None:
+            return Known(value.facts)
+        reason = self.reason(markers, names)
+        if reason.cited is not None:
             raise names.error(node, "cite each premise on a line of its own, before this one")
         with reported(names, node):
             if isinstance(callee, Function):
-                return self._application(callee, node, names, scope, hints)
-            if hints.erratum is not None or node.keywords:
+                return self._application(callee, node, names, reason)
+            if reason.erratum is not None or node.keywords:
                 raise names.error(node, "an instance takes only the values of its variables, and by(...)")
             for fact in callee.facts:
                 if len(fact.bound) != len(node.args):
@@ -198,12 +174,9 @@ class Claims:
             values = [
                 self.expressions.written(each, names, sort) for each, sort in zip(node.args, sorts[0], strict=True)
             ]
-            place = names.span(node)
-            return tuple(rules.instantiate(self.proof, scope, fact, values, place, hints) for fact in callee.facts)
+            return Instance(callee.facts, tuple(values), names.span(node), reason)
 
-    def _application(
-        self, lemma: Function, call: ast.Call, names: Names, scope: Scope, hints: Hints
-    ) -> tuple[Fact, ...]:
+    def _application(self, lemma: Function, call: ast.Call, names: Names, reason: Reason) -> Application:
         theorem = self.expressions.theorem_of(lemma, call, names)
         arguments: dict[str, Written | Abstraction] = {}
         for name, node in bind(call, list(theorem.parameters), names).items():
@@ -212,7 +185,7 @@ class Claims:
                 arguments[name] = self._abstraction(node, names, parameter)
             else:
                 arguments[name] = self.expressions.written(node, names, sort_of(parameter))
-        return rules.apply(self.proof, scope, theorem, arguments, names.span(call), hints)
+        return Application(theorem, arguments, names.span(call), reason)
 
     def _abstraction(self, node: ast.expr, names: Names, parameter: Opaque) -> Abstraction:
         sorts = self.expressions.vocabulary.signatures.get(parameter.name, ("a number",))
@@ -248,7 +221,7 @@ class Claims:
             if each in (*chosen.get("large", ()), *chosen.get("small", ())):
                 raise names.error(options[0], f"{each} cannot both be fixed and tend to a limit")
         large, small, fixed = (chosen.get(each, ()) for each in ("large", "small", "fixed"))
-        return Regime(self.proof, self.expressions.vocabulary, large, small, fixed)
+        return Regime(self.expressions.vocabulary, large, small, fixed)
 
     def variables(self, nodes: Sequence[ast.expr], names: Names) -> tuple[Term, ...]:
         terms = tuple(self.expressions.number(each, names).term for each in nodes)
@@ -293,10 +266,6 @@ class Claims:
                 yield
         finally:
             self.expressions.order = None
-
-
-def _stated(body: Written, bound: tuple[Term, ...], guards: Sequence[Written]) -> Fact:
-    return Fact(body.term, bound, tuple(each.term for each in guards), tuple(map(Text, (body, *guards))))
 
 
 @contextmanager

@@ -1,18 +1,17 @@
-"""A lemma's body, line by line, to its steps and to the theorem that it offers."""
+"""A lemma's body, line by line, to its proof tree and to the theorem that it offers."""
 
 import ast
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.proof import rules
 from checker.proof.document import Lemma
-from checker.proof.facts import INTEGER_KINDS, Fact, Opaque, Vocabulary, range_of
-from checker.proof.obligation import Scope
+from checker.proof.facts import INTEGER_KINDS, Fact, Misuse, Opaque, Vocabulary, range_of
 from checker.proof.rules import Theorem
+from checker.proof.sequents import steps_of
 from checker.proof.source import span_of
-from checker.proof.steps import NO_HINTS, Hints, Proof, owe
-from checker.proof.texts import Written
+from checker.proof.steps import Proof
+from checker.proof.tree import Assume, Cases, Claim, Exists, Induction, Known, Line, Reason, given_by
 from checker.readers.python.claims import Claims, reported
 from checker.readers.python.declarations import kind_of
 from checker.readers.python.expressions import Expressions
@@ -21,6 +20,7 @@ from checker.readers.python.values import Named, Names, Parameter, Value, assign
 from checker.terms import Term, make, variable
 
 Facts = tuple[Fact, ...]
+Lines = tuple[Line, ...]
 
 
 @dataclass
@@ -58,27 +58,36 @@ class _Body:
     def __init__(self, definition: Function, library: Library) -> None:
         self.node, self.library = definition.node, library
         self.names = Names(definition.module).within(self.node, {})
-        self.proof = Proof(self.node.name, library.vocabulary.opaques, dict(definition.module.file.spellings))
+        self.spellings = dict(definition.module.file.spellings)
+        self.proof = Proof(self.node.name, library.vocabulary.opaques, self.spellings)
         self.expressions = Expressions(library.vocabulary, self._theorem_of, library.declared)
         self.claims = Claims(self.proof, self.expressions)
         self.uses: list[str] = []
         self.constants: dict[str, Opaque] = {}
+        self.new_constants: list[Term] = []
         self.statement: ast.Call | None = None
         self.started = False  # whether anything has been derived
 
     def read(self) -> tuple[Theorem, Lemma]:
         title = self._title()
         parameters, ranges = self._parameters()
-        scope, last = self._block(self.node.body, self.names, Scope(ranges), top=True)
+        self.claims.assumed += ranges
+        lines, last = self._block(self.node.body, self.names, top=True)
         if self.statement is not None:
-            last = self._claims(self.statement, self.statement.args, self.names, scope, "the statement", Hints(last))
+            reason = Reason((Known(last),))
+            lines += (self._claim(self.statement, self.statement.args, self.names, "the statement", reason),)
+            last = given_by(lines[-1])
         if not last:
             raise self.names.error(self.node, f"{self.node.name} claims nothing; end it with calc(...)")
         file = self.names.module.file
         start = file.source.text.index("def", file.span(self.node).start)
         location = span_of(file.source, start, start + 3)
-        lemma = Lemma(self.node.name, title, location, tuple(self.proof.steps), tuple(dict.fromkeys(self.uses)))
-        return Theorem(title, parameters, scope.assumed, last, self.constants), lemma
+        try:
+            steps = steps_of((Assume(ranges), *lines), self.proof)
+        except Misuse as error:
+            raise self.names.error(error.place or location, str(error)) from None
+        lemma = Lemma(self.node.name, title, location, steps, tuple(dict.fromkeys(self.uses)))
+        return Theorem(title, parameters, tuple(self.claims.assumed), last, self.constants), lemma
 
     def _theorem_of(self, definition: Function, call: ast.expr, names: Names) -> Theorem:
         theorem, lemma = self.library.applied(definition, call, names)
@@ -130,13 +139,14 @@ class _Body:
         """Python allows accents and dots in a name, as in x̂. Claim text, in which steps are stored, does not."""
         plain = re.sub(r"\W", "_", name)
         if plain != name:
-            while plain in self.proof.spellings or any(plain == each.arg for each in self.node.args.args):
+            while plain in self.spellings or any(plain == each.arg for each in self.node.args.args):
                 plain += "_"
-            self.proof.spellings[plain] = self.proof.spellings.get(name, name)
+            self.spellings[plain] = self.spellings.get(name, name)
         return plain
 
-    def _block(self, body: Sequence[ast.stmt], names: Names, scope: Scope, *, top: bool = False) -> tuple[Scope, Facts]:
-        """The scope after these lines, and what the last of them that derives anything gives."""
+    def _block(self, body: Sequence[ast.stmt], names: Names, *, top: bool = False) -> tuple[Lines, Facts]:
+        """These lines, and what the last of them that derives anything gives."""
+        lines: list[Line] = []
         last: Facts = ()
         for node in body:
             line = node.value if isinstance(node, ast.Expr | ast.Assign) else None
@@ -150,24 +160,28 @@ class _Body:
                     self._state(line, node, names)
                     continue
                 facts = self._assumed(line, names)
-                scope = scope.assuming(*facts)
+                self.claims.assumed += facts
+                lines.append(Assume(facts))
             elif line and (word in ("calc", "have", "cite") or self.claims.is_use(line, names)):
-                facts = last = self._derived(word, line, names, scope)
-                # A chain's sides are long, so later steps get it only by name.
-                scope = scope if word == "calc" else scope.knowing(*facts)
+                derived = self._derived(word, line, names)
+                with reported(names, line):
+                    facts = last = given_by(derived)
+                lines.append(derived)
                 self.started = True
             elif isinstance(node, ast.With):
                 self.started = True
-                last = self._with(node, names, scope)
-                scope = scope.knowing(*last)
+                lines.append(self._with(node, names))
+                last = given_by(lines[-1])
                 continue
             else:
                 self._definition(node, names)
+                lines.append(Exists(tuple(self.new_constants)))
+                self.new_constants.clear()
                 continue
             if isinstance(node, ast.Assign):
                 several = isinstance(node.targets[0], ast.Tuple)
                 assign(node.targets[0], tuple(Named((each,)) for each in facts) if several else Named(facts), names)
-        return scope, last
+        return tuple(lines), last
 
     def _state(self, line: ast.Call, node: ast.stmt, names: Names) -> None:
         if self.statement is not None:
@@ -184,32 +198,32 @@ class _Body:
             raise names.error(line, "assume takes one or more conditions")
         return tuple(self.claims.fact(each, names)[0] for each in line.args)
 
-    def _derived(self, word: str | None, line: ast.expr, names: Names, scope: Scope) -> Facts:
+    def _derived(self, word: str | None, line: ast.expr, names: Names) -> Line:
         if word is None:
-            return self.claims.facts(line, names, scope)
+            return self.claims.use(line, names)
         call, markers = self.claims.unmarked(line, names)
         assert isinstance(call, ast.Call)
-        hints = self.claims.hints(markers, names, scope, NO_HINTS)
+        reason = self.claims.reason(markers, names)
         if word == "have":
-            return self._claims(call, call.args, names, scope, "claim", hints)
+            return self._claim(call, call.args, names, "claim", reason)
         if word == "cite":
             if len(call.args) < 2:
                 raise names.error(call, 'write cite("source", condition), or `| cite("source")` after a link')
-            hints = replace(hints, cited=self.expressions.text(call.args[0], names))
-            return self._claims(call, call.args[1:], names, scope, "citation", hints)
+            reason = replace(reason, cited=self.expressions.text(call.args[0], names))
+            return self._claim(call, call.args[1:], names, "citation", reason)
         if len(call.args) != 1:
             raise names.error(call, "calc takes one chain, with no commas between its lines")
-        return self.claims.check(
-            call.args[0], names, scope, "step", hints=hints, options=call.keywords, composed=True
-        ).ends
+        # A chain's sides are long, so later steps get it only by name.
+        is_erratum = reason.erratum is not None
+        chain = self.claims.chain(call.args[0], names, "step", call.keywords, composed=True, is_erratum=is_erratum)
+        return Claim((chain,), reason)
 
-    def _claims(
-        self, call: ast.Call, nodes: Sequence[ast.expr], names: Names, scope: Scope, label: str, hints: Hints
-    ) -> Facts:
+    def _claim(self, call: ast.Call, nodes: Sequence[ast.expr], names: Names, label: str, reason: Reason) -> Claim:
         if not nodes:
             raise names.error(call, "expected one or more conditions here")
-        checked = [self.claims.check(each, names, scope, label, hints=hints, options=call.keywords) for each in nodes]
-        return tuple(fact for claim in checked for fact in claim.links)
+        is_erratum = reason.erratum is not None
+        chains = (self.claims.chain(each, names, label, call.keywords, is_erratum=is_erratum) for each in nodes)
+        return Claim(tuple(chains), reason, is_kept=True)
 
     def _definition(self, node: ast.stmt, names: Names) -> None:
         if isinstance(node, ast.Assign) and (constants := self._constants(node.targets[0], node.value, names)):
@@ -239,53 +253,44 @@ class _Body:
                 raise names.error(node, "constant takes the variables that it may depend on")
             opaque = self.constants[target.id] = self.library.vocabulary.declare(target.id, "Pos", constant=True)
             self.library.vocabulary.signatures[opaque.name] = ("a number",) * len(node.args)
-            self.proof.unchosen.append(opaque(*self.claims.variables(node.args, names)))
-            return Parameter(self.proof.unchosen[-1])
+            self.new_constants.append(opaque(*self.claims.variables(node.args, names)))
+            return Parameter(self.new_constants[-1])
         return None
 
-    def _with(self, node: ast.With, names: Names, scope: Scope) -> Facts:
+    def _with(self, node: ast.With, names: Names) -> Line:
         call, target = node.items[0].context_expr, node.items[0].optional_vars
         word = self.expressions.builtin(call, names)
         if word not in ("induction", "cases") or len(node.items) > 1 or not isinstance(call, ast.Call):
             first = "`with base():` must come first in an induction"
             raise names.error(call, first if word == "base" else "expected induction(...) or cases(...) here")
         if word == "induction":
-            return (self._induction(call, target, node.body, names, scope),)
+            return self._induction(call, target, node.body, names)
         if target is not None:
             raise names.error(target, "the claim of a case split needs no name: later steps know it")
-        return (self._cases(call, node.body, names, scope),)
+        return self._cases(call, node.body, names)
 
-    def _induction(
-        self, call: ast.Call, target: ast.expr | None, body: Sequence[ast.stmt], names: Names, scope: Scope
-    ) -> Fact:
+    def _induction(self, call: ast.Call, target: ast.expr | None, body: Sequence[ast.stmt], names: Names) -> Induction:
         given = bind(call, ["counter", "claim", "start"], names, ["base"])
         (counter,) = self.claims.variables([given["counter"]], names)
-        claim, written = self.claims.goal(given["claim"], names, scope)
-        start = self.expressions.number(given["start"], names).term
-        with reported(names, call):
-            base, step, hypothesis = rules.begin_induction(self.proof, scope, counter, claim, start, names.span(call))
+        goal, start = self.claims.goal(given["claim"], names), self.expressions.number(given["start"], names).term
         lines: Sequence[ast.stmt] = ()
         match body:
             case [ast.With([item], first), *rest] if self.expressions.builtin(item.context_expr, names) == "base":
                 lines, body = first, rest
         inner = names.nested()
-        base, last = self._block(lines, inner, base)
-        hints = Hints(last)
+        base, reason = self._block(lines, inner)[0], Reason()
         if "base" in given:
             node, markers = self.claims.unmarked(given["base"], inner)
             if self.expressions.builtin(node, inner) not in ("by", "cite", "erratum") or not isinstance(node, ast.Call):
                 raise names.error(node, "write base=by(...), or put the base's lines under `with base():`")
-            hints = self.claims.hints([node, *markers], inner, base, hints)
-        self._conclude(claim, written, base, "base of the induction", hints)
+            reason = self.claims.reason([node, *markers], inner)
         inner = names.nested()
         if target is not None:
-            assign(target, Named((hypothesis,)), inner)
-        step, last = self._block(body, inner, step)
-        self._conclude(claim, written, step, "the induction step gives the claim", Hints(last or (hypothesis,)))
-        return claim
+            assign(target, Named((goal.fact.substituted({counter: counter - 1}),)), inner)
+        return Induction(goal, counter, start, base, self._block(body, inner)[0], names.span(call), reason)
 
-    def _cases(self, call: ast.Call, body: Sequence[ast.stmt], names: Names, scope: Scope) -> Fact:
-        claim, written = self.claims.goal(bind(call, ["claim"], names)["claim"], names, scope)
+    def _cases(self, call: ast.Call, body: Sequence[ast.stmt], names: Names) -> Cases:
+        goal = self.claims.goal(bind(call, ["claim"], names)["claim"], names)
         if len(body) > 1 or not isinstance(body[0], ast.If):
             raise names.error(body[-1], "`with cases(...):` holds one if statement, and nothing else")
         conditions, branches = [], []
@@ -294,12 +299,5 @@ class _Body:
             branches.append(body[0].body)
             body = body[0].orelse
         branches += [list(body)] if body else []
-        with reported(names, call):
-            scopes = rules.begin_cases(self.proof, scope, conditions, otherwise=bool(body))
-        for index, (lines, inner) in enumerate(zip(branches, scopes, strict=True), 1):
-            inner, last = self._block(lines, names.nested(), inner)
-            self._conclude(claim, written, inner, f"case {index} of {len(scopes)} gives the claim", Hints(last))
-        return claim
-
-    def _conclude(self, claim: Fact, written: Written, scope: Scope, description: str, hints: Hints) -> None:
-        owe(self.proof, scope.supposing(*claim.conditions()), written, description, hints)
+        blocks = tuple(self._block(lines, names.nested())[0] for lines in branches)
+        return Cases(goal, tuple(conditions), blocks, names.span(call))

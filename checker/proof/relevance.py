@@ -1,0 +1,126 @@
+"""Which facts a paper's step is given. Any choice among the facts and their instances is sound."""
+
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache
+from itertools import islice, product
+
+from checker.proof.facts import Fact, Opaque, bound_in, is_scalar
+from checker.proof.flatten import atoms_of
+from checker.proof.identity import identity
+from checker.proof.selection import MAX_INSTANCES, MAX_MATCHES, can_stand_for, instance_at
+from checker.terms import OUTCOME, ZERO, Term, conjuncts, is_condition, oriented, subterms
+from checker.terms.domains import partial_parts
+from checker.terms.operators import ARITHMETIC
+
+
+@lru_cache(maxsize=20_000)
+def names_in(fact: Fact) -> frozenset[Term | str]:
+    """Its free variables, and the names of its functions."""
+    terms = (fact.body, *fact.guards)
+    variables = {each for term in terms for each in term.variables} - {*fact.bound, OUTCOME}
+    return frozenset({*variables, *(atom.name for atom in atoms_of(*terms))})
+
+
+def bearing(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
+    """The plain arithmetic, and whatever else is tied to the goal through shared names."""
+    names, size = set(names_in(Fact(goal))), -1
+    while size != len(names):
+        size = len(names)
+        names = names.union(*(each for each in map(names_in, facts) if each & names))
+    return [
+        each
+        for each in facts
+        if names_in(each) & names or not names_in(each) or (each.is_plain and is_scalar(each.body))
+    ]
+
+
+def with_positive_arguments(holding: Sequence[Term], facts: Sequence[Fact]) -> set[Term]:
+    """The quotients, roots and logarithms in the guards of these facts that plainly have values."""
+    bounds = [each for each in map(oriented, holding) if each.op in ("<", "<=") and each.args[0].op == "num"]
+    positive = {it.args[1] for it in bounds if it.args[0].value > 0 or (it.args[0] is ZERO and it.op == "<")}
+
+    def is_positive(term: Term) -> bool:
+        if term.op in ("+", "*", "/", "sqrt", "**"):
+            return all(map(is_positive, term.args))
+        return term in positive or (term.op == "num" and term.value > 0)
+
+    doubtful = {part for fact in facts for guard in fact.guards for part in partial_parts(guard)}
+    return {
+        part
+        for part in doubtful
+        if (part.op == "/" and is_positive(part.args[1]))
+        or (part.op == "**" and is_positive(part.args[0]))
+        or (part.op in ("sqrt", "log") and len(part.args) == 1 and is_positive(part.args[0]))
+    }
+
+
+def instances(
+    facts: Sequence[Fact], goal: Term, given: Sequence[Term], opaques: Mapping[str, Opaque], valued: Collection[Term]
+) -> list[Term]:
+    """Those that speak of the goal's terms, or define one of them. A second round looks at what the first brought."""
+    settled = {oriented(part) for each in given for part in conjuncts(each)}
+    found: list[Term] = []
+    for _ in range(2):
+        terms = [goal, *given, *found]
+        present, targets, bound = set(map(identity, atoms_of(*terms))), _anchors(*terms), bound_in(*terms)
+        for fact in facts:
+            patterns, made = _anchors(fact.body), {}
+            choices = [_values(each, patterns, targets, bound, opaques, valued) for each in fact.bound]
+            for values in islice(product(*choices), MAX_MATCHES):
+                if instance := instance_at(fact, values, settled, valued):
+                    body = instance.args[-1] if instance.op == "or" else instance
+                    made[instance] = _novelty(body, present, is_first=not found)
+            useful = sorted((each for each in made if made[each] is not None), key=lambda each: made[each] or 0)
+            found += [each for each in useful[:MAX_INSTANCES] if each not in found]
+        if not found:
+            break
+    return found
+
+
+def _novelty(instance: Term, present: Set[Hashable], *, is_first: bool) -> int | None:
+    """How many opaque terms an instance brings in, or None if it is not worth them."""
+    atoms = set(map(identity, atoms_of(instance)))
+    new = len(atoms - present)
+    is_defining = instance.op == "==" and identity(instance.args[0]) in present and bool(instance.args[0].name)
+    return new if not new or (is_first and (is_defining or new < len(atoms) / 2)) else None
+
+
+def _anchors(*terms: Term) -> list[Term]:
+    """The parts that arithmetic cannot look into."""
+    return [it for it in subterms(*terms) if it.args and it.op not in ARITHMETIC - {"**"} and not is_condition(it)]
+
+
+def _values(
+    name: Term,
+    patterns: Sequence[Term],
+    targets: Sequence[Term],
+    bound: set[Term],
+    opaques: Mapping[str, Opaque],
+    valued: Collection[Term],
+) -> list[Term]:
+    patterns = [each for each in patterns if name in each.variables]
+    patterns = [each for each in patterns if each.name] or patterns
+    values = (value for pattern in patterns for target in targets for value in _matches(name, pattern, target))
+    usable = [
+        each for each in values if bound.isdisjoint(each.variables) and can_stand_for(name, each, opaques, valued)
+    ]
+    return list({identity(each): each for each in sorted(usable, key=lambda it: -it.size)}.values())[::-1]
+
+
+def _matches(name: Term, pattern: Term, term: Term) -> Iterator[Term]:
+    """What the variable must be for the pattern to be the term. In a(k + 1), k may be n - 1."""
+    if pattern is name:
+        yield term
+    elif pattern.op in ("+", "-") and pattern.args[0] is name and pattern.args[1].op == "num":
+        shift = pattern.args[1]
+        if term.op == pattern.op and term.args[1] is shift:
+            yield term.args[0]
+        else:
+            yield term - shift if pattern.op == "+" else term + shift
+    elif name in pattern.variables and (pattern.op, pattern.name, len(pattern.args)) == (
+        term.op,
+        term.name,
+        len(term.args),
+    ):
+        for inner, other in zip(pattern.args, term.args, strict=True):
+            yield from _matches(name, inner, other)
