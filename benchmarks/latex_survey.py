@@ -20,8 +20,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from checker.proof.document import Document, Step
-from checker.readers.latex import read_latex
 from checker.report.data import step_data
+from checker.run.papers import read_latex
 from checker.run.session import Session
 from checker.run.settings import Settings
 from checker.run.workers import Workers

@@ -41,6 +41,8 @@ class Result:
         self.statement: dict[str, Any] | None = data["statement"]
         self.model: dict[str, str] | None = data["model"]
         self.repairs: list[dict[str, Any]] = data["repairs"]
+        self.premises: list[dict[str, Any]] = data["premises"]
+        self.suspect: bool = data["suspect"]
         self.notes: list[str] = data["notes"]
         self.taken_for_granted: list[str] = data["taken_for_granted"]
 
@@ -69,7 +71,9 @@ class Result:
     def __repr__(self) -> str:
         point = f" at {words.point_text(self._result)}" if self.witness or self.model else ""
         problem = self.problem or self.statement
-        notes = "".join(f"; {note}" for note in words.not_random_notes(self._result))
+        notes = "".join(
+            f"; {note}" for note in (*words.premise_texts(self._result), *words.not_random_notes(self._result))
+        )
         return f"<{self.verdict}{point}: {problem['claim'] if problem else self.reason}{notes}>"
 
     def __str__(self) -> str:

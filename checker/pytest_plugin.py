@@ -64,7 +64,7 @@ class _Project:
         selection = narrowed(self.selection, keys)
         with Workers(self.settings.jobs) as workers:
             session = Session(workers, self.settings)
-            return session.advise(selection, session.check(selection), errata=False, hints=0)
+            return session.advise(selection, session.check(selection), errata=False)
 
 
 _PROJECT = pytest.StashKey[_Project]()
@@ -124,7 +124,10 @@ class LemmaItem(pytest.Item):
         if result.blockers:
             first = result.blockers[0]
             reason = f"not established: {first.step.id} {words.fault_text(first)}"
+            reason += "".join(f"; {each}" for each in words.premise_texts(first))
             (pytest.xfail if first.counts else pytest.skip)(reason)
+        if result.status == "statement_unchecked":
+            pytest.skip("its steps are proved, but its statement is not checked")
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.lemma.location.line - 1, self.lemma.title

@@ -122,6 +122,10 @@ def build_parser() -> argparse.ArgumentParser:
     _paths(fix, repair=None)
     fix.add_argument("--write", action="store_true", help="apply the diff")
 
+    annotate = command("annotate", "draft the directives that declare each premise, as a diff", "paper.tex --write")
+    _paths(annotate, repair=None)
+    annotate.add_argument("--write", action="store_true", help="apply the diff")
+
     tighten = command("tighten", "report constants in proved steps that could be better", "x.py::lemma")
     _paths(tighten, repair=None)
     tighten.add_argument("--format", choices=("text", "json"), default="text", help="default: text")

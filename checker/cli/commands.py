@@ -13,9 +13,8 @@ from checker.proof.source import InputError
 from checker.readers.claims import Kinds
 from checker.report.data import invalid_data, run_data, step_data
 from checker.report.explanation import explanation_lines
-from checker.report.terminal import SURVEY_LINES, slack_lines, warning_lines
+from checker.report.terminal import slack_lines, warning_lines
 from checker.results.result import Exit, Run, gravest
-from checker.run.advising import MOST_HINTS
 from checker.run.batch import check_rows, read_claim_set
 from checker.run.engine import Progress
 from checker.run.reading import Selection, archive_of, without_lemma
@@ -65,15 +64,9 @@ def _verify(session: Session, arguments: Namespace) -> Exit:
 
 
 def _with_advice(session: Session, selection: Selection, run: Run, arguments: Namespace, progress: Progress) -> Run:
-    """Errata and surveyed steps do not fail the run, so their repairs are sought only where they will be shown."""
-    if arguments.command == "replay":  # one that passes has searched for nothing
-        return session.advise(selection, run, errata=False, hints=0, progress=progress)
-    if format_of(arguments) in ("json", "html") or arguments.verbose:
-        return session.advise(selection, run, errata=True, hints=MOST_HINTS, progress=progress)
-    lists_survey = format_of(arguments) == "text" and not arguments.quiet
-    return session.advise(
-        selection, run, errata=False, hints=2 * SURVEY_LINES if lists_survey else 0, progress=progress
-    )
+    """Errata do not fail the run, so their repairs are sought only where they will be shown."""
+    is_shown = format_of(arguments) in ("json", "html") or arguments.verbose
+    return session.advise(selection, run, errata=is_shown and arguments.command != "replay", progress=progress)
 
 
 def _check(session: Session, arguments: Namespace) -> Exit:
@@ -139,9 +132,15 @@ def _steps_to_explain(selection: Selection, numbered: set[str]) -> set[str]:
 
 
 def _fix(session: Session, arguments: Namespace) -> Exit:
-    from checker.cli.fixing import fix
+    from checker.cli.editing import fix
 
     return fix(session, arguments)
+
+
+def _annotate(session: Session, arguments: Namespace) -> Exit:
+    from checker.cli.editing import annotate
+
+    return annotate(session, arguments)
 
 
 def _tighten(session: Session, arguments: Namespace) -> Exit:
@@ -172,6 +171,7 @@ _COMMANDS = {
     "watch": _watch,
     "explain": _explain,
     "fix": _fix,
+    "annotate": _annotate,
     "tighten": _tighten,
     "audit": _audit,
 }

@@ -112,7 +112,7 @@ def _check_once(session: Session, arguments: Namespace, watched: _Watched) -> No
     if session.settings.repair and any(it.exit and it.witness is not None for _, it in run.results()):
         _announce(run, "looking for repairs")
         with _until_edited(watched, not arguments.quiet) as progress:
-            run = session.advise(selection, run, errata=arguments.verbose, hints=0, progress=progress)
+            run = session.advise(selection, run, errata=arguments.verbose, progress=progress)
     _start_afresh()
     emit_run(run, arguments)
 

@@ -1,8 +1,8 @@
 """A document as the rest of the program sees it, whichever reader it came from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Protocol
 
 from checker.proof.obligation import Obligation
 from checker.proof.premises import Derived, Premise, Suggested
@@ -61,6 +61,11 @@ class Step:
     obligation: Obligation | None = field(default=None, compare=False, repr=False)  # that the sequent was made from
 
     @property
+    def number(self) -> int:
+        """A step may use only those with lower numbers."""
+        return int(self.id.rpartition("/")[2])
+
+    @property
     def earlier(self) -> tuple[Derived, ...]:
         """What it may use if it does not follow from the declared facts alone."""
         return self.obligation.scope.offered if self.obligation and self.obligation.is_printed else ()
@@ -77,6 +82,17 @@ class Suggestions:
 
     offers: tuple[Suggested, ...] = ()  # the likeliest first
     binding: tuple[Suggested, ...] = ()  # those that a counterexample must meet too
+    unread: tuple[str, ...] = ()  # and those of them that cannot be read
+
+
+class LemmaText(Protocol):
+    """The words of one lemma."""
+
+    @property
+    def is_statement(self) -> bool: ...
+    def suggest(self, step: Step) -> Suggestions: ...
+    def draft(self, needs: Sequence[tuple[Span, str]], unproved: Collection[Span] | None) -> list[tuple[Span, str]]:
+        """Comments to insert, for these directives and for the hypotheses that it prints."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +104,8 @@ class Lemma:
     uses: tuple[str, ...] = ()  # keys of the lemmas that it applies
     is_concluded: bool = True  # its statement has a conclusion in symbols, and none of it is skipped
     shown: tuple[str, ...] = ()  # the sorts, assumptions and readings that its verdicts depend on
-    suggest: Callable[[Step], Suggestions] | None = field(default=None, compare=False, repr=False)
+    warnings: tuple[str, ...] = ()
+    text: LemmaText | None = field(default=None, compare=False, repr=False)
 
     @property
     def key(self) -> str:

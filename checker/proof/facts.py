@@ -24,7 +24,7 @@ from checker.terms import (
 from checker.terms.domains import partial_parts
 from checker.terms.structures import SCALAR_OPS
 
-Kind = Literal["Real", "NonNeg", "Pos", "Int", "Nat", "Vector", "Object", "Predicate"]
+Kind = Literal["Real", "NonNeg", "Pos", "Probability", "Int", "Nat", "Vector", "Object", "Predicate"]
 OPAQUE_OPS = frozenset({"call", "predicate", "object"})
 INTEGER_KINDS = ("Int", "Nat")
 _FLAT_OPS = SCALAR_OPS | OPAQUE_OPS
@@ -122,6 +122,8 @@ class Fact:
 
 def range_of(term: Term, kind: Kind) -> tuple[Term, ...]:
     """What a value of this kind satisfies, apart from being an integer."""
+    if kind == "Probability":
+        return make(">=", term, num(0)), make("<=", term, num(1))
     op = {"NonNeg": ">=", "Nat": ">=", "Pos": ">"}.get(kind)
     return (make(op, term, num(0)),) if op else ()
 

@@ -37,7 +37,7 @@ class Derived:
     """A fact that holds if some earlier steps of the same lemma do."""
 
     fact: Fact
-    steps: tuple[str, ...]
+    steps: tuple[int, ...]  # their numbers
     premise: Premise  # what it is, unless they are all proved or cited
     readings: tuple[Premise, ...] = ()  # the guesses at its notation
 
@@ -49,12 +49,12 @@ def facts_of(offers: Iterable[Offer]) -> tuple[Fact, ...]:
     return tuple(fact for each in offers for fact in (each.facts if isinstance(each, Suggested) else (each.fact,)))
 
 
-def premises_of(offers: Iterable[Offer], is_established: Callable[[str], bool]) -> tuple[Premise, ...]:
+def premises_of(offers: Iterable[Offer], is_established: Callable[[int], bool]) -> tuple[Premise, ...]:
     """What a proof from these is conditional on. `is_established` says whether a step is proved or cited."""
     premises: list[Premise] = []
     for each in offers:
         if isinstance(each, Suggested):
             premises += each.premises
-        elif not all(map(is_established, each.steps)):
-            premises += [each.premise, *each.readings]
+        else:
+            premises += each.readings if all(map(is_established, each.steps)) else [each.premise, *each.readings]
     return tuple(dict.fromkeys(premises))

@@ -27,11 +27,7 @@ def bearing(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
     while size != len(names):
         size = len(names)
         names = names.union(*(each for each in map(names_in, facts) if each & names))
-    return [
-        each
-        for each in facts
-        if names_in(each) & names or not names_in(each) or (each.is_plain and is_scalar(each.body))
-    ]
+    return [each for each in facts if names_in(each) & names or (each.is_plain and is_scalar(each.body))]
 
 
 def with_positive_arguments(holding: Sequence[Term], facts: Sequence[Fact]) -> set[Term]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from checker.proof import rules
 from checker.proof.document import Step
 from checker.proof.facts import Fact, Misuse, is_integer
+from checker.proof.identity import is_evident
 from checker.proof.obligation import Scope
 from checker.proof.premises import Derived, Premise
 from checker.proof.source import Span
@@ -31,7 +32,7 @@ from checker.proof.tree import (
     Use,
     given_by,
 )
-from checker.terms import Captured, Term, is_random, oriented
+from checker.terms import Captured, is_random, oriented
 from checker.terms.printing import spelling
 
 Facts = tuple[Fact, ...]
@@ -119,17 +120,18 @@ def _chain(proof: Proof, outside: Scope, chain: Chain, hints: Hints) -> list[Der
         hints = _hints(proof, scope, chain.inside, hints)
         proof.chains += 1
         unsettled = list(proof.unchosen) if chain.is_universal else []
-        made = [_link(proof, scope, link, hints) for link in chain.links]
+        made = [[] if _repeats(proof, outside, chain, it) else _link(proof, scope, it, hints) for it in chain.links]
         for name in (spelling(each.name) for each in unsettled if each not in proof.unchosen):
             raise Misuse(f"an order on the far left stands for every constant, so {name} cannot be chosen here")
         limits = [limit for link in chain.links for limit in link.limits]
         with proof.read_as(chain.links[0].reading):
             owe_range(proof, outside.supposing(*limits) if limits else outside, chain.ranges, helping)
     derived = []
-    for fact in chain.gives if all(made) else ():
+    for fact in chain.gives:
         own = [steps for link, steps in zip(chain.links, made, strict=True) if link.claim.term is fact.body] or made
-        steps = [step for each in own for step in each]
-        derived.append(_derived(fact, steps, steps[-1].location))
+        if all(own):
+            steps = [step for each in own for step in each]
+            derived.append(_derived(fact, steps, steps[-1].location))
     return derived
 
 
@@ -138,28 +140,30 @@ def _link(proof: Proof, scope: Scope, link: Link, hints: Hints) -> list[Step]:
     with proof.read_as(link.reading):
         own = _hints(proof, scope, link.reason, hints)
         proof.unchosen += link.constants
-        if link.may_repeat and not link.limits and _is_repeated(proof, scope, link.claim.term):
-            return proof.steps[first:]
         description = f"cited: {own.cited}" if own.cited and not proof.is_printed else link.description
         within = scope.assuming(*near) if near else scope
         owe(proof, within, link.claim, description, replace(own, facts=(*own.facts, *near)), proof.chains)
     return proof.steps[first:]
 
 
-def _is_repeated(proof: Proof, scope: Scope, claim: Term) -> bool:
-    """Then it stands or falls with steps that are there already."""
-    wanted = oriented(claim)
+def _repeats(proof: Proof, scope: Scope, chain: Chain, link: Link) -> bool:
+    """Whether the link is assumed word for word, or stands and falls with steps that are there already."""
+    fact = next((each for each in chain.gives if each.body is link.claim.term), None)
+    if fact is None or not link.may_repeat:
+        return False
+    wanted = oriented(fact.body)
     for shown in (oriented(each.fact.body) for each in scope.offered if each.fact.is_plain):
-        sides = (shown.args, shown.args[::-1]) if shown.op == "==" else (shown.args,)
-        if wanted.op in _IMPLIED.get(shown.op, (shown.op,)) and wanted.args in sides and wanted.name == shown.name:
+        is_reversed = shown.op == "==" and wanted.args == shown.args[::-1]
+        if shown is wanted or (wanted.op in _IMPLIED.get(shown.op, ()) and (wanted.args == shown.args or is_reversed)):
             return True
-    return is_known(proof, scope, claim)
+    is_plain = not link.reading.is_conclusion and all(is_evident(each.body) for each in fact.split())
+    return not link.reading.premises and (is_plain or is_known(proof, scope, fact))
 
 
 def _derived(fact: Fact, steps: Sequence[Step], place: Span) -> Derived:
     readings = tuple(dict.fromkeys(premise for step in steps for premise in step.premises))
     premise = Premise("text", f"what line {place.line} says", place)
-    return Derived(fact, tuple(step.id for step in steps), premise, readings)
+    return Derived(fact, tuple(step.number for step in steps), premise, readings)
 
 
 def _offering(scope: Scope, *derived: Derived) -> Scope:

@@ -108,11 +108,11 @@ def owe_fact(
             inner.owed.add(goal)
 
 
-def is_known(proof: Proof, scope: Scope, condition: Term) -> bool:
-    """Whether each part of it is assumed word for word, or is evident."""
+def is_known(proof: Proof, scope: Scope, fact: Fact) -> bool:
+    """Whether each part of it is known word for word, for all values or under its guards."""
     known = {part for each in scope.known() for part in _canonical_parts(each)}
-    parts = (part.substituted(scope.pinned) for part in Fact(condition).split())
-    return all(_canonical(it) in known or is_evident(it.body) or _is_in_range(proof, it.body) for it in parts)
+    parts = (part.substituted(scope.pinned) for part in fact.split())
+    return all({_canonical(it), _canonical(Fact(it.body))} & known or _is_in_range(proof, it.body) for it in parts)
 
 
 def _placed(term: Term, place: Span, arguments: Sequence[Written]) -> Written:
@@ -191,7 +191,8 @@ def _is_in_range(proof: Proof, condition: Term) -> bool:
     value = condition.args[0] if condition.op in (">", ">=") else condition
     if value.op != "call" or not is_total(value):
         return False
-    return any(condition in (each, make(">=", *each.args)) for each in range_of(value, proof.opaques[value.name].kind))
+    ranges = range_of(value, proof.opaques[value.name].kind)[:1]
+    return any(condition in (each, make(">=", *each.args)) for each in ranges)
 
 
 def _add(

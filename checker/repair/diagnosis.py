@@ -26,19 +26,13 @@ _MOST_UNSETTLED = 8
 _SHARE = 0.92  # of the time; the rest lets the last answer arrive
 
 
-def diagnose(case: Case, seconds: float, *, assumptions_only: bool = False) -> Iterator[Diagnosis]:
+def diagnose(case: Case, seconds: float) -> Iterator[Diagnosis]:
     """Ever better diagnoses of a step that has a counterexample. The last one counts."""
     sequent, deadline = case.step.sequent, time.monotonic() + seconds * _SHARE
-    if sequent is None or (is_structured(sequent) and (assumptions_only or isinstance(sequent, Existential))):
+    if sequent is None or (is_structured(sequent) and isinstance(sequent, Existential)):
         return
     bench = Workbench(case, Prover(deadline))
-    search = _Search(bench, is_hint=assumptions_only)
-    if assumptions_only:
-        yield from search.first_pass(bench.assumptions())
-        if not any(each.cost < _CONVINCING + 1 for each in search.proved):
-            yield from search.first_pass(bench.sign_assumptions())
-        yield from search.second_pass()
-        return
+    search = _Search(bench)
     yield search.diagnosis()
     for candidates in _rounds(bench, search):
         yield from search.first_pass(candidates)
@@ -67,9 +61,8 @@ def _rounds(bench: Workbench, search: "_Search") -> Iterator[list[Candidate]]:
 
 
 class _Search:
-    def __init__(self, bench: Workbench, *, is_hint: bool) -> None:
+    def __init__(self, bench: Workbench) -> None:
         self.bench, self.prover = bench, bench.prover
-        self.is_hint = is_hint  # one repair is enough, with no note on growth
         self.proved: list[Candidate] = []  # the best at each place, the likeliest first
         self.unsettled: list[Candidate] = []
         self._sharp: set[Candidate] = set()
@@ -80,7 +73,7 @@ class _Search:
         bench = self.bench
         notes = [history_note(bench.case.before, bench.sequent, bench.writer)] if bench.case.before else []
         is_constant = self.proved and self.proved[0].turn and self.proved[0].kind != "exponent"
-        if not self.is_hint and bench.growth and not is_constant:
+        if bench.growth and not is_constant:
             notes.append(bench.growth.note(bench.writer))
         return Diagnosis(tuple(map(self._repair, self.proved)), tuple(notes))
 
@@ -175,7 +168,7 @@ class _Search:
         better = [each for each in self.proved if each.cost <= candidate.cost]
         # An assumption is no reason to hide the best edit, nor an edit to hide the best assumption.
         limits = [each.cost + _WORTH_SHOWING for each in better if bool(each.change) == bool(candidate.change)]
-        if len(better) >= (1 if self.is_hint else _SHOWN) or candidate.cost > min([_FAR_FETCHED, *limits]):
+        if len(better) >= _SHOWN or candidate.cost > min([_FAR_FETCHED, *limits]):
             return False
         return not any(self._are_alternatives(candidate, each) for each in better)
 

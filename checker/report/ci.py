@@ -27,6 +27,8 @@ _RULES = {
     "undefined": "A side has no real value at a point that meets every assumption",
     "vacuous": "The assumptions contradict each other",
     "unsupported": "The step does not follow from the stated facts",
+    "conditional": "The step holds only given premises that no directive declares",
+    "suspect": "The step looks like a slip",
     "unread": "The step could not be read safely",
     "unknown": "The step was neither proved nor refuted",
     "uncertified": "The step has no valid stored certificate",
@@ -37,7 +39,7 @@ _RULES = {
 
 
 def _failures(run: Run) -> list[tuple[Lemma, StepResult]]:
-    return [(lemma, result) for lemma, result in run.results() if result.exit != Exit.AS_DECLARED]
+    return [(lemma, result) for lemma, result in run.results() if result.exit != Exit.AS_DECLARED or result.suspect]
 
 
 def _from_root(file: str, root: Path) -> str:
@@ -177,7 +179,8 @@ def junit_text(run: Run) -> str:
                 fault = SubElement(case, kind, type=words.code_of(result), message=message)
                 fault.text = "\n".join(line.plain for line in diagnostic(each.lemma, result, run.sources))
             elif result.verdict != "proved":
-                SubElement(case, "skipped", message=message)
+                given = "".join(f"; {printable(text)}" for text in words.premise_texts(result))
+                SubElement(case, "skipped", message=message + given)
     return _junit_document(root)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from checker.proof.document import Lemma
+from checker.proof.premises import Premise
 from checker.proof.problem import problem_of, text_within
 from checker.proof.source import InputError, Source, Span
 from checker.report import words
@@ -27,6 +28,7 @@ def run_data(run: Run) -> dict[str, Any]:
             **{verdict: counts[verdict] for verdict in VERDICTS},
             "steps": len(results),
             "errata": sum(result.step.erratum is not None for result in results),
+            "suspect": sum(result.suspect for result in results),
             "surveyed": sum(result.step.surveyed for result in results),
             "replayed": sum(result.replayed for result in results),
             "failed": sum(result.exit == Exit.FAILED for result in results),
@@ -61,6 +63,9 @@ def step_data(result: StepResult, sources: Mapping[str, Source], lemma: Lemma | 
         "erratum": step.erratum,
         "surveyed": step.surveyed,
         "replayed": result.replayed,
+        "premises": [_premise(each) for each in result.premises],
+        "uses": list(result.uses),
+        "suspect": result.suspect,
     }
     if sequent:
         data |= _stated(sequent)
@@ -106,6 +111,9 @@ def _blank(verdict: str, reason: str) -> dict[str, Any]:
         "erratum": None,
         "surveyed": False,
         "replayed": False,
+        "premises": [],
+        "uses": [],
+        "suspect": False,
     }
 
 
@@ -117,6 +125,11 @@ def _stated(sequent: Sequent) -> dict[str, Any]:
         constants = {"names": [it.name for it in sequent.unknowns], "may_depend_on": [it.name for it in sequent.given]}
     problem, statement = (None, claim) if is_structured(sequent) else (claim, None)
     return {"problem": problem, "statement": statement, "constants": constants}
+
+
+def _premise(premise: Premise) -> dict[str, Any]:
+    place = premise.location and _location(premise.location)
+    return {"text": premise.text, "origin": premise.origin, "location": place, "directive": premise.directive or None}
 
 
 def _repair(repair: Repair) -> dict[str, Any]:
@@ -170,6 +183,7 @@ def _lemma_data(result: LemmaResult) -> dict[str, Any]:
         "status": result.status,
         "steps": [step.id for step in lemma.steps],
         "uses": list(lemma.uses),
+        "checked_under": list(lemma.shown),
         "taken_for_granted": list(result.granted),
         "citations": [{**mention(each), "source": each.reason} for each in result.citations],
         "blocked_by": [{**mention(each), "verdict": each.verdict} for each in result.blockers],

@@ -104,7 +104,7 @@ def _sections(run: Run) -> Iterator[str]:
     steps = [(links[each.lemma.key], it) for lemmas in files.values() for each in lemmas for it in each.steps]
     yield from _overview(run)
     if len(run.lemmas) > 1:
-        faults = [(link, it) for link, it in steps if it.exit != Exit.AS_DECLARED]
+        faults = [(link, it) for link, it in steps if it.exit != Exit.AS_DECLARED or it.suspect]
         rows = [f"{link}: {escaped(words.name_of(it.step))} {_badge(_label(it), _kind(it))}" for link, it in faults]
         yield from _listing("attention", "Needs attention", rows)
         rows = [f"{link}: {escaped(it.step.erratum or words.name_of(it.step))}" for link, it in steps if it.is_erratum]
@@ -115,6 +115,7 @@ def _sections(run: Run) -> Iterator[str]:
             lemma = each.lemma
             badge = _badge(words.status_text(each), kinds[lemma.key])
             yield f'<section id="{anchors[lemma.key]}"><h3>{_title(lemma)} {badge}</h3>'
+            yield from _aside("Checked under", [f"<code>{escaped(text)}</code>" for text in lemma.shown])
             yield from _aside("Applies", [links[key] for key in lemma.uses])
             inherited = dict.fromkeys(owners[id(step)] for step in each.blockers if owners[id(step)] != lemma.key)
             yield from _aside("Not established because of", [links[key] for key in inherited])
@@ -158,7 +159,7 @@ def _kind(result: StepResult) -> str:
 def _lemma_kind(result: LemmaResult) -> str:
     if result.blockers:
         return "bad" if any(_kind(step) == "bad" for step in result.steps) else "doubt"
-    return "trusted" if result.citations else "good"
+    return "doubt" if not result.lemma.is_concluded else "trusted" if result.citations else "good"
 
 
 def _lemma_steps(result: LemmaResult, sources: Mapping[str, Source]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Results for a person at a terminal. Every function gives lines; the command line prints them."""
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
@@ -15,7 +16,6 @@ from checker.results.result import Exit, LemmaResult, Run, StepResult
 from checker.terms import Sequent
 from checker.terms import show as show_term
 
-SURVEY_LINES = 12  # surveyed steps listed without -v
 FAILURE_LINES, WARNING_LINES = 5, 10
 _LEVELS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _EXITS = {Exit.AS_DECLARED: "green", Exit.UNKNOWN: "yellow"}
@@ -34,7 +34,11 @@ def colour(result: StepResult) -> str:
 
 def run_lines(run: Run, verbosity: int = 0, show: bool = False) -> Iterator[Text]:
     """At -1, failures and totals; at 0, also each lemma, citation and erratum; at 1, also each step."""
-    listed = [each for each in run.lemmas if show or verbosity > 0 or any(step.counts for step in each.steps)]
+    for lemma, result in run.results():
+        if result.suspect and result.exit == Exit.AS_DECLARED:
+            yield from diagnostic(lemma, result, run.sources)
+            yield Text()
+    listed = [each for each in run.lemmas if show or verbosity > 0 or not _is_surveyed(each)]
     if show or verbosity >= 0:
         owners = {id(result): lemma for lemma, result in run.results()}
         keys = {each.lemma.key for each in listed}
@@ -44,13 +48,17 @@ def run_lines(run: Run, verbosity: int = 0, show: bool = False) -> Iterator[Text
             for each in lemmas:
                 yield from _lemma_lines(each, owners, verbosity > 0, show)
         yield from [Text()] if listed and (len(listed[0].steps) > 1 or not words.is_claim(listed[0].lemma)) else []
-    if verbosity >= 0:
-        yield from _survey_lines(run, None if verbosity > 0 else SURVEY_LINES)
+    if verbosity == 0 and not show:
+        yield from _survey_lines(run)
     for lemma, result in run.results():
         if result.exit != Exit.AS_DECLARED or (verbosity > 0 and result.step.erratum is not None):
             yield from diagnostic(lemma, result, run.sources)
             yield Text()
     yield totals_line(run)
+
+
+def _is_surveyed(result: LemmaResult) -> bool:
+    return bool(result.steps) and not any(step.counts for step in result.steps)
 
 
 def totals_line(run: Run) -> Text:
@@ -144,10 +152,14 @@ def _lemma_lines(result: LemmaResult, owners: Mapping[int, Lemma], every_step: b
                 yield from _claim_lines(step, show)
         return
     worst = max((colour(step) for step in result.blockers), key=lambda name: name == "red", default="green")
-    status = "not established" if result.blockers else "proved"
+    status = "not established" if result.blockers else "proved" if lemma.is_concluded else "steps proved"
+    worst = "yellow" if status == "steps proved" else worst
     given = (
-        f", given {words.counted(len(result.citations), 'citation')}" if status == "proved" and result.citations else ""
+        f", given {words.counted(len(result.citations), 'citation')}"
+        if not result.blockers and result.citations
+        else ""
     )
+    given += "; the statement is not checked" if status == "steps proved" else ""
     size = words.counted(len(result.steps), "step")
     yield line((f"  {status:<15}  ", worst), lemma.title, (f"  ({size}{given})", "dim"))
     # Each failure is set out in full further down, but citations and errata are listed only here.
@@ -158,11 +170,14 @@ def _lemma_lines(result: LemmaResult, owners: Mapping[int, Lemma], every_step: b
         notable = (step.verdict != "proved" and step.counts) or step.step.erratum is not None
         if every_step or show or (notable and id(step) not in left_out):
             yield from _step_lines(step)
+            if every_step or show:
+                yield from (line(" " * 19, ("given    ", "dim"), each) for each in words.premise_texts(step))
             yield from reading_lines(step, " " * 19, previous) if show else ()
             previous = step.step.sequent
     yield from [line((f"{'':19}and {len(left_out):,} more", "dim"))] if left_out else []
     yield from (line((f"    {'assumes':<13}  ", "cyan"), each) for each in result.granted)
-    notes = [] if show else [*words.prose_notes(result), *words.forgettable_notes(result)]
+    yield from (line((f"    {'under':<13}  ", "dim"), each) for each in lemma.shown)
+    notes = [] if show else words.forgettable_notes(result)
     yield from (line((f"    {'note':<13}  ", "cyan"), each) for each in notes)
     inherited = [step for step in result.blockers if owners[id(step)] is not lemma]
     for step in inherited if every_step else inherited[:1]:
@@ -187,7 +202,8 @@ def _claim_lines(result: StepResult, show: bool) -> Iterator[Text]:
 def _step_lines(result: StepResult) -> Iterator[Text]:
     step, margin = result.step, " " * 19
     declared = result.is_erratum
-    detail = result.reason if result.verdict == "cited" else step.erratum if declared else ""
+    has_reason = result.verdict == "cited" or (not result.counts and result.verdict in ("unread", "unknown"))
+    detail = result.reason if has_reason else step.erratum if declared else ""
     text = f"line {step.location.line}: {detail or words.name_of(step)}"
     yield line((f"    {'erratum' if declared else words.code_of(result):<13}  ", colour(result)), text)
     if declared:
@@ -214,43 +230,23 @@ def reading_lines(result: StepResult, margin: str, previous: Sequent | None = No
     yield from (line(margin, (f"{label:<9}", "dim"), text) for label, text in rows)
 
 
-def _interest(result: StepResult) -> tuple[int, float]:
-    """First the steps that a little assumption settles. One that only restates the step says nothing."""
-    condition = result.repairs[0].condition if result.repairs else None
-    share = condition.size / result.step.sequent.goal.size if condition and result.step.sequent else 1.0
-    return 0 if share < 0.7 else {"unknown": 1, "unread": 2}.get(result.verdict, 3), share
-
-
-def _survey_lines(run: Run, limit: int | None) -> Iterator[Text]:
-    surveyed = [each for _, each in run.results() if not each.counts and each.verdict != "error"]
+def _survey_lines(run: Run) -> Iterator[Text]:
+    """A line for each lemma of which something was followed. The rest is a count."""
+    surveyed = [each for lemmas in run.by_file().values() for each in lemmas if _is_surveyed(each)]
     if not surveyed:
         return
-    results = [each for each in surveyed if each.verdict != "proved"]
-    ranked = sorted(results, key=_interest)
-    if limit is not None:
-        ranked = list({words.survey_text(each): each for each in ranked}.values())  # one of those that say the same
-        ranked = ranked[: min(limit, 3 + sum(_interest(each)[0] < 3 for each in ranked))]
-    chosen = set(map(id, ranked))
-    chosen |= {id(each) for each in results if each.verdict == "cited"}
-    yield line(("surveyed", "bold"), " (outside any `% stepcheck:` directive, so these do not fail the run)")
-    for result in results:
-        if id(result) in chosen:
-            said = words.survey_text(result)
-            said = said if limit is None else words.shortened(said, 110)
-            yield line(f"  {place(result.step.location)}: ", (result.verdict, colour(result)), f": {said}")
-            yield from (line("    ", (words.to_paste(each, result.step), "green")) for each in result.repairs[:1])
-    if len(results) > len(chosen):
-        yield line((f"  and {len(results) - len(chosen):,} more; -v lists them all", "dim"))
-    proved: dict[str, dict[int, None]] = {}
-    for span in (each.step.location for each in surveyed if each.verdict == "proved"):
-        proved.setdefault(span.file, {})[span.line] = None
-    for file, numbers in proved.items():
-        listed = words.shortened(", ".join(map(str, numbers)), 90)
-        yield line(f"  {file}: ", ("proved", "green"), f" at {'lines' if len(numbers) > 1 else 'line'} {listed}")
-    granted = list(dict.fromkeys(text for each in surveyed for text in each.granted))
-    yield from (_remark("assumes", text) for text in granted[:limit])
-    yield from [line((f"  and {len(granted) - limit:,} more", "dim"))] if limit and granted[limit:] else []
-    if any(each.verdict == "unsupported" for each in results):
-        yield _remark("help", "`unsupported` is no error: most steps rest on facts that only the prose gives")
-        yield _remark("help", r"to check a lemma, state its facts inside it, as in `% stepcheck: assume 0 < x \le 1`")
+    yield line(("surveyed", "bold"), " (no `% stepcheck:` directive applies, so these do not fail the run)")
+    counts = {it.lemma.key: sum(step.verdict in ("proved", "conditional") for step in it.steps) for it in surveyed}
+    followed = [each for each in surveyed if counts[each.lemma.key]]
+    for each in followed:
+        count, size, where = counts[each.lemma.key], len(each.steps), each.lemma.location
+        share = (f"  {f'{count} of {size}':>10} followed  ", "green" if count == size else "yellow")
+        yield line(share, words.shortened(each.lemma.title, 60), (f"  {where.file}:{where.line}", "dim"))
+    if rest := [each for each in surveyed if not counts[each.lemma.key]]:
+        steps = words.counted(sum(len(each.steps) for each in rest), "step")
+        yield line((f"  not followed: {steps} in {len(rest):,} {'more ' * bool(followed)}lemmas or passages", "dim"))
+    best = max(surveyed, key=lambda each: counts[each.lemma.key]).lemma
+    yield _remark("help", f"`{words.rerun(best)} -v` shows each step, with its premises")
+    if followed:
+        yield _remark("help", f"`stepcheck annotate {shlex.quote(best.location.file)}` drafts the directives for CI")
     yield Text()

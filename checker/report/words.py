@@ -12,9 +12,9 @@ from checker.results.repair import Repair
 from checker.results.result import VERDICTS, Consequence, Exit, LemmaResult, Run, StepResult, Value
 from checker.terms import Term, show
 
-_FROM_TEXT, _MOST_READ = "read from the text: ", 6
 _OUTCOMES = {
     "proved": "is proved",
+    "conditional": "holds only given premises that no directive declares",
     "cited": "is cited",
     "refuted": "is false",
     "undefined": "is not defined everywhere",
@@ -48,11 +48,15 @@ def code_of(result: StepResult) -> str:
     """The verdict, or a more telling name for what went wrong."""
     if result.step.erratum is not None and result.verdict in ("proved", "cited"):
         return "stale-erratum"
+    if result.suspect and result.verdict not in ("refuted", "undefined"):
+        return "suspect"
     return "uncertified" if result.uncertified else result.verdict
 
 
 def level_of(result: StepResult) -> str:
-    return {Exit.AS_DECLARED: "note", Exit.UNKNOWN: "warning"}.get(result.exit, "error")
+    return {Exit.AS_DECLARED: "warning" if result.suspect else "note", Exit.UNKNOWN: "warning"}.get(
+        result.exit, "error"
+    )
 
 
 def headline(lemma: Lemma, result: StepResult) -> str:
@@ -60,6 +64,10 @@ def headline(lemma: Lemma, result: StepResult) -> str:
         "stale-erratum": "is declared an erratum, but no longer fails",
         "uncertified": "has no valid certificate",
     }.get(code_of(result), _OUTCOMES[result.verdict])
+    if result.suspect and not result.counts:
+        outcome = "looks like a slip"
+    elif result.step.objection and result.verdict == "unsupported":
+        outcome = "does not fit the paper"
     if result.is_erratum:
         outcome += ", as declared"
     return f"{'' if is_claim(lemma) else lemma.title + ': '}{name_of(result.step)} {outcome}"
@@ -143,14 +151,28 @@ def consequence_text(consequence: Consequence, sources: Mapping[str, Source]) ->
     return f"{text} at {place(step.location)}" + (f", unless {repair.new}" if repair else "")
 
 
-def survey_text(result: StepResult) -> str:
-    """One short line on a step that was only surveyed."""
-    if result.repairs:
-        return f"holds if {result.repairs[0].new}"
-    if result.verdict != "unsupported":
-        return result.reason
-    things = [thing if len(thing) <= 40 else f"{thing[:39]}…" for thing in result.step.unstated]
-    return f"rests on facts about {', '.join(things[:4])}{', …' * (len(things) > 4)}"
+def premise_texts(result: StepResult) -> list[str]:
+    """Each with where it comes from. The symbols that are only read as real numbers share a line."""
+    real = " is a real number"
+    names = [each.text.removesuffix(real) for each in result.premises if each.text.endswith(real)]
+    lines = []
+    for each in (it for it in result.premises if not it.text.endswith(real)):
+        is_printed = each.location and each.origin == "text" and not each.text.startswith("what line")
+        lines.append(f"{each.text} ({f'line {each.location.line}' if each.location and is_printed else each.origin})")
+    said = f"{', '.join(names)} are real numbers" if names[1:] else f"{''.join(names)}{real}"
+    return lines + ([f"{said} (reading)"] if names else [])
+
+
+def directives_for(result: StepResult) -> list[str]:
+    """The comments that would declare its premises, or else say what its symbols are."""
+    by_verb: dict[str, list[str]] = {}
+    for each in result.premises or result.step.premises:
+        verb, _, rest = each.directive.partition(" ")
+        if verb == "claim":
+            continue
+        by_verb.setdefault(each.directive if verb == "assume" else verb, []).append(rest)
+    lines = (key if " " in key else f"{key} {', '.join(names)}" for key, names in by_verb.items() if key)
+    return [f"% stepcheck: {each}" for each in lines]
 
 
 def not_random_notes(*results: StepResult) -> list[str]:
@@ -169,16 +191,8 @@ def forgettable_notes(result: LemmaResult) -> list[str]:
     return not_random_notes(*(each for each in proved if each.step.syntax == "latex" or is_claim(result.lemma)))
 
 
-def prose_notes(result: LemmaResult) -> list[str]:
-    """What its proved steps were given on the strength of the wording alone, which may have been misread."""
-    notes = (note for each in result.steps if each.verdict == "proved" for note in each.notes)
-    read = list(dict.fromkeys(note.removeprefix(_FROM_TEXT) for note in notes if note.startswith(_FROM_TEXT)))
-    more = f"; and {len(read) - _MOST_READ} more, which --show lists" if read[_MOST_READ:] else ""
-    return [_FROM_TEXT + "; ".join(read[:_MOST_READ]) + more] if read else []
-
-
 def reading_notes(result: StepResult) -> list[str]:
-    return [*(note.removeprefix("warning: ") for note in result.notes), *not_random_notes(result)]
+    return [*result.step.notes, *not_random_notes(result)]
 
 
 def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> list[tuple[str, str]]:
@@ -187,13 +201,19 @@ def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> 
     lines = []
     if result.verdict in ("unknown", "unread", "unsupported", "cited") or result.reason.startswith("no constants"):
         lines.append(("note", result.reason.removeprefix(f"{_OUTCOMES[result.verdict]}; ")))
+    lines += [("given", text) for text in premise_texts(result)]
+    if result.counts and not is_claim(lemma) and (directives := directives_for(result)):
+        lines += [("add", each) for each in directives]
+        lines.append(("help", f"`stepcheck annotate {shlex.quote(lemma.key)}` drafts the directives"))
+    if any(each.directive == "claim" for each in result.premises):
+        lines.append(("help", "if the formula is meant just as it is read, mark it with `% stepcheck: claim`"))
     if result.verdict == "vacuous" and step.sequent:
         lines.append(("note", "no point meets " + ", ".join(written(each, step) for each in step.sequent.hypotheses)))
     if step.erratum:
         lines.append(("erratum", step.erratum))
     lines += [("note", note) for note in (result.diagnosis.notes if result.diagnosis else ())]
     if result.before and step.surveyed and not result.strict:
-        lines.append(("note", "it had a certificate before an edit; if the edit is right, add `% stepcheck: skip`"))
+        lines.append(("note", "it had a certificate before an edit; if the edit is right, delete its file in proofs/"))
     elif result.before and not result.diagnosis:
         lines.append(("note", f"it had a certificate before an edit, as {show(result.before.goal, step.notation)}"))
     if result.sequel:
@@ -208,7 +228,7 @@ def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> 
     if code in ("unsupported", "unread") and not (result.repairs or is_claim(lemma) or step.erratum or result.before):
         mend = "rewrite it" if code == "unread" else "state the fact that it needs"
         ways = "`% stepcheck: cite SOURCE` or `% stepcheck: skip`" if step.syntax == "latex" else "`cite`"
-        hint = f"{mend}, or mark it with {ways}" if result.counts else None
+        hint = f"{mend}, or mark it with {ways}" if result.counts and not step.objection else None
     return lines + ([("help", hint)] if hint else [])
 
 
@@ -245,7 +265,7 @@ def totals(run: Run) -> str:
     errata = sum(result.is_erratum for result in results)
     counts = Counter(code_of(each) for each in results if not each.is_erratum)
     always = ("proved", "refuted", "unknown")
-    others = [code for code in (*VERDICTS, "uncertified") if counts[code] and code not in always]
+    others = [code for code in (*VERDICTS, "suspect", "uncertified") if counts[code] and code not in always]
     parts = [f"{counts[code]:,} {code}" for code in (*always, *others)]
     parts += [counted(errata, "erratum", "errata") + " as declared"] if errata else []
     stale = counts["stale-erratum"]

@@ -20,7 +20,7 @@ class Formula:
 def formulas_of(step: Step, *, given: bool = True) -> list[Formula]:
     """The goal first. Then the hypotheses, or else the body and the guards of each fact of the step's obligation."""
     assert step.sequent is not None
-    if step.obligation is None:
+    if step.obligation is None or step.obligation.is_printed:
         goal = step.sequent.goal
         return [Formula(goal, _exact(goal, _mentions_in(step))), *map(Formula, step.sequent.hypotheses)]
     found = []

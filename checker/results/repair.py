@@ -1,7 +1,7 @@
 """Proved changes to a step: those that mend a false one, and those that tighten a true one."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from checker.proof.document import Step
@@ -90,7 +90,13 @@ def case_of(
     elsewhere = frozenset(term for other, _ in near[:_NEARBY] for term in _written_apart(other, own))
     trusted = frozenset(_trusted(step, [other for other, _ in near[:_NEARBY]])) & (own | given)
     texts = {file: sources[file] for file in files}
-    return Case(step, texts, (*sharing, *justifying), witness, before, elsewhere, trusted)
+    neighbours = tuple(replace(each, step=_as_posed(each.step)) for each in (*sharing, *justifying))
+    return Case(_as_posed(step), texts, neighbours, witness, before, elsewhere, trusted)
+
+
+def _as_posed(step: Step) -> Step:
+    """A paper's step is edited only in its own text, so its sequent is all that a repair needs."""
+    return replace(step, obligation=None) if step.syntax == "latex" else step
 
 
 def trusted_in(steps: Sequence[Step]) -> set[Term]:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, Literal, get_args
 
 from checker.proof.document import Lemma, Step
+from checker.proof.premises import Origin, Premise
 from checker.proof.source import Source
 from checker.results.argument import Move
 from checker.results.repair import Diagnosis, Repair, Slack
@@ -14,10 +15,12 @@ from checker.terms import OUTCOME, Sequent, Term, assumptions_of, is_structured
 from checker.terms.term import BINDERS, OUTCOME_BINDERS
 
 # "error" is a fault of this program, and says nothing about the step.
-Verdict = Literal["proved", "cited", "refuted", "undefined", "vacuous", "unsupported", "unread", "unknown", "error"]
+Verdict = Literal[
+    "proved", "conditional", "cited", "refuted", "undefined", "vacuous", "unsupported", "unread", "unknown", "error"
+]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 FAILING: frozenset[Verdict] = frozenset({"refuted", "undefined", "vacuous", "unsupported"})
-Status = Literal["proved", "proved_given_citations", "not_established"]
+Status = Literal["proved", "proved_given_citations", "statement_unchecked", "not_established"]
 
 
 class Exit(IntEnum):
@@ -87,12 +90,23 @@ class StepResult:
     before: Sequent | None = None  # the step as it was when it was last proved, if an edit has broken it
     strict: bool = False  # held to account even if only surveyed
     explicit: Sequent | None = None  # a proved step about constants, with their values put in
+    premises: tuple[Premise, ...] = ()  # that it is conditional on
+    uses: tuple[str, ...] = ()  # the ids of the earlier steps that its proof takes facts from
+    suspect: bool = False  # it looks like a slip
     # What follows is added after the verdict, on request.
     diagnosis: Diagnosis | None = None
     sequel: Sequel | None = None
     slack: tuple[Slack, ...] = ()
     plot: Plot | None = None
     outline: tuple[Move, ...] = ()
+
+    def on(self, premises: Iterable[Premise]) -> "StepResult":
+        """A proof that rests on anything undeclared is conditional."""
+        listed = tuple(dict.fromkeys([*premises, *self.premises]))
+        if not listed or self.verdict not in ("proved", "conditional"):
+            return self
+        ordered = tuple(sorted(listed, key=lambda each: get_args(Origin).index(each.origin)))
+        return replace(self, verdict="conditional", reason="holds if its premises do", premises=ordered)
 
     @property
     def repairs(self) -> tuple[Repair, ...]:
@@ -113,16 +127,8 @@ class StepResult:
     @property
     def granted(self) -> tuple[str, ...]:
         """What its proof takes for granted, besides the hypotheses."""
-        if self.step.sequent is None or self.verdict != "proved":
-            return ()
-        read = (note.removeprefix("assumes ") for note in self.step.notes if note.startswith("assumes "))
-        return (*assumptions_of(self.step.sequent), *read)
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """On how it was read, besides what is granted."""
-        granted = self.granted
-        return tuple(note for note in self.step.notes if note.removeprefix("assumes ") not in granted)
+        is_shown = self.verdict in ("proved", "conditional")
+        return assumptions_of(self.step.sequent) if self.step.sequent and is_shown else ()
 
     @property
     def not_random(self) -> tuple[str, ...]:
@@ -188,7 +194,11 @@ class LemmaResult:
 
     @property
     def status(self) -> Status:
-        return "not_established" if self.blockers else "proved_given_citations" if self.citations else "proved"
+        if self.blockers:
+            return "not_established"
+        if not self.lemma.is_concluded:
+            return "statement_unchecked"
+        return "proved_given_citations" if self.citations else "proved"
 
 
 @dataclass(frozen=True)

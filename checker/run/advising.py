@@ -15,10 +15,9 @@ from checker.run.status import with_status
 from checker.run.workers import InternalError, Workers
 from checker.terms import is_structured
 
-REPAIR_SHARE, HINT_SHARE = 0.5, 0.08  # of the time limit for a step
+REPAIR_SHARE = 0.5  # of the time limit for a step
 PLOT_SECONDS = 4.0
 _FEW = 5  # failing steps; a run with more gives each erratum less time
-MOST_HINTS = 100  # surveyed steps of one run, the shortest first, for which a missing assumption is sought
 
 
 def case_for(result: StepResult, others: Iterable[tuple[Step, bool]], sources: Mapping[str, Source]) -> Case:
@@ -31,9 +30,8 @@ def diagnosed(
     result: StepResult, case: Case, workers: Workers, settings: Settings, read: ClaimReader | None = None
 ) -> StepResult:
     """Blocks, so it is for a task of `workers`. `read` is for a claim; a file's repairs are tried out later."""
-    hint = not result.counts
-    seconds = settings.timeout * (HINT_SHARE if hint else REPAIR_SHARE)
-    answer = workers.call(jobs.diagnose, case, seconds, hint, seconds=seconds, imports=jobs.FOR_REPAIR)
+    seconds = settings.timeout * REPAIR_SHARE
+    answer = workers.call(jobs.diagnose, case, seconds, seconds=seconds, imports=jobs.FOR_REPAIR)
     result = replace(result, diagnosis=answer.items[-1] if answer.items else Diagnosis())
     return proofread(result, case.sources, read, workers, seconds) if read else result
 
@@ -45,24 +43,17 @@ def with_repairs(
     progress: Progress,
     *,
     errata: bool,
-    hints: int = MOST_HINTS,
     read: ClaimReader | None = None,
 ) -> Run:
     failing = [each for _, each in run.results() if each.witness is not None and (errata or not each.is_erratum)]
-    sizes = {id(each): each.step.sequent.goal.size for each in failing if each.step.sequent}
-    # In `a <= b`, the only assumption that could help is the step itself.
-    surveyed = sorted(
-        (each for each in failing if not each.counts and sizes[id(each)] > 3 and _is_scalar(each)),
-        key=lambda it: sizes[id(it)],
-    )
-    chosen = [each for each in failing if each.counts] + surveyed[:hints]
+    chosen = [each for each in failing if each.counts and not each.step.objection]
     others = _steps_of(run)
 
     # Errata are known to fail, so a run with many does not dwell on them.
     hurried = replace(settings, timeout=settings.timeout / 4) if len(chosen) > _FEW else settings
 
     def repaired(result: StepResult) -> StepResult:
-        case = case_for(result, others if result.counts else (), run.sources)
+        case = case_for(result, others, run.sources)
         return diagnosed(result, case, workers, hurried if result.is_erratum else settings, read)
 
     return _each_amended(run, chosen, repaired, workers, "repairing", progress)

@@ -11,6 +11,7 @@ from checker.proof.problem import problem_of
 from checker.results.result import StepResult
 from checker.run import jobs
 from checker.run.constants import explain_constants
+from checker.run.history import carried_over
 from checker.run.jobs import Finding
 from checker.run.store import Entry
 from checker.run.workers import Answer, InternalError, Workers
@@ -34,8 +35,16 @@ def stored_problem(sequent: Sequent) -> Mapping[str, Any]:
     return problem_of(sequent)
 
 
-def decide(workers: Workers, sequent: Sequent, stored: Entry | None, seconds: float, *, search: bool) -> Decision:
-    """Blocks, so it is for a task of `workers`."""
+def decide(
+    workers: Workers,
+    sequent: Sequent,
+    stored: Entry | None,
+    seconds: float,
+    *,
+    search: bool,
+    before: Entry | None = None,
+) -> Decision:
+    """Blocks, so it is for a task of `workers`. The proof from `before` an edit may still be one."""
     spent, rejected = 0.0, None
     try:
         if stored and stored.get("problem") != stored_problem(sequent):  # it would mislead whoever reads the file
@@ -49,6 +58,10 @@ def decide(workers: Workers, sequent: Sequent, stored: Entry | None, seconds: fl
                 reason = f"replaying the stored certificate: {answer.stopped}"
                 return Decision(Finding(None, reason=reason), spent, repeatable=False)
             rejected = f"the stored certificate was rejected: {finding.reason}"
+        if not stored and before and (evidence := carried_over(before, sequent, needs_point=search)):
+            answer = workers.call(jobs.replay, sequent, evidence, seconds=seconds, imports=jobs.FOR_REPLAY)
+            if _last(answer).judgement:
+                return Decision(_last(answer), answer.seconds, replayed=True)
         if not search:
             return Decision(Finding(None, reason=rejected or "no certificate is stored for this step"), spent)
         answer = workers.call(jobs.search, sequent, seconds, seconds=seconds, imports=jobs.FOR_SEARCH)
@@ -70,6 +83,8 @@ def taken_as_read(step: Step) -> StepResult:
     """The result of a step that is not put to the kernel."""
     if step.cited is not None:
         return StepResult(step, "cited", step.cited or "cited")
+    if step.objection:
+        return StepResult(step, "unsupported", step.objection)
     return StepResult(step, "unread", step.unread or "it could not be read")
 
 
@@ -100,7 +115,14 @@ def result_of(step: Step, decision: Decision) -> StepResult:
         decision.replayed,
         explicit=explicit,
     )
-    if step.unstated and judgement.verdict in ("refuted", "undefined"):
-        reason = f"does not follow from the stated facts; more may be known about {', '.join(step.unstated)}"
+    if judgement.verdict == "vacuous" and step.is_absurd:
+        result = replace(result, verdict="proved", reason="holds, as what is supposed for a contradiction never does")
+    if judgement.verdict not in ("refuted", "undefined"):
+        return result.on(step.premises)
+    if step.objection:
+        return replace(result, verdict="unsupported", reason=step.objection)
+    guessed = (each.directive.partition(" ")[2] or each.text for each in step.premises)
+    if unstated := dict.fromkeys([*step.unstated, *guessed]):
+        reason = f"does not follow from the stated facts; more may be known about {', '.join(unstated)}"
         return replace(result, verdict="unsupported", reason=reason)
     return result

@@ -3,7 +3,7 @@
 import json
 import queue
 import time
-from collections.abc import Callable, Collection, Iterator, MutableMapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 from checker.proof.document import Lemma, Step
 from checker.results.result import Run, StepResult
 from checker.run.deciding import Decision, decide, needs_deciding, result_of, stored_problem, taken_as_read
-from checker.run.history import earlier_proofs, key_of, sequent_before
+from checker.run.history import FOLLOWED, earlier_proofs, key_of, sequent_before
+from checker.run.pursuer import Memory, Pursuer
 from checker.run.reading import Selection
 from checker.run.settings import Settings
 from checker.run.status import with_status
@@ -20,7 +21,6 @@ from checker.run.workers import Workers
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and how much there is
-Memory = MutableMapping[tuple[str, float], Decision]  # by digest and budget, for runs that follow one another
 
 
 @dataclass(frozen=True)
@@ -78,33 +78,43 @@ def check_selection(
                 waiting.setdefault(task.future, []).append(lemma)
                 left[lemma.key] += 1
     results: dict[str, tuple[StepResult, ...]] = {}
+    pursuer = Pursuer(workers, settings, store, search, memory)
+    unfinished: list[Lemma] = []
 
     def finish(lemma: Lemma) -> None:
-        results[lemma.key] = tuple(_result(task, settings, search) for task in tasks[lemma.key])
+        entries = _entries(tasks[lemma.key], results[lemma.key]) | pursuer.entries(lemma)
+        results[lemma.key] = pursuer.concluded(lemma, results[lemma.key])
         if store:
-            store.save(lemma, _entries(tasks[lemma.key], results[lemma.key]))
+            store.save(lemma, entries)
+
+    def decided(lemma: Lemma) -> None:
+        results[lemma.key] = tuple(_result(task, settings, search) for task in tasks[lemma.key])
+        if pursuer.submit(lemma, results[lemma.key]):
+            unfinished.append(lemma)
+        else:
+            finish(lemma)
 
     for lemma in selection.lemmas:
         if not left[lemma.key]:
-            finish(lemma)
-    for future in as_they_finish(waiting, "checking", progress):
-        for lemma in waiting[future]:
-            left[lemma.key] -= 1
-            if not left[lemma.key]:
-                finish(lemma)
+            decided(lemma)
+    try:
+        for future in as_they_finish(waiting, "checking", progress):
+            for lemma in waiting[future]:
+                left[lemma.key] -= 1
+                if not left[lemma.key]:
+                    decided(lemma)
+        for _ in as_they_finish(pursuer.futures, "following the argument", progress):
+            while unfinished and pursuer.is_done(unfinished[0]):
+                finish(unfinished.pop(0))
+    finally:
+        for pending in pursuer.futures:
+            pending.cancel()
     if store:
         store.prune(selection.document.lemmas, selection.whole_files, selection.folders)
-    decided = [(task, task.future.result()) for each in tasks.values() for task in each if task.future]
+    decisions = [(task, task.future.result()) for each in tasks.values() for task in each if task.future]
     if memory is not None:
-        memory.update({(task.key, task.seconds): replace(it, rejected=None) for task, it in decided if it.repeatable})
-    warnings = [f"{task.step.id}: {it.rejected}; searched again" for task, it in decided if search and it.rejected]
-    warnings += [
-        f"{step.location.file}:{step.location.line}: {note.removeprefix('warning: ')}"
-        for lemma in selection.lemmas
-        for step in lemma.steps
-        for note in step.notes
-        if note.startswith("warning: ")
-    ]
+        memory.update({(task.key, task.seconds): replace(it, rejected=None) for task, it in decisions if it.repeatable})
+    warnings = [f"{task.step.id}: {it.rejected}; searched again" for task, it in decisions if search and it.rejected]
     return Run(
         with_status((lemma, results[lemma.key]) for lemma in selection.lemmas),
         selection.document.sources,
@@ -131,7 +141,12 @@ def _submit(
                     futures[question] = Future()
                     futures[question].set_result(replace(memory[key, seconds], seconds=0.0))
                 elif question not in futures:
-                    futures[question] = workers.submit(decide, workers, step.sequent, stored, seconds, search=search)
+                    # A step that was proved from earlier ones is not searched for in vain again on its own.
+                    is_followed = store is not None and "evidence" in (store.find(lemma, FOLLOWED + key) or ())
+                    searches = search and (not is_followed or stored is not None)
+                    futures[question] = workers.submit(
+                        decide, workers, step.sequent, stored, seconds, search=searches, before=before
+                    )
                 future = futures[question]
             tasks[lemma.key].append(_Task(step, key, seconds, stored, before, future))
     return tasks
@@ -139,7 +154,7 @@ def _submit(
 
 def _result(task: _Task, settings: Settings, search: bool) -> StepResult:
     result = result_of(task.step, task.future.result()) if task.future else taken_as_read(task.step)
-    broken = result.verdict not in ("proved", "cited") and task.step.erratum is None
+    broken = result.verdict not in ("proved", "conditional", "cited") and task.step.erratum is None
     return replace(
         result,
         uncertified=not search and result.verdict == "unknown",

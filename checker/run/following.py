@@ -3,16 +3,19 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import groupby
 
 from checker.proof.document import Document, Lemma
-from checker.proof.source import InputError
+from checker.proof.source import InputError, Span
 from checker.results.editing import Edit, before_edits, edited
 from checker.results.repair import Diagnosis, Repair, trusted_in
 from checker.results.result import FAILING, Consequence, Exit, Run, Sequel, StepResult
 from checker.run.advising import amended, case_for, diagnosed, guarded
 from checker.run.deciding import decide, needs_deciding, result_of, taken_as_read
-from checker.run.engine import Memory, Progress, as_they_finish
+from checker.run.engine import Progress, as_they_finish, check_selection
 from checker.run.history import key_of
+from checker.run.pursuer import Memory
+from checker.run.reading import everything_in, narrowed
 from checker.run.settings import Settings
 from checker.run.workers import Workers
 from checker.terms import Term
@@ -50,7 +53,7 @@ class Fix:
 
 
 @dataclass(frozen=True)
-class Workshop:
+class Rechecker:
     read: Callable[[Mapping[str, str]], Document]  # the project, with other text for some files
     workers: Workers
     settings: Settings
@@ -77,7 +80,7 @@ class Workshop:
         results = self._rechecked(trial, document)
         # A premise that is now known word for word is no step any more, and the later ones move up.
         is_gone = _count(document, place[0]) < _count(trial.document, place[0]) and place not in results
-        is_proved = place in results and results[place].verdict == "proved"
+        is_proved = place in results and results[place].verdict in ("proved", "conditional")
         return Trial(edits, document, results) if is_gone or is_proved else None
 
     def repairs_of(self, trial: Trial, place: Place) -> tuple[Repair, ...]:
@@ -97,6 +100,10 @@ class Workshop:
         steps = {(lemma.key, step.id): step for lemma in document.lemmas for step in lemma.steps}
         seconds = self.settings.timeout
         changed = {at: key_of(step) for at, step in steps.items() if at not in old or step.sequent != old[at].sequent}
+        # In a paper a step may use earlier ones, so an edit reaches its whole lemma.
+        papers = {key for key, name in changed if steps[key, name].syntax == "latex"}
+        papers |= {key for key, name in old.keys() - steps.keys() if old[key, name].syntax == "latex"}
+        changed = {at: key for at, key in changed.items() if at[0] not in papers}
         asked = {
             key: sequent
             for at, key in changed.items()
@@ -109,9 +116,18 @@ class Workshop:
         for task in as_they_finish(tasks, "following a repair", self.progress):
             decided[tasks[task]] = task.result()
         self.memory.update({(key, seconds): each for key, each in decided.items() if each.repeatable})
+        selection = narrowed(everything_in(document), papers)
+        run = (
+            check_selection(selection, self.workers, self.settings, memory=self.memory, progress=self.progress)
+            if papers
+            else None
+        )
+        pursued = {(lemma.key, each.step.id): each for lemma, each in (run.results() if run else ())}
         results = {}
         for at, step in steps.items():
-            if at in changed:
+            if at[0] in papers:
+                results[at] = pursued[at]
+            elif at in changed:
                 now = result_of(step, decided[changed[at]]) if needs_deciding(step) else taken_as_read(step)
                 was = trial.results.get(at)
                 results[at] = replace(now, strict=self.settings.strict or bool(was and was.verdict == "proved"))
@@ -134,7 +150,7 @@ def worth_following(run: Run, errata_of: Collection[str]) -> list[tuple[Lemma, S
     return [(lemma, each) for lemma, each in editable if not each.is_erratum or lemma.key in errata_of]
 
 
-def with_sequels(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Trial, shop: Workshop) -> Run:
+def with_sequels(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Trial, rechecker: Rechecker) -> Run:
     """Drops a repair whose text does not prove the step, and follows the first that does."""
     thorough = sum(len(source.text) for source in origin.document.sources.values()) <= _QUICK_TO_READ
     changes = {}
@@ -145,8 +161,8 @@ def with_sequels(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Trial
         for repair in result.repairs:
             if repair.span is None or (kept and not thorough):
                 kept.append(repair)
-            elif trial := shop.attempt(origin, origin, place, repair):
-                sequel = sequel if kept or count >= MOST_FOLLOWED else _sequel(lemma, origin, trial, shop)
+            elif trial := rechecker.attempt(origin, origin, place, repair):
+                sequel = sequel if kept or count >= MOST_FOLLOWED else _sequel(lemma, origin, trial, rechecker)
                 is_same_step = _count(trial.document, lemma.key) == len(lemma.steps)
                 sequent = trial.results[place].step.sequent if is_same_step else None
                 rewords = _rewords(repair, origin, trial)
@@ -154,17 +170,17 @@ def with_sequels(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Trial
         diagnosis = Diagnosis(tuple(kept), result.diagnosis.notes if result.diagnosis else ())
         changes[id(result)] = replace(result, diagnosis=diagnosis, sequel=sequel)
     sources = {**origin.document.sources, **run.sources}  # a consequence may stand in a file that was not asked for
-    return replace(amended(run, changes), sources=sources, warnings=(*run.warnings, *shop.warnings))
+    return replace(amended(run, changes), sources=sources, warnings=(*run.warnings, *rechecker.warnings))
 
 
-def _sequel(lemma: Lemma, origin: Trial, trial: Trial, shop: Workshop) -> Sequel:
+def _sequel(lemma: Lemma, origin: Trial, trial: Trial, rechecker: Rechecker) -> Sequel:
     settled = all(each.verdict in ("proved", "cited") for (key, _), each in trial.results.items() if key == lemma.key)
     edit, last = trial.edits[0].span, lemma.steps[-1].spans.get((1,))
     concluding = last is not None and last.file == edit.file and last.start <= edit.start and edit.end <= last.end
-    return Sequel(settled, concluding, tuple(_consequences(origin, trial, shop)))
+    return Sequel(settled, concluding, tuple(_consequences(origin, trial, rechecker)))
 
 
-def _consequences(origin: Trial, trial: Trial, shop: Workshop) -> Iterator[Consequence]:
+def _consequences(origin: Trial, trial: Trial, rechecker: Rechecker) -> Iterator[Consequence]:
     """Each step that the edit breaks, with the repair that it needs in turn, and so on."""
     steps = {(lemma.key, step.id): (lemma, step) for lemma in origin.document.lemmas for step in lemma.steps}
     seen = set(origin.failing())
@@ -179,44 +195,77 @@ def _consequences(origin: Trial, trial: Trial, shop: Workshop) -> Iterator[Conse
             break
         seen.add(place)
         verdict = trial.results[place].verdict
-        trial, repair = _mended(origin, trial, place, seen, shop)
+        trial, repair = _mended(origin, trial, place, seen, rechecker)
         yield Consequence(*steps[place], verdict, repair)
     yield from (Consequence(*steps[place], trial.results[place].verdict, None) for place in broken())
 
 
-def fixes(origin: Trial, shop: Workshop) -> tuple[Trial, list[Fix]]:
-    """Mends one failing step after another.
+def fixes(origin: Trial, rechecker: Rechecker, asked: Collection[str]) -> tuple[Trial, list[Fix]]:
+    """Mends one failing step after another. The statement of a paper's lemma is edited only if that is `asked`.
 
     A new assumption, or an edit that only the author can judge, is given but never applied.
     """
-    trial = origin
-    made: dict[Place, Fix] = {}
-    while len(made) < MOST_FIXES and (place := next((at for at in trial.failing() if at not in made), None)):
-        after, repair = _mended(origin, trial, place, made, shop)
-        objection = _objection(repair, origin.results.get(place)) if repair and repair.span else None
-        trial, made[place] = trial if objection else after, Fix(place, repair, objection)
-    return trial, list(made.values())
+    barred: set[str] = set()  # lemmas that would not hold even so
+    while True:
+        trial = origin
+        made: dict[Place, Fix] = {}
+        while len(made) < MOST_FIXES and (place := next((at for at in trial.failing() if at not in made), None)):
+            after, repair = _mended(origin, trial, place, made, rechecker)
+            objection = _objection(repair, place, origin, trial, asked) if repair and repair.span else None
+            if repair and repair.span and not objection and place[0] in barred:
+                objection = "the lemma would still not hold as printed"
+            trial, made[place] = trial if objection else after, Fix(place, repair, objection)
+        touched = {at[0] for at, fix in made.items() if fix.repair and fix.repair.span and not fix.objection}
+        broken = {at[0] for at in trial.failing() if trial.results[at].step.syntax == "latex"} & touched
+        if not broken:
+            return trial, list(made.values())
+        barred |= broken
 
 
-def _objection(repair: Repair, at_first: StepResult | None) -> str | None:
+def _objection(repair: Repair, place: Place, origin: Trial, trial: Trial, asked: Collection[str]) -> str | None:
+    result, span = trial.results[place], repair.span
     if repair.rewords:
         return "it changes what is assumed or cited"
     if repair.redefines:
         return "it changes a macro in all its uses"
-    if at_first and at_first.verdict == "unsupported" and at_first.step.syntax == "latex" and not at_first.before:
+    if result.step.syntax != "latex" or span is None:
+        return None
+    if result.step.surveyed or result.verdict not in ("refuted", "undefined"):
         return "the step may just lack a fact that the prose gives"
+    if "stepcheck" in origin.document.sources[span.file].text[span.start - span.column + 1 : span.start].lower():
+        return "it changes a directive, and not the paper"
+    if (
+        repair.kind == "relation"
+        and result.step.sequent
+        and result.step.sequent.goal.op[0] != repair.sequent.goal.op[0]
+    ):
+        return "it changes the direction of the argument"
+    is_undone = place in origin.results and origin.results[place].before is not None
+    if place[0] not in asked and not is_undone and any(each.holds(span) for each in _concluded(origin, place[0])):
+        return f"it changes what the lemma states; name {place[0]} to allow that"
     return None
 
 
+def _concluded(origin: Trial, key: str) -> Iterator[Span]:
+    """The two ends, and the signs, of each chain in a lemma's statement."""
+    steps = [step for lemma in origin.document.lemmas if lemma.key == key for step in lemma.steps if step.is_conclusion]
+    for _, group in groupby(steps, lambda step: step.chain):
+        links = list(group)
+        yield from filter(None, (links[0].spans.get((0,)), links[-1].spans.get((1,))))
+        yield from (
+            span for each in links for span in (each.location, *[each.spans.get(())] * (len(links) == 1)) if span
+        )
+
+
 def _mended(
-    origin: Trial, trial: Trial, place: Place, visited: Collection[Place], shop: Workshop
+    origin: Trial, trial: Trial, place: Place, visited: Collection[Place], rechecker: Rechecker
 ) -> tuple[Trial, Repair | None]:
     """With the likeliest repair that works, and that breaks no step which has already been dealt with."""
     sound = set(visited) - set(trial.failing())
-    for repair in shop.repairs_of(trial, place):
+    for repair in rechecker.repairs_of(trial, place):
         if repair.span is None:
             return trial, repair
-        if (after := shop.attempt(origin, trial, place, repair)) and sound.isdisjoint(after.failing()):
+        if (after := rechecker.attempt(origin, trial, place, repair)) and sound.isdisjoint(after.failing()):
             repair = replace(repair, span=after.edits[-1].span, rewords=_rewords(repair, trial, after))
             return trial if repair.rewords else after, repair
     return trial, None

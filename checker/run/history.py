@@ -1,6 +1,7 @@
 """Which steps had a certificate before an edit. Digests say what is unchanged; likeness pairs up the rest."""
 
 import hashlib
+import json
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -10,15 +11,16 @@ from typing import Any
 from checker.proof.document import Lemma, Step
 from checker.proof.problem import sequent_of
 from checker.run.store import Entry, Store
-from checker.terms import Existential, Sequent, digest, show
+from checker.terms import Existential, Sequent, digest, show, subterms
 
+FOLLOWED = "followed-"  # before the key of a step, for its proof from earlier steps or from the text
 _ALIKE_WITHIN_LEMMA, _ALIKE_ELSEWHERE = 0.4, 0.8
 _PROOFS = frozenset({"proof", "rules", "constants"})  # of a scalar step, a structured one, and one with constants
 _MOST_PAIRS = 20_000  # past this, an edit has touched so much that only steps of one lemma are compared
 
 
 def key_of(step: Step) -> str:
-    return _key(step.sequent) if step.sequent else "unread-" + _fingerprint(step.unread)
+    return _key(step.sequent) if step.sequent else "unread-" + _fingerprint(step.unread or step.objection)
 
 
 @lru_cache(maxsize=20_000)
@@ -48,7 +50,26 @@ def sequent_before(entry: Entry | None) -> Sequent | None:
         return None
 
 
+def carried_over(before: Entry, sequent: Sequent, *, needs_point: bool) -> dict[str, Any] | None:
+    """An earlier proof of the same goal, in the present names. It holds unless an assumption that it used is gone.
+
+    Without a point that meets the assumptions, it would not show that they now contradict each other.
+    """
+    old, evidence = sequent_before(before), before.get("evidence")
+    if old is None or not isinstance(evidence, dict) or (needs_point and "admitted" not in evidence):
+        return None
+    parts = [subterms(each.goal) for each in (old, sequent)]
+    if [(it.op, it.value) for it in parts[0]] != [(it.op, it.value) for it in parts[1]]:
+        return None
+    names = {one.name: other.name for one, other in zip(*parts, strict=True) if one.name != other.name}
+    renamed = json.loads(re.sub(r"\w+", lambda word: names.get(word[0], word[0]), json.dumps(evidence)))
+    if isinstance(renamed.get("admitted"), dict) and "proof" in renamed:
+        renamed["admitted"] = dict.fromkeys((each.name for each in sequent.variables), "1") | renamed["admitted"]
+    return dict(renamed)
+
+
 def _paired(steps: list[tuple[Lemma, str, Step]], old: list[tuple[str, str, Entry]]) -> dict[tuple[str, str], Entry]:
+    old = [each for each in old if not each[1].startswith(FOLLOWED)]
     present, known = {key for _, key, _ in steps}, {key for _, key, _ in old}
     carried = {(name, key): entry["before"] for name, key, entry in old if "before" in entry}
     moved = {key: before for (_, key), before in carried.items() if not key.startswith("unread")}

@@ -1,10 +1,13 @@
 """What runs inside a worker. Imports wait until then, so that the parent process never loads a solver."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from checker.kernel.constants import instance
 from checker.kernel.verdict import Evidence, Judgement, Rejected
+from checker.proof.document import Step
+from checker.proof.premises import Offer, facts_of
+from checker.proof.steps import with_facts
 from checker.results.argument import Move
 from checker.results.repair import Case, Diagnosis, Slack
 from checker.results.result import Plot, Value
@@ -12,9 +15,10 @@ from checker.terms import Existential, Sequent, Term, is_structured
 
 FOR_REPLAY = ("checker.kernel.judge",)
 FOR_SEARCH = (*FOR_REPLAY, "checker.search.decide")
+FOR_PREMISES = (*FOR_SEARCH, "checker.premises")
 FOR_REPAIR = ("checker.repair",)
-FOR_PLOTS = ("checker.run.plots",)
-FOR_OUTLINES = ("checker.run.outlining",)
+FOR_PLOTS = ("checker.advice.plots",)
+FOR_OUTLINES = ("checker.advice.argument",)
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,19 @@ class Finding:
     evidence: Evidence | None = None
     reason: str = ""
     sides: tuple[Value | None, Value | None] | None = None
+
+
+@dataclass(frozen=True)
+class Followed:
+    """The kernel's judgement of a step that is given some of what it was offered."""
+
+    chosen: tuple[int, ...]
+    step: Step
+    finding: Finding
+
+    @property
+    def is_proof(self) -> bool:
+        return self.finding.judgement is not None and self.finding.judgement.verdict in ("proved", "vacuous")
 
 
 def replay(sequent: Sequent, evidence: Evidence) -> Iterator[Finding]:
@@ -58,10 +75,36 @@ def search(sequent: Sequent, seconds: float) -> Iterator[Finding]:
         yield from _found(sequent, outcome.judgement, outcome.evidence)
 
 
-def diagnose(case: Case, seconds: float, assumptions_only: bool) -> Iterator[Diagnosis]:
+def follow(step: Step, offers: Sequence[Offer], binding: tuple[int, ...], seconds: float) -> Iterator[Followed]:
+    """First for a counterexample that meets all that binds it, if there must be one; then for a proof."""
+    from checker.premises import choose
+
+    is_refuted = False
+    if binding and (sequent := with_facts(step, facts_of(offers[at] for at in binding), is_exact=True).sequent):
+        for finding in search(sequent, seconds / 3):
+            is_refuted = finding.judgement is not None and finding.judgement.verdict in ("refuted", "undefined")
+        if is_refuted and finding.evidence:
+            yield from replay_followed(step, offers, binding, finding.evidence)
+    if found := choose(step, offers, seconds * (0.6 if binding else 1)):
+        yield from replay_followed(step, offers, *found)
+
+
+def replay_followed(
+    step: Step, offers: Sequence[Offer], chosen: tuple[int, ...], evidence: Evidence
+) -> Iterator[Followed]:
+    """The step is posed here anew, so that the search cannot slip in a fact that it does not list."""
+    is_witness = isinstance(evidence, Mapping) and "witness" in evidence
+    given = with_facts(step, facts_of(offers[at] for at in chosen), is_exact=is_witness)
+    assert given.sequent
+    for finding in replay(given.sequent, evidence):
+        if finding.judgement and (finding.judgement.verdict != "vacuous" or step.is_absurd):
+            yield Followed(chosen, replace(given, obligation=None), finding)
+
+
+def diagnose(case: Case, seconds: float) -> Iterator[Diagnosis]:
     from checker import repair
 
-    return repair.diagnose(case, seconds, assumptions_only=assumptions_only)
+    return repair.diagnose(case, seconds)
 
 
 def slack(case: Case, seconds: float) -> Iterator[Slack]:
@@ -71,25 +114,25 @@ def slack(case: Case, seconds: float) -> Iterator[Slack]:
 
 
 def plot(sequent: Sequent, point: Mapping[Term, Term]) -> Iterator[Plot]:
-    from checker.run.plots import best_plot
+    from checker.advice.plots import best_plot
 
     return best_plot(sequent, point)
 
 
 def outline(sequent: Sequent, evidence: Evidence) -> Iterator[Move]:
-    from checker.run import outlining
+    from checker.advice import argument
 
     if isinstance(sequent, Existential):
         sequent, evidence = instance(sequent, evidence), evidence["evidence"]
     if is_structured(sequent):
-        return iter(outlining.outline_of_facts(sequent, evidence))
-    return iter(outlining.outline(sequent, evidence["proof"]))
+        return iter(argument.outline_of_facts(sequent, evidence))
+    return iter(argument.outline(sequent, evidence["proof"]))
 
 
 def _found(sequent: Sequent, judgement: Judgement, evidence: Evidence) -> Iterator[Finding]:
     yield Finding(judgement, evidence)  # first, so that running out of time on the values cannot lose the verdict
     if judgement.verdict in ("refuted", "undefined") and judgement.point is not None:
-        from checker.run.values import side_values
+        from checker.advice.values import side_values
 
         goal = sequent.goal
         if "model" in evidence:

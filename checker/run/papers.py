@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from checker.proof.document import Lemma
+from checker.proof.document import Document, Lemma
 from checker.proof.source import InputError, Source
+from checker.prose import Text
 from checker.readers.files import Files
 from checker.readers.latex.documents import Reading, readings
 from checker.readers.latex.tex.mains import has_class, included_names
@@ -20,6 +21,11 @@ class Papers:
     sources: dict[str, Source] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     own: dict[str, list[Lemma]] = field(default_factory=dict)  # those that count as each given file's
+
+
+def read_latex(path: Path, overrides: Mapping[str, str] | None = None) -> Document:
+    """Read a file with all that it inputs. `overrides` gives, by file name, text to read in place of what is saved."""
+    return next(readings(Path(path), Files([Path(path).parent], overrides or {}), Text)).document
 
 
 def read_papers(given: Mapping[str, Files]) -> Papers:
@@ -37,7 +43,7 @@ def read_papers(given: Mapping[str, Files]) -> Papers:
                 raise InputError(
                     f"{file} holds a directive, but nothing includes it, and stepcheck cannot read it alone"
                 )
-            read[file] = list(readings(Path(file), given[file]))
+            read[file] = list(readings(Path(file), given[file], Text))
         except InputError as error:
             faults[file] = error
         others = (each for reading in read.get(file, ()) for each in reading.whole if each != file)

@@ -12,11 +12,12 @@ from checker.proof.source import InputError
 from checker.readers.claims import Kinds, declare_symbols, read_claim
 from checker.results.result import Run, StepResult
 from checker.run import jobs
-from checker.run.advising import MOST_HINTS, with_outlines, with_plots, with_repairs, with_slack
-from checker.run.engine import Memory, Progress, check_selection, quietly
+from checker.run.advising import with_outlines, with_plots, with_repairs, with_slack
+from checker.run.engine import Progress, check_selection, quietly
 from checker.run.finding import holds_derivation
-from checker.run.following import Trial, Workshop, with_sequels, worth_following
+from checker.run.following import Rechecker, Trial, with_sequels, worth_following
 from checker.run.proofreading import ClaimReader
+from checker.run.pursuer import Memory
 from checker.run.reading import PythonReader, Selection, everything_in, read_paths
 from checker.run.settings import Settings
 from checker.run.store import Store, cache_folder
@@ -76,19 +77,18 @@ class Session:
         run: Run,
         *,
         errata: bool = True,
-        hints: int = MOST_HINTS,
         progress: Progress = quietly,
     ) -> Run:
         """Adds repairs, if they are wanted, and follows them; an erratum's only if its lemma was picked."""
         if not self.settings.repair:
             return run
         start = time.perf_counter()
-        run = with_repairs(run, self.advisers or self.workers, self.settings, progress, errata=errata, hints=hints)
+        run = with_repairs(run, self.advisers or self.workers, self.settings, progress, errata=errata)
         if chosen := worth_following(run, selection.picked):
-            run = with_sequels(run, chosen, *self.workshop(selection, run, progress))
+            run = with_sequels(run, chosen, *self.rechecker(selection, run, progress))
         return replace(run, seconds=run.seconds + time.perf_counter() - start)
 
-    def workshop(self, selection: Selection, run: Run, progress: Progress = quietly) -> tuple[Trial, Workshop]:
+    def rechecker(self, selection: Selection, run: Run, progress: Progress = quietly) -> tuple[Trial, Rechecker]:
         """Users may be anywhere, so repairs are tried on the whole project, or else on the files that are imported."""
         paths, document = list(selection.paths), selection.document
         project = [os.path.abspath(path) for path in self.settings.paths if os.path.exists(path)]
@@ -101,8 +101,10 @@ class Session:
                 if all(wider.sources.get(file) == source for file, source in document.sources.items()):
                     paths, document = [*others, *paths], wider
         workers = self.advisers or self.workers
-        shop = Workshop(lambda texts: self.read(paths, texts).document, workers, self.settings, self.memory, progress)
-        return shop.start(run, document), shop
+        rechecker = Rechecker(
+            lambda texts: self.read(paths, texts).document, workers, self.settings, self.memory, progress
+        )
+        return rechecker.start(run, document), rechecker
 
     def tighten(self, selection: Selection, run: Run, *, progress: Progress = quietly) -> Run:
         return with_slack(run, selection.asked, self.workers, self.settings, progress)
@@ -134,9 +136,10 @@ class Session:
     ) -> Run:
         def read(text: str) -> Document:
             if latex:
-                from checker.readers.latex import read_latex_claim
+                from checker.prose import Text
+                from checker.readers.latex.claims import read_latex_claim
 
-                return read_latex_claim(text, assume, *astuple(kinds))
+                return read_latex_claim(Text, text, assume, *astuple(kinds))
             integers, *others = ([name.strip() for it in kind for name in it.split(",")] for kind in astuple(kinds))
             return read_claim(text, assume, integers, symbols=declare_symbols(*others), split=split)
 

@@ -25,6 +25,8 @@ FORMAT, VERSION = "stepcheck certificates", 1
 MAX_BYTES = 64_000_000
 
 # {"problem": ..., "evidence": ..., "before": {"digest": ..., "problem": ..., "evidence": ...}}, each optional.
+# A step that follows from earlier ones, or from the text, has a second entry, which lists those "facts". If none were
+# found for a surveyed step, that has only a digest of what was "tried".
 # `before` is the step as last proved. It stays while an edit has the step broken, so undoing the edit is free.
 Entry = Mapping[str, Any]
 
@@ -74,7 +76,7 @@ class Store:
         if path in self._faults:
             self.warnings.append(f"ignoring {path.as_posix()}: {self._faults.pop(path)}")
         own: Entry = self._files.get(path, {}).get("steps", {}).get(digest, {})
-        found = own if "evidence" in own else self._anywhere.get(digest)
+        found = own if "evidence" in own or "tried" in own else self._anywhere.get(digest)
         if found is None and self._cache and lemma.key not in self._asked_for:
             return self._cache.find(lemma, digest)
         return found

@@ -1,6 +1,6 @@
 import pytest
 
-from checker.readers.latex import read_latex
+from checker.run.papers import read_latex
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from checker.proof.source import InputError
-from checker.readers.latex import read_latex
+from checker.run.papers import read_latex
 from checker.terms import show
 
 DERIVATION = Path(__file__).parents[2] / "derivations" / "stability_chains.tex"

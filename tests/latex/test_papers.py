@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from checker.readers.latex import read_latex
+from checker.run.papers import read_latex
 
 PAPERS = sorted((Path(__file__).parents[2] / "derivations").glob("*.tex"))
 PAPER = r"""% café

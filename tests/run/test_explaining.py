@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from checker.advice.argument import SHORT, outline
+from checker.advice.tidying import tidied
 from checker.kernel.meaning import core
 from checker.kernel.witness import outcome_at
 from checker.proof.problem import sequent_of
 from checker.report.proof_words import describe
-from checker.run.outlining import SHORT, outline
-from checker.run.tidying import tidied
 from checker.terms import Sequent, is_structured, make, num, parse, show, variables_of
 
 TINY = parse("10**-20")

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from checker.cli.fixing import write_edits
+from checker.cli.editing import write_edits
 from checker.proof.source import InputError, Source, span_of
 from checker.readers.claims import read_claim
 from checker.readers.files import read_source

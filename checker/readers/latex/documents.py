@@ -1,18 +1,20 @@
 """A LaTeX, Markdown or text file to a document."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from checker.proof.document import Document
 from checker.readers.files import Files
+from checker.readers.latex.outline.units import Paper, paper_of
 from checker.readers.latex.tex import markdown
 from checker.readers.latex.tex.events import Event, outline
 from checker.readers.latex.tex.expansion import Expander
 from checker.readers.latex.tex.mains import main_files_of
 from checker.readers.latex.tex.omissions import omissions
 from checker.readers.latex.tex.project import Project
-from checker.readers.latex.walk import Walk
+from checker.readers.latex.translate.lemmas import Library
+from checker.readers.latex.translate.prose import Prose
 
 
 @dataclass(frozen=True)
@@ -23,24 +25,19 @@ class Reading:
     warnings: tuple[str, ...]
 
 
-def read_latex(path: Path, overrides: Mapping[str, str] | None = None) -> Document:
-    """Read a file with all that it inputs. `overrides` gives, by file name, text to read in place of what is saved."""
-    return next(readings(Path(path), Files([Path(path).parent], overrides or {}))).document
-
-
-def readings(path: Path, files: Files) -> Iterator[Reading]:
+def readings(path: Path, files: Files, prose: Callable[[Paper], Prose]) -> Iterator[Reading]:
     """The file by itself or, if it is a chapter, once with the preamble of each main file that has it."""
     source = files.read(path)
     suffix = path.suffix.lower()
     is_plain = suffix in markdown.SUFFIXES or (suffix == ".txt" and "\\begin{document}" not in source.text)
     mains = [] if is_plain else main_files_of(source, files.around(path.parent / "../.."))
     for main in mains:
-        yield _read(path, main, files.around(main.parent), is_plain)
+        yield _read(path, main, files.around(main.parent), prose, is_plain)
     if not mains:
-        yield _read(path, None, files, is_plain)
+        yield _read(path, None, files, prose, is_plain)
 
 
-def _read(path: Path, main: Path | None, files: Files, is_plain: bool) -> Reading:
+def _read(path: Path, main: Path | None, files: Files, prose: Callable[[Paper], Prose], is_plain: bool) -> Reading:
     project = Project((main or path).parent, files)
     source, expander = project.load(path), Expander(project)
     events = _preamble(main, project, expander) if main else []
@@ -48,7 +45,10 @@ def _read(path: Path, main: Path | None, files: Files, is_plain: bool) -> Readin
     events += outline(expander.read(source, plain=is_plain))
     whole = tuple(file for file in project.sources if file not in borrowed)
     warnings = tuple(omissions(events, expander, whole))
-    document = Document(tuple(Walk(events, project, expander.statements).lemmas()), project.sources)
+    paper = paper_of(events, project, expander.statements)
+    lemmas = Library(paper, prose(paper)).lemmas.values()
+    warnings += tuple(each for lemma in lemmas for each in lemma.warnings)
+    document = Document(tuple(each for each in lemmas if each.steps or not each.is_concluded), project.sources)
     return Reading(document, (main or path).as_posix(), whole, warnings)
 
 

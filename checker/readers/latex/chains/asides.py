@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from checker.readers.latex.chains.clauses import Clause, Row, doubt, is_tag
-from checker.readers.latex.formula.opaque import mentions
+from checker.readers.latex.formula.forms import has_relation, mentions
 from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import BARS, ROUND, TAG, Item, Items, split_at
 from checker.readers.latex.tex import vocabulary as known
 
-BESIDE = "the condition beside it"
 _OPENING = r"(?:for|if(?! and only)|when|whenever|provided|assuming|as long as)\b"
 _CONDITION = re.compile(rf"\W*{_OPENING}", re.IGNORECASE)
 _WHOLE = re.compile(
@@ -19,13 +18,6 @@ _WHOLE = re.compile(
 )
 _REASON = re.compile(r"\s*\(|\W*(by|since|because|as|using|from)\b", re.IGNORECASE)
 _QUALIFIER = re.compile(r"\W*(where|with|on|in|at|such|s\.t|subject)\b", re.IGNORECASE)
-_RESTRICTION = re.compile(r"\b(large|small|enough|even|odd|prime|otherwise|probability|w\.\s?h?\.?p|a\.e)\b")
-_NAMES_A_METHOD = re.compile(r"\W*(by|since|because|using|from|(?!assum|suppos|tak|choos)[a-z]+ing)\b", re.IGNORECASE)
-_OF_A_SYMBOL = re.compile(r"\$|(?<!')\b[b-zA-Z]\b|\b(enough|sufficiently|for|if|when|with)\b")
-_NARROWS = re.compile(
-    rf"(^|\b(?:and|but|only|valid|true|holds?|equality|strict)\b)\W*({_OPENING}|(on|in|at) *\$)"
-    r"|\b(unless|except|up to|in expectation)\b"
-)
 _AWAITS = re.compile(r"\b(since|because|as|using|by|from|where|with|on|in|at|that|to|and|s\.t\.?)[\s:]*$")
 _CHANGES = re.compile(r"\bmod(ulo)?\b|\b(not|never|false that)(?=\W*$)(?!.*\$)")
 _CONSEQUENCE = re.compile(r"\b(?:so|then|hence|thus|we)\b")
@@ -34,15 +26,11 @@ _EXPLANATION = re.compile(rf"{_CONSEQUENCE.pattern}|\b(?:since|because|by|using|
 
 @dataclass(frozen=True, eq=False)
 class Condition:
-    """A formula that narrows what is claimed, with what the words around it add."""
+    """A range that is part of a claim, as in "for all x > 0"."""
 
     items: tuple[Item, ...]
-    is_universal: bool = False  # "for all x > 0" takes x anew
-    kind: str = ""  # words such as "real number" or "positive integer"
-
-    @property
-    def sign(self) -> str:
-        return ">" if "positive" in self.kind else ">=" if re.search("negative|natural", self.kind) else ""
+    is_universal: bool = False  # it takes x anew
+    is_integer: bool = False
 
 
 @dataclass
@@ -50,9 +38,6 @@ class Asides:
     references: list[str]
     labels: list[str]
     conditions: list[Condition] = field(default_factory=list)
-    mentioned: list[Items] = field(default_factory=list)  # formulas in reasons, which are never assumed
-    possible: list[Items] = field(default_factory=list)  # conditions, perhaps: no matter, if they hold anyway
-    cautions: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -79,51 +64,43 @@ def conditions_in(words: str, formulas: Sequence[Items]) -> list[Condition]:
         elif found:
             found.append(Condition(tuple(formula)))
         else:
-            found.append(Condition(tuple(formula), bool(whole["all"]), whole["kind"] or ""))
+            found.append(Condition(tuple(formula), bool(whole["all"]), "integer" in (whole["kind"] or "")))
     return found
 
 
-def sort(row: Row) -> tuple[list[Clause], list[Asides]]:
-    """The claims of a row, and the asides of each. A row with no claim has one set of asides."""
-    claims, phrases, possible, is_unclear = _parted(row)
+def sort(row: Row) -> tuple[list[Clause], list[Asides], list[Items]]:
+    """The claims of a row, the asides of each, and its other formulas. A row with no claim has one set of asides."""
+    claims, phrases = _parted(row)
     references = [name for part in row.parts if isinstance(part, Item) for name in part.references]
-    mentioned: list[Items] = []
-    asides = [Asides(list(references), row.labels, [], mentioned, possible) for _ in range(len(claims) or 1)]
+    asides = [Asides(list(references), row.labels) for _ in range(len(claims) or 1)]
     places = sorted({0} | {phrase.after for phrase in phrases if _CONDITION.match(phrase.words)})
     leads = any(phrase.after == 0 for phrase in phrases if _CONDITION.match(phrase.words))
     # Either one condition leads all the claims, or each claim is followed by its own.
     is_placed = len(claims) <= 1 or (places == [0] if leads else places[-1] == len(claims))
     for phrase in phrases:
         found = conditions_in(phrase.said, phrase.formulas) if is_placed else []
-        mentioned += phrase.formulas[phrase.said.count("$") if found else 0 :]
         start = places[max(places.index(phrase.after) - 1, 0)] if found else 0
         for each in asides[start : phrase.after or None]:
             each.conditions += found
-        is_unclear |= restricts(phrase.words) or bool(not found and _NARROWS.search(phrase.said))
         if claims and (word := _CHANGES.search(phrase.said)):
             claim = claims[max(phrase.after - 1, 0)]
             claim.items.append(doubt(claim.items[-1], f"the word '{word[0]}' beside it is not understood"))
-    for each in asides:
-        each.cautions += [BESIDE] * is_unclear
-    return claims, asides
+    used = {item for each in asides for condition in each.conditions for item in condition.items}
+    used |= {item for claim in claims for item in claim.items}
+    formulas = (each for part in row.parts for each in (part.args if isinstance(part, Item) else [part.items]))
+    return claims, asides, [each for each in formulas if each and each[0] not in used]
 
 
-def restricts(words: str) -> bool:
-    """As "for large n" does, and "dropping the small term" does not."""
-    return bool(_RESTRICTION.search(words) and (_OF_A_SYMBOL.search(words) or not _NAMES_A_METHOD.match(words)))
-
-
-def _parted(row: Row) -> tuple[list[Clause], list[_Phrase], list[Items], bool]:
-    """The claims, the phrases between them, what may be a condition, and whether anything else is unclear."""
-    possible: list[Items] = []
+def _parted(row: Row) -> tuple[list[Clause], list[_Phrase]]:
+    """The claims, and the phrases between them."""
     claims: list[Clause] = []
     phrases: list[_Phrase] = []
     phrase: _Phrase | None = None
-    is_unclear = False
     for before, part, following in zip([None, *row.parts], row.parts, [*row.parts[1:], None], strict=False):
         if isinstance(part, Item):
             own = phrase if phrase and not _starts_phrase(phrase, part) else _Phrase(len(claims))
-            phrases += [own] * (own is not phrase)
+            if own is not phrase:
+                phrases.append(own)
             own.words, own.formulas = f"{own.words} {part.word}", [*own.formulas, *part.args]
             phrase = phrase if part.text == TAG else own
             continue
@@ -131,25 +108,19 @@ def _parted(row: Row) -> tuple[list[Clause], list[_Phrase], list[Items], bool]:
         if phrase and _belongs(phrase, part, bool(claims), has_own, is_last=part is row.clauses[-1]):
             phrase.words += ", $" if phrase.words.rstrip().endswith("$") else " $"
             phrase.formulas.append(part.items)
-            possible += [part.items] * bool(_QUALIFIER.match(part.lead))
-            is_unclear |= any(item.text == "\\to" for item in part.items)
         elif not claims or part.has_relation:
             is_bare = bool(claims) and not part.lead and not has_own and not is_range(claims[0].items)
-            is_unclear |= bool(claims and (_REASON.match(part.lead) or _QUALIFIER.match(part.lead)))
-            possible += [part.items] * (is_bare and _may_be_condition(part, claims[0]))
             if not (is_bare and is_range(part.items) and mentions(part.items) & mentions(claims[0].items)):
                 claims.append(part)
             if phrase:
                 phrase.words, phrase = re.sub(r"\band\W*$", "", phrase.words), None
-        elif first.is_fence(ROUND) and has_relation(first.inner):
-            possible.append(first.inner if len(part.items) == 1 else part.items)
-        elif before is not claims[-1] or part.lead or is_tag(part):
-            is_unclear |= not (part.lead or is_tag(part))  # the 2 of x = 1, 2
-        else:
+        elif before is claims[-1] and not (
+            part.lead or is_tag(part) or (first.is_fence(ROUND) and has_relation(first.inner))
+        ):
             reason = "what follows the comma is a second value; write a step for each"
             reason = reason if claims[-1].is_closed else "what follows the gap is a factor; add \\cdot"
             claims[-1].items.append(doubt(first, f"cannot tell whether {reason}"))
-    return claims, phrases, possible, is_unclear
+    return claims, phrases
 
 
 def _starts_phrase(before: _Phrase, words: Item) -> bool:
@@ -174,10 +145,6 @@ def _belongs(phrase: _Phrase, clause: Clause, has_claims: bool, has_own: bool, *
     return is_range(clause.items) and not has_own
 
 
-def has_relation(items: Items) -> bool:
-    return any(item.text in known.RELATIONS for item in items)
-
-
 def _is_simple(side: Items) -> bool:
     return bool(lone_symbol(side[0].inner if len(side) == 1 and side[0].is_fence(BARS) else side))
 
@@ -187,10 +154,5 @@ def is_range(items: Items) -> bool:
     sides = split_at(items, *known.RELATIONS)
     varying = [side for side in sides if not side or mentions(side) - {"\\pi"}]
     is_bounded = 0 < len(varying) < len(sides) and all(map(_is_simple, varying))
-    return is_bounded or any(item.text == "\\in" for item in items)
-
-
-def _may_be_condition(clause: Clause, claim: Clause) -> bool:
-    r"""As `a \le b` may be in `a^2 \le b^2, \quad a \le b`."""
-    sides = split_at(clause.items, *known.RELATIONS)
-    return is_range(clause.items) or any(_is_simple(side) and mentions(side) & mentions(claim.items) for side in sides)
+    is_counted = len(sides) == 2 and _is_simple(sides[0]) and {",", "\\dots"} <= {item.text for item in sides[1]}
+    return is_bounded or is_counted or any(item.text == "\\in" for item in items)

@@ -97,6 +97,9 @@ def read_row(items: Items, *, has_columns: bool) -> Row:
         elif item.text in (COLUMN, WIDE):
             gap.columns += item.text == COLUMN
             gap.is_wide |= item.text == WIDE
+        elif item.text == "," and clause and _is_in_count(clause.items, items[index + 1 : index + 4]):
+            clause.items.append(item)
+            gap = _Gap()
         elif item.text in (",", ";", ".", ":"):
             gap.is_cut = True
             if clause:
@@ -152,6 +155,13 @@ def _joining(clause: Clause, gap: _Gap, item: Item, relation_follows: bool, has_
     if not clause.has_relation and not clause.lead and clause.items[0].text not in known.OPERATORS:
         return [item] if gap.columns == 1 and not gap.is_wide else unclear
     return None
+
+
+def _is_in_count(before: Items, after: Items) -> bool:
+    r"""Whether a comma between these stands in `i = 1, 2, \dots, n`."""
+    texts = [item.text for item in (*before[2:], *after)]
+    is_open = len(before) < 9 and text_at(before, 1) == "=" and is_letter(before[0].text)
+    return is_open and "\\dots" in texts and "\\dots" not in [item.text for item in before[:-1]] and bool(after)
 
 
 def _is_in_number(items: Items, index: int) -> bool:

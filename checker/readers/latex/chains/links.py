@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from checker.readers.latex.chains.asides import BESIDE, Asides, Condition, sort
+from checker.readers.latex.chains.asides import Asides, Condition, sort
 from checker.readers.latex.chains.clauses import Clause, doubt, is_tag, read_row
 from checker.readers.latex.formula.extents import refusal
-from checker.readers.latex.formula.opaque import mentions
 from checker.readers.latex.formula.symbols import is_letter
 from checker.readers.latex.layout.items import BLOCK, GROUP, ROUND, ROW, Item, Items, split_at
 from checker.readers.latex.tex import vocabulary as known
 
 _MODULAR = ("\\pmod", "\\mod", "\\pod")
-IN_LOGIC = "the other parts of the implication or alternative that it stands in"
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,13 +17,15 @@ class Link:
     relation: Item
     left: tuple[Item, ...]  # empty if the chain continues an earlier display
     right: tuple[Item, ...]
-    references: tuple[str, ...]
-    labels: tuple[str, ...]
-    conditions: tuple[Condition, ...]  # written beside it, after "for" or "if"
-    cautions: tuple[str, ...]  # why it may not be meant for all values
-    unread: str | None
-    mentioned: tuple[Items, ...] = ()
-    possible: tuple[Items, ...] = ()  # what may be a condition on it
+    references: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    conditions: tuple[Condition, ...] = ()  # written beside it, after "for" or "if"
+    unread: str | None = None
+    listing: tuple[Item, ...] = ()  # in place of the sides, for a formula such as `a, b > 0`
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return self.listing or (*self.left, self.relation, *self.right)
 
 
 Chain = tuple[Link, ...]
@@ -40,15 +40,17 @@ class _Thread:
     may_continue: bool = False
 
 
-def chains_of(items: Items, *, is_multline: bool = False) -> list[Chain]:
+def chains_of(items: Items, *, is_multline: bool = False) -> tuple[list[Chain], list[Items]]:
+    """The chains, and the formulas that stand beside them."""
+    others: list[Items] = []
     threads: list[_Thread] = []
     main: _Thread | None = None
-    has_columns = is_logical = False
+    has_columns = False
     waiting: list[str] = []  # references of rows with nothing else in them justify what follows
     for written in split_at(items, ROW):
         row = read_row(written, has_columns=has_columns)
-        is_logical |= row.is_logical
-        claims, asides = sort(row)
+        claims, asides, beside = sort(row)
+        others += beside if claims or main else [*beside, *(each.items for each in asides[0].conditions)]
         if not claims:
             waiting += asides[0].references
             if main:
@@ -76,17 +78,7 @@ def chains_of(items: Items, *, is_multline: bool = False) -> list[Chain]:
         has_columns = len(aligned) > 1
         main = aligned[0] if aligned and not row.is_logical else started[-1][1]
     brackets = any(_has_angle_brackets(thread.clause.items) for thread in threads)
-    chains = [chain for thread in threads if (chain := _links(thread, is_logical, brackets) or _hidden(thread.clause))]
-    closing = chains[-1][-1].conditions if chains else ()
-    return [tuple(_before(link, closing) for link in chain) for chain in chains]
-
-
-def _before(link: Link, closing: tuple[Condition, ...]) -> Link:
-    """A condition at the end of a display may be meant of all its rows."""
-    if link.conditions or not closing:
-        return link
-    own = mentions(link.left) | mentions(link.right)
-    return replace(link, possible=(*link.possible, *(each.items for each in closing if mentions(each.items) & own)))
+    return [chain for thread in threads if (chain := _links(thread, brackets) or _hidden(thread.clause))], others
 
 
 def _hidden(clause: Clause) -> Chain:
@@ -102,7 +94,7 @@ def _hidden(clause: Clause) -> Chain:
             reason = str(refusal(item))
         else:
             continue
-        return (Link(item, (), (), (), (), (), (), reason),)
+        return (Link(item, (), (), unread=reason),)
     return ()
 
 
@@ -147,7 +139,7 @@ def _has_angle_brackets(items: Items) -> bool:
     )
 
 
-def _links(thread: _Thread, is_logical: bool, has_brackets: bool) -> Chain:
+def _links(thread: _Thread, has_brackets: bool) -> Chain:
     items = thread.clause.items
     signs = [at for at, item in enumerate(items) if item.text in known.RELATIONS]
     sides = [tuple(side) for side in split_at(items, *known.RELATIONS)]
@@ -167,11 +159,8 @@ def _links(thread: _Thread, is_logical: bool, has_brackets: bool) -> Chain:
         for each in range(first, number) if first < number else [max(number - 1, 0)]:
             is_last = each >= number - 1
             own[each].append(asides if is_last else replace(asides, labels=[]))
-    cautions = [caution for _, asides in thread.rows for caution in asides.cautions] + [IN_LOGIC] * is_logical
     conditioned = [asides for _, asides in thread.rows if asides.conditions]
     is_shared = len(conditioned) == 1 and conditioned[0] is thread.rows[-1][1]
-    possible = [formula for _, asides in thread.rows for formula in asides.possible]
-    elsewhere = [each for asides in conditioned for each in asides.conditions]
     links = []
     for number, sign in enumerate(signs):
         conditions = [each for asides in (conditioned if is_shared else own[number]) for each in asides.conditions]
@@ -184,10 +173,7 @@ def _links(thread: _Thread, is_logical: bool, has_brackets: bool) -> Chain:
                 (*items[sign].references, *(name for asides in own[number] for name in asides.references)),
                 tuple(label for asides in own[number] for label in asides.labels),
                 tuple(conditions),
-                tuple(dict.fromkeys(cautions + [BESIDE] * (not conditions and any(each.kind for each in elsewhere)))),
                 unread or (None if has_left else "the relation has no left side"),
-                tuple(formula for asides in own[number] for formula in asides.mentioned),
-                (*possible, *(each.items for each in elsewhere if not conditions)),
             )
         )
     return tuple(links)

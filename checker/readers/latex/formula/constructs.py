@@ -4,9 +4,9 @@ import re
 
 from checker.readers.latex.formula.cursor import Cursor
 from checker.readers.latex.formula.extents import binder_in, check_understood, end_of_body, end_of_term, is_differential
+from checker.readers.latex.formula.forms import has_sum, is_transpose
 from checker.readers.latex.formula.symbols import is_letter, lone_symbol, read_symbol
 from checker.readers.latex.formula.tree import Kind, Node
-from checker.readers.latex.formula.usage import has_sum, is_transpose
 from checker.readers.latex.layout.items import (
     CURLY,
     FENCE,
@@ -36,14 +36,14 @@ def construct(cursor: Cursor) -> Node | None:
     item = cursor.items[cursor.index]
     if binder_in(item):
         return _extremum(cursor) or _binder(cursor)
-    if item.text in known.DERIVATIVES or (item.text == "\\frac" and _is_derivative(item, cursor)):
+    if item.text in known.DERIVATIVES or (item.text == "\\frac" and _is_derivative(item)):
         return _prefix(cursor, "derivative")
     if item.text in known.OPAQUE_FUNCTIONS:
         return _operator(cursor, "other")
     if item.text not in known.FONTS and item.text not in known.ACCENTS and item.text not in ("\\operatorname", "\\Pr"):
         return None
     name, after = spell([item]), after_scripts(cursor.items, cursor.index + 1)
-    if name in cursor.context.scalars or name in cursor.context.functions:
+    if name in cursor.context.declared.stated or name in cursor.context.declared.functions:
         return None
     for pattern, kind in _NAMED:
         if pattern.fullmatch(name):
@@ -136,10 +136,10 @@ def _operator(cursor: Cursor, kind: Kind) -> Node:
     return _prefix(cursor, "other" if kind == "probability" else kind)
 
 
-def _is_derivative(fraction: Item, cursor: Cursor) -> bool:
+def _is_derivative(fraction: Item) -> bool:
     above, below = fraction.args
     if above and above[0].text == "\\partial":
         return True
     if not (above and below and is_differential(above[0]) and is_differential(below[0])):
         return False
-    return read_symbol(below, 1) is not None and not has_sum(below) and "d" not in cursor.context.scalars
+    return read_symbol(below, 1) is not None and not has_sum(below)

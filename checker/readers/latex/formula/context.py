@@ -1,87 +1,117 @@
-"""What is known about symbols where a formula stands: from directives first, then from the rest of the document."""
+"""What is known of each symbol where a formula stands: what directives declare, and else what the text suggests."""
 
+from collections.abc import Set
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 from checker.readers.latex.formula.symbols import Symbol
-from checker.readers.latex.formula.usage import (
-    CHAPTER,
-    COMPLEX_NUMBERS,
-    EXPONENTIAL,
-    FORMULA,
-    OWN_E,
-    SECTION,
-    Place,
-    Trait,
-    Usage,
-)
+from checker.readers.latex.layout.items import Items
+from checker.terms import Term
 
-Shape = Literal["scalar", "complex", "vector"]  # "vector" is also a matrix, an operator or a set
-_FUNCTION_LETTERS = ("f", "g", "h")
+# A "count" is the limit of a sum. A "matrix" is anything that can be added, and whose products may not commute.
+Sort = Literal["real", "integer", "count", "complex", "vector", "matrix"]
+
+
+class Clues(Protocol):
+    """What the paper suggests. It is not trusted: an answer either makes a reading more cautious, or is a premise."""
+
+    @property
+    def log_base(self) -> str:
+        r"""Is "e", "2" or "10" if the text gives reason to doubt that \log is natural."""
+
+    @property
+    def norm(self) -> Literal["plain", "introduced", "other"]:
+        r"""What the text says of \|\cdot\|."""
+
+    @property
+    def measure(self) -> str:
+        """The usual subscript of E and P."""
+
+    @property
+    def is_counted_from_one(self) -> bool:
+        """The text gives [n] no other meaning than 1, ..., n."""
+
+    def sort(self, symbol: Symbol) -> Sort: ...
+    def is_random(self, symbol: Symbol) -> bool: ...
+    def is_called(self, symbol: Symbol, *, nearby: bool = False) -> bool: ...
+    def is_operand(self, symbol: Symbol) -> bool: ...
+    def is_repeated(self, form: str) -> bool: ...
+    def before_sum(self, symbol: Symbol) -> Literal["function", "factor"] | None: ...
+    def constant(self, symbol: Symbol) -> Literal["E", "pi", "variable"] | None: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A `let`. Its value is read wherever its name stands."""
+
+    key: str  # a symbol's; the pattern of a sequence; that of a function and then "()"; or a whole spelling
+    value: Items
+    parameters: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Declarations:
+    """Each set holds keys of symbols, patterns of sequences, and spellings of larger quantities."""
+
+    numbers: frozenset[str] = frozenset()
+    stated: frozenset[str] = frozenset()  # those whose sort is given in so many words, and not only by an `assume`
+    integers: frozenset[str] = frozenset()
+    vectors: frozenset[str] = frozenset()
+    randoms: frozenset[str] = frozenset()
+    constants: frozenset[str] = frozenset()
+    functions: frozenset[str] = frozenset()
+    definitions: tuple[Definition, ...] = ()
+    unknowns: tuple[tuple[str, Term], ...] = ()  # constants that are said to exist
+    log_base: Items | None = None
+    is_euclidean: bool = False
+    measure: str | None = None
+
+    def definition(self, key: str) -> Definition | None:
+        return next((each for each in reversed(self.definitions) if each.key == key), None)
+
+
+def has(keys: Set[str], symbol: Symbol) -> bool:
+    """Whether the symbol is named there, or its sequence is."""
+    return not keys.isdisjoint(symbol.names)
 
 
 @dataclass(frozen=True)
 class Context:
-    usage: Usage
-    place: Place
-    scalars: frozenset[str] = frozenset()  # keys of symbols, and of larger quantities that a directive names
-    vectors: frozenset[str] = frozenset()
-    functions: frozenset[str] = frozenset()
-    has_log_base: bool = False
+    declared: Declarations
+    clues: Clues
+    in_directive: bool = False
 
-    def shows(self, trait: Trait, name: str, level: int = CHAPTER) -> bool:
-        return self.usage.shows(trait, name, self.place, level)
+    def is_vector(self, symbol: Symbol) -> bool:
+        """Whether a directive says so. What it says of x holds of x_1 too, unless another says otherwise."""
+        declared, own = self.declared, {symbol.key, symbol.pattern}
+        return bool(own & declared.vectors) or (has(declared.vectors, symbol) and not own & declared.numbers)
+
+    def is_function(self, symbol: Symbol) -> bool:
+        return has(self.declared.functions, symbol)
 
     def is_number(self, symbol: Symbol) -> bool:
-        """Whether a directive or a stated range makes it one."""
-        is_named = symbol.key in self.scalars or symbol.pattern in self.scalars
-        return is_named and not symbol.is_among(self.functions)
+        """Whether a directive makes it one."""
+        return has(self.declared.numbers, symbol) and not self.is_function(symbol) and not self.is_vector(symbol)
 
     def is_called(self, symbol: Symbol) -> bool:
-        return symbol.is_among(self.functions) or (not self.is_number(symbol) and self.shows("called", symbol.family))
+        return self.is_function(symbol) or self.clues.is_called(symbol, nearby=self.is_number(symbol))
 
     def before_sum(self, symbol: Symbol) -> Literal["function", "factor"] | None:
-        """What a symbol is in `s(a + b)`. Taking it for a function loses proofs but invents none, so that wins ties."""
-        if symbol.is_among(self.functions) or self.is_number(symbol):
-            return "factor" if self.is_number(symbol) else "function"
-        reach = FORMULA if self.shows("number", symbol.key, FORMULA) else SECTION
-        reach = CHAPTER if symbol.stem in _FUNCTION_LETTERS else reach
-        if self.shows("plain", symbol.family, FORMULA) and not self.shows("called", symbol.family, reach):
-            return "factor"
-        if self.shows("called", symbol.family) or (
-            symbol.stem in _FUNCTION_LETTERS and self.shows("called", symbol.stem)
-        ):
-            return "function"
-        return "factor" if self.shows("plain", symbol.family) or symbol.key in ("\\pi", "\\mathrm{e}") else None
+        """What a symbol is in `s(a + b)`. A number that is also called, as in `L(w)`, may be a function there too."""
+        if self.is_function(symbol) or self.is_number(symbol):
+            return "function" if self.is_called(symbol) else "factor"
+        return self.clues.before_sum(symbol)
 
-    def shape(self, symbol: Symbol) -> Shape:
-        if symbol.is_vector(self.vectors, self.scalars):
-            return "vector"
-        if symbol.key in self.scalars or symbol.pattern in self.scalars:
-            return "scalar"
-        if symbol.stem.startswith("\\mathbf") or "\\vec" in symbol.key:
-            return "vector"
-        if self.shows("object", symbol.key, SECTION) and self.shows("set", symbol.family, SECTION):
-            return "vector"
-        level = SECTION if self.shows("scalar", symbol.stem, SECTION) else CHAPTER
-        is_flat = self.shows(
-            "flat", symbol.family, SECTION if not self.shows("vector", symbol.stem, SECTION) else FORMULA
-        )
-        if self.shows("vector", symbol.stem, level) and not (is_flat and symbol.head_name[0].islower()):
-            return "vector"
-        by_custom = symbol.stem in ("i", "z", "w", "s", "\\mathrm{i}") and self.shows("complex", COMPLEX_NUMBERS)
-        return "complex" if self.shows("complex", symbol.stem, level) or (by_custom and level != SECTION) else "scalar"
+    def is_shaped(self, symbol: Symbol) -> bool:
+        """Whether it is a vector or a matrix."""
+        is_declared = has(self.declared.numbers, symbol) or self.is_function(symbol)
+        return self.is_vector(symbol) or (not is_declared and self.clues.sort(symbol) in ("vector", "matrix"))
 
     def constant(self, symbol: Symbol) -> Literal["E", "pi", "variable"] | None:
         """Whether a symbol is one of the two constants; None if nothing shows what `e` is."""
-        if symbol.key not in ("e", "\\mathrm{e}", "\\pi") or symbol.key in self.scalars | self.vectors:
+        declared = self.declared
+        if symbol.key not in ("e", "\\mathrm{e}", "\\pi") or symbol.key in declared.numbers | declared.vectors:
             return "variable"
-        if symbol.key == "\\pi":
-            return "variable" if self.shows("bound", "\\pi", SECTION) or self.shows("vector", "\\pi") else "pi"
-        if symbol.key == "e" and self.shows("sign", OWN_E, SECTION) and not self.shows("base", EXPONENTIAL, FORMULA):
-            return "variable" if self.shows("bound", "e", SECTION) else None
-        if symbol.key != "e" or (self.shows("base", "e", FORMULA) and not self.shows("bound", "e", SECTION)):
-            return "E"
-        if self.shows("bound", "e") or self.shows("vector", "e", SECTION):
-            return "variable"
-        return "E" if self.shows("base", "e") else None
+        if self.in_directive or symbol.key == "\\mathrm{e}":
+            return "pi" if symbol.key == "\\pi" else "E"
+        return self.clues.constant(symbol)

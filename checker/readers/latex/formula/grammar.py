@@ -6,10 +6,10 @@ from checker.readers.latex.formula.constructs import BRACKETS, construct
 from checker.readers.latex.formula.context import Context
 from checker.readers.latex.formula.cursor import Cursor, ambiguous
 from checker.readers.latex.formula.extents import check_understood, end_of_term, refusal
+from checker.readers.latex.formula.forms import has_sum, is_plain_argument
 from checker.readers.latex.formula.names import named, raised, symbols_of
 from checker.readers.latex.formula.symbols import Symbol, is_letter, lone_symbol, read_symbol
 from checker.readers.latex.formula.tree import Node, node
-from checker.readers.latex.formula.usage import has_sum, is_plain_argument
 from checker.readers.latex.layout.items import (
     ANGLES,
     BARS,
@@ -257,7 +257,7 @@ def _function(cursor: Cursor) -> Node:
     name = cursor.since(start)
     if "'" in scripts or ("_" in scripts and head.text != "\\log"):
         raise Unread(f"cannot read {name}")
-    if head.text == "\\lg" and not cursor.context.has_log_base:
+    if head.text == "\\lg" and not (cursor.context.declared.log_base or cursor.context.clues.log_base):
         raise ambiguous("\\lg", "\\log_2", "\\log_{10}", "write one of these, or add `% stepcheck: log 2`")
     power = scripts.get("^")
     if power and (

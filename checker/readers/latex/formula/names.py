@@ -4,9 +4,9 @@ import re
 
 from checker.readers.latex.formula.constructs import BRACKETS
 from checker.readers.latex.formula.cursor import Cursor, ambiguous
+from checker.readers.latex.formula.forms import SEPARATORS, has_sum, is_plain_argument, is_transpose
 from checker.readers.latex.formula.symbols import Symbol, Written, is_letter, is_step_index, read_symbol
 from checker.readers.latex.formula.tree import Node, node
-from checker.readers.latex.formula.usage import FORMULA, has_sum, is_plain_argument, is_transpose
 from checker.readers.latex.layout.items import (
     CURLY,
     FENCE,
@@ -36,7 +36,7 @@ def named(cursor: Cursor, written: Written) -> Node:
         return _call(cursor, start, written)
     is_increment = symbol.key == "\\Delta" and not written.power and not context.is_number(symbol)
     other = read_symbol(cursor.items, cursor.index) if is_increment else None
-    if other and not context.shows("plain", symbol.family, FORMULA):
+    if other and not context.clues.is_operand(symbol):
         form, cursor.index = symbol.key + other.symbol.stem, other.end
         rest = cursor.since(start + 1)
         return _one_quantity(cursor, start, form, f"\\Delta \\cdot {rest}", f"the increment of {rest}", symbol)
@@ -62,8 +62,8 @@ def raised(cursor: Cursor, start: int, base: Node, script: Item) -> Node:
     if is_transpose(exponent, certainly=True):
         return cursor.made("transpose", start, base)
     if spell(exponent) == "T" and _may_be_transposed(cursor, base):
-        is_usual = "^T" in cursor.context.usage.repeated or base.kind == "derivative"
-        if is_usual or any(cursor.context.shape(s) == "vector" for s in symbols_of(base)):
+        is_usual = cursor.context.clues.is_repeated("^T") or base.kind == "derivative"
+        if is_usual or any(cursor.context.is_shaped(s) for s in symbols_of(base)):
             return cursor.made("transpose", start, base)
         advice = "write ^\\top for a transpose, or declare the base with `% stepcheck: real`"
         raise ambiguous(cursor.since(start), "a transpose", "the power T", advice)
@@ -71,7 +71,7 @@ def raised(cursor: Cursor, start: int, base: Node, script: Item) -> Node:
     if is_bracketed and base.kind not in ("number", "constant"):
         inner = spell(exponent[0].inner)
         if base.kind == "symbol" or is_plain_argument(exponent[0].inner):
-            if cursor.since(start) in cursor.context.scalars:
+            if cursor.since(start) in cursor.context.declared.numbers:
                 return cursor.made("other", start)
             if base.symbol is None or not cursor.context.is_number(base.symbol):
                 raise ambiguous(cursor.since(start), f"the power {inner}", "a label", "drop the brackets for a power")
@@ -89,10 +89,10 @@ def symbols_of(tree: Node) -> list[Symbol]:
 def _may_be_transposed(cursor: Cursor, base: Node) -> bool:
     context = cursor.context
     symbols = [symbol for symbol in symbols_of(base) if not context.is_number(symbol)]
-    if base.kind == "derivative" or any(context.shape(symbol) == "vector" for symbol in symbols):
+    if base.kind == "derivative" or any(context.is_shaped(symbol) for symbol in symbols):
         return True
     has_number = base.kind == "brackets" and any(item.text in (NUMBER, "\\frac") for item in base.items[0].inner)
-    if has_number or "T" in context.scalars:
+    if has_number or "T" in context.declared.numbers:
         return False
     latin = [symbol for symbol in symbols if len(symbol.stem) == 1 or symbol.stem in ("\\theta", "\\beta")]
     return any(symbol.stem.isupper() for symbol in latin) or (bool(latin) and cursor.at_factor())
@@ -107,7 +107,7 @@ def _may_be_second_index(symbol: Symbol, exponent: Items) -> bool:
 def _one_quantity(cursor: Cursor, start: int, form: str, one: str, other: str, symbol: Symbol) -> Node:
     """An ambiguous form that the document uses again is one opaque quantity, which is right on both readings."""
     text = cursor.since(start)
-    if form in cursor.context.usage.repeated or text in cursor.context.scalars:
+    if cursor.context.clues.is_repeated(form) or text in cursor.context.declared.numbers:
         return cursor.made("other", start)
     advice = f"add `% stepcheck: real {spell(cursor.items[start : start + 1]) if not symbol.index else symbol.key}`"
     raise ambiguous(text, one, other, f"{advice} for the first, or `% stepcheck: real {text}` for the second")
@@ -121,7 +121,7 @@ def _spelled_out(cursor: Cursor) -> Node | None:
             letters += "(" * item.is_fence(ROUND, SQUARE)
             break
         letters += item.text
-    if all(letter in cursor.context.scalars for letter in letters[:3].rstrip("(")):
+    if all(letter in cursor.context.declared.numbers for letter in letters[:3].rstrip("(")):
         return None
     if name := _BARE_FUNCTION.match(letters):
         raise ambiguous(name[0], f"\\{name[0]}", " \\cdot ".join(name[0]))
@@ -136,29 +136,27 @@ def _is_call(cursor: Cursor, start: int, written: Written) -> bool:
     symbol, context, fence = written.symbol, cursor.context, cursor.items[cursor.index]
     power = spell(written.power.inner) if written.power else ""
     is_list = is_plain_argument(fence.inner)
-    if symbol.is_among(context.functions) or (is_list and len(split_at(fence.inner, ",", ";", "|", "\\|")) > 1):
+    if context.is_function(symbol) or (is_list and len(split_at(fence.inner, *SEPARATORS)) > 1):
         return True
     is_transposed = written.power is not None and is_transpose(written.power.inner, certainly=False)
-    if context.is_number(symbol) or is_transposed or (power and context.constant(symbol) == "E"):
+    if is_transposed or (power and context.constant(symbol) == "E"):
         return False
+    if context.is_number(symbol):  # L(w) is a call even so
+        return not power and (is_list or context.is_called(symbol))
     if is_list:
         return not (power and power != "-1" and context.before_sum(symbol) == "factor")
-    if (
-        ORDERS.fullmatch(symbol.stem)
-        and symbol.stem != "\\omega"
-        and not context.shows("plain", symbol.family, FORMULA)
-    ):
+    if ORDERS.fullmatch(symbol.stem) and symbol.stem != "\\omega" and not context.clues.is_operand(symbol):
         return True
     role = context.before_sum(symbol)
     is_raised = cursor.peek(1) == "^"
     if not has_sum(fence.inner):
-        if role == "factor" and (is_raised or context.shows("plain", symbol.family, FORMULA)):
+        if role == "factor" and (is_raised or context.clues.is_operand(symbol)):
             return False
         if role is not None or not is_raised or symbol.stem in ("f", "g", "h"):
             return role != "factor" or symbol.key != "\\pi"
     if role is not None:
         return role == "function"
-    if symbol.is_word or symbol.family + spell([fence]) in context.usage.repeated:
+    if symbol.is_word or context.clues.is_repeated(symbol.family + spell([fence])):
         return True
     is_set_apart = fence.gap == SPACED or (fence.word == CURLY and has_sum(fence.inner))
     if (is_set_apart or power not in ("", "-1")) and symbol.stem not in ("f", "g", "h"):
@@ -170,14 +168,16 @@ def _is_call(cursor: Cursor, start: int, written: Written) -> bool:
 
 def _call(cursor: Cursor, start: int, written: Written) -> Node:
     fence, symbol = cursor.take(), written.symbol
-    if ORDERS.fullmatch(symbol.stem) and symbol.key not in cursor.context.functions and fence.word == ROUND:
+    if ORDERS.fullmatch(symbol.stem) and symbol.key not in cursor.context.declared.functions and fence.word == ROUND:
         return cursor.made("order", start)
-    arguments = map(cursor.inside_opaque, split_at(fence.inner, ","))
+    arguments = map(cursor.inside_opaque, split_at(fence.inner, *SEPARATORS))
     context = cursor.context
-    is_certain = is_plain_argument(fence.inner) or symbol.is_among(context.functions)
-    is_certain |= context.is_called(symbol) and not context.shows("plain", symbol.family, FORMULA)
+    is_certain = is_plain_argument(fence.inner) or context.is_function(symbol)
+    is_certain |= context.is_called(symbol) and not context.clues.is_operand(symbol)
     if written.power is None and (is_certain or cursor.peek() not in ("^", "!")):
         return cursor.made("call", start, *arguments, symbol=symbol)
+    if written.power and spell(written.power.inner) == "-1" and context.is_called(symbol):
+        return cursor.made("call", start, *arguments, symbol=symbol, text="^{-1}")
     cursor.take_scripts()  # if this is a product after all, its power belongs to the bracket alone
     cursor.index += cursor.peek() == "!"
     return cursor.made("other", start, symbol=symbol)

@@ -1,7 +1,6 @@
 """Names: a letter with its font, accents, subscript and labels. Whatever looks different is a different symbol."""
 
 import re
-from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from string import ascii_letters
@@ -36,15 +35,6 @@ class Symbol:
     def names(self) -> frozenset[str]:
         """Its key, and what stands for its sequence."""
         return frozenset({self.key, self.pattern, self.head + ANY_INDEX} if self.slots else {self.key})
-
-    def is_among(self, keys: Container[str]) -> bool:
-        """Whether it is named there, or its sequence is."""
-        return self.key in keys or self.pattern in keys or self.head in keys
-
-    def is_vector(self, vectors: Container[str], numbers: Container[str]) -> bool:
-        """What is said of x holds of x_1 too, unless something else is said of that."""
-        is_number = self.key in numbers or self.pattern in numbers
-        return self.key in vectors or self.pattern in vectors or (self.head in vectors and not is_number)
 
     @property
     def is_word(self) -> bool:
@@ -119,11 +109,14 @@ def read_symbol(items: Items, start: int) -> Written | None:
 
 
 def _slots(index: Items) -> list[tuple[Item, ...]]:
-    """The indices in `i`, `t+1`, `i,j` or `ij`; none in a label, or in `2k`, which may be one index or two."""
+    """The indices in `i`, `t+1`, `2(t-1)`, `i,j` or `ij`; none in a label, or in `1k`, which is likelier two."""
     if len(index) == 2 and all(is_letter(item.text) for item in index):
         return [(item,) for item in index]
     parts = split_at(index, ",")
     for term in (term for part in parts for term in split_at(part, "+", "-")):
+        is_multiple = len(term) == 2 and term[0].text == NUMBER and term[0].word not in ("0", "1")
+        if is_multiple and (is_letter(term[1].text) or (term[1].is_fence(ROUND) and len(_slots(term[1].inner)) == 1)):
+            continue
         is_operand = bool(term) and (is_letter(term[0].text) or term[0].text == NUMBER)
         if not is_operand or any(item.text not in ("_", "^") for item in term[1:]):
             return []

@@ -18,13 +18,16 @@ from checker.readers.latex.tex.tokens import (
     Token,
     text_of,
 )
-from checker.readers.latex.tex.vocabulary import DISPLAYS, PROOFS, REFERENCES, SAME, SECTIONS
+from checker.readers.latex.tex.vocabulary import DISPLAYS, PROOFS, REFERENCES, SAME, SECTIONS, commands
 
 Kind = Literal[
     "begin", "end", "enter", "leave", "missing", "section", "heading", "label", "reference", "proves", "words",
     "inline", "display", "unclosed", "directive", "branch", "stray",
 ]  # fmt: skip
 _MARKERS: dict[str, Kind] = {ENTER: "enter", LEAVE: "leave", HEADING: "heading"}
+NOTE = "%note"  # an environment round a footnote, or a remark in the margin
+_NOTES = commands("footnote footnotetext thanks todo marginpar marginnote")
+_PROOF_ENDS = commands("endproof qed QED Halmos qedsymbol")
 _PICTURES = ("\\begin{tikzpicture}", "\\begin{picture}")
 
 
@@ -86,6 +89,12 @@ def _event(token: Token, stream: Stream) -> Event | None:
         return Event("begin", token, name, tuple(title or ()))
     elif text.startswith("\\end{"):
         return Event("end", token, text[5:-1])
+    elif text in _NOTES:
+        stream.optional()
+        stream.push([*stream.argument(), token.saying(f"\\end{{{NOTE}}}")])
+        return Event("begin", token, NOTE)
+    elif text in _PROOF_ENDS:
+        return Event("end", token, "%proof")
     elif text == DIRECTIVE:
         return _directive(token, stream)
     elif text in ("\\else", "\\fi") or (text.startswith("\\if") and text != "\\iff"):

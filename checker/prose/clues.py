@@ -1,0 +1,215 @@
+"""What each letter is likely to be, where no directive says."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from checker.prose.passages import Mention, Passage
+from checker.prose.usage import CHAPTER, COMPLEX_NUMBERS, EXPONENTIAL, FORMULA, OWN_E, SECTION, Place, Trait, Usage
+from checker.readers.latex.formula.context import Sort
+from checker.readers.latex.formula.forms import mentions, symbols_in
+from checker.readers.latex.formula.symbols import Symbol, lone_symbol, read_symbol
+from checker.readers.latex.layout.items import FENCE, Items, after_scripts, lists_in, spell, split_at
+from checker.readers.latex.tex import vocabulary as known
+
+_FUNCTION_LETTERS = ("f", "g", "h")
+_AVERAGE = re.compile(
+    r"\\(mathbb|mathsf|mathrm|mathbf|operatorname)\{([EP]|Var|Cov|Prob)\}|\\Pr|\\\w+\{\\mathbb\{E\}\}"
+)
+_OFTEN_FIXED = re.compile(r"[a-dk-nptsuBCKLMNRT]|\\(alpha|beta|gamma|delta|eta|lambda|mu|rho|sigma|tau|(var)?epsilon)")
+_INTEGER_BEFORE = re.compile(r"\b(integers?|natural numbers?)\s*(¤\s*(,|and)\s*)*$")
+_INTEGER_AFTER = re.compile(r"(\s*(,|and)\s*¤)*\s*(is|be|are)\s+(an?\s+)?([a-z-]+\s+){0,2}(integer|natural number)")
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """What a whole paper says of its notation."""
+
+    log_base: str = ""
+    norm: Literal["plain", "introduced", "other"] = "plain"
+    is_counted_from_one: bool = True
+
+
+@dataclass
+class Letters:
+    """What one unit shows of its letters."""
+
+    limits: set[str] = field(default_factory=set)  # of sums
+    integers: set[str] = field(default_factory=set)
+    called: set[str] = field(default_factory=set)
+    randoms: set[str] = field(default_factory=set)  # by stem
+    measure: str = ""
+
+
+def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
+    found, measures = Letters(), Counter[str]()
+    averaged: list[list[Symbol]] = []
+    for mention in passage.mentions:
+        found.integers |= _said_integers(mention)
+        for part in lists_in(mention.items):
+            for at, item in enumerate(part):
+                scripts = part[at + 1 : (end := after_scripts(part, at + 1))]
+                if item.text in ("\\sum", "\\prod") or (item.text in ("\\max", "\\min", "\\bigcup") and scripts):
+                    found.limits |= set(_limits(scripts, is_sum=item.text in ("\\sum", "\\prod")))
+                elif _AVERAGE.fullmatch(spell([item])) or (
+                    item.text == "E" and end < len(part) and part[end].is_fence("[ ]")
+                ):
+                    below = next((spell(each.inner) for each in scripts if each.text == "_"), "")
+                    measures[below + (item.text if item.text in known.ACCENTS else "")] += 1
+                    averaged.append(
+                        list(symbols_in(part[end : end + 2 - (end < len(part) and part[end].text == FENCE)]))
+                    )
+                elif (written := read_symbol(part, at)) and written.end < len(part):
+                    argument = part[written.end]
+                    if argument.is_fence("( )") and not written.power and lone_symbol(argument.inner):
+                        found.called.add(written.symbol.family)
+        for own in symbols_in(mention.items):
+            found.integers |= {
+                key for slot in own.slots for key in mentions(slot) if key in "ijklmnt" or key == "\\ell"
+            }
+    found.measure = next((name for name, _ in measures.most_common() if name), "")
+    for symbols in averaged:
+        indices = {key for own in symbols for key in mentions((*own.index, *own.upper))} | found.limits | found.integers
+        values = [own for own in symbols if own.key not in indices and own.key not in ("e", "\\pi")]
+        said = [own for own in values if usage.shows("random", own.stem, place, SECTION)]
+        likely = [own for own in values if not _OFTEN_FIXED.fullmatch(own.stem) and own.family not in found.called]
+        found.randoms |= {own.stem for own in [*said, *likely] or values}
+    return found
+
+
+def _limits(scripts: Items, *, is_sum: bool) -> Iterator[str]:
+    for script in (each for each in scripts if each.args):
+        sides = split_at(script.inner, *known.RELATIONS)
+        is_listed = (
+            len(sides) == 2 and len(sides[1]) == 1 and sides[1][0].is_fence("[ ]") and "," not in spell(sides[1])
+        )
+        is_counter = len(sides) == 3 and spell(sides[0]) in ("0", "1") and spell(sides[1]) in tuple("ijk")
+        if script.text == "^" or "=" in spell(script.inner) or is_listed or is_counter or (is_sum and len(sides) == 3):
+            ends = [side for at, side in enumerate(sides) if len(sides) == 1 or at != (len(sides) == 3)]
+            is_plain = not any(
+                item.text in ("/", "\\frac", "\\sqrt") or item.is_fence("\\lfloor \\rfloor", "\\lceil \\rceil")
+                for side in ends
+                for item in side
+            )
+            yield from (key for side in ends if is_plain for key in mentions(side))
+
+
+def _said_integers(mention: Mention) -> set[str]:
+    sides = split_at(mention.items, *known.RELATIONS)
+    is_said = _INTEGER_BEFORE.search(mention.before) or _INTEGER_AFTER.match(mention.after)
+    if not is_said and not re.search(r"\\in\\math(bb|bf)\{[NZ]\}(?!\^\{?[a-z0-9])", spell(mention.items)):
+        return set()
+    return {own.key for name in split_at(sides[len(sides) == 3], ",") if (own := lone_symbol(name))}
+
+
+@dataclass(frozen=True)
+class Guesses:
+    """The clues at one formula."""
+
+    usage: Usage
+    place: Place
+    letters: Letters
+    log_base: str
+    norm: Literal["plain", "introduced", "other"]
+    measure: str
+    is_counted_from_one: bool
+
+    def shows(self, trait: Trait, name: str, level: int = CHAPTER) -> bool:
+        return self.usage.shows(trait, name, self.place, level)
+
+    def sort(self, symbol: Symbol) -> Sort:
+        if symbol.key in self.letters.limits:
+            return "count"
+        if symbol.key in self.letters.integers:
+            return "integer"
+        shaped: Sort = "vector" if symbol.head_name[0].islower() or symbol.stem == "\\Pi" else "matrix"
+        if symbol.stem.startswith("\\mathbf") or "\\vec" in symbol.key:
+            return shaped
+        if self.shows("object", symbol.key, SECTION) and self.shows("set", symbol.family, SECTION):
+            return "matrix"
+        level = SECTION if self.shows("scalar", symbol.stem, SECTION) else CHAPTER
+        is_flat = self.shows("flat", symbol.family, FORMULA if self.shows("vector", symbol.stem, SECTION) else SECTION)
+        if self.shows("vector", symbol.stem, level) and not (is_flat and shaped == "vector"):
+            return shaped
+        by_custom = symbol.stem in ("i", "z", "w", "s", "\\mathrm{i}") and self.shows("complex", COMPLEX_NUMBERS)
+        return "complex" if self.shows("complex", symbol.stem, level) or (by_custom and level != SECTION) else "real"
+
+    def is_random(self, symbol: Symbol) -> bool:
+        return symbol.stem in self.letters.randoms
+
+    def is_called(self, symbol: Symbol, *, nearby: bool = False) -> bool:
+        return symbol.family in self.letters.called if nearby else self.shows("called", symbol.family)
+
+    def is_operand(self, symbol: Symbol) -> bool:
+        return self.shows("plain", symbol.family, FORMULA)
+
+    def is_repeated(self, form: str) -> bool:
+        return form in self.usage.repeated
+
+    def before_sum(self, symbol: Symbol) -> Literal["function", "factor"] | None:
+        """Taking it for a function loses proofs but invents none, so that wins ties."""
+        reach = FORMULA if self.shows("number", symbol.key, FORMULA) else SECTION
+        reach = CHAPTER if symbol.stem in _FUNCTION_LETTERS else reach
+        if self.is_operand(symbol) and not self.shows("called", symbol.family, reach):
+            return "factor"
+        if self.is_called(symbol) or (symbol.stem in _FUNCTION_LETTERS and self.shows("called", symbol.stem)):
+            return "function"
+        return "factor" if self.shows("plain", symbol.family) or symbol.key in ("\\pi", "\\mathrm{e}") else None
+
+    def constant(self, symbol: Symbol) -> Literal["E", "pi", "variable"] | None:
+        if symbol.key == "\\pi":
+            return "variable" if self.shows("bound", "\\pi", SECTION) or self.shows("vector", "\\pi") else "pi"
+        if self.shows("sign", OWN_E, SECTION) and not self.shows("base", EXPONENTIAL, FORMULA):
+            return "variable" if self.shows("bound", "e", SECTION) else None
+        if self.shows("base", "e", FORMULA) and not self.shows("bound", "e", SECTION):
+            return "E"
+        if self.shows("bound", "e") or self.shows("vector", "e", SECTION):
+            return "variable"
+        return "E" if self.shows("base", "e") else None
+
+
+_BASE = r"(?:base[\s-]+(2|two|10|ten)|(binary))\b"
+_BASE_OF_LOG = re.compile(
+    rf"\blog(?:arithm)?s?\b[^.]{{0,60}}\b{_BASE}|\b{_BASE}\s+log|\b(?:in|of|measured in) (bits)\b(?=[.,;])"
+)
+_OTHER_NORM = re.compile(
+    r"\b(arbitrary|any|general|some|a|dual|operator|spectral|sup(remum)?|max(imum)?|uniform|variation|nuclear|matrix)"
+    r"[ -](fixed )?norm|¤[ -]norm|normed|banach"
+)
+
+
+def conventions_of(passages: Sequence[Passage]) -> Conventions:
+    base, norm, commands, is_from_one = "", "plain", set(), True
+    for passage in passages:
+        if said := _BASE_OF_LOG.search(passage.words):
+            base = base or ("" if "natural" in said[0] else "10" if re.search(r"10|ten\b", said[0]) else "2")
+        for mention in passage.mentions:
+            text, around = spell(mention.items), f"{mention.before[-80:]}¤{mention.after[:80]}"
+            commands |= set(re.findall(r"\\(log(?![_a-z])|ln(?![a-z]))", text))
+            if named := re.fullmatch(r"\\log(?:\(?\\?\w+\)?| \w)?:?=\\log_\{(2|10)\}.*", text):
+                base = named[1]
+            if text.startswith("\\log") and not mention.relations and (said := re.search(_BASE, around)):
+                base = base or ("" if "natural" in around else "10" if said[1] in ("10", "ten") else "2")
+            if re.match(r"\\(lVert|\|) ?\\cdot ?\\(rVert|\|)(?!_)", text) or _introduces_norm(text, around):
+                is_euclidean = (
+                    re.search(r"euclid", around)
+                    or re.search(r"=.*(_\{2\}|\\sqrt)", text)
+                    or _names_l2(mention, passage)
+                )
+                kind = "introduced" if is_euclidean or not _OTHER_NORM.search(around) else "other"
+                norm = kind if norm != "other" else norm
+            if re.match(r"\[[^,\]]+\]:?=", text):
+                is_from_one &= bool(re.match(r"\[[^,\]]+\]:?=\\\{1,", text))
+    base = base or ("e" if len(commands) == 2 else "")
+    return Conventions(base, norm, is_from_one)  # type: ignore[arg-type]
+
+
+def _introduces_norm(text: str, around: str) -> bool:
+    is_bare = re.fullmatch(r"\\lVert ?\\?\w+ ?\\rVert(:=.*)?", text)
+    return bool(is_bare and (":=" in text or re.search(r"(denotes?|write|is the|for the|be the)\b[^.]*norm", around)))
+
+
+def _names_l2(mention: Mention, passage: Passage) -> bool:
+    return any(re.fullmatch(r"(\\ell|L)[_^]\{2\}|2", spell(each.items)) for each in passage.sentence_of(mention))

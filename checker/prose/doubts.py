@@ -1,0 +1,345 @@
+"""Words that may make a step say more, or less, than its formula does. They only ever weaken a verdict."""
+
+import re
+from collections.abc import Iterator
+
+from checker.proof.facts import Fact
+from checker.proof.premises import Premise
+from checker.proof.relevance import names_in
+from checker.prose.evident import follows
+from checker.prose.passages import Mention, Passage
+from checker.prose.roles import cue_of
+from checker.prose.usage import clues_from_prose
+from checker.readers.latex.chains.asides import is_range
+from checker.readers.latex.directives.verbs import Directive
+from checker.readers.latex.formula.context import has
+from checker.readers.latex.formula.forms import has_relation, mentions, symbols_in
+from checker.readers.latex.formula.symbols import lone_symbol
+from checker.readers.latex.layout.items import REMARK, TAG, Items, Unread, lists_in, spell, split_at
+from checker.readers.latex.terms.conditions import read_conditions
+from checker.readers.latex.tex import vocabulary as known
+from checker.readers.latex.translate.prose import Doubts, Role, Site
+from checker.terms import ZERO, Term, at_most, conjuncts, subterms
+from checker.terms.operators import OUTCOME_BINDERS
+
+_ABSURD = re.compile(r"\b(suppose not|contradict\w*|absurd\w*|impossible|contrary|nonsense|contrapos\w+)\b")
+_OTHER_CASE = re.compile(
+    r"\b(otherwise|else|if not|converse(ly)?|(other|opposite|remaining|second|third|last|general|complementary) "
+    r"(case|values?|direction|regime|range)|case (2|3|ii|b|two)\b|other hand|in general|in any case|in all cases|always"
+    r"|regardless|unconditionally|no such|without (any|this|that|such|the)\b|(above|below|beyond|outside) (this|that)"
+    r"|(larger|smaller|all other|other) values|not (needed|necessary|required)|drop\w*)\b"
+)
+_VAGUE = re.compile(
+    r"\b(sufficiently|enough|eventually|loss of generality|wlog|w\.l\.o\.g|by symmetry|with (high )?probability"
+    r"|w\.\s?h?\.?p|on (the|this|that) event|almost (surely|every\w*)|up to|mod(ulo)?|convention|in the field)\b"
+)
+_SOME = re.compile(
+    r"\b(exists?|there (is|are)|some"
+    r"|(absolute|universal|suitable|numerical) constants?)\b[a-z\s,¤]{0,50}$"
+)
+_NARROWS = re.compile(
+    r"\b(even|odd|prime|large|small|distinct|coprime|power of|multiple of|divisible|root|solution"
+    r"|optim\w+|m(in|ax)imi[sz]\w+"
+    r"|convex|concave|lipschitz|smooth|(in|de)creasing|monoton\w+|independent|i\.i\.d|centered|mean|unit|orthogonal"
+    r"|probability|bounded|linear|symmetric|gaussian|uniform\w*|sorted|acute|sides|angles)\b"
+)
+_DENIED = re.compile(
+    r"\b((not|never) (true|the case|hold|have|follow)\b[^,;]*"
+    r"|(false|wrong|never|fails?) (that|to hold)?\s*|cannot have |nor )$"
+)
+_DENIED_AFTER = re.compile(r"\s*(is (false|wrong|impossible|not true)|fails|(does not|cannot|need not|never) hold)")
+_BOTH_WAYS = re.compile(
+    r"\b(if and only if|iff|only if|conversely|equivalent|exactly when|precisely when|vice versa)\b"
+)
+_IN_WORDS = re.compile(
+    r"\b(equality|sharp|best possible|optimal|tight|strict(ly)?(?! (positive|between|convex))|unique|attained)\b"
+)
+_ANY_BEFORE = re.compile(
+    r"\b(((any|all|every|each|arbitrary|general) (real|complex|negative|nonzero)( numbers?| values? of)?|arbitrary"
+    r"|whatever( the (value|sign) of)?|regardless of( the (value|sign) of)?"
+    r"|(no|without|drop\w*|remov\w+)( \w+){0,2} (assumption|restriction|condition|hypothes[ie]s)s? on)|for negative)"
+    r"\s*(¤\s*(,|and)\s*)*$"
+)
+_ANY_AFTER = re.compile(
+    r"(\s*(,|and)\s*¤)*\s*(now )?(be|is|are) (now )?"
+    r"((any|an arbitrary) (real|number)|arbitrary|unrestricted|negative)"
+)
+_ESTIMATED = re.compile(
+    r"\s*(is|be|are|denotes?)\b[a-z\s-]{0,40}"
+    r"(estimat|data-dependent|adaptive|empirical|from the (sample|data)|stopping)"
+)
+_KINDS = {
+    "vector": "a vector or a matrix",
+    "complex": "complex",
+    "set": "a set",
+    "random": "random",
+    "called": "a function",
+}
+
+
+def is_chosen(mention: Mention) -> bool:
+    """Whether the text says of a symbol that there is one."""
+    return not mention.is_display and bool(_SOME.search(mention.before))
+
+
+def says_more(passage: Passage) -> bool:
+    """Whether a statement also claims something in words alone."""
+    claims = [
+        each for each in passage.mentions if each.in_statement and each.relations and cue_of(each) in ("", "concludes")
+    ]
+    rest = passage.words[claims[-1].offset if claims else 0 : passage.statement_end]
+    more = re.search(r"\b(then|moreover|furthermore|in particular|in addition|also|hence|and (the|it|¤ is))\b", rest)
+    return bool(more or _IN_WORDS.search(rest))
+
+
+def doubts_at(site: Site, mention: Mention, passage: Passage, role: Role | None) -> Doubts:
+    if (
+        not site.relation.directives
+        and not site.relation.marks
+        and not (site.unit.has_directive and site.unit.is_statement)
+    ):
+        return Doubts((), tuple(_about_numbers(site, mention, passage)))
+    texts = [*_against_proof(site, mention, passage, role), *_of_sorts(site, passage)]
+    premises = (Premise("reading", text, None, "claim") for text in dict.fromkeys(texts))
+    return Doubts(tuple(premises), tuple(dict.fromkeys(_against_refutation(site, mention, passage, role))))
+
+
+def _about_numbers(site: Site, mention: Mention, passage: Passage) -> Iterator[str]:
+    """With no directive in force, a false relation of numbers may be rounded, absurd on purpose, or in another ring."""
+    if names_in(Fact(site.goal)):
+        return
+    parts, goal = subterms(site.goal), site.goal.args[0]
+    if any(part.op == "log" and len(part.args) == 1 for part in parts) and "\\log" in spell(site.relation.link.items):
+        yield "the base of \\log"
+    if goal.op == "==" and any(part.op == "num" and part.value.denominator > 1 for part in parts):
+        yield "the rounding of its decimals"
+    if all(side.op == "num" or (side.op == "neg" and side.args[0].op == "num") for side in goal.args):
+        yield "whether it is a contradiction, reached on purpose"
+    near = passage.words[max(mention.offset - 300, 0) : mention.offset + 200]
+    rings = (spell(each.items) for each in passage.sentence_of(mention))
+    if (
+        _ABSURD.search(near)
+        or re.search(r"\b(field|ring|mod(ulo|ular)?|binary|base|false|wrong)\b", near)
+        or any(re.search(r"\\mathbb\{[ZF]\}[_/]", each) for each in rings)
+    ):
+        yield "what the words around it say"
+    if cue_of(mention) in ("supposes", "limits"):
+        yield "whether the text claims it or only supposes it"
+
+
+def _against_refutation(site: Site, mention: Mention, passage: Passage, role: Role | None) -> Iterator[str]:
+    relation, verbs = site.relation, {each.verb for each in site.relation.directives}
+    own, part = mentions(relation.link.items), _part_of(mention, passage)
+    if role == "hypothesis" or (role is None and relation.kind != "display"):
+        yield f"whether the text claims it; if it is supposed, add `% stepcheck: assume {spell(relation.link.items)}`"
+    if (
+        not mention.in_statement
+        and "contradiction" not in verbs
+        and (word := _ABSURD.search(passage.words[part.start : part.stop]))
+    ):
+        yield f"the argument by '{word[0]}'; add `% stepcheck: contradiction` where it begins"
+    beside = " ".join(
+        item.word.lower() for each in lists_in(mention.items) for item in each if item.text in (REMARK, TAG)
+    )
+    said = f"{passage.words[part.start : mention.offset]} {beside} {mention.after}"
+    if word := _VAGUE.search(said if site.unit.is_statement else said[-400:]):
+        yield f"what '{word[0]}' means here"
+    if word := re.search(r"\b(large|small|even|odd|prime|otherwise|unless|except|or|iff|if|for|when)\b", beside):
+        yield from [f"the words beside it, such as '{word[0]}'"] if not relation.link.conditions else []
+    if "otherwise" not in verbs and (
+        word := re.search(r"\b(otherwise|else|if not|(other|remaining|opposite) case)\b", said[-400:])
+    ):
+        yield f"the case that '{word[0]}' begins"
+    if any(item.text in known.IMPLICATIONS for item in mention.items):
+        yield "the other parts of the implication that it stands in"
+    yield from _of_symbols(site, own, passage)
+    for root in (
+        item for each in lists_in(relation.link.items) for item in each if item.text == "\\sqrt" and item.args[1:]
+    ):
+        if not _is_signed(root.inner, site):
+            yield "whether a negative number has a root"
+    if any(each.op == "log" for each in subterms(site.goal)) and site.setting.context.clues.is_repeated("0 log 0"):
+        yield "the convention for 0 \\log 0"
+
+
+def _part_of(mention: Mention, passage: Passage) -> range:
+    """The words of the statement, or of the proof or text, that a formula stands in."""
+    if mention.in_statement:
+        return range(passage.statement_end)
+    return range(max(passage.statement_end, mention.offset - 3000), mention.offset + 1500)
+
+
+def _is_signed(radicand: Items, site: Site) -> bool:
+    try:
+        return follows([at_most(ZERO, site.setting.read(radicand).term)], [each.body for each in site.assumed])
+    except Unread:
+        return False
+
+
+def _of_symbols(site: Site, own: set[str], passage: Passage) -> Iterator[str]:
+    """What is said in words of a symbol of the step. An `assume` on it stands in for a mere description."""
+    assumed = {key for each in site.relation.directives if each.verb != "real" for key in mentions(each.items)}
+    assumed -= {
+        key
+        for each in site.relation.directives
+        if each.verb in ("function", "random", "vector")
+        for key in mentions(each.items)
+    }
+    assumed |= {
+        key
+        for each in site.relation.directives
+        if each.verb in ("assume", "given", "let")
+        for key in mentions(each.items)
+    }
+    for mention in (each for each in passage.mentions if not each.is_display and len(each.items) < 12):
+        subjects = {
+            it.key for name in split_at(split_at(mention.items, *known.RELATIONS)[0], ",") if (it := lone_symbol(name))
+        }
+        for key in sorted(subjects & own):
+            near = f"{mention.before[-40:].rpartition('¤')[2]} {mention.after[:70].partition('¤')[0]}"
+            is_unknown = key not in dict(site.setting.context.declared.unknowns)
+            if is_unknown and _SOME.search(mention.before):
+                yield f"whether {key} is any number or a suitable one; for the second, add `% stepcheck: exists {key}`"
+            elif word := _NARROWS.search(near):
+                if key not in assumed or word[0] in ("even", "odd", "prime", "large", "small", "distinct"):
+                    yield f"what '{word[0]}' says of {key}"
+            elif key not in assumed and re.match(r"\s*(is|be|denotes?|are) the\b", mention.after):
+                yield f"what the text says that {key} is"
+
+
+def _against_proof(site: Site, mention: Mention, passage: Passage, role: Role | None) -> Iterator[str]:
+    relation = site.relation
+    if _DENIED.search(mention.before) or _DENIED_AFTER.match(mention.after):
+        yield "the text does not deny it"
+    if (
+        mention.in_statement
+        and role != "hypothesis"
+        and (word := _BOTH_WAYS.search(passage.words[: passage.statement_end]))
+    ):
+        yield f"'{word[0]}' claims no converse, which would not be checked"
+    if relation.mark("cite"):
+        yield from (f"{key} is not chosen to suit it" for key in _chosen(site, passage))
+    if role == "hypothesis":
+        return
+    own = mentions(relation.link.items)
+    for directive in (each for each in relation.directives if each.verb in ("assume", "given", "case")):
+        if shared := mentions(directive.items) & own:
+            yield from _ended(directive, shared, site, mention, passage)
+    yield from _taken_anew(site, mention, passage, own)
+
+
+def _chosen(site: Site, passage: Passage) -> Iterator[str]:
+    declared = site.setting.context.declared
+    for mention in (each for each in passage.mentions if _SOME.search(each.before) and not each.is_display):
+        own = next(symbols_in(mention.items), None)
+        if own and own.key in mentions(site.relation.link.items) and own.key not in dict(declared.unknowns):
+            yield own.key
+
+
+def _ended(directive: Directive, shared: set[str], site: Site, mention: Mention, passage: Passage) -> Iterator[str]:
+    """An assumption that the text makes for one case, and that is still in force in what may be the next."""
+    is_local = site.unit.is_statement and directive not in site.unit.stated
+    start = next((each for each in passage.mentions if each.event > directive.event), None)
+    if not is_local:  # then it is one that the text prints as a condition
+        conditions = (
+            each
+            for each in passage.mentions
+            if each.in_statement == mention.in_statement and each.offset < mention.offset
+        )
+        printed = [
+            it for it in conditions if it.relations and mentions(it.items) & shared and _is_in(it, directive, site)
+        ]
+        start = next(
+            (
+                each
+                for each in printed[::-1]
+                if re.search(r"\b(if|when|whenever|suppose|assume|case|for)\b", each.before)
+            ),
+            None,
+        )
+    claims = [it for it in passage.mentions if start and start.offset <= it.offset < mention.offset and it.relations]
+    first = next((each for each in claims if each.is_display or cue_of(each) == "concludes"), None)
+    if first and (word := _OTHER_CASE.search(passage.words[first.offset : mention.offset] + mention.after[:60])):
+        yield f"{spell(directive.items)} is still meant after '{word[0]}'; `% stepcheck: end` would end it"
+    if (
+        start
+        and not first
+        and re.search(r"\b(even (when|if|for)|possibly|in practice|typically|e\.g|say)\b[^.]{0,20}$", start.before)
+    ):
+        yield f"the text requires {spell(start.items)}, and does not merely allow it"
+
+
+def _is_in(mention: Mention, directive: Directive, site: Site) -> bool:
+    try:
+        printed = read_conditions(mention.items, site.setting).facts
+    except Unread:
+        return False
+    return bool(printed) and follows([each.term for each in printed], [each.body for each in site.assumed])
+
+
+def _taken_anew(site: Site, mention: Mention, passage: Passage, own: set[str]) -> Iterator[str]:
+    """The text lets a symbol be anything, or gives it a wider range than the directives do."""
+    bounds = [
+        part for fact in site.assumed if fact.is_plain for part in conjuncts(fact.body) if len(part.variables) == 1
+    ]
+    last = max((each.event for each in site.relation.directives if mentions(each.items) & own), default=0)
+    for other in passage.mentions:
+        is_near = other.sentence == mention.sentence or (last < other.event and other.offset < mention.offset)
+        if other.is_display or not is_near or other.is_note or not mentions(other.items) & own:
+            continue
+        try:
+            ranges = (
+                [each.term for each in read_conditions(other.items, site.setting).facts]
+                if has_relation(other.items)
+                else []
+            )
+            names = [
+                site.setting.read(it).term
+                for it in split_at(split_at(other.items, *known.RELATIONS)[0], ",")
+                if lone_symbol(it)
+            ]
+        except Unread:
+            continue
+        is_any = _ANY_BEFORE.search(other.before) or _ANY_AFTER.match(other.after)
+        is_new = (
+            not other.in_statement
+            and is_range(other.items)
+            and re.search(r"\b(let|fix|for (all|any|every|each))\s*$", other.before)
+        )
+        ranges += _said_with(other, passage, site)
+        lost = [each for each in bounds if each.variables <= set(names) and not follows([each], ranges)]
+        is_same = bool(ranges) and all(
+            any(follows([a], [b]) and follows([b], [a]) for b in bounds) for it in ranges for a in conjuncts(it)
+        )
+        if lost and (is_any or (is_new and not is_same and follows(ranges, bounds))):
+            yield f"the directives on {spell(other.items)} still hold where the text takes it anew"
+
+
+def _said_with(mention: Mention, passage: Passage, site: Site) -> Iterator[Term]:
+    for other in (each for each in passage.sentence_of(mention) if each is not mention and is_range(each.items)):
+        try:
+            yield from (each.term for each in read_conditions(other.items, site.setting).facts)
+        except Unread:
+            continue
+
+
+def _of_sorts(site: Site, passage: Passage) -> Iterator[str]:
+    """A symbol that is read as a number, and that the words call something else."""
+    context = site.setting.context
+    own = {it for it in symbols_in(site.relation.link.items) if context.is_number(it)}
+    is_averaged = any(part.op in OUTCOME_BINDERS for part in subterms(site.goal))
+    for mention in (each for each in passage.mentions if not each.is_display and len(each.items) < 12):
+        traits = {it for it in clues_from_prose(mention.before, mention.items, mention.after) if it[0] in _KINDS}
+        around = f"{mention.before[-30:]}¤{mention.after[:60]}"
+        if is_averaged and _ESTIMATED.match(mention.after):
+            traits |= {("random", it.stem) for it in symbols_in(mention.items[:1])}
+        for symbol in sorted(own, key=lambda it: it.key):
+            for trait in (
+                trait
+                for trait, name in traits
+                if name in (symbol.stem, symbol.family) and symbol.key in mentions(mention.items)
+            ):
+                is_settled = has(context.declared.randoms | context.declared.constants, symbol) or not is_averaged
+                is_weak = has(context.declared.stated, symbol) and not re.search("complex|matri", around)
+                if not (is_settled if trait == "random" else is_weak):
+                    yield f"{symbol.key} is a fixed real number, though the text has it be {_KINDS[trait]}"

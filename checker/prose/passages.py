@@ -1,0 +1,96 @@
+"""The running text of each unit, with the words on each side of every formula."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from checker.readers.latex.layout.items import Items, Unread
+from checker.readers.latex.outline.relations import Relation, solid
+from checker.readers.latex.outline.units import Paper, Unit
+from checker.readers.latex.tex.events import NOTE
+
+_ABBREVIATIONS = ("resp", "cf", "eq", "eqs", "eqn", "ineq", "lem", "thm", "prop", "cor", "def", "sec", "app", "fig")
+_NOT_ABBREVIATED = r"(?<!\b[a-z]\.)" + "".join(rf"(?<!\b{each}\.)" for each in _ABBREVIATIONS)
+_SENTENCE_END = re.compile(rf"\.{_NOT_ABBREVIATED}(?=\s|$)|\n|•")
+_REACH = 240  # characters on each side of a formula
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    """A formula in its sentence. The words are in lower case, with ¤ for an inline formula and § for a display."""
+
+    event: int
+    items: Items  # none if it is malformed
+    relations: tuple[Relation, ...]
+    before: str
+    after: str
+    sentence: int
+    offset: int  # in the passage's words
+    is_display: bool
+    in_statement: bool
+    is_note: bool  # in a footnote or a margin
+
+
+@dataclass(frozen=True)
+class Passage:
+    words: str  # a reference is a ®
+    mentions: tuple[Mention, ...]
+    statement_end: int  # where the words of its statement end
+    references: tuple[tuple[int, str], ...]  # each label that it refers to, with its offset
+    labels: tuple[tuple[int, str], ...]  # and each that it sets
+
+    def sentence_of(self, mention: Mention) -> list[Mention]:
+        return [each for each in self.mentions if each.sentence == mention.sentence]
+
+
+def passage_of(unit: Unit, paper: Paper) -> Passage:
+    words, statement_end, depth = "", 0, 0
+    places: list[tuple[int, int, bool]] = []
+    marks: dict[str, list[tuple[int, str]]] = {"reference": [], "label": []}
+    for number in (*unit.statement_events, -1, *unit.body_events):
+        if number < 0:
+            words += "\n"
+            statement_end = len(words)
+            continue
+        event = paper.events[number]
+        if event.kind in marks:
+            marks[event.kind] += [(len(words), name.strip()) for name in event.text.split(",")]
+        if event.kind in ("inline", "display"):
+            places.append((number, len(words), depth > 0))
+            is_closed = any(token.text == "." for token in event.tokens[-3 if event.kind == "display" else -1 :])
+            words += ("¤" if event.kind == "inline" else "§") + ". " * is_closed
+        elif event.kind == "words":
+            words += re.sub("[¤§®]", " ", event.text).lower()
+        elif event.kind in ("begin", "end", "section", "heading") and event.text != "subequations":
+            depth += {"begin": 1, "end": -1}[event.kind] if event.text == NOTE else 0
+            words += "\n"
+        words += "®" * (event.kind == "reference")
+    mentions = tuple(_mentions(words, places, statement_end, unit, paper))
+    return Passage(words, mentions, statement_end, tuple(marks["reference"]), tuple(marks["label"]))
+
+
+def _mentions(
+    words: str, places: Sequence[tuple[int, int, bool]], statement_end: int, unit: Unit, paper: Paper
+) -> Iterator[Mention]:
+    relations: dict[int, list[Relation]] = {}
+    for relation in unit.relations:
+        relations.setdefault(relation.event, []).append(relation)
+    ends, sentence = [0, *(end.end() for end in _SENTENCE_END.finditer(words)), len(words) + 1], 0
+    for number, at, is_note in places:
+        while ends[sentence + 1] <= at:
+            sentence += 1
+        before = " ".join(words[max(ends[sentence], at - _REACH) : at].split())
+        after = re.sub(r"\s+", " ", words[at + 1 : min(ends[sentence + 1], at + _REACH)])
+        items = paper.formulas[number]
+        yield Mention(
+            number,
+            () if isinstance(items, Unread) else solid(items),
+            tuple(relations.get(number, ())),
+            before + " " * bool(before),
+            after,
+            sentence,
+            at,
+            paper.events[number].kind == "display",
+            at < statement_end,
+            is_note,
+        )

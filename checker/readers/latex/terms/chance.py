@@ -1,0 +1,172 @@
+"""Expectations, probabilities of events, indicators and moments, on one probability space."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from checker.proof.texts import Written
+from checker.readers.latex.formula.context import has
+from checker.readers.latex.formula.forms import has_relation, has_sum, mentions, symbols_in
+from checker.readers.latex.formula.symbols import lone_symbol, read_symbol
+from checker.readers.latex.formula.tree import Node
+from checker.readers.latex.layout.items import (
+    BARS,
+    CURLY,
+    FENCE,
+    NORM,
+    REMARK,
+    ROUND,
+    SQUARE,
+    Items,
+    Unread,
+    after_scripts,
+    spell,
+    split_at,
+    text_at,
+)
+from checker.readers.latex.layout.joining import word_of
+from checker.readers.latex.terms import sums
+from checker.readers.latex.terms.conditions import all_of, read_conditions
+from checker.readers.latex.terms.ranges import range_of
+from checker.readers.latex.terms.setting import Read, Setting
+from checker.readers.latex.terms.shapes import is_shaped
+from checker.readers.latex.tex import vocabulary as known
+from checker.terms import ZERO, is_random
+
+_PLAIN = {"E": "Mean", "P": "Prob"}
+_WORDS = {"Var": "Var", "var": "Var", "Cov": "Cov", "cov": "Cov"}
+_KINDS = {"expectation": "Mean", "probability": "Prob"}
+
+
+def operator_of(tree: Node, setting: Setting) -> str | None:
+    head, context = tree.items[:1], setting.context
+    if tree.kind == "call" and (own := tree.symbol) and not (context.is_number(own) or context.is_function(own)):
+        is_random = (has(context.declared.randoms, it) or context.clues.is_random(it) for it in symbols_in(tree.items))
+        return _PLAIN.get(word_of(head)) if own.key == own.stem and any(is_random) else None
+    if tree.kind == "other" and tree.parts and head and head[0].args:
+        return _WORDS.get(word_of(head))
+    return _KINDS.get(tree.kind)
+
+
+def average(tree: Node, setting: Setting, read: Read) -> Written:
+    op, operand = operator_of(tree, setting), tree.items[after_scripts(tree.items, 1) :]
+    assert op
+    _check_measure(tree.items[: len(tree.items) - len(operand)], operand, setting)
+    inside = replace(setting, is_averaged=True, regime=None)
+    if len(operand) == 1 and operand[0].is_fence(ROUND, SQUARE, CURLY):
+        operand = operand[0].inner
+    elif op != "Mean" or not _has_clear_extent(operand):
+        raise Unread("cannot tell where it ends")
+    if op == "Prob":
+        parts = [_event(operand, inside)]
+    else:
+        parts = [read(inside.parse(part), inside) for part in split_at(operand, ",")]
+    if len(parts) != 1 + (op == "Cov"):
+        raise Unread(f"{op} does not take these arguments")
+    is_constant = all(has(setting.context.declared.constants, each) for each in symbols_in(operand))
+    if not is_constant and not all(is_random(part.term) for part in parts):
+        raise Unread("nothing in it is declared random")  # an oversight is likelier than the mean of a constant
+    return setting.made(op, *parts, items=tree.items)
+
+
+def _check_measure(operator: Items, operand: Items, setting: Setting) -> None:
+    """A subscript must name all that is random within. Any other is read only if it is that of the whole space."""
+    scripts, declared = operator[1:], setting.context.declared
+    if any(script.text != "_" for script in scripts) or mentions(scripts) & setting.bound.keys():
+        raise Unread("it is over something else for each index")
+    below = scripts[0].inner if scripts else ()
+    measure = spell(below) + (operator[0].text if operator[0].text in known.ACCENTS else "")
+    names = [lone_symbol(each) for each in split_at(below, ",") if spell(each) != "\\dots"]
+    inside = {each.stem for each in symbols_in(operand) if has(declared.randoms, each)}
+    is_listed = measure == spell(below) and all(names) and inside == {each.stem for each in names if each}
+    if not measure or measure == declared.measure or (is_listed and not declared.definitions):
+        return
+    if declared.measure is not None or measure != setting.context.clues.measure:
+        raise Unread("it may be over only a part of what is random")
+    setting.guess(f"{spell(operator)} is over all that is random", f"expectation {measure}")
+
+
+def _has_clear_extent(operand: Items) -> bool:
+    r"""E X^2, E|X|, E(X - \mu)^2 and E \sum_i X_i, but not E XY."""
+    if text_at(operand, 0) in known.BINDERS:
+        return sum(item.text in known.BINDERS for item in operand) == 1 and "/" not in (item.text for item in operand)
+    if written := read_symbol(operand, 0):
+        return written.end == len(operand) or (written.end == len(operand) - 1 and operand[-1].text == FENCE)
+    is_one = bool(operand) and after_scripts(operand, 1) == len(operand)
+    return is_one and (operand[0].is_fence(BARS, NORM) or (operand[0].is_fence(ROUND) and has_sum(operand[0].inner)))
+
+
+def indicator(tree: Node, setting: Setting) -> Written:
+    _, *rest = tree.items
+    if len(rest) != 1 or rest[0].text not in ("_", FENCE):
+        raise Unread("it is the indicator of a set")
+    return setting.made("Ind", _event(rest[0].inner, replace(setting, regime=None)), items=tree.items)
+
+
+def _event(items: Items, setting: Setting) -> Written:
+    texts = [item.word.strip(" ,") if item.text == REMARK else item.text for item in items]
+    if not items or {"|", "\\mid", ";"} & set(texts):
+        raise Unread("it is conditional")
+    if texts[0] in ("\\exists", "\\forall"):
+        return _quantified(items, texts, setting)
+    joins = {"or": ("\\cup", "or"), "and": ("\\cap", "and")}
+    used = [op for op, words in joins.items() if set(words) & set(texts)]
+    if len(used) + ("," in texts) > 1 or (used and set(texts) & known.BINDERS & {"\\bigcup", "\\bigcap"}):
+        raise Unread("cannot tell how its parts are grouped")
+    if used:
+        cuts = [-1, *(at for at, text in enumerate(texts) if text in joins[used[0]]), len(items)]
+        parts = [items[start + 1 : end] for start, end in pairwise(cuts)]
+        if {"\\cup", "\\cap"} & set(texts) and set(texts) & known.RELATIONS:
+            raise Unread("it is about sets")
+        return setting.made(used[0], *(_event(part, setting) for part in parts))
+    if texts[0] in ("\\bigcup", "\\bigcap"):
+        body, op = items[after_scripts(items, 1) :], "exists" if texts[0] == "\\bigcup" else "forall"
+        over = replace(sums.range_under(items, setting), is_whole=True)
+        return sums.bound_over(op, over, lambda inside: _event(body, inside), items, setting)
+    if len(items) == 1 and items[0].is_fence(ROUND, CURLY):
+        return _event(items[0].inner, setting)
+    if not has_relation(items):
+        return _named_event(items, setting)
+    if not all(set(known.COMPARISONS) & {item.text for item in clause} for clause in split_at(items, ",")):
+        raise Unread("only comparisons are read")
+    found = read_conditions(items, setting)
+    if found.integers or found.reals or found.vectors or not found.facts or known.DEFINITIONS & set(texts):
+        raise Unread("only comparisons are read")
+    return all_of(found.facts, setting)
+
+
+def _quantified(items: Items, texts: list[str], setting: Setting) -> Written:
+    r"""`\exists j \in [m] : ...`"""
+    cuts = [at for at, text in enumerate(texts) if text in (":", "s.t.", "such that")]
+    cuts = cuts or [at for at, text in enumerate(texts) if text == ","]
+    if not cuts:
+        raise Unread("the quantifier has no body")
+    over, body = range_of(items[1 : cuts[0]], setting), items[cuts[0] + 1 :]
+    return sums.bound_over(texts[0][1:], over, lambda inside: _event(body, inside), items, setting)
+
+
+def _named_event(items: Items, setting: Setting) -> Written:
+    """The event A is where a random variable of that name is positive."""
+    if text_at(items, len(items) - 1) == "^" and re.fullmatch(r"c|\\math\w+\{c\}|\\complement", spell(items[-1].inner)):
+        return setting.made("not", _named_event(items[:-1], setting))
+    value = setting.read(items) if lone_symbol(items) else None
+    if value is None or not value.term.name or not is_random(value.term):
+        raise Unread("it is not an event")
+    return setting.made(">", value, setting.written(ZERO))
+
+
+def moment_norm(tree: Node, setting: Setting) -> Written | None:
+    r"""`\|X\|_p` or `\|X\|_{L^p}`, for what is declared random and not a vector."""
+    fence, *scripts = tree.items
+    context, written = setting.context, list(symbols_in(fence.inner))
+    has_random = any(has(context.declared.randoms, each) or context.clues.is_random(each) for each in written)
+    if not scripts or not has_random or is_shaped(tree.parts[0], setting):
+        return None
+    below = scripts[0].inner
+    order = below[1].inner if len(below) == 2 and below[0].text == "L" and below[1].text in ("^", "_") else below
+    if (order[-1:] and order[-1].text == "\\infty") or any(each.index for each in symbols_in(order)):
+        raise Unread("there is no rule for this norm")
+    inside, exponent = replace(setting, is_averaged=True).read(fence.inner), setting.read(order)
+    if not is_random(inside.term) or is_random(exponent.term):
+        raise Unread("it may be another norm")
+    return setting.made("Lp", inside, exponent, items=tree.items)

@@ -1,0 +1,1 @@
+"""Units to proof trees, and so to lemmas."""

@@ -1,0 +1,157 @@
+"""That the directives of a statement say no more than it prints."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from checker.proof.document import Reading
+from checker.proof.facts import Fact
+from checker.proof.identity import difference
+from checker.proof.relevance import names_in
+from checker.proof.tree import Chain, Claim, Goal, Link, Unchecked
+from checker.readers.latex.directives.verbs import Directive
+from checker.readers.latex.formula.forms import symbols_in
+from checker.readers.latex.formula.symbols import lone_symbol
+from checker.readers.latex.layout.items import Unread, spell, split_at
+from checker.readers.latex.terms.conditions import read_conditions
+from checker.readers.latex.tex import vocabulary as known
+from checker.readers.latex.translate.blocks import Frame, Placed
+from checker.readers.latex.translate.links import Read
+from checker.readers.latex.translate.scopes import InScope, Scopes
+from checker.terms import ONE, RELATIONS, Term, make, oriented
+
+
+def is_assumed(read: Read, scope: InScope) -> bool:
+    """Word for word."""
+    assumed = {oriented(part.body) for fact in scope.facts for part in fact.split()}
+    parts = [oriented(part.body) for goal in read.goals for part in goal.fact.split()]
+    return bool(parts) and assumed.issuperset(parts)
+
+
+def is_range(read: Read) -> bool:
+    """Whether it only puts symbols between numbers."""
+    return all(_subject(part) for goal in read.goals for part in goal.fact.split())
+
+
+def _subject(fact: Fact) -> Term | None:
+    if fact.body.op not in RELATIONS:
+        return None
+    for side, other in (fact.body.args, fact.body.args[::-1]):
+        side = side.args[0] if side.op == "Abs" else side
+        if side.name and not names_in(Fact(other)):
+            return side
+    return None
+
+
+def objections(hypotheses: Sequence[Read], conclusions: Sequence[Read], scopes: Scopes) -> Iterator[Placed]:
+    """What is assumed at each conclusion must follow from what is printed of the same symbols."""
+    seen: set[object] = set()
+    places: Sequence[Read | None] = conclusions or [None]
+    for conclusion in places:
+        scope = scopes.at(conclusion.relation.directives if conclusion else scopes.unit.stated)
+        printed, ranged = _printed(hypotheses, conclusions, conclusion, scopes)
+        silent: list[Fact] = []
+        checked: list[tuple[Goal, Reading, str]] = []
+        for directive, goals in scope.supposed.items():
+            for goal in goals:
+                for part in goal.fact.split():
+                    if directive.verb != "assume" or not _is_spoken_of(part, printed, ranged):
+                        silent.append(part)
+                        continue
+                    objection = f"`assume {directive.text}` says more than the statement prints of its symbols"
+                    own = Goal(part, scopes.in_directive(directive, scope.declared).written(part.body), goal.ranges)
+                    checked.append((own, Reading(objection=objection), directive.text))
+        frame = Frame((*printed, *silent))
+        for goal, reading, text in checked:
+            if (frame, goal.fact) not in seen:
+                seen.add((frame, goal.fact))
+                link = Link(goal.written, f"the directive {text}", reading=reading, may_repeat=True)
+                yield (frame,), Claim((Chain((link,), (goal.fact,), goal.ranges),))
+    yield from _defined_ranges(hypotheses, scopes)
+
+
+def _printed(
+    hypotheses: Sequence[Read], conclusions: Sequence[Read], conclusion: Read | None, scopes: Scopes
+) -> tuple[list[Fact], set[Term | str]]:
+    """The hypotheses that stand at a conclusion, and the symbols that they give a range.
+
+    Once something has been concluded, a new bound on a symbol takes the place of the old one on that side.
+    """
+    order = {relation: at for at, relation in enumerate(scopes.unit.statement)}
+    facts: list[tuple[Fact, int]] = []
+    ranged: set[Term | str] = set()
+    for read in hypotheses:
+        at, sentence = order[read.relation], read.relation.sentence
+        is_later = conclusion and conclusion is not conclusions[-1] and at > order[conclusion.relation]
+        if conclusion and is_later and sentence is not conclusion.relation.sentence:
+            break
+        part = sum(order[each.relation] < at and each.relation.sentence is not sentence for each in conclusions)
+        new = [each for goal in read.goals for each in goal.fact.split()]
+        facts = [(old, number) for old, number in facts if number == part or _side(old) not in map(_side, new)]
+        facts += [(each, part) for each in (*new, *_conventions(read))]
+        ranged |= {name for each in new if (subject := _subject(each)) for name in names_in(Fact(subject, each.bound))}
+        ranged |= _reals(read, scopes)
+    for goal in (each for each in (conclusion.goals if conclusion else ()) if not each.fact.bound):
+        new = [part for each in goal.fact.guards for part in Fact(each).split()]  # the conditions beside it
+        facts = [(old, number) for old, number in facts if _side(old) not in map(_side, new)]
+        facts += [(each, -1) for each in new]
+        ranged |= {name for each in new if _subject(each) for name in names_in(each)}
+    return [fact for fact, _ in facts], ranged
+
+
+def _side(fact: Fact) -> object:
+    """Which symbol a fact bounds, and from which side."""
+    subject = _subject(fact)
+    return (subject, oriented(fact.body).args[0] is subject) if subject else fact
+
+
+def _conventions(read: Read) -> list[Fact]:
+    """An author may count the natural numbers from 1."""
+    if not spell(read.relation.link.items).endswith(("\\mathbb{N}", "\\mathbf{N}")):
+        return []
+    return [Fact(make(">=", each.fact.body.args[0], ONE)) for each in read.goals if each.fact.body.op == ">="]
+
+
+def _reals(read: Read, scopes: Scopes) -> set[Term | str]:
+    """The symbols that it says are any real numbers."""
+    relation = read.relation
+    setting = scopes.setting(scopes.at(relation.directives).declared, relation.event, relation.location)
+    try:
+        found = read_conditions(relation.link.items, setting) if relation.link.relation.text == "\\in" else None
+        return {name for each in found.reals for name in names_in(Fact(setting.read(each).term))} if found else set()
+    except Unread:
+        return set()
+
+
+def _is_spoken_of(assumed: Fact, printed: Sequence[Fact], ranged: set[Term | str]) -> bool:
+    """Whether the statement gives each of its symbols a range, or prints a relation of just those symbols."""
+    names = names_in(Fact(assumed.body, assumed.bound))
+    is_plain = all(each.op not in ("Mean", "Prob", "Sum", "norm") for each in assumed.parts)
+    is_alike = any(names == names_in(Fact(each.body, each.bound)) for each in printed) and assumed.body.op != "=="
+    return bool(names) and assumed.body.op in (*RELATIONS, "or") and ((names <= ranged and is_plain) or is_alike)
+
+
+def _defined_ranges(hypotheses: Sequence[Read], scopes: Scopes) -> Iterator[Placed]:
+    """A symbol that has a printed range cannot have a `let` that is not printed."""
+    equations = (each.link for each in scopes.unit.relations if each.link.relation.text in ("=", *known.DEFINITIONS))
+    printed = {own.key for link in equations for own in symbols_in(link.items)}
+    for relation in (each.relation for each in hypotheses if each.relation.kind != "display"):
+        sides = split_at(relation.link.items, ",", *known.RELATIONS)
+        for own in filter(None, map(lone_symbol, sides)):
+            is_alone = all(lone_symbol(side) or not any(symbols_in(side)) for side in sides[:-1])
+            if is_alone and scopes.at(relation.directives).declared.definition(own.key) and own.key not in printed:
+                reading = Reading(objection=f"the statement gives {own.key} a range, and a `let` gives it one value")
+                yield (), Unchecked(relation.location, spell(relation.link.items), reading)
+
+
+def single_points(scope: InScope) -> Iterator[tuple[Directive, str]]:
+    """Two bounds that leave one value are likelier a stale directive than an equation."""
+    bounds = [
+        (directive, oriented(part.body))
+        for directive, goals in scope.supposed.items()
+        for goal in goals
+        for part in goal.fact.split()
+        if part.is_plain and part.body.op in ("<=", ">=")
+    ]
+    for (_, one), (directive, other) in combinations(bounds, 2):
+        if one.variables and difference(one.args[1] - one.args[0], other.args[0] - other.args[1]) == 0:
+            yield directive, "this range meets an earlier one in a single point; if that is meant, write an equation"

@@ -1,0 +1,45 @@
+"""All that the words of a paper may tell the reader. None of it is trusted, and none of it can lead to `proved`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from checker.proof.document import LemmaText
+from checker.proof.facts import Fact
+from checker.proof.premises import Premise
+from checker.proof.source import Span
+from checker.readers.latex.formula.context import Clues
+from checker.readers.latex.outline.relations import Relation
+from checker.readers.latex.outline.units import Unit
+from checker.readers.latex.terms.setting import Setting
+from checker.terms import Term
+
+Role = Literal["hypothesis", "claim"]
+
+
+@dataclass(frozen=True)
+class Site:
+    """A printed relation, as it was read."""
+
+    unit: Unit
+    relation: Relation
+    goal: Term
+    assumed: tuple[Fact, ...]
+    setting: Setting
+    guesses: tuple[Premise, ...]  # at its notation
+
+
+@dataclass(frozen=True)
+class Doubts:
+    premises: tuple[Premise, ...] = ()  # these keep the step from being proved
+    unstated: tuple[str, ...] = ()  # and these from being refuted
+
+
+class Prose(Protocol):
+    def clues(self, unit: Unit, event: int) -> Clues: ...
+    def role(self, relation: Relation) -> Role | None: ...
+    def says_more(self, unit: Unit) -> bool:
+        """Whether a statement also claims something in words alone."""
+
+    def doubts(self, site: Site) -> Doubts: ...
+    def text_of(self, unit: Unit, sites: Mapping[Span, Site]) -> LemmaText: ...

@@ -1,0 +1,61 @@
+"""Hands the steps that are to be pursued to the workers, and keeps track of them."""
+
+from collections.abc import MutableMapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any
+
+from checker.proof.document import Lemma
+from checker.results.result import StepResult
+from checker.run.pursuing import Pursuit, concluded, pursue, question_of
+from checker.run.settings import Settings
+from checker.run.store import Entry, Store
+from checker.run.workers import Workers
+
+Memory = MutableMapping[tuple[str, float], Any]  # decisions and pursuits by key and budget, for runs in a row
+
+
+@dataclass
+class Pursuer:
+    workers: Workers
+    settings: Settings
+    store: Store | None = None
+    search: bool = True
+    memory: Memory | None = None
+    futures: list[Future[Pursuit]] = field(default_factory=list)
+    _by_lemma: dict[str, dict[str, Future[Pursuit]]] = field(default_factory=dict)
+
+    def submit(self, lemma: Lemma, results: Sequence[StepResult]) -> bool:
+        """Whether any of its steps is to be pursued."""
+        own = self._by_lemma[lemma.key] = {}
+        for question in filter(None, (question_of(each, lemma) for each in results)):
+            seconds, stored = self._seconds(question.step.surveyed), None
+            if self.store:
+                stored = self.store.find(lemma, question.key)
+            if self.memory is not None and (question.fingerprint, seconds) in self.memory:
+                stored = self.memory[question.fingerprint, seconds]
+            own[question.step.id] = self.workers.submit(
+                pursue, self.workers, question, stored, seconds, search=self.search
+            )
+        self.futures += own.values()
+        return bool(own)
+
+    def _seconds(self, is_surveyed: bool) -> float:
+        settings = self.settings
+        return (
+            min(settings.timeout, settings.survey_timeout) if is_surveyed and not settings.strict else settings.timeout
+        )
+
+    def is_done(self, lemma: Lemma) -> bool:
+        return all(each.done() for each in self._by_lemma[lemma.key].values())
+
+    def entries(self, lemma: Lemma) -> dict[str, Entry]:
+        pursuits = (each.result() for each in self._by_lemma[lemma.key].values())
+        return {each.question.key: entry for each in pursuits if (entry := each.entry)}
+
+    def concluded(self, lemma: Lemma, results: Sequence[StepResult]) -> tuple[StepResult, ...]:
+        pursuits = {name: each.result() for name, each in self._by_lemma[lemma.key].items()}
+        for each in pursuits.values() if self.memory is not None else ():
+            if self.memory is not None and each.entry:
+                self.memory[each.question.fingerprint, self._seconds(each.question.step.surveyed)] = each.entry
+        return concluded(results, pursuits) if pursuits else tuple(results)

@@ -1,0 +1,51 @@
+"""What the reader takes to be plain at a glance must be so at zero, at negative values and between integers."""
+
+import pytest
+from checker.prose.evident import exclude_each_other, exclude_integers, follows
+
+from checker.terms import parse
+
+
+def facts(text):
+    return [parse(each) for each in text.split(";")]
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("Abs(x) < 1; x >= 1", True),
+        ("Abs(x) <= 1; x >= 1", False),
+        ("Abs(x) < 1/2; x <= -1/2", True),
+        ("Abs(x) <= 1/2; x <= -1/2", False),
+        ("Abs(x) <= 0; x > 0", True),
+        ("Abs(x) <= 0; x >= 0", False),
+        ("Abs(x) > 1; x < 0", False),
+        ("Abs(x) == 1; x < 0", False),
+    ],
+)
+def test_a_bound_on_an_absolute_value_bounds_both_sides(given, expected):
+    assert exclude_each_other(facts(given)) == expected
+
+
+def test_one_side_does_not_bound_an_absolute_value():
+    assert follows(facts("x > -1; x < 1"), facts("Abs(x) < 1"))
+    assert not follows(facts("Abs(x) < 1"), facts("x < 1"))
+    assert not follows(facts("x >= 1"), facts("Abs(x) == 1"))
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("0 < x < 1", True),
+        ("0 <= x < 1", False),
+        ("0 < x <= 1", False),
+        ("-1 < x < 0", True),
+        ("x == -3/2", True),
+        ("x == 0", False),
+        ("-1/2 < x < 1/2", False),
+        ("Abs(x) < 1", False),
+        ("x > 1/2", False),
+    ],
+)
+def test_only_a_range_strictly_between_two_integers_has_none(given, expected):
+    assert exclude_integers(parse("x"), facts(given)) == expected
