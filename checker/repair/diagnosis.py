@@ -28,7 +28,7 @@ _SHARE = 0.92  # of the time; the rest lets the last answer arrive
 
 def diagnose(case: Case, seconds: float) -> Iterator[Diagnosis]:
     """Ever better diagnoses of a step that has a counterexample. The last one counts."""
-    sequent, deadline = case.step.sequent, time.monotonic() + seconds * _SHARE
+    sequent, deadline = case.step.sequent, time.process_time() + seconds * _SHARE
     if sequent is None or (is_structured(sequent) and isinstance(sequent, Existential)):
         return
     bench = Workbench(case, Prover(deadline))

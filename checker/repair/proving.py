@@ -40,7 +40,7 @@ class Prover:
     _tried: dict[Sequent, int] = field(default_factory=dict)
 
     def left(self) -> float:
-        return max(0.0, self.deadline - time.monotonic())
+        return max(0.0, self.deadline - time.process_time())
 
     def is_known_to_fail(self, sequent: Sequent) -> bool:
         if is_structured(sequent):

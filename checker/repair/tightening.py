@@ -26,7 +26,7 @@ def slack(case: Case, seconds: float) -> Iterator[Slack]:
     sequent = case.step.sequent
     if sequent is None or isinstance(sequent, Existential) or is_structured(sequent) or sequent.goal.op[0] not in "<>":
         return
-    prover, samples = Prover(time.monotonic() + 0.92 * seconds), Samples(sequent, failing=False)
+    prover, samples = Prover(time.process_time() + 0.92 * seconds), Samples(sequent, failing=False)
     editor, writer = Editor(case.step), Writer(case.step, case.sources)
     for dial in dials_of(sites_of(case, editor.formulas[:1])):
         if not _is_adjustable(dial) or not prover.left():

@@ -10,19 +10,18 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from checker.proof.source import InputError
-from checker.run.worker import OUT_OF_MEMORY
+from checker.run.worker import GRACE, OUT_OF_MEMORY, OUT_OF_TIME
 
 T = TypeVar("T")
 
-GRACE = 0.25  # seconds for a job that watches the clock to come back by itself, which saves a restart
 START_UP = 120.0
+PATIENCE = 30.0  # the wall clock only ends a job that hangs, after this many times its CPU seconds and one more
 _BOOT = "import sys; sys.path[:] = sys.argv[2:]; from checker.run.worker import serve; serve(int(sys.argv[1]))"
 _ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
@@ -34,7 +33,7 @@ class InternalError(RuntimeError):
 @dataclass(frozen=True)
 class Answer(Generic[T]):
     items: tuple[T, ...]  # all that the job yielded before it ended
-    seconds: float  # leaves out start-up and imports
+    seconds: float  # of CPU time, without start-up and imports
     stopped: str | None = None  # why the job did not finish
 
 
@@ -55,8 +54,8 @@ class Workers(ThreadPoolExecutor):
     def call(
         self, job: Callable[..., Iterable[T]], *arguments: object, seconds: float, imports: tuple[str, ...] = ()
     ) -> Answer[T]:
-        """Run `job(*arguments)` for at most `seconds`. The clock starts when `imports` are loaded."""
-        request = pickle.dumps(pickle.dumps((imports, job, arguments)))
+        """Run `job(*arguments)` for at most `seconds` of CPU time, counted from when `imports` are loaded."""
+        request = pickle.dumps(pickle.dumps((imports, job, arguments, seconds)))
         try:
             process = self._started(request)
         except (OSError, EOFError):  # it may have died while idle, which is no fault of this job
@@ -65,18 +64,22 @@ class Workers(ThreadPoolExecutor):
             except (OSError, EOFError) as error:
                 raise InternalError(f"could not start a worker process: {error}") from None
         items: list[T] = []
-        start = time.perf_counter()
+        spent, backstop = 0.0, PATIENCE * (seconds + 1)
         try:
-            with _deadline(process, seconds + GRACE) as expired:
-                while (reply := _receive(process))[0] == "item":
-                    items.append(reply[1])  # type: ignore[arg-type]
+            with _deadline(process, backstop) as expired:
+                kind, value, spent = _receive(process)
+                while kind == "item":
+                    items.append(value)
+                    kind, value, spent = _receive(process)
         except EOFError:
-            elapsed, status = time.perf_counter() - start, self._discard()
-            stopped = f"stopped at the time limit of {seconds:g} s" if expired.is_set() else _cause_of_death(status)
-            return Answer(tuple(items), elapsed, stopped)
+            status = self._discard()
+            if status == OUT_OF_TIME:
+                return Answer(tuple(items), seconds + GRACE, f"stopped at the time limit of {seconds:g} s")
+            stalled = f"stopped after waiting {backstop:g} s for a worker that got too little CPU time"
+            return Answer(tuple(items), spent, stalled if expired.is_set() else _cause_of_death(status))
         if expired.is_set():
             self._discard()
-        return Answer(tuple(items), time.perf_counter() - start)
+        return Answer(tuple(items), spent)
 
     def warm(self, imports: tuple[str, ...], count: int) -> None:
         """Start workers ahead of need. A failure here shows again when the worker is called."""
@@ -126,17 +129,17 @@ def _spawn() -> subprocess.Popen[bytes]:
     )
 
 
-def _receive(process: subprocess.Popen[bytes]) -> tuple[str, object]:
+def _receive(process: subprocess.Popen[bytes]) -> tuple[str, Any, float]:
     assert process.stdout
     try:
-        kind, value = pickle.load(process.stdout)
+        kind, value, spent = pickle.load(process.stdout)
     except pickle.UnpicklingError:
         raise EOFError("the worker ended in the middle of a reply") from None
     if kind == "raised":
         raise InternalError(value)
     if kind == "unfit":
         raise InputError(value)
-    return kind, value
+    return kind, value, spent
 
 
 @contextlib.contextmanager

@@ -21,10 +21,10 @@ _SHARE = 0.4  # of the time that is left, for one guess
 
 def decide_constants(question: Existential, seconds: float) -> Decided | Undecided:
     structured = is_structured(question)
-    deadline = time.monotonic() + seconds
+    deadline = time.process_time() + seconds
     reason = "found neither values for the constants nor points that rule them all out"
     for kind, guess in _round_values(question) if structured else _guesses(question):
-        left = deadline - time.monotonic()
+        left = deadline - time.process_time()
         if left <= 0:
             break
         evidence: Evidence = {kind: {name.name: show(value) for name, value in guess.items()}}

@@ -2,7 +2,6 @@
 
 import json
 import os
-import time
 from pathlib import Path
 
 import pytest
@@ -160,7 +159,7 @@ def test_a_tower_of_powers_does_not_hang(stepcheck):
 
 
 def test_a_search_that_overruns_is_unknown(stepcheck, replace_job):
-    replace_job(jobs.search, time.sleep, 1000)
+    replace_job(jobs.search, sum, range(10**18))
     outcome = stepcheck("check", "x**2 >= 0", "--timeout", "0.1")
     assert outcome.code == 3
     assert "stopped at the time limit of 0.1 s" in outcome.out

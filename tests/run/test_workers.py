@@ -56,6 +56,22 @@ def test_a_job_that_ignores_its_limit_is_killed_and_keeps_what_it_had_yielded(ow
     assert call(own, ["2"]).items == (2,)
 
 
+def test_waiting_for_the_processor_costs_a_job_nothing(own):
+    answer = call(own, ["__import__('time').sleep(1) or 1"], seconds=0.2)
+    assert (answer.items, answer.stopped) == ((1,), None)
+
+
+def test_a_job_that_stalls_is_ended_by_the_wall_clock(own, monkeypatch):
+    monkeypatch.setattr("checker.run.workers.PATIENCE", 0.1)
+    answer = call(own, ["__import__('time').sleep(600)"], seconds=1)
+    assert answer.stopped == "stopped after waiting 0.2 s for a worker that got too little CPU time"
+    assert answer.seconds == 0  # so the answer is not remembered as a timeout
+
+
+def test_a_limit_may_be_huge(own):
+    assert call(own, ["2"], seconds=1e300).items == (2,)
+
+
 def test_an_exception_is_an_internal_error(own):
     with pytest.raises(InternalError, match="ZeroDivisionError"):
         call(own, ["1/0"])

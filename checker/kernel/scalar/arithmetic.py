@@ -5,7 +5,7 @@ values of those variables has none for the values that they really take. Z3's ow
 never used, as they give wrong answers.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
 
@@ -14,6 +14,8 @@ from flint import fmpz
 
 from checker.terms import Term
 from checker.terms.domains import is_natural_literal
+
+Check = Callable[[z3.Solver], z3.CheckSatResult]
 
 MAX_DEGREE = 24  # a higher power is left whole
 REPLAY_EFFORT = 200_000_000  # in Z3's own units; the search never spends more on one question
@@ -75,14 +77,14 @@ def _numeral(value: Fraction) -> str:
     return size if value >= 0 else f"(- {size})"
 
 
-def solve(script: str, effort: int = REPLAY_EFFORT, seconds: float | None = None) -> str:
-    """Z3's answer: "unsat", "sat" or "unknown"."""
+def solve(script: str, effort: int = REPLAY_EFFORT, check: Check = z3.Solver.check) -> str:
+    """Z3's answer: "unsat", "sat" or "unknown". The search passes a `check` that interrupts Z3 when time is up."""
     if script in _refuted:
         return "unsat"
     # A new context costs more than an easy question. A hard one gets its own, so that earlier ones cannot sway it.
-    answer = _ask(script, _context_for_easy_questions(), _EASY_EFFORT, seconds)
+    answer = _ask(script, _context_for_easy_questions(), _EASY_EFFORT, check)
     if answer == "unknown":
-        answer = _ask(script, z3.Context(), effort, seconds)
+        answer = _ask(script, z3.Context(), effort, check)
     if answer == "unsat":
         _refuted.add(script)
     return answer
@@ -91,10 +93,8 @@ def solve(script: str, effort: int = REPLAY_EFFORT, seconds: float | None = None
 _context_for_easy_questions = cache(z3.Context)
 
 
-def _ask(script: str, context: z3.Context, effort: int, seconds: float | None) -> str:
+def _ask(script: str, context: z3.Context, effort: int, check: Check) -> str:
     solver = z3.Solver(ctx=context) if " Int)" in script else z3.Tactic("qfnra-nlsat", context).solver()
     solver.set("rlimit", effort)
-    if seconds is not None:
-        solver.set("timeout", max(1, int(seconds * 1000)))
     solver.from_string(script)  # raises on any error in the script
-    return str(solver.check())
+    return str(check(solver))

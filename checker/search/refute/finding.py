@@ -46,7 +46,7 @@ class NearMiss:
 
 def find_witness(sequent: Sequent, seconds: float, thorough: bool, *, simplest: bool = True) -> Decided | NearMiss:
     """A point where the goal is violated or has no value. Unless `simplest`, it is not shrunk."""
-    deadline, survey = time.monotonic() + seconds, Survey()
+    deadline, survey = time.process_time() + seconds, Survey()
     candidates: Candidates = quick_candidates(sequent, survey) if sequent.variables else iter([place((), {})])
     if thorough and sequent.variables:
         candidates = itertools.chain(candidates, thorough_candidates(sequent, survey, seconds))
@@ -68,7 +68,7 @@ def find_witness(sequent: Sequent, seconds: float, thorough: bool, *, simplest: 
                     if found := _judged(sequent, {"witness": _as_text(sequent, point_of(each))}):
                         return found
                 outcome = None
-        if time.monotonic() > deadline:
+        if time.process_time() > deadline:
             break
     doubtful = [(kind, each) for kind, points in unsettled.items() for each in sorted(points, key=_written_size)[:1]]
     for seeming, placed in doubtful[: _PROOF_ATTEMPTS * thorough]:
@@ -79,7 +79,7 @@ def find_witness(sequent: Sequent, seconds: float, thorough: bool, *, simplest: 
 
 def find_admitted(sequent: Sequent, seconds: float) -> Mapping[str, str] | None:
     """A simple point at which the kernel confirms every hypothesis."""
-    deadline = time.monotonic() + seconds
+    deadline = time.process_time() + seconds
     bare = Sequent(sequent.variables, sequent.hypotheses, TRUE)
     checks = _EXACT_CHECKS[True]
     for placed in _admission_candidates(bare, seconds):
@@ -88,7 +88,7 @@ def find_admitted(sequent: Sequent, seconds: float) -> Mapping[str, str] | None:
                 checks -= 1
                 if outcome_at(bare, point := point_of(each)) == "holds":
                     return _as_text(sequent, point)
-        if checks < 0 or time.monotonic() > deadline:
+        if checks < 0 or time.process_time() > deadline:
             break
     return None
 
@@ -123,7 +123,7 @@ def _shrunk(sequent: Sequent, placed: Placed, outcome: str, deadline: float) -> 
     wanted = ("violated", "tight") if outcome == "violated" else ("no value",)
 
     def fails(trial: Placed) -> bool:
-        likely = time.monotonic() < deadline and look(sequent, trial) in wanted
+        likely = time.process_time() < deadline and look(sequent, trial) in wanted
         return likely and outcome_at(sequent, point_of(trial)) == outcome
 
     return shrink(placed, fails)
@@ -133,12 +133,12 @@ def _with_proof(sequent: Sequent, placed: Placed, kind: str, deadline: float) ->
     """Where evaluation cannot settle a point, the prover may."""
     from checker.search.scalar import find_proof
 
-    placed = shrink(placed, lambda trial: time.monotonic() < deadline and look(sequent, trial) == kind)
+    placed = shrink(placed, lambda trial: time.process_time() < deadline and look(sequent, trial) == kind)
     point = point_of(placed)
     if found := _judged(sequent, {"witness": _as_text(sequent, point)}):
         return found
     for lacking in conjuncts(defined(sequent.goal))[:3] if kind == "no value" else (None,):
-        seconds = min(0.5, deadline - time.monotonic())
+        seconds = min(0.5, deadline - time.process_time())
         lines = find_proof(_witness_sequent(sequent, point, lacking), seconds) if seconds > 0 else None
         if isinstance(lines, list) and (
             found := _judged(sequent, {"witness": _as_text(sequent, point), "proof": lines})

@@ -7,6 +7,7 @@ from functools import reduce
 from typing import Any
 
 from checker.kernel.witness import value_of
+from checker.search.limits import check_within
 from checker.search.refute.placing import Target, Targets
 from checker.terms import Term, make, num, subterms
 
@@ -31,12 +32,11 @@ def model_of(variables: Sequence[Term], conditions: Sequence[Term], seconds: flo
     whole = any(part.op in ("int", "floor", "ceiling") for part in parts)
     solver = z3.Solver(ctx=context) if whole else z3.Tactic("qfnra-nlsat", context).solver()
     solver.set("rlimit", _EFFORT)
-    solver.set("timeout", max(1, int(1000 * seconds)))
     built: dict[Term, Any] = {}
     for part in dict.fromkeys([*parts, *variables]):
         built[part] = _translate(part, [built[arg] for arg in part.args], f"t{len(built)}", solver)
     solver.add(*(built[condition] for condition in conditions))
-    if solver.check() != z3.sat:
+    if check_within(seconds)(solver) != z3.sat:
         return None
     return {x: _target(solver.model().eval(built[x], model_completion=True)) for x in variables}
 

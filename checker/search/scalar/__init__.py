@@ -25,7 +25,7 @@ class ProofSearch:
 
     def __init__(self, sequent: Sequent, seconds: float, *, contradiction: bool = False) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_RECURSION))
-        search = Search(time.monotonic() + seconds, routine)
+        search = Search(time.process_time() + seconds, routine)
         context = _first_context(search, sequent)
         self._root = Goal(context, FALSE if contradiction else holds(sequent.goal))
         self._engine = Engine(plan, self._root)
@@ -34,7 +34,7 @@ class ProofSearch:
     def run(self, steps: float = math.inf, seconds: float = math.inf) -> list[str] | None:
         """The lines of a certificate, if one is found within this many more steps and seconds."""
         try:
-            proof = None if self._out_of_time else self._engine.run(steps, time.monotonic() + seconds)
+            proof = None if self._out_of_time else self._engine.run(steps, time.process_time() + seconds)
         except OutOfTime:
             self._out_of_time, proof = True, None
         return certificate_lines(proof, self._engine.filling) if proof else None

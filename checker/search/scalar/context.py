@@ -38,7 +38,7 @@ class Search:
     answers: dict[tuple[str, int], str] = field(default_factory=dict)  # of Z3, by script and effort
 
     def seconds_left(self) -> float:
-        left = self.deadline - time.monotonic()
+        left = self.deadline - time.process_time()
         if left <= 0:
             raise OutOfTime
         return left

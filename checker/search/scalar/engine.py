@@ -111,7 +111,7 @@ class Engine:
 
     def run(self, steps: float, pause: float) -> Proof | None:
         """Search on for this many steps, or until the clock reads `pause`. Raises OutOfTime."""
-        while self._queue and steps > 0 and time.monotonic() < pause and not self._root.proof:
+        while self._queue and steps > 0 and time.process_time() < pause and not self._root.proof:
             self._root.goal.context.search.seconds_left()
             queued, _, priority, node, action = heapq.heappop(self._queue)
             if not self._wanted(node, set()):

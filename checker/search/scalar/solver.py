@@ -11,6 +11,7 @@ from checker.kernel.meaning import CORE_RELATIONS
 from checker.kernel.rules import leaf_script
 from checker.kernel.scalar.arithmetic import polynomial_parts, solve
 from checker.search.floats import truth
+from checker.search.limits import check_within
 from checker.search.scalar.atoms import normal_form
 from checker.search.scalar.context import Context
 from checker.search.scalar.facts import implied_facts, normal_facts
@@ -93,7 +94,7 @@ def _ask(context: Context, script: str, effort: Effort) -> str:
     answers = context.search.answers
     if (script, effort.units) not in answers:
         seconds = min(effort.seconds, context.search.seconds_left())
-        answers[script, effort.units] = solve(script, effort.units, seconds)
+        answers[script, effort.units] = solve(script, effort.units, check_within(seconds))
     return answers[script, effort.units]
 
 

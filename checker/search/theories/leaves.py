@@ -11,7 +11,7 @@ from checker.kernel.rules import follows, leaf_script
 from checker.kernel.scalar.arithmetic import solve
 from checker.kernel.theories.forms import scalar
 from checker.kernel.verdict import TooLarge
-from checker.search.limits import OutOfTime
+from checker.search.limits import OutOfTime, check_within
 from checker.search.scalar import ProofSearch
 from checker.search.scalar.lemmas import CASE_AXIOMS, defining_cases
 from checker.search.scalar.proof import Goal, Proof, assumed, certificate_lines, step
@@ -30,7 +30,7 @@ class Leaves:
     found: dict[tuple[Term, frozenset[Term]], Leaf | None] = field(default_factory=dict)
 
     def left(self) -> float:
-        if (seconds := self.deadline - time.monotonic()) <= 0 or self.questions < 0:
+        if (seconds := self.deadline - time.process_time()) <= 0 or self.questions < 0:
             raise OutOfTime
         return seconds
 
@@ -70,7 +70,8 @@ class Leaves:
         return search.run(steps)
 
     def _ask(self, formula: Term, premises: list[Proof]) -> str:
-        return solve(leaf_script(formula, [each.conclusion for each in premises], False), _EFFORT, min(1, self.left()))
+        script = leaf_script(formula, [each.conclusion for each in premises], False)
+        return solve(script, _EFFORT, check_within(min(1, self.left())))
 
 
 def _leaf(lines: list[str], sources: Mapping[Term, Term]) -> Leaf | None:

@@ -39,9 +39,9 @@ _MOST_VARIABLES = 40
 
 def find_model(sequent: Sequent, seconds: float, thorough: bool) -> Decided | None:
     """A model in which the goal fails."""
-    deadline = time.monotonic() + seconds
+    deadline = time.process_time() + seconds
     for trial in _trials(sequent, thorough):
-        if (left := deadline - time.monotonic()) <= 0:
+        if (left := deadline - time.process_time()) <= 0:
             break
         found = find_witness(trial.question, left / 3 if thorough else left, thorough)
         if isinstance(found, Decided):
@@ -55,9 +55,9 @@ def find_model(sequent: Sequent, seconds: float, thorough: bool) -> Decided | No
 
 def is_refutable(hypotheses: Sequence[Term], goal: Term, seconds: float) -> bool | None:
     """A quick look, which may miss a model. None if there is no looking."""
-    deadline, answer = time.monotonic() + seconds, None
+    deadline, answer = time.process_time() + seconds, None
     for trial in islice(_trials(Sequent(variables_of(goal, *hypotheses), tuple(hypotheses), goal), False), 5):
-        if (left := deadline - time.monotonic()) <= 0:
+        if (left := deadline - time.process_time()) <= 0:
             return None
         if answer := isinstance(find_witness(trial.question, left, False, simplest=False), Decided):
             break
@@ -66,12 +66,12 @@ def is_refutable(hypotheses: Sequence[Term], goal: Term, seconds: float) -> bool
 
 def essentials(sequent: Sequent, seconds: float) -> Sequent:
     """Without the hypotheses that small models show no need of. A step often carries all those of its theorem."""
-    deadline = time.monotonic() + seconds
+    deadline = time.process_time() + seconds
     kept = list(sequent.hypotheses)
     costly = [each for each in kept if not all(part.size <= 5 and is_scalar(part) for part in conjuncts(each))]
     for dropped in [costly, *([each] for each in sorted(costly, key=lambda x: -x.size))] if costly[1:] else ():
         fewer = [each for each in kept if each not in dropped]
-        if fewer != kept and is_refutable(fewer, sequent.goal, deadline - time.monotonic()) is False:
+        if fewer != kept and is_refutable(fewer, sequent.goal, deadline - time.process_time()) is False:
             kept = fewer
     return Sequent(sequent.variables, tuple(kept), sequent.goal)
 
@@ -81,9 +81,9 @@ def is_scalar(term: Term) -> bool:
 
 
 def find_admitted_model(sequent: Sequent, seconds: float) -> Evidence | None:
-    deadline = time.monotonic() + seconds
+    deadline = time.process_time() + seconds
     for trial in _trials(Sequent(sequent.variables, sequent.hypotheses, TRUE), False):
-        if (left := deadline - time.monotonic()) <= 0:
+        if (left := deadline - time.process_time()) <= 0:
             break
         if (point := find_admitted(trial.question, left)) is not None:
             evidence = trial.evidence(point)

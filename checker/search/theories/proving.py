@@ -60,7 +60,7 @@ def find_proof(
 ) -> Mapping[str, Any] | None:
     """Attempts that share their `leaves` settle each scalar obligation once."""
     leaves = leaves or Leaves()
-    leaves.deadline, leaves.questions = time.monotonic() + seconds, questions
+    leaves.deadline, leaves.questions = time.process_time() + seconds, questions
     search = Search(leaves, STAGES[:stages])
     known = [each for hypothesis in sequent.hypotheses for each in closed(hypothesis)]
     try:
