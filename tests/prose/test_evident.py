@@ -1,8 +1,8 @@
 """What the reader takes to be plain at a glance must be so at zero, at negative values and between integers."""
 
 import pytest
-from checker.prose.evident import exclude_each_other, exclude_integers, follows
 
+from checker.prose.evident import exclude_each_other, exclude_integers, follows
 from checker.terms import parse
 
 
