@@ -28,7 +28,7 @@ from claims import is_set_aside
 from checker.proof.document import Document, Step
 from checker.proof.source import InputError, Source, Span
 from checker.readers.claims import CLAIM, read_claim
-from checker.repair.outline import Outline
+from checker.repair.sampling.abstraction import Abstraction
 from checker.results.editing import Edit, edited
 from checker.results.repair import Case, Repair, case_of
 from checker.run import jobs
@@ -193,14 +193,16 @@ def restores(repair: Repair, original: Step | None) -> bool:
     """Whether both sides of the goal have their original values again; after an edit to a fact, those of each fact."""
     if original is None or original.sequent is None:
         return False
-    was, now, outline = original.sequent, repair.sequent, Outline()
+    was, now, abstraction = original.sequent, repair.sequent, Abstraction()
     old, new = ([it for each in (*part.hypotheses, part.goal) for it in conjuncts(each)] for part in (was, now))
     if repair.span is None or original.obligation is None:
         old, new = [was.goal], [now.goal]
-    pairs = [(outline.of(one), outline.of(other)) for one, other in zip(old, new, strict=False) if one is not other]
+    pairs = [
+        (abstraction.of(one), abstraction.of(other)) for one, other in zip(old, new, strict=False) if one is not other
+    ]
     if len(old) != len(new) or not all(one and other and one.op == other.op in RELATIONS for one, other in pairs):
         return False
-    whole = outline.sequent(was.hypotheses, all_of(one for one, _ in pairs))
+    whole = abstraction.sequent(was.hypotheses, all_of(one for one, _ in pairs))
     if not all(other.variables <= set(whole.variables) for _, other in pairs):
         return False
     points = admitted_points(whole.variables, whole.hypotheses, 100)

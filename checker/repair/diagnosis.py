@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from checker.repair.candidates import Candidate, Workbench, plainest
+from checker.repair.candidates.proposer import Candidate, Proposer, plainest
+from checker.repair.candidates.versions import history_note
 from checker.repair.proving import FIRST_STEPS, LAST_STEPS, MORE_STEPS, Prover, provable
-from checker.repair.samples import Samples
+from checker.repair.sampling.samples import Samples
 from checker.repair.tightening import is_sharp
-from checker.repair.versions import history_note
 from checker.results.repair import Case, Diagnosis, Repair
 from checker.terms import Existential, Sequent, is_structured
 
@@ -19,9 +19,9 @@ _SHOWN = 3
 _WORTH_SHOWING = 6.0  # the most by which a repair may cost more than the best
 _CERTAIN = 2.0  # with a proved edit that costs less, no other view is tried
 _CONVINCING = 5.5  # with a proved repair that costs less, no pair of edits is sought
-_FAR_FETCHED = 14.0  # what costs more is true, but would only mislead
+_FAR_FETCHED = 14.0  # a repair that costs more is true, but would only mislead
 _CLEAR_LEAD = 2.0
-_LONG = 120  # operations and operands of a goal
+_LONG = 120  # a goal with more operations and operands is long
 _MOST_UNSETTLED = 8
 _SHARE = 0.92  # of the time; the rest lets the last answer arrive
 
@@ -31,50 +31,52 @@ def diagnose(case: Case, seconds: float) -> Iterator[Diagnosis]:
     sequent, deadline = case.step.sequent, time.process_time() + seconds * _SHARE
     if sequent is None or (is_structured(sequent) and isinstance(sequent, Existential)):
         return
-    bench = Workbench(case, Prover(deadline))
-    search = _Search(bench)
+    proposer = Proposer(case, Prover(deadline))
+    search = _Search(proposer)
     yield search.diagnosis()
-    for candidates in _rounds(bench, search):
+    for candidates in _rounds(proposer, search):
         yield from search.first_pass(candidates)
     yield from search.second_pass()
     yield from search.sharpness()
 
 
-def _rounds(bench: Workbench, search: "_Search") -> Iterator[list[Candidate]]:
-    """The later ones are for when nothing convinces: no proved edit, or at last not even a likely repair."""
-    views = bench.views
-    main, model = views.bounds or views.outline, None if views.is_arithmetic else views.model
+def _rounds(proposer: Proposer, search: "_Search") -> Iterator[list[Candidate]]:
+    """Batches of candidates, the cheapest to find first. A later batch is sought only while no repair convinces."""
+    views = proposer.views
+    main, model = views.bounds or views.abstraction, None if views.is_arithmetic else views.model
     if main and main.sequent.goal.size > _LONG:  # it may take most of the time to prove, and the rest to search
-        likely = sorted(bench.copying_slips(main), key=lambda each: each.cost)
+        likely = sorted(proposer.copying_slips(main), key=lambda each: each.cost)
         yield [each for each in likely[:1] if each.cost < _CERTAIN]
     first = [*views.mismatches(), *filter(None, (model, main))]
-    yield [*bench.reverts(), *(it for view in first for it in bench.single_edits(view)), *bench.assumptions()]
+    yield [*proposer.reverts(), *(it for view in first for it in proposer.single_edits(view)), *proposer.assumptions()]
     if search.has_edit(below=_CERTAIN):
         return
-    others = [view for view in (views.outline, views.model) if view and view not in first]
-    yield [it for view in others for it in bench.single_edits(view)]
+    others = [view for view in (views.abstraction, views.model) if view and view not in first]
+    yield [it for view in others for it in proposer.single_edits(view)]
     if views.is_structured and not search.has_edit(below=_CONVINCING):
-        yield list(bench.unscreened_edits(filter(None, (views.model, views.bounds if views.is_arithmetic else None))))
+        yield list(
+            proposer.unscreened_edits(filter(None, (views.model, views.bounds if views.is_arithmetic else None)))
+        )
     if not search.has_likely_repair():
-        pairs = bench.double_edits(view) if (view := model or main) else ()
-        yield [*pairs, *bench.sign_assumptions()]
+        pairs = proposer.double_edits(view) if (view := model or main) else ()
+        yield [*pairs, *proposer.sign_assumptions()]
 
 
 class _Search:
-    def __init__(self, bench: Workbench) -> None:
-        self.bench, self.prover = bench, bench.prover
+    def __init__(self, proposer: Proposer) -> None:
+        self.proposer, self.prover = proposer, proposer.prover
         self.proved: list[Candidate] = []  # the best at each place, the likeliest first
         self.unsettled: list[Candidate] = []
         self._sharp: set[Candidate] = set()
-        self._provable = cache(partial(provable, constants=bench.views.constants))
+        self._provable = cache(partial(provable, constants=proposer.views.constants))
         self._seen: set[tuple[Sequent, object]] = set()
 
     def diagnosis(self) -> Diagnosis:
-        bench = self.bench
-        notes = [history_note(bench.case.before, bench.sequent, bench.writer)] if bench.case.before else []
-        is_constant = self.proved and self.proved[0].turn and self.proved[0].kind != "exponent"
-        if bench.growth and not is_constant:
-            notes.append(bench.growth.note(bench.writer))
+        proposer = self.proposer
+        notes = [history_note(proposer.case.before, proposer.sequent, proposer.writer)] if proposer.case.before else []
+        is_constant = self.proved and self.proved[0].tuning and self.proved[0].kind != "exponent"
+        if proposer.growth and not is_constant:
+            notes.append(proposer.growth.note(proposer.writer))
         return Diagnosis(tuple(map(self._repair, self.proved)), tuple(notes))
 
     def has_edit(self, below: float) -> bool:
@@ -97,10 +99,12 @@ class _Search:
             known = len(self.prover.witnesses)
             if self._is_ruled_out(candidate, sequent):
                 view, place = candidate.view, candidate.place
-                if view and candidate.turn and len(self.prover.witnesses) > known and retuned[place] < 3:
+                if view and candidate.tuning and len(self.prover.witnesses) > known and retuned[place] < 3:
                     retuned[place] += 1  # the samples missed where it is hardest
                     view.samples.add(self.prover.witnesses[-1])
-                    queue = sorted([*queue, *self.bench.turns(view, candidate.turn[0])], key=lambda each: each.cost)
+                    queue = sorted(
+                        [*queue, *self.proposer.tunings(view, candidate.tuning[0])], key=lambda each: each.cost
+                    )
             elif candidate.change and candidate.appraisal and not candidate.appraisal.is_settled:
                 settled = candidate.appraisal.settled(candidate.change, self.prover)
                 cost = candidate.cost + settled.cost - candidate.appraisal.cost
@@ -125,8 +129,8 @@ class _Search:
 
     def sharpness(self) -> Iterator[Diagnosis]:
         for index, each in enumerate(self.proved):
-            worth = _can_be_sharp(each) and not self.bench.views.constants and self.prover.left()
-            if worth and each.turn and is_sharp(self.bench.editor, *each.turn, self.prover, thorough=index == 0):
+            worth = _can_be_sharp(each) and not self.proposer.views.constants and self.prover.left()
+            if worth and each.tuning and is_sharp(self.proposer.editor, *each.tuning, self.prover, thorough=index == 0):
                 self._sharp.add(each)
                 yield self.diagnosis()
 
@@ -139,7 +143,7 @@ class _Search:
         return MORE_STEPS if len(self.unsettled) < 2 else FIRST_STEPS
 
     def _question(self, candidate: Candidate) -> Sequent:
-        return self._provable(self.bench.repaired(candidate))
+        return self._provable(self.proposer.repaired(candidate))
 
     def _repair(self, candidate: Candidate) -> Repair:
         appraisal, is_sharp = candidate.appraisal, candidate in self._sharp
@@ -147,7 +151,7 @@ class _Search:
             candidate.kind,
             candidate.span,
             candidate.new,
-            self.bench.repaired(candidate),
+            self.proposer.repaired(candidate),
             candidate.advice + ", which is sharp" * is_sharp,
             candidate.condition,
             is_sharp,
@@ -177,13 +181,13 @@ class _Search:
             return one.span is other.span
         if one.says_same_as(other) or one.place == other.place or one.span == other.span:
             return True
-        return one.span.holds(other.span) != other.span.holds(one.span) and self.bench.repaired(
+        return one.span.holds(other.span) != other.span.holds(one.span) and self.proposer.repaired(
             one
-        ) == self.bench.repaired(other)
+        ) == self.proposer.repaired(other)
 
     def _accept(self, candidate: Candidate) -> Iterator[Diagnosis]:
         sequent = self._question(candidate)
-        assumes_more = not set(sequent.hypotheses) <= set(self.bench.views.sequent.hypotheses)
+        assumes_more = not set(sequent.hypotheses) <= set(self.proposer.views.sequent.hypotheses)
         if assumes_more and not self.prover.admits(sequent):
             return
         everything, self.proved = sorted([*self.proved, candidate], key=lambda each: each.cost), []
@@ -196,5 +200,5 @@ class _Search:
 def _can_be_sharp(candidate: Candidate) -> bool:
     """In an identity every value is, which is not worth saying."""
     features = candidate.appraisal.own if candidate.appraisal else {}
-    at_edge = candidate.turn is not None and candidate.turn[1].at_edge
+    at_edge = candidate.tuning is not None and candidate.tuning[1].at_edge
     return at_edge and bool(candidate.new) and not features.get("equation") and not features.get("identity")

@@ -9,7 +9,7 @@ from checker.kernel.constants import positive_variables, with_values
 from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence, Rejected
 from checker.kernel.witness import outcome_at
-from checker.repair.samples import Samples
+from checker.repair.sampling.samples import Samples
 from checker.search.constants import large_at_both_ends, likely_values
 from checker.search.outcome import Decided
 from checker.search.refute import find_admitted, find_witness

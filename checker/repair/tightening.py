@@ -6,13 +6,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from checker.repair.editor import Editor
-from checker.repair.numbers import Dial, dials_of
+from checker.repair.candidates.numbers import Parameter, parameters_of
+from checker.repair.candidates.values import Value, intricacy, values_for
+from checker.repair.edits.editor import Editor
+from checker.repair.edits.sites import VALUE, Change, Edit, sites_of
+from checker.repair.edits.writing import Writer
 from checker.repair.proving import MORE_STEPS, Prover
-from checker.repair.samples import Samples, margin
-from checker.repair.sites import VALUE, Change, Edit, sites_of
-from checker.repair.values import Value, intricacy, values_for
-from checker.repair.writing import Writer
+from checker.repair.sampling.samples import Samples, margin
 from checker.results.repair import Case, Slack
 from checker.terms import Existential, Term, is_structured, num, substitute
 
@@ -28,40 +28,40 @@ def slack(case: Case, seconds: float) -> Iterator[Slack]:
         return
     prover, samples = Prover(time.process_time() + 0.92 * seconds), Samples(sequent, failing=False)
     editor, writer = Editor(case.step), Writer(case.step, case.sources)
-    for dial in dials_of(sites_of(case, editor.formulas[:1])):
-        if not _is_adjustable(dial) or not prover.left():
+    for parameter in parameters_of(sites_of(case, editor.formulas[:1])):
+        if not _is_adjustable(parameter) or not prover.left():
             continue
-        for value in _tighter(dial, editor, samples)[:_TRIED]:
-            change = Change(dial.kind, (Edit(dial.site, value.term),), 0.0)
+        for value in _tighter(parameter, editor, samples)[:_TRIED]:
+            change = Change(parameter.kind, (Edit(parameter.site, value.term),), 0.0)
             tighter, written = editor.edited(change.edits), writer.replacement(change)
             if written and not prover.refutes(tighter) and prover.proves(tighter, MORE_STEPS):
-                sharp = value.at_edge and is_sharp(editor, dial, value, prover, thorough=True, onwards=True)
-                yield Slack(dial.kind, written[0], writer.typed(written[0]), written[1], tighter, sharp)
+                sharp = value.at_edge and is_sharp(editor, parameter, value, prover, thorough=True, onwards=True)
+                yield Slack(parameter.kind, written[0], writer.typed(written[0]), written[1], tighter, sharp)
                 break
 
 
 def is_sharp(
-    editor: Editor, dial: Dial, value: Value, prover: Prover, *, thorough: bool, onwards: bool = False
+    editor: Editor, parameter: Parameter, value: Value, prover: Prover, *, thorough: bool, onwards: bool = False
 ) -> bool:
     """Whether the kernel refutes the step with the value a millionth nearer to the old one, or farther from it."""
-    larger = (abs(value.size) < abs(dial.old)) != onwards
-    if value.size * dial.old <= 0:
+    larger = (abs(value.size) < abs(parameter.old)) != onwards
+    if value.size * parameter.old <= 0:
         return False
     moved = value.term * num(1 + (_HAIR if larger else -_HAIR))
-    sequent = editor.edited((Edit(dial.site, substitute(dial.template, {VALUE: moved})),))
+    sequent = editor.edited((Edit(parameter.site, substitute(parameter.template, {VALUE: moved})),))
     return prover.refutes(sequent) or (thorough and prover.left() > 0 and prover.refutes(sequent, thorough=True))
 
 
-def _is_adjustable(dial: Dial) -> bool:
+def _is_adjustable(parameter: Parameter) -> bool:
     """The left side is what is being bounded, and the 1 of `1 - x` or `1/x` is no estimate."""
-    site = dial.site
-    structural = dial.old in (0, 1) or site.role == ("log", 1) or site.in_fraction
-    return dial.is_written and site.path[0] == 1 and site.own and not structural
+    site = parameter.site
+    structural = parameter.old in (0, 1) or site.role == ("log", 1) or site.in_fraction
+    return parameter.is_written and site.path[0] == 1 and site.own and not structural
 
 
-def _tighter(dial: Dial, editor: Editor, samples: Samples) -> list[Value]:
+def _tighter(parameter: Parameter, editor: Editor, samples: Samples) -> list[Value]:
     """The best first, unless a simpler one is nearly as good."""
-    goal = editor.lowered(editor.term(editor.changed((Edit(dial.site, VALUE),))))
+    goal = editor.lowered(editor.term(editor.changed((Edit(parameter.site, VALUE),))))
     if goal is None:  # the number is an argument of something opaque
         return []
 
@@ -69,9 +69,9 @@ def _tighter(dial: Dial, editor: Editor, samples: Samples) -> list[Value]:
         with np.errstate(all="ignore"):
             return np.nan_to_num(margin(substitute(goal, {VALUE: value}), samples.few, {}))
 
-    now, old = margins(num(dial.old)), float(dial.old)
+    now, old = margins(num(parameter.old)), float(parameter.old)
     found = []
-    for value in values_for(goal, dial.old, samples.few, samples.accurate):
+    for value in values_for(goal, parameter.old, samples.few, samples.accurate):
         if value.size > 0 and abs(value.size - old) > _WORTH_SAYING * old and value.past_edge < 0.7:
             gain = now - margins(value.term)
             if gain.min(initial=0) > -1e-9 and gain.max(initial=0) > 1e-9:

@@ -74,8 +74,8 @@ def step_data(result: StepResult, sources: Mapping[str, Source], lemma: Lemma | 
             data["model" if is_structured(sequent) else "witness"] = _point(sequent, result)
         elif result.verdict == "proved" and result.point is not None:
             data["admitted"] = _point(sequent, result)
-    if result.sequel:
-        data["repairs"][0]["downstream"] = [_consequence(each) for each in result.sequel.consequences]
+    if result.downstream:
+        data["repairs"][0]["downstream"] = [_consequence(each) for each in result.downstream.consequences]
     if result.slack:
         data["slack"] = [_slack(each) for each in result.slack]
     return data

@@ -123,9 +123,9 @@ def advice(result: StepResult, repair: Repair) -> str:
     first = repair is result.repairs[0]
     text = ("" if first else "or ") + repair.advice + ", which also changes what is assumed or cited" * repair.rewords
     text += ", which changes a macro in all its uses" * (repair.redefines and not repair.rewords)
-    if first and result.sequel and result.sequel.settles_lemma:
+    if first and result.downstream and result.downstream.settles_lemma:
         return f"{text}; every step here is then proved"
-    if repair.breaks and not (first and result.sequel):
+    if repair.breaks and not (first and result.downstream):
         verb = "are" if repair.breaks[1:] else "is"
         return f"{text}; this step is then proved, but {', '.join(repair.breaks)} {verb} not"
     return f"{text}; this step is then proved" if first else text
@@ -216,9 +216,9 @@ def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> 
         lines.append(("note", "it had a certificate before an edit; if the edit is right, delete its file in proofs/"))
     elif result.before and not result.diagnosis:
         lines.append(("note", f"it had a certificate before an edit, as {show(result.before.goal, step.notation)}"))
-    if result.sequel:
-        lines += [("note", "this edit changes the lemma's conclusion")] * result.sequel.changes_conclusion
-        lines += [("then", consequence_text(each, sources)) for each in result.sequel.consequences]
+    if result.downstream:
+        lines += [("note", "this edit changes the lemma's conclusion")] * result.downstream.changes_conclusion
+        lines += [("then", consequence_text(each, sources)) for each in result.downstream.consequences]
     lines += [("note", note) for note in reading_notes(result)]
     hint = {
         "stale-erratum": "if the step is now right, remove the erratum",

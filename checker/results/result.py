@@ -68,7 +68,7 @@ class Consequence:
 
 
 @dataclass(frozen=True)
-class Sequel:
+class Downstream:
     """What came of making a step's first repair, and reading and checking the text again."""
 
     settles_lemma: bool  # all its steps are then proved or cited
@@ -95,7 +95,7 @@ class StepResult:
     suspect: bool = False  # it looks like a slip
     # What follows is added after the verdict, on request.
     diagnosis: Diagnosis | None = None
-    sequel: Sequel | None = None
+    downstream: Downstream | None = None
     slack: tuple[Slack, ...] = ()
     plot: Plot | None = None
     outline: tuple[Move, ...] = ()

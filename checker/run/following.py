@@ -9,7 +9,7 @@ from checker.proof.document import Document, Lemma
 from checker.proof.source import InputError, Span
 from checker.results.editing import Edit, before_edits, edited
 from checker.results.repair import Diagnosis, Repair, trusted_in
-from checker.results.result import FAILING, Consequence, Exit, Run, Sequel, StepResult
+from checker.results.result import FAILING, Consequence, Downstream, Exit, Run, StepResult
 from checker.run.advising import amended, case_for, diagnosed, guarded
 from checker.run.deciding import decide, needs_deciding, result_of, taken_as_read
 from checker.run.engine import Progress, as_they_finish, check_selection
@@ -150,34 +150,36 @@ def worth_following(run: Run, errata_of: Collection[str]) -> list[tuple[Lemma, S
     return [(lemma, each) for lemma, each in editable if not each.is_erratum or lemma.key in errata_of]
 
 
-def with_sequels(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Trial, rechecker: Rechecker) -> Run:
+def with_downstream(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Trial, rechecker: Rechecker) -> Run:
     """Drops a repair whose text does not prove the step, and follows the first that does."""
     thorough = sum(len(source.text) for source in origin.document.sources.values()) <= _QUICK_TO_READ
     changes = {}
     for count, (lemma, result) in enumerate(chosen[: _MOST_TRIED if thorough else MOST_FOLLOWED]):
         place = (lemma.key, result.step.id)
         kept: list[Repair] = []
-        sequel = None
+        downstream = None
         for repair in result.repairs:
             if repair.span is None or (kept and not thorough):
                 kept.append(repair)
             elif trial := rechecker.attempt(origin, origin, place, repair):
-                sequel = sequel if kept or count >= MOST_FOLLOWED else _sequel(lemma, origin, trial, rechecker)
+                downstream = (
+                    downstream if kept or count >= MOST_FOLLOWED else _downstream(lemma, origin, trial, rechecker)
+                )
                 is_same_step = _count(trial.document, lemma.key) == len(lemma.steps)
                 sequent = trial.results[place].step.sequent if is_same_step else None
                 rewords = _rewords(repair, origin, trial)
                 kept.append(replace(repair, sequent=sequent or repair.sequent, rewords=rewords))
         diagnosis = Diagnosis(tuple(kept), result.diagnosis.notes if result.diagnosis else ())
-        changes[id(result)] = replace(result, diagnosis=diagnosis, sequel=sequel)
+        changes[id(result)] = replace(result, diagnosis=diagnosis, downstream=downstream)
     sources = {**origin.document.sources, **run.sources}  # a consequence may stand in a file that was not asked for
     return replace(amended(run, changes), sources=sources, warnings=(*run.warnings, *rechecker.warnings))
 
 
-def _sequel(lemma: Lemma, origin: Trial, trial: Trial, rechecker: Rechecker) -> Sequel:
+def _downstream(lemma: Lemma, origin: Trial, trial: Trial, rechecker: Rechecker) -> Downstream:
     settled = all(each.verdict in ("proved", "cited") for (key, _), each in trial.results.items() if key == lemma.key)
     edit, last = trial.edits[0].span, lemma.steps[-1].spans.get((1,))
     concluding = last is not None and last.file == edit.file and last.start <= edit.start and edit.end <= last.end
-    return Sequel(settled, concluding, tuple(_consequences(origin, trial, rechecker)))
+    return Downstream(settled, concluding, tuple(_consequences(origin, trial, rechecker)))
 
 
 def _consequences(origin: Trial, trial: Trial, rechecker: Rechecker) -> Iterator[Consequence]:

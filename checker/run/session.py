@@ -15,7 +15,7 @@ from checker.run import jobs
 from checker.run.advising import with_outlines, with_plots, with_repairs, with_slack
 from checker.run.engine import Progress, check_selection, quietly
 from checker.run.finding import holds_derivation
-from checker.run.following import Rechecker, Trial, with_sequels, worth_following
+from checker.run.following import Rechecker, Trial, with_downstream, worth_following
 from checker.run.proofreading import ClaimReader
 from checker.run.pursuer import Memory
 from checker.run.reading import PythonReader, Selection, everything_in, read_paths
@@ -85,7 +85,7 @@ class Session:
         start = time.perf_counter()
         run = with_repairs(run, self.advisers or self.workers, self.settings, progress, errata=errata)
         if chosen := worth_following(run, selection.picked):
-            run = with_sequels(run, chosen, *self.rechecker(selection, run, progress))
+            run = with_downstream(run, chosen, *self.rechecker(selection, run, progress))
         return replace(run, seconds=run.seconds + time.perf_counter() - start)
 
     def rechecker(self, selection: Selection, run: Run, progress: Progress = quietly) -> tuple[Trial, Rechecker]:

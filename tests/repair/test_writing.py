@@ -7,11 +7,11 @@ import pytest
 
 from checker.readers.claims import read_claim
 from checker.readers.latex import read_latex_claim
-from checker.repair.editor import Editor
-from checker.repair.numbers import dials_of
-from checker.repair.sites import Change, sites_of
-from checker.repair.slips import slips
-from checker.repair.writing import Writer
+from checker.repair.candidates.numbers import parameters_of
+from checker.repair.candidates.slips import slips
+from checker.repair.edits.editor import Editor
+from checker.repair.edits.sites import Change, sites_of
+from checker.repair.edits.writing import Writer
 from checker.results.editing import Edit, edited
 from checker.results.repair import Case
 from checker.run.reading import read_paths
@@ -46,7 +46,9 @@ def misread(read, text, every=2):
     writer, editor = Writer(step, document.sources), Editor(step)
     sites = sites_of(Case(step, document.sources), editor.formulas)
     changes = list(slips(sites, step.sequent.variables[:2], (step.sequent.goal,), (), writer))
-    changes += [Change("constant", it[0], 0) for dial in dials_of(sites) for each in VALUES if (it := dial.edits(each))]
+    changes += [
+        Change("constant", it[0], 0) for dial in parameters_of(sites) for each in VALUES if (it := dial.edits(each))
+    ]
     count, wrong = 0, []
     for change in changes[::every]:
         if written := writer.replacement(change):

@@ -15,7 +15,7 @@ from checker.proof.source import InputError
 from checker.readers.claims import declare_symbols, read_claim
 from checker.report.data import error_data, run_data, step_data
 from checker.results.repair import Diagnosis, Repair, Slack
-from checker.results.result import Consequence, LemmaResult, Run, Sequel, StepResult, Value
+from checker.results.result import Consequence, Downstream, LemmaResult, Run, StepResult, Value
 from checker.run.settings import RULES
 from checker.terms import ONE, Existential, variable
 
@@ -108,10 +108,10 @@ def full_run():
     asked = Existential(sequent.variables, (), sequent.goal, (variable("C"),), (variable("y"),))
     structured = read_claim("E[X] <= a(1) + norm(u)", symbols=declare_symbols(["a"], ["X"], ["u"])).lemmas[0].steps[0]
     repair = Repair("constant", span, "3", asked, "change it")
-    sequel = Sequel(True, False, (Consequence(lemma, step, "refuted", repair),))
+    downstream = Downstream(True, False, (Consequence(lemma, step, "refuted", repair),))
     failing = StepResult(replace(step, sequent=asked), "refuted", "", point=point, sides=(Value("1", True), None))
     results = (
-        replace(failing, diagnosis=Diagnosis((repair,)), sequel=sequel, before=sequent),
+        replace(failing, diagnosis=Diagnosis((repair,)), downstream=downstream, before=sequent),
         StepResult(step, "proved", "", point=point, slack=(Slack("constant", span, "2", "1", sequent, True),)),
         StepResult(structured, "refuted", "", point={}),
         StepResult(step, "cited", "Markov"),

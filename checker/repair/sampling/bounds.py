@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from checker.repair.editor import Changed
-from checker.repair.mismatches import bindings, keeps_shape
+from checker.repair.edits.editor import Changed
+from checker.repair.sampling.mismatches import bindings, keeps_shape
 from checker.results.formulas import Formula
 from checker.search.floats import Points, approximate
 from checker.terms import (
@@ -23,7 +23,7 @@ from checker.terms import (
     subterms,
 )
 
-Plain = Callable[[Term], Term | None]  # a part of a formula in the variables of an outline
+Plain = Callable[[Term], Term | None]  # a part of a formula in the variables of an abstraction
 
 _MOST_REPLACED = 6
 
@@ -43,11 +43,11 @@ class Bound:
 Plan = Sequence[Sequence[Bound]]  # the bounds of one quantity after another
 
 
-def plan_for(formulas: Sequence[Formula], outline: Sequent, plain: Plain, points: Callable[[], Points]) -> Plan:
+def plan_for(formulas: Sequence[Formula], abstraction: Sequent, plain: Plain, points: Callable[[], Points]) -> Plan:
     """Equations come first, and then the longest bounds, which are the ones that a step is about."""
-    stated = sorted(_stated(formulas, outline, plain), key=lambda each: (each.op != "==", -each.limit.size))
+    stated = sorted(_stated(formulas, abstraction, plain), key=lambda each: (each.op != "==", -each.limit.size))
     plan: list[list[Bound]] = []
-    goal = outline.goal
+    goal = abstraction.goal
     while len(plan) < _MOST_REPLACED:
         done = {each[0].quantity for each in plan}
         usable = [each for each in stated if each.quantity in goal.variables and done.isdisjoint(each.limit.variables)]
@@ -83,9 +83,9 @@ def _replaced(goal: Term, bounds: Sequence[Bound], limits: Sequence[Term]) -> Te
     return substitute(goal, {bounds[0].quantity: worst})
 
 
-def _stated(formulas: Sequence[Formula], outline: Sequent, plain: Plain) -> Iterator[Bound]:
+def _stated(formulas: Sequence[Formula], abstraction: Sequent, plain: Plain) -> Iterator[Bound]:
     """Those on opaque terms and quantities; on a variable, only those that are derived or share text with the goal."""
-    given = {oriented(part) for each in outline.hypotheses for part in conjuncts(each)}
+    given = {oriented(part) for each in abstraction.hypotheses for part in conjuncts(each)}
     goal_text, wanted = {each.span for each in formulas[0].mentions}, subterms(formulas[0].term)
     for index, formula in enumerate(formulas[1:], 1):
         is_derived = any(each.is_foreign or each.span in goal_text for each in formula.mentions)

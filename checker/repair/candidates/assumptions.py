@@ -8,9 +8,9 @@ from itertools import combinations
 
 import numpy as np
 
-from checker.repair.samples import Samples, fails_at, margin, only
-from checker.repair.sites import VALUE
-from checker.repair.values import forms_near, intricacy, size_of, values_for
+from checker.repair.candidates.values import forms_near, intricacy, size_of, values_for
+from checker.repair.edits.sites import VALUE
+from checker.repair.sampling.samples import Samples, fails_at, margin, only
 from checker.search.floats import Array, Cache, approximate, truth
 from checker.search.refute.numbers import decade, multiple
 from checker.search.sampling import admitted_points

@@ -8,8 +8,8 @@ from itertools import product
 
 import numpy as np
 
-from checker.repair.samples import Samples
-from checker.repair.writing import Writer
+from checker.repair.edits.writing import Writer
+from checker.repair.sampling.samples import Samples
 from checker.search.floats import Array, Cache, evaluate, truth
 from checker.search.refute.candidates import simplest_first
 from checker.terms import Sequent, Term, make, num

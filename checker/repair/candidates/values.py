@@ -7,8 +7,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from checker.repair.samples import LENIENCY, TOLERANCE, margin, only
-from checker.repair.sites import VALUE
+from checker.repair.edits.sites import VALUE
+from checker.repair.sampling.samples import LENIENCY, TOLERANCE, margin, only
 from checker.search.floats import Array, Points, evaluate
 from checker.search.refute.numbers import closed_forms, decade, length, simplest_between
 from checker.terms import Term, num, subterms

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, product
 
-from checker.repair.editor import Editor
-from checker.repair.sites import FIRST, NAME, OLD, SECOND, Change, Edit, Site, Sites, rational
-from checker.repair.writing import Writer
+from checker.repair.edits.editor import Editor
+from checker.repair.edits.sites import FIRST, NAME, OLD, SECOND, Change, Edit, Site, Sites, rational
+from checker.repair.edits.writing import Writer
 from checker.results.repair import Kind
 from checker.terms import RELATIONS, Path, Sequent, Term, conjuncts, make, part_at, substitute, subterms
 

@@ -9,7 +9,7 @@ from checker.display.latex import to_latex
 from checker.proof.document import Step
 from checker.proof.problem import text_within
 from checker.proof.source import Source, Span, span_of
-from checker.repair.sites import FIRST, OLD, SECOND, Change, Edit, Site
+from checker.repair.edits.sites import FIRST, OLD, SECOND, Change, Edit, Site
 from checker.terms import (
     BINDERS,
     FUNCTIONS,

@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import partial
 
 from checker.proof.source import Span
-from checker.repair.samples import Samples
-from checker.repair.sites import FIRST, OLD, SECOND, VALUE, Change, Edit, Site, Sites, rational
-from checker.repair.values import Value, intricacy, places, values_for
+from checker.repair.candidates.values import Value, intricacy, places, values_for
+from checker.repair.edits.sites import FIRST, OLD, SECOND, VALUE, Change, Edit, Site, Sites, rational
+from checker.repair.sampling.samples import Samples
 from checker.results.repair import Kind
 from checker.search.refute.numbers import multiple, negated
 from checker.terms import ONE, RELATIONS, ZERO, Term, is_condition, make, num
@@ -18,8 +18,8 @@ _LARGEST = 10**30
 
 
 @dataclass(frozen=True)
-class Dial:
-    """A number that could be turned."""
+class Parameter:
+    """A number of the step that could take another value. An unwritten coefficient or exponent of 1 is one too."""
 
     kind: Kind
     site: Site
@@ -38,24 +38,24 @@ class Dial:
         return (self.site.holder if self.site.holder and self.site.in_fraction else self.site).span
 
 
-def dials_of(sites: Sites) -> Iterator[Dial]:
+def parameters_of(sites: Sites) -> Iterator[Parameter]:
     for site in sites:
         kind: Kind = "exponent" if site.in_exponent else "constant"
         old = rational(site.term)
         if old is not None:
             if 1 / _LARGEST < abs(old) < _LARGEST or not old:
-                yield Dial(kind, site, VALUE, old, _suspicion(site, old), partial(_written, site))
+                yield Parameter(kind, site, VALUE, old, _suspicion(site, old), partial(_written, site))
         elif is_product(site):
             kind = "exponent" if site.in_exponent else "factor"
             cost = 1.05 + 1.3 * _has_coefficient(site.term) + 0.5 * (site.term.op in ("+", "-"))
             cost += 0.7 * (site.role == ("**", 0))
-            yield Dial(kind, site, VALUE * OLD, Fraction(1), cost, partial(_scaled, site))
+            yield Parameter(kind, site, VALUE * OLD, Fraction(1), cost, partial(_scaled, site))
         elif site.role == ("/", 1) and site.above[-1].args[0].op == "num":
-            yield Dial(
+            yield Parameter(
                 kind, site, VALUE * OLD, Fraction(1), 1.3 + 1.3 * _has_coefficient(site.term), partial(_below, site)
             )
         if old is None and _could_be_raised(site):
-            yield Dial("exponent", site, OLD**VALUE, Fraction(1), 1.9, partial(_raised, site))
+            yield Parameter("exponent", site, OLD**VALUE, Fraction(1), 1.9, partial(_raised, site))
 
 
 def _could_be_raised(site: Site) -> bool:
@@ -85,17 +85,17 @@ def is_product(site: Site) -> bool:
     return not goes_on and (op, index) != ("/", 1)
 
 
-def turned(dial: Dial, goal: Term, samples: Samples) -> list[tuple[Change, Value]]:
+def tuned(parameter: Parameter, goal: Term, samples: Samples) -> list[tuple[Change, Value]]:
     """The changes to one number that pass on the samples, the likeliest first. The goal has VALUE for it."""
-    values = values_for(goal, dial.old, samples.few, samples.accurate)
+    values = values_for(goal, parameter.old, samples.few, samples.accurate)
     if not samples.sequent.variables:  # exact arithmetic will judge these, where floats may be too coarse
         known = {each.term for each in values}
-        values += [Value(num(it), float(it), False, 0.0) for it in near(dial.old) if num(it) not in known]
+        values += [Value(num(it), float(it), False, 0.0) for it in near(parameter.old) if num(it) not in known]
     found = []
     for value in values:
-        if value.term is not num(dial.old) and (written := dial.edits(value.term)):
-            cost = dial.cost + written[1] + _cost(dial, value)
-            found.append((Change(dial.kind, written[0], cost), value))
+        if value.term is not num(parameter.old) and (written := parameter.edits(value.term)):
+            cost = parameter.cost + written[1] + _cost(parameter, value)
+            found.append((Change(parameter.kind, written[0], cost), value))
     return sorted(found, key=lambda each: each[0].cost)
 
 
@@ -114,14 +114,14 @@ def _suspicion(site: Site, old: Fraction) -> float:
     return 2.8 if not old else 1.5 if old == 1 else 1.1
 
 
-def _cost(dial: Dial, value: Value) -> float:
-    old, new = float(dial.old), abs(value.size)
-    slip = value.term.op == "num" and value.term.value in near(dial.old)
+def _cost(parameter: Parameter, value: Value) -> float:
+    old, new = float(parameter.old), abs(value.size)
+    slip = value.term.op == "num" and value.term.value in near(parameter.old)
     distance = abs(math.log(new / old)) if new and old else 1.0
-    harder = intricacy(value.term) - intricacy(num(dial.old))
+    harder = intricacy(value.term) - intricacy(num(parameter.old))
     cost = (0 if slip else 0.2 + 0.3 * distance) + 0.7 * min(value.past_edge, 2) - 0.45 * value.at_edge
-    if dial.site.term.op == "num" and dial.old.denominator > 1:  # a decimal is a computed value, nearly right
-        as_long = value.term.op == "num" and (value.term.value * 10 ** places(dial.old)).denominator == 1
+    if parameter.site.term.op == "num" and parameter.old.denominator > 1:  # a decimal is a computed value, nearly right
+        as_long = value.term.op == "num" and (value.term.value * 10 ** places(parameter.old)).denominator == 1
         harder = 0 if as_long else max(harder, 0) + (0.2 if value.at_edge and value.term.op != "num" else 0.9)
         cost += min(3 * distance, 1.0) + min(20 * value.past_edge, 1.0) - 0.8
     return cost + 1.5 * max(harder, 0)
@@ -141,7 +141,7 @@ def _written(site: Site, value: Term) -> tuple[tuple[Edit, ...], float] | None:
     if value is ONE and (op, index) == ("**", 0):
         return None
     if site.in_fraction and not whole and site.term.value.denominator == 1:
-        return None  # the fraction is a dial of its own
+        return None  # the fraction is a parameter of its own
     if site.term.op == "/" and value.op == "num" and not whole:
         top, bottom = (each.value for each in site.term.args)
         keeps_one = (top / value.value).denominator == 1 or (bottom * value.value).denominator == 1
@@ -182,7 +182,7 @@ def _scaled(site: Site, value: Term) -> tuple[tuple[Edit, ...], float] | None:
     is_over = site.term.op == "/" and site.term.args[0].op == "num"
     if is_over or (
         value.value.denominator == 1 and site.parts and leads_with_number(site.term)
-    ):  # that number is a dial of its own
+    ):  # that number is a parameter of its own
         return None
     if site.term.op == "/" and site.parts and value.value.denominator > 1:
         top = multiple(Fraction(value.value.numerator), FIRST)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import combinations
 
-from checker.repair.numbers import is_product, leads_with_number
-from checker.repair.sites import FIRST, NAME, OLD, SECOND, Change, Edit, Site, Sites, rational
-from checker.repair.writing import Writer
+from checker.repair.candidates.numbers import is_product, leads_with_number
+from checker.repair.edits.sites import FIRST, NAME, OLD, SECOND, Change, Edit, Site, Sites, rational
+from checker.repair.edits.writing import Writer
 from checker.results.repair import Kind
 from checker.terms import ONE, OUTCOME, RELATIONS, VARIABLE_OPS, E, Term, is_condition, make, num, subterms
 

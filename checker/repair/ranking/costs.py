@@ -11,13 +11,13 @@ from functools import cache, lru_cache
 import numpy as np
 
 from checker.proof.identity import identity
-from checker.repair.editor import Changed, Editor
-from checker.repair.evidence import Beside, Effect
+from checker.repair.edits.editor import Changed, Editor
+from checker.repair.edits.sites import FIRST, SECOND, Change, Edit
 from checker.repair.proving import Prover
-from checker.repair.samples import Samples, margin
-from checker.repair.scaling import symmetries
-from checker.repair.sites import FIRST, SECOND, Change, Edit
-from checker.repair.views import View
+from checker.repair.ranking.neighbours import Effect, NeighbourCheck
+from checker.repair.ranking.scaling import symmetries
+from checker.repair.sampling.samples import Samples, margin
+from checker.repair.sampling.views import View
 from checker.results.repair import Case
 from checker.search.floats import Points, approximate
 from checker.terms import RELATIONS, ZERO, Existential, Term, all_of, conjuncts, subterms
@@ -27,7 +27,7 @@ WEIGHTS: Mapping[str, float] = {
     "removes": 1.0,  # text is more often lost than added
     "looseness": 2.8,  # the mean margin
     "drift": 4.0,  # stands for all measures of tightness where constants are unspecified
-    "unsampled": 2.0,  # and this, where no view follows the change
+    "unsampled": 2.0,  # stands for all measures of tightness where no view can sample the change
     "exact": -2.3,  # the share of the samples at which the sides are equal
     "equation": -3.8,
     "identity": 1.3,  # an inequality whose sides are always equal would have been written as an equation
@@ -35,25 +35,25 @@ WEIGHTS: Mapping[str, float] = {
     "never tight": 1.5,  # no sample comes close to equality
     "loosened": 2.2,  # the share of the points of equality that are lost
     "overshoot": 0.8,  # there is room to spare wherever the step failed
-    "same sides": 3.0,  # the step now says nothing; thrice this, but for an equation, which may spell out a name
+    "same sides": 3.0,  # the sides become the same term. It counts three times in an inequality
     "symmetry": -0.6,  # for each symmetry of scale that is gained
-    "units": -1.4,  # for each that the assumptions have too
+    "units": -1.4,  # for each symmetry of scale that is gained and that the assumptions share
     "novelty": 0.45,  # for each subexpression more that occurs nowhere else
-    "goes negative": 2.4,  # a side that never was
+    "goes negative": 2.4,  # a side that was never negative now can be
     "lost variable": 2.5,
     "one-sided": 0.7,  # for each variable more that only one side has
-    "left side": 0.5,  # the right side is the one that the step derives
-    "definition": 0.9,  # it has other uses, which pass
-    "name": 0.5,  # one use of a definition
+    "left side": 0.5,  # the edit is on the left, though the step derives the right side
+    "definition": 0.9,  # the edit is in a definition, whose other uses pass
+    "name": 0.5,  # the edit is to one use of a definition
     "in a fact": 0.5,
-    "rewords": 0.8,  # an assumption or a citation
-    "redefines": 5.0,  # a macro, which is mostly notation, and has uses that are not checked
+    "rewords": 0.8,  # the edit also changes an assumption or a citation
+    "redefines": 5.0,  # the edit is in a macro, which is mostly notation and has uses that are not checked
     "breaks": 4.0,
-    "breaks later": 2.0,  # only in a later lemma, which may build on the slip
+    "breaks later": 2.0,  # it breaks only a step of a later lemma, which may build on the slip
     "mends": -3.8,
     "leaves failing": 1.0,
     "fits": -1.4,  # a neighbour shares the text, and still holds
-    "tightens": -1.0,  # and its mean margin shrinks
+    "tightens": -1.0,  # the mean margin of a neighbour that shares the text shrinks
     "makes exact": -1.0,
 }
 
@@ -67,15 +67,15 @@ class Appraisal:
     def features(self) -> Mapping[str, float]:
         """A neighbour is taken to pass until that is settled."""
         passing = [each for each in self.effects if each.passes is not False]
-        broken = [each.beside for each in self.effects if each.passes is False and not each.beside.failing]
-        fitting = [each for each in passing if not each.beside.failing and not broken]
+        broken = [each.neighbour for each in self.effects if each.passes is False and not each.neighbour.failing]
+        fitting = [each for each in passing if not each.neighbour.failing and not broken]
         breaks = self.own.get("breaks") or any(not each.is_later for each in broken)
         return {
             **self.own,
             "breaks": float(breaks),
             "breaks later": float(bool(broken) and not breaks),
             "mends": float(bool(self.mends)),
-            "leaves failing": float(any(each.passes is False and each.beside.failing for each in self.effects)),
+            "leaves failing": float(any(each.passes is False and each.neighbour.failing for each in self.effects)),
             "fits": float(bool(fitting)),
             "tightens": max((each.tightened for each in fitting), default=0.0),
             "makes exact": max((each.exact for each in fitting), default=0.0),
@@ -87,11 +87,15 @@ class Appraisal:
 
     @property
     def breaks(self) -> tuple[str, ...]:
-        return tuple(each.beside.step.id for each in self.effects if each.passes is False and not each.beside.failing)
+        return tuple(
+            each.neighbour.step.id for each in self.effects if each.passes is False and not each.neighbour.failing
+        )
 
     @property
     def mends(self) -> tuple[str, ...]:
-        return tuple(each.beside.step.id for each in self.effects if each.passes is not False and each.beside.failing)
+        return tuple(
+            each.neighbour.step.id for each in self.effects if each.passes is not False and each.neighbour.failing
+        )
 
     @property
     def is_settled(self) -> bool:
@@ -99,7 +103,7 @@ class Appraisal:
 
     def settled(self, change: Change, prover: Prover) -> "Appraisal":
         effects = (
-            replace(each, passes=each.beside.passes(change.edits, prover)) if each.passes is None else each
+            replace(each, passes=each.neighbour.passes(change.edits, prover)) if each.passes is None else each
             for each in self.effects
         )
         return replace(self, effects=tuple(effects))
@@ -107,10 +111,10 @@ class Appraisal:
 
 class Ranker:
     def __init__(self, case: Case, editor: Editor) -> None:
-        self._editor, self._beside = editor, [Beside(each, case.step) for each in case.neighbours]
+        self._editor, self._neighbours = editor, [NeighbourCheck(each, case.step) for each in case.neighbours]
         self._elsewhere = set(map(identity, map(editor.raised, case.elsewhere)))
         self._trusted = case.trusted
-        self._lines = {each: each.goal for each in self._beside}
+        self._lines = {each: each.goal for each in self._neighbours}
         self._distinct = self._count({}, ())
         self._symmetries = cache(_symmetries)
 
@@ -121,7 +125,7 @@ class Ranker:
 
     def appraise(self, change: Change, changed: Changed, view: View | None, seen: Term | None) -> Appraisal:
         """`seen` is what the change makes of the view's goal."""
-        effects = tuple(filter(None, (each.effect(change.edits) for each in self._beside)))
+        effects = tuple(filter(None, (each.effect(change.edits) for each in self._neighbours)))
         site, old, goal = change.edits[0].site, self._editor.term({}), self._editor.term(changed)
         lost, removes = len(old.variables - goal.variables), any(map(_removes, change.edits))
         features = {
@@ -167,14 +171,14 @@ class Ranker:
 
     def _count(self, changed: Changed, effects: Iterable[Effect]) -> int:
         """The distinct subexpressions of the step and its neighbours that stand nowhere else."""
-        lines = self._lines | {each.beside: each.goal for each in effects}
+        lines = self._lines | {each.neighbour: each.goal for each in effects}
         terms = [self._editor.term(changed, at) for at in range(len(self._editor.formulas))]
         return len(set().union(*map(_expressions, (*terms, *lines.values()))) - self._elsewhere)
 
     def _turns_chain(self, goal: Term) -> bool:
         links = [
             each.goal
-            for each in self._beside
+            for each in self._neighbours
             if each.step.chain == self._editor.step.chain is not None and each.in_same_lemma
         ]
         return any({goal.op[0], each.op[0]} == {"<", ">"} for each in links)

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from checker.proof.document import Step
-from checker.repair.editor import Editor
+from checker.repair.edits.editor import Editor
+from checker.repair.edits.sites import Edit
 from checker.repair.proving import Prover, explicit
-from checker.repair.samples import margin
-from checker.repair.sites import Edit
-from checker.repair.views import View, Views
+from checker.repair.sampling.samples import margin
+from checker.repair.sampling.views import View, Views
 from checker.results.formulas import formulas_of
 from checker.results.repair import Neighbour
 from checker.terms import Existential, Term, is_structured
@@ -19,16 +19,18 @@ from checker.terms import Existential, Term, is_structured
 
 @dataclass(frozen=True)
 class Effect:
-    """On one neighbour."""
+    """What a change does to one neighbouring step."""
 
-    beside: "Beside"
+    neighbour: "NeighbourCheck"
     passes: bool | None  # None if samples cannot tell
     goal: Term
     tightened: float = 0.0  # by how much its mean margin shrinks
-    exact: float = 0.0  # and the share of the samples at which its sides are equal grows
+    exact: float = 0.0  # by how much the share of the samples at which its sides are equal grows
 
 
-class Beside:
+class NeighbourCheck:
+    """Tries edits of a failing step on another step that shares its text."""
+
     def __init__(self, neighbour: Neighbour, step: Step) -> None:
         other = self.step = neighbour.step
         written = formulas_of(other, given=False)[0]
@@ -78,6 +80,6 @@ class Beside:
 
     @cached_property
     def _view(self) -> View | None:
-        """One that passes where the step does."""
-        views = [self._views.bounds, self._views.outline] if self._views else []
+        """A view of the neighbour that passes on its samples if the neighbour does."""
+        views = [self._views.bounds, self._views.abstraction] if self._views else []
         return next((each for each in views if each and (self.failing or each.samples.is_blind)), None)

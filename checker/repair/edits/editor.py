@@ -11,7 +11,7 @@ from checker.proof.identity import identity
 from checker.proof.obligation import existential, posed
 from checker.proof.source import Span
 from checker.proof.texts import Mention
-from checker.repair.sites import FIRST, HOLES, OLD, SECOND, Edit
+from checker.repair.edits.sites import FIRST, HOLES, OLD, SECOND, Edit
 from checker.results.formulas import formulas_of
 from checker.terms import TRUE, Captured, Sequent, Term, part_at, rebuild, replace_at, substitute, subterms
 
@@ -74,7 +74,7 @@ class Editor:
         return done[term]
 
     def raised(self, term: Term) -> Term:
-        """The other way round."""
+        """A term of the step's sequent in the terms of its formulas: the inverse of `lowered`."""
         return substitute(term, self._raisings) if self._raisings else term
 
     @cached_property

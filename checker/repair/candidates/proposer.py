@@ -1,5 +1,6 @@
 """Every change and assumption that passes on the samples, with its cost."""
 
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -11,19 +12,19 @@ import numpy as np
 
 from checker.proof.identity import difference
 from checker.proof.source import Span
-from checker.repair.assumptions import Assumption, assuming, assumptions, with_signs
-from checker.repair.editor import Editor
-from checker.repair.growth import Growth, growth_of
-from checker.repair.numbers import Dial, dials_of, near, turned
+from checker.repair.candidates.assumptions import Assumption, assuming, assumptions, with_signs
+from checker.repair.candidates.growth import Growth, growth_of
+from checker.repair.candidates.numbers import Parameter, near, parameters_of, tuned
+from checker.repair.candidates.slips import NEAR, operators, slips
+from checker.repair.candidates.values import Value, intricacy
+from checker.repair.candidates.versions import lost_assumptions, quotations, reverts
+from checker.repair.edits.editor import Editor
+from checker.repair.edits.sites import FIRST, OLD, SECOND, VALUE, Change, Edit, Site, sites_of
+from checker.repair.edits.writing import Writer
 from checker.repair.proving import Prover, explicit
-from checker.repair.ranking import Appraisal, Ranker
-from checker.repair.samples import margin
-from checker.repair.sites import FIRST, OLD, SECOND, VALUE, Change, Edit, Site, sites_of
-from checker.repair.slips import NEAR, operators, slips
-from checker.repair.values import Value, intricacy
-from checker.repair.versions import lost_assumptions, quotations, reverts
-from checker.repair.views import View, Views
-from checker.repair.writing import Writer
+from checker.repair.ranking.costs import Appraisal, Ranker
+from checker.repair.sampling.samples import margin
+from checker.repair.sampling.views import View, Views
 from checker.results.repair import Case, Kind
 from checker.search.floats import approximate, evaluate
 from checker.terms import (
@@ -42,12 +43,14 @@ from checker.terms import (
 
 T = TypeVar("T")
 
-_VALUES_TRIED, _VALUES_KEPT = 12, 3  # for one number
-_FIRST_EDITS = 24  # of a pair
+_VALUES_TRIED, _VALUES_KEPT = 12, 3  # of the values for one number
+_FIRST_EDITS = 24  # the most edits that are tried as the first of a pair
 _SECOND_EDIT = 0.8  # the cost of there being two slips
-_LOST = -16.0  # of an assumption that the step had when it was proved
-_OUT_OF_SCALE, _PURE_NUMBER = 4.0, 0.3  # the latter for δ <= 1 or n >= 1, which say that there is no unit
-_ASSUMPTION, _ASSUMPTION_FOR_VALUE = 4.2, 1.5  # the latter where the step is never false, only undefined
+_LOST = -16.0  # the cost of an assumption that the step had when it was proved
+_OUT_OF_SCALE = 4.0  # the cost of an assumption that breaks a symmetry of scale
+_PURE_NUMBER = 0.3  # the cost instead for δ <= 1 or n >= 1, which say that the quantity has no unit
+_ASSUMPTION = 4.2  # the cost of blaming a missing assumption and not the text
+_ASSUMPTION_FOR_VALUE = 1.5  # the cost instead where the step is never false, only undefined
 _LIKELY_SLIP = 2.9  # the most that a change may cost if no view can screen it
 _MOST_UNSCREENED = 300
 _FURTHER = (Fraction(4), Fraction(1, 4), Fraction(3), Fraction(1, 3))
@@ -63,7 +66,7 @@ class Candidate:
     place: object  # candidates with the same place are alternatives, of which one is shown
     view: View | None = None
     condition: Term | None = None
-    turn: tuple[Dial, Value] | None = None
+    tuning: tuple[Parameter, Value] | None = None
     change: Change | None = None
     appraisal: Appraisal | None = None
     values: bytes = b""  # at a few samples, rounded: they tell whether two changes say the same
@@ -98,15 +101,15 @@ def plainest(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
 
 def _is_plain(candidate: Candidate) -> bool:
     """Whether it only takes a number away, or puts another of about the same length for it."""
-    if candidate.turn is None or candidate.change is None or (candidate.appraisal and candidate.appraisal.breaks):
+    if candidate.tuning is None or candidate.change is None or (candidate.appraisal and candidate.appraisal.breaks):
         return False
-    (dial, value), templates = candidate.turn, [edit.template for edit in candidate.change.edits]
-    is_short = value.term.op == "num" and intricacy(value.term) <= intricacy(num(dial.old)) + 0.4
+    (parameter, value), templates = candidate.tuning, [edit.template for edit in candidate.change.edits]
+    is_short = value.term.op == "num" and intricacy(value.term) <= intricacy(num(parameter.old)) + 0.4
     return is_short and templates in ([value.term], [FIRST], [SECOND])
 
 
-class Workbench:
-    """One failing step, with what is needed to try changes on it."""
+class Proposer:
+    """Proposes candidates for one failing step, by kind of slip. Each has passed on the samples of a view."""
 
     def __init__(self, case: Case, prover: Prover) -> None:
         self.case, self.prover = case, prover
@@ -115,7 +118,7 @@ class Workbench:
         self.sites, self.ranker = sites_of(case, self.editor.formulas), Ranker(case, self.editor)
         if case.witness is not None and not self.views.constants and not self.views.is_structured:
             prover.witnesses.append(case.witness)
-            for view in filter(None, (self.views.outline, self.views.bounds)):
+            for view in filter(None, (self.views.abstraction, self.views.bounds)):
                 view.samples.add(case.witness)
         named = variables_of(self.sequent.goal, *self.sequent.hypotheses)
         file = case.step.location.file
@@ -126,7 +129,7 @@ class Workbench:
 
     @cached_property
     def growth(self) -> Growth | None:
-        view = None if self.views.is_structured else self.views.outline
+        view = None if self.views.is_structured else self.views.abstraction
         return growth_of(view.samples, self.case.witness) if view else None
 
     def repaired(self, candidate: Candidate) -> Sequent:
@@ -140,8 +143,8 @@ class Workbench:
 
     def single_edits(self, view: View) -> Iterator[Candidate]:
         sites = self._seen_in(view)
-        for dial in self._in_time(dials_of(sites)):
-            yield from self.turns(view, dial)
+        for parameter in self._in_time(parameters_of(sites)):
+            yield from self.tunings(view, parameter)
         yield from self._screened(view, self._slips(sites))
 
     def copying_slips(self, view: View) -> Iterator[Candidate]:
@@ -163,23 +166,27 @@ class Workbench:
         seen = {site for view in views for site in self._seen_in(view)}
         sites = [site for site in self.sites if site not in seen]
         changes = [each for each in self._slips(sites) if each.cost <= _LIKELY_SLIP]
-        for dial in dials_of(sites):
-            values = [(it, 0.0) for it in near(dial.old)] + [(dial.old * it, 0.7) for it in _FURTHER if dial.old]
+        for parameter in parameters_of(sites):
+            values = [(it, 0.0) for it in near(parameter.old)] + [
+                (parameter.old * it, 0.7) for it in _FURTHER if parameter.old
+            ]
             for value, extra in values:
-                if written := dial.edits(num(value)):
-                    changes.append(Change(dial.kind, written[0], dial.cost + written[1] + extra))
+                if written := parameter.edits(num(value)):
+                    changes.append(Change(parameter.kind, written[0], parameter.cost + written[1] + extra))
         likely = sorted((each for each in changes if not _distorts_index(each)), key=lambda each: each.cost)
         return filter(None, (self._candidate(None, each) for each in self._in_time(likely[:_MOST_UNSCREENED])))
 
     def double_edits(self, view: View) -> Iterator[Candidate]:
         """A sign or a number that helps, and then the best value of a number near it."""
         sites = [site for site in self._seen_in(view) if not site.formula]
-        written = [dial for dial in dials_of(sites) if dial.is_written and dial.site.term.op == "num"]
+        written = [
+            parameter for parameter in parameters_of(sites) if parameter.is_written and parameter.site.term.op == "num"
+        ]
         firsts = [each for site in sites for each in operators(site) if each.kind == "sign"]
-        for dial in written:
-            for value in near(dial.old):
-                if value.denominator == 1 and (edits := dial.edits(num(value))):
-                    firsts.append(Change(dial.kind, edits[0], dial.cost + edits[1] + 0.3))
+        for parameter in written:
+            for value in near(parameter.old):
+                if value.denominator == 1 and (edits := parameter.edits(num(value))):
+                    firsts.append(Change(parameter.kind, edits[0], parameter.cost + edits[1] + 0.3))
         goals = {each: goal for each in firsts if (goal := view.goal(self.editor.changed(each.edits)))}
         order = sorted(goals, key=lambda each: each.kind != "sign" and _shortfall(view, goals[each]))
         for first in self._in_time(order[:_FIRST_EDITS]):
@@ -189,26 +196,28 @@ class Workbench:
             at = site.sign or site.span
             close = [it for it in written if it.site.path[:1] == site.path[:1] and it.site is not site]
             close = [it for it in close if it.site.span.file == at.file and abs(it.site.span.start - at.start) <= NEAR]
-            for dial in close:
-                if first.edits[0].changes_operator or dial.site.path[: len(site.path)] != site.path:
-                    yield from islice(self.turns(view, dial, first), 1)
+            for parameter in close:
+                if first.edits[0].changes_operator or parameter.site.path[: len(site.path)] != site.path:
+                    yield from islice(self.tunings(view, parameter, first), 1)
 
-    def turns(self, view: View, dial: Dial, first: Change | None = None) -> Iterator[Candidate]:
-        goal = view.goal(self.editor.changed((*(first.edits if first else ()), Edit(dial.site, dial.template))))
-        values = turned(dial, goal, view.samples) if goal and VALUE in goal.variables else []
+    def tunings(self, view: View, parameter: Parameter, first: Change | None = None) -> Iterator[Candidate]:
+        goal = view.goal(
+            self.editor.changed((*(first.edits if first else ()), Edit(parameter.site, parameter.template)))
+        )
+        values = tuned(parameter, goal, view.samples) if goal and VALUE in goal.variables else []
         found = []
         for change, value in values[: _VALUES_TRIED * (1 + 2 * view.samples.is_blind)]:
             if first:
                 kind = "exponent" if "exponent" in (first.kind, change.kind) else first.kind
                 change = Change(kind, (*first.edits, *change.edits), first.cost + change.cost + _SECOND_EDIT)
             if candidate := self._candidate(view, change):
-                found.append(replace(candidate, turn=None if first else (dial, value), place=dial.place))
+                found.append(replace(candidate, tuning=None if first else (parameter, value), place=parameter.place))
                 if len(found) == _VALUES_KEPT:
                     break
         return iter(found)
 
     def assumptions(self) -> Iterator[Candidate]:
-        view = self.views.outline
+        view = self.views.abstraction
         found = assumptions(view.samples, self._sampled(view))[:12] if view else []
         if self.case.before is not None and (lost := lost_assumptions(self.case.before, self.sequent)):
             nameable = [each for each in lost if each.variables <= set(self._variables) and each.size < 12]
@@ -217,7 +226,7 @@ class Workbench:
         yield from self._assumed(view, found) if view else ()
 
     def sign_assumptions(self) -> Iterator[Candidate]:
-        if view := self.views.outline:
+        if view := self.views.abstraction:
             yield from self._assumed(view, list(self._in_time(with_signs(view.samples, self._sampled(view)))))
 
     def _sampled(self, view: View) -> list[Term]:
@@ -285,6 +294,18 @@ class Workbench:
         """Leaves at least half of what time there is for proofs."""
         reserve = self.prover.left() / 2
         return takewhile(lambda _: self.prover.left() > reserve, items)
+
+
+def likely_edits(case: Case, seconds: float) -> list[tuple[Candidate, Sequent]]:
+    """The single edits that pass on the samples, the likeliest first, each with the step that it gives.
+
+    The case needs no witness. To test the edits under further premises, put those in the sequent of its step.
+    """
+    proposer = Proposer(case, Prover(time.process_time() + seconds))
+    views = proposer.views
+    chosen = (None if views.is_arithmetic else views.model, views.bounds or views.abstraction)
+    found = plainest(each for view in chosen if view for each in proposer.single_edits(view))
+    return [(each, proposer.repaired(each)) for each in sorted(found, key=lambda each: each.cost)]
 
 
 def _void_parts(goal: Term) -> int:

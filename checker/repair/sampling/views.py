@@ -10,13 +10,13 @@ from itertools import islice
 from typing import Literal
 
 from checker.proof.facts import is_scalar
-from checker.repair.bounds import at_bounds, plan_for
-from checker.repair.editor import Changed, Editor
-from checker.repair.mismatches import Mismatch, mismatches
-from checker.repair.outline import Outline
+from checker.repair.edits.editor import Changed, Editor
+from checker.repair.edits.sites import VALUE
 from checker.repair.proving import constants_for, explicit
-from checker.repair.samples import Samples
-from checker.repair.sites import VALUE
+from checker.repair.sampling.abstraction import Abstraction
+from checker.repair.sampling.bounds import at_bounds, plan_for
+from checker.repair.sampling.mismatches import Mismatch, mismatches
+from checker.repair.sampling.samples import Samples
 from checker.search.theories.models import Trial, roomy_trials
 from checker.terms import (
     Sequent,
@@ -35,7 +35,7 @@ _MOST_MODELS = 6
 
 @dataclass(frozen=True, eq=False)
 class View:
-    kind: Literal["outline", "bounds", "mismatch", "model"]
+    kind: Literal["abstraction", "bounds", "mismatch", "model"]
     sequent: Sequent
     translate: Callable[[Changed], Term | None]
     is_failing: bool = True
@@ -58,35 +58,35 @@ class View:
 
 class Views:
     def __init__(self, editor: Editor, *, is_failing: bool = True) -> None:
-        self.editor, self._is_failing, self._outline = editor, is_failing, Outline()
+        self.editor, self._is_failing, self._abstraction = editor, is_failing, Abstraction()
         self.constants = constants_for(editor.sequent)
         self.sequent = explicit(editor.sequent, self.constants)
         self.is_structured = is_structured(self.sequent)
 
     @cached_property
-    def outline(self) -> View | None:
-        """A scalar step is its own outline. None if the goal is not about numbers."""
+    def abstraction(self) -> View | None:
+        """A scalar step is its own abstraction. None if the goal is not about numbers."""
         if (goal := self._plain(self.editor.term({}))) is None:
             return None
         is_scalar = not self.is_structured
         sequent = (
-            replace(self.sequent, goal=goal) if is_scalar else self._outline.sequent(self.sequent.hypotheses, goal)
+            replace(self.sequent, goal=goal) if is_scalar else self._abstraction.sequent(self.sequent.hypotheses, goal)
         )
-        return View("outline", sequent, lambda changed: self._plain(self.editor.term(changed)), self._is_failing)
+        return View("abstraction", sequent, lambda changed: self._plain(self.editor.term(changed)), self._is_failing)
 
     @property
     def is_arithmetic(self) -> bool:
-        return self.outline is not None and self._outline.is_arithmetic(self.outline.sequent)
+        return self.abstraction is not None and self._abstraction.is_arithmetic(self.abstraction.sequent)
 
     @cached_property
     def bounds(self) -> View | None:
         """With each quantity at its worst stated bound. This one shows the text of those bounds too."""
-        if (outline := self.outline) is None:
+        if (abstraction := self.abstraction) is None:
             return None
-        plan = plan_for(self.editor.formulas, outline.sequent, self._plain, lambda: outline.samples.typical)
+        plan = plan_for(self.editor.formulas, abstraction.sequent, self._plain, lambda: abstraction.samples.typical)
         translate = partial(at_bounds, plan, self.editor.formulas, plain=self._plain)
         goal = translate({}) if plan else None
-        return View("bounds", replace(outline.sequent, goal=goal), translate, self._is_failing) if goal else None
+        return View("bounds", replace(abstraction.sequent, goal=goal), translate, self._is_failing) if goal else None
 
     def mismatches(self) -> Iterator[View]:
         """That the arguments of a quantity are those at which something is known of it."""
@@ -112,7 +112,7 @@ class Views:
         lowered = self.editor.lowered(term)
         if lowered is not None and self.constants:
             lowered = substitute(lowered, self.constants)
-        return self._outline.of(lowered) if self.is_structured else lowered
+        return self._abstraction.of(lowered) if self.is_structured else lowered
 
     def _matching(self, mismatch: Mismatch) -> View | None:
         others: dict[Term, Term] = {}  # what the step's sequent does not speak of
@@ -132,4 +132,4 @@ class Views:
             return all_of(equations) if pairs and len(equations) == len(pairs) else None
 
         goal = translate({}, adding=True)
-        return View("mismatch", self._outline.sequent(self.sequent.hypotheses, goal), translate) if goal else None
+        return View("mismatch", self._abstraction.sequent(self.sequent.hypotheses, goal), translate) if goal else None

@@ -11,7 +11,7 @@ _NEVER_NEGATIVE = ("Lp", "norm", "Var", "Prob", "Ind")
 
 
 @dataclass
-class Outline:
+class Abstraction:
     quantities: dict[Term, Term] = field(default_factory=dict)  # by the variables that stand for them
     _names: dict[Hashable, Term] = field(default_factory=dict)
     _done: dict[Term, Term | None] = field(default_factory=dict)
@@ -29,7 +29,7 @@ class Outline:
         return self._done[term]
 
     def sequent(self, hypotheses: Iterable[Term], goal: Term) -> Sequent:
-        """With a goal that is outlined already."""
+        """With a goal that is abstracted already."""
         stated = list(filter(None, (self.of(part) for each in hypotheses for part in conjuncts(each))))
         used = variables_of(*stated, goal)
         ops = {x: self.quantities[x].op for x in used if x in self.quantities}
@@ -38,7 +38,7 @@ class Outline:
         return Sequent(used, (*signs, *stated), goal)
 
     def is_arithmetic(self, sequent: Sequent) -> bool:
-        """Whether an outlined step seems to use only what is stated about its quantities, and none of their laws."""
+        """Whether an abstracted step seems to use only what is stated about its quantities, and none of their laws."""
         stated = variables_of(*(each for each in sequent.hypotheses if each.size > 3 or len(each.variables) > 1))
         on_both_sides = frozenset.intersection(*(each.variables for each in sequent.goal.args or [sequent.goal]))
         return all(x in stated or x in on_both_sides for x in sequent.goal.variables if x in self.quantities)
