@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.proof.facts import Fact, Misuse, Opaque, always_evaluated, bound_in, has_structure
+from checker.proof.facts import Fact, Misuse, Opaque, always_evaluated, has_structure
 from checker.proof.flatten import Flat, Spellings, atoms_of, flatten
 from checker.proof.premises import Derived
-from checker.proof.relevance import bearing, instances, with_positive_arguments
+from checker.proof.relevance import about_bound_terms, bearing, instances, with_positive_arguments
 from checker.proof.selection import quantified, select
 from checker.proof.symbols import with_symbols
 from checker.proof.texts import Text, Written
@@ -112,10 +112,9 @@ def _posed_as_printed(owed: Obligation) -> tuple[Flat, list[str]]:
     hypotheses = [fact.body for fact in facts if fact.is_plain]
     general = [fact for fact in facts if not fact.is_plain]
     hypotheses += instances(general, goal, hypotheses, opaques, valued)
-    stated: dict[Fact, Term | None] = {}
-    if owed.is_exact or bound_in(goal, *hypotheses):  # no instance reaches the terms of a sum
-        stated = {fact: quantified(fact, valued) for fact in general}
-        hypotheses += filter(None, stated.values())
+    wanted = general if owed.is_exact else about_bound_terms(general, goal, *hypotheses)
+    stated = {fact: quantified(fact, valued) for fact in wanted}
+    hypotheses += filter(None, stated.values())
     unstated = [str(fact) for fact, term in stated.items() if term is None]
     unstated += [
         show(each) for each in atoms_of(goal) if not opaques[each.name].arbitrary and each not in owed.unknowns

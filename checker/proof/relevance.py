@@ -30,6 +30,14 @@ def bearing(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
     return [each for each in facts if names_in(each) & names or (each.is_plain and is_scalar(each.body))]
 
 
+def about_bound_terms(facts: Sequence[Fact], *terms: Term) -> list[Fact]:
+    """No instance reaches the terms of a sum, so these are stated whole."""
+    bound = bound_in(*terms)
+    names = {atom.name for atom in atoms_of(*terms) if atom.variables & bound}
+    names |= {atom.name for fact in facts if names & names_in(fact) for atom in atoms_of(fact.body)}
+    return [each for each in facts if names & names_in(each) or (bound and not atoms_of(each.body))]
+
+
 def with_positive_arguments(holding: Sequence[Term], facts: Sequence[Fact]) -> set[Term]:
     """The quotients, roots and logarithms in the guards of these facts that plainly have values."""
     bounds = [each for each in map(oriented, holding) if each.op in ("<", "<=") and each.args[0].op == "num"]

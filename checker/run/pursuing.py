@@ -82,7 +82,8 @@ def question_of(result: StepResult, lemma: Lemma) -> Question | None:
     first: list[Offer] = [*suggested.offers, *derived] if step.surveyed else [*derived, *suggested.offers]
     offers = tuple(dict.fromkeys([*first, *binding]))
     unread = suggested.unread if is_refuted else ()
-    return Question(step, offers, tuple(map(offers.index, binding)), unread) if offers or unread else None
+    is_lean = result.verdict == "unknown" and not all(each.is_plain for each in step.obligation.facts)  # with instances
+    return Question(step, offers, tuple(map(offers.index, binding)), unread) if offers or unread or is_lean else None
 
 
 def _likeness(derived: Derived, step: Step) -> int:
@@ -101,7 +102,7 @@ def pursue(workers: Workers, question: Question, stored: Entry | None, seconds: 
             answer = workers.call(jobs.replay_followed, *arguments, seconds=seconds, imports=jobs.FOR_REPLAY)
             if answer.items and _settles(question, answer.items[-1]):
                 return Pursuit(question, answer.items[-1], answer.seconds, replayed=True)
-        if not search or not offers or (stored and stored.get("tried") == question.fingerprint):
+        if not search or (stored and stored.get("tried") == question.fingerprint):
             return Pursuit(question, None, is_final=search)
         arguments = (step, offers, question.binding, seconds)
         answer = workers.call(jobs.follow, *arguments, seconds=seconds, imports=jobs.FOR_PREMISES)

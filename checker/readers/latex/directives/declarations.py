@@ -18,10 +18,8 @@ def declare(verb: str, items: Items, old: Declarations) -> Declarations:
             raise Unread("a logarithm cannot have this base")
         case "log":
             return replace(old, log_base=tuple(items))
-        case "norm" if spell(items) != "2":
-            raise Unread("only `norm 2` is known; for another norm, say `real \\|x\\|` and `assume` its laws")
         case "norm":
-            return replace(old, is_euclidean=True)
+            return replace(old, is_euclidean=spell(items) == "2", has_other_norm=spell(items) != "2")
         case "expectation":
             return replace(old, measure=spell(items))
         case "let":

@@ -3,22 +3,23 @@
 import difflib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from checker.proof.source import Span
+from checker.readers.latex.directives.properties import LAWS, is_property, meaning_of
 from checker.readers.latex.layout.items import LAYOUT, Item, Unread
 from checker.readers.latex.layout.typesetting import typeset
 from checker.readers.latex.layout.unicode import single_characters
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.tex.events import Event
 from checker.readers.latex.tex.project import Project
-from checker.readers.latex.tex.tokens import Token, as_typed
+from checker.readers.latex.tex.tokens import Token, as_typed, lex
 
 SORTS = ("integer", "real", "vector", "random", "constant", "function")
 ASSUMING = ("assume", "independent", "given")
 REGIMES = ("large", "small", "fixed", "uniform")
 BLOCKS = ("case", "otherwise", "induction", "step", "contradiction")
-SCOPED = (*SORTS, "assume", "independent", "let", "log", "norm", "expectation", "exists", *REGIMES, *BLOCKS)
+SCOPED = (*SORTS, "assume", "independent", "let", "log", "expectation", "exists", *REGIMES, *BLOCKS, *LAWS)
 MARKS = ("cite", "skip", "erratum", "use", "given", "claim")
 _VERBS = (*SCOPED, *MARKS, "proves", "end")
 _BARE = ("end", "given", "claim", "uniform", "otherwise", "contradiction")
@@ -38,7 +39,24 @@ class Directive:
     event: int  # its number
 
 
-def read_directive(event: Event, number: int, project: Project) -> Directive:
+def read_directives(event: Event, number: int, project: Project) -> list[Directive]:
+    """One comment is one directive, unless it names a property."""
+    directive = _directive(event, number, project)
+    if not is_property(directive.verb, directive.items):
+        return [directive]
+    found = []
+    try:
+        for verb, text in meaning_of(directive.verb, directive.items):
+            tokens = single_characters([directive.token.saying(each.text) for each in lex(text, directive.token.file)])
+            items = tuple(item for item in typeset(without_dollars(tokens)) if item.text not in LAYOUT)
+            shown = f"{directive.verb} {directive.text}" if verb == "assume" else text
+            found.append(replace(directive, verb=verb, text=shown, items=items))
+    except Unread as error:
+        raise project.error(f"cannot read this directive: {error}", directive.token) from None
+    return found
+
+
+def _directive(event: Event, number: int, project: Project) -> Directive:
     token, source = event.token, project.sources[event.token.file]
     typed = source.text[token.start : token.end]
     verb = event.text or re.match(r"[A-Za-z]*", typed)[0]  # type: ignore[index]

@@ -64,6 +64,7 @@ class Declarations:
     unknowns: tuple[tuple[str, Term], ...] = ()  # constants that are said to exist
     log_base: Items | None = None
     is_euclidean: bool = False
+    has_other_norm: bool = False  # one with no subscript is some other
     measure: str | None = None
 
     def definition(self, key: str) -> Definition | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checker.proof.source import Span
-from checker.readers.latex.directives.verbs import MARKS, SCOPED, Directive, read_directive
+from checker.readers.latex.directives.verbs import MARKS, SCOPED, Directive, read_directives
 from checker.readers.latex.outline.relations import Relation, Relations
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.tex.events import Event
@@ -28,7 +28,8 @@ class Marks:
 
     def _visit(self, number: int, event: Event) -> None:
         if event.kind == "directive":
-            self._outside(read_directive(event, number, self.project))
+            for directive in read_directives(event, number, self.project):
+                self._outside(directive)
             return
         if event.kind == "end" and (event.text in known.PROOFS or event.text.rstrip("*").lower() in known.STATEMENTS):
             is_started = any(each.event < self._waiting[0].event for each in self._last) if self._waiting else False
@@ -43,7 +44,8 @@ class Marks:
         else:
             self.parts += found
             for _, inner in event.directives if event.kind == "inline" else ():
-                self._outside(replace(read_directive(inner, number, self.project), is_alone=False))
+                for directive in read_directives(inner, number, self.project):
+                    self._outside(replace(directive, is_alone=False))
 
     def _refuse_waiting(self, message: str) -> None:
         if self._waiting:
@@ -69,7 +71,8 @@ class Marks:
 
     def _display(self, number: int, found: list[Relation]) -> None:
         events = [self.relations.events[at] for at in range(number, number + 8) if self._is_of(at, number)]
-        inside = [read_directive(each, number, self.project) for event in events for _, each in event.directives]
+        comments = (each for event in events for _, each in event.directives)
+        inside = [it for each in comments for it in read_directives(each, number, self.project)]
         if ending := next((each for each in inside if each.verb not in (*SCOPED, *MARKS)), None):
             message = f"a directive inside a display ends with it; put `{ending.verb}` after the display"
             raise self.project.error(message, ending.token)

@@ -81,6 +81,8 @@ def _sort(own: Symbol, key: str, setting: Setting, *, vector: bool) -> Kind:
     if guess == "integer" and not context.in_directive:
         setting.guess(f"{key} is an integer", f"integer {key}", "unstated")
     elif guess != "count":
+        if context.in_directive and any(mentions(slot) & setting.bound.keys() for slot in own.slots):
+            setting.found.named.append(("numbers", own.pattern))  # what is assumed of every member
         setting.name("numbers", key, f"{key} is a {'' if guess == 'complex' else 'real '}number", f"real {key}")
     return "Int" if guess == "count" or (guess == "integer" and not context.in_directive) else "Real"
 
@@ -159,6 +161,17 @@ def call_of(tree: Node, setting: Setting, *, vector: bool, prefix: str = "") -> 
     setting.lexicon.spellings.setdefault(function.name, prefix + head + tree.text)
     term = function(*(each.term for each in arguments))
     return setting.written(term, tree.items, *arguments) if prefix else _spelt(term, tree.items, arguments, setting)
+
+
+def other_norm(tree: Node, inside: Written, setting: Setting) -> Written:
+    """An unknown function of a vector, and of the letters in its subscript. Its laws take a directive."""
+    below = tree.items[1].inner if tree.items[1:] else ()
+    if is_random(inside.term) or _definitions_in(below, setting) or setting.is_averaged:
+        raise Unread("it may be a norm of random variables")
+    arguments, key = [inside, *_letters(below, setting)], f"\\|\\cdot\\|{spell(tree.items[1:])}"
+    function = setting.lexicon.function(f"norm_{identifier(tree.text)}", key, "NonNeg", arguments, random=False)
+    setting.lexicon.spellings.setdefault(function.name, key)
+    return _spelt(function(*(each.term for each in arguments)), tree.items, arguments[:1], setting)
 
 
 def opaque(tree: Node, setting: Setting, *, vector: bool) -> Written:

@@ -78,8 +78,10 @@ def quantifiers_of(ranges: Sequence[Items], body: Items, setting: Setting) -> Qu
         space = spell(written).partition("\\in")[2]
         is_counted = bool(re.search(r"\\math(bb|bf)\{[NZ]\}", space)) or "\\dots" in spell(written)
         for own, items in subjects:
-            is_vector = bool(re.match(r"\\mathbb\{R\}\^\{?[^-+*]", space)) or setting.context.is_vector(own)
-            is_integer = is_counted or own.key in indices or has(declared.integers, own)
+            is_real = space == "\\mathbb{R}" or (space[:1] in ("[", "(") and "," in space and not is_counted)
+            is_vector = bool(re.match(r"\\mathbb\{R\}\^\{?[^-+*]", space))
+            is_vector |= setting.context.is_vector(own) and not (is_real or is_counted)
+            is_integer = is_counted or (not is_real and (own.key in indices or has(declared.integers, own)))
             setting, name = setting.binding(
                 own, items, "vector" if is_vector else "int" if is_integer else "real", "all"
             )

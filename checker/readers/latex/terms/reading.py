@@ -10,7 +10,7 @@ from checker.readers.latex.formula.forms import symbols_in
 from checker.readers.latex.formula.tree import Node, node
 from checker.readers.latex.layout.items import Items, Unread, spell
 from checker.readers.latex.terms import chance, sums
-from checker.readers.latex.terms.leaves import call_of, expanded, opaque, symbol_of
+from checker.readers.latex.terms.leaves import call_of, expanded, opaque, other_norm, symbol_of
 from checker.readers.latex.terms.setting import Lexicon, Mismatch, Read, Setting
 from checker.readers.latex.terms.shapes import LINEAR, factors, is_column, is_shaped
 from checker.terms import E, make, num
@@ -127,11 +127,12 @@ def _base_of_log(setting: Setting) -> list[Written]:
 def _norm(tree: Node, setting: Setting) -> Written:
     context, guesses = setting.context, len(setting.found.premises)
     is_doubtful = not tree.text and not context.declared.is_euclidean and context.clues.norm != "plain"
-    if len(tree.parts) != 1 or tree.text not in ("", "2", "\\ell_{2}", "\\ell^{2}"):
-        raise Unread("it is not the Euclidean norm")
-    if is_doubtful and context.clues.norm == "other":
-        raise Unread("the text gives it another meaning; for the Euclidean norm, add `% stepcheck: norm 2`")
+    if len(tree.parts) != 1:
+        raise Unread("it is not a norm")
     inside = _column(tree.parts[0], setting)
+    is_other = not tree.text and (context.declared.has_other_norm or (is_doubtful and context.clues.norm == "other"))
+    if is_other or tree.text not in ("", "2", "\\ell_{2}", "\\ell^{2}"):
+        return other_norm(tree, inside, setting)
     is_guessed = any(each.directive.startswith("vector") for each in setting.found.premises[guesses:])
     if is_doubtful or (is_guessed and not tree.text and not context.declared.is_euclidean):
         setting.guess("\\|\\cdot\\| is the Euclidean norm", "norm 2" if is_doubtful else "")
