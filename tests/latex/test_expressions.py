@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 from checker.display.latex import to_latex
 from checker.proof.source import InputError
-from checker.readers.latex import read_latex_claim
+from checker.prose import Text
+from checker.readers.latex.claims import read_latex_claim
 from checker.terms import FUNCTIONS, E, make, num, parse, show, variable
 
 
 def step(latex, assume=(), integers=()):
-    (only,) = read_latex_claim(latex, assume, integers).lemmas[0].steps
+    (only,) = read_latex_claim(Text, latex, assume, integers).lemmas[0].steps
     return only
 
 
@@ -272,7 +273,7 @@ def test_any_text_gives_steps_or_an_input_error(pieces):
     try:
         kinds = [["n"], ["f"], ["x"], ["y"]] * (len(pieces) % 3 == 0)
         assume = ["x < " + " ".join(pieces[:4])] * (len(pieces) % 2)
-        document = read_latex_claim("1 < " + " ".join(pieces), assume, *kinds)
+        document = read_latex_claim(Text, "1 < " + " ".join(pieces), assume, *kinds)
     except InputError as error:
         assert error.message
     else:

@@ -1,9 +1,12 @@
 from dataclasses import replace
 
+from functools import partial
+
 import pytest
 
 from checker.readers.claims import read_claim
-from checker.readers.latex import read_latex_claim
+from checker.prose import Text
+from checker.readers.latex.claims import read_latex_claim
 from checker.repair import diagnose, proving, slack
 from checker.results import repair
 from checker.run import jobs
@@ -157,7 +160,7 @@ def test_a_deleted_assumption_is_offered_back():
     ],
 )
 def test_a_hint_is_the_weakest_simple_assumption(claim, assume, needed):
-    assert texts(case_of(claim, assume, read=read_latex_claim), assumptions_only=True) == [needed]
+    assert texts(case_of(claim, assume, read=partial(read_latex_claim, Text)), assumptions_only=True) == [needed]
 
 
 @pytest.mark.parametrize(("claim", "assume"), [("x <= y", ""), ("2*x <= x", "x >= 0"), ("x + 1 <= x", "")])
