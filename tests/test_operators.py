@@ -16,7 +16,8 @@ from checker.kernel.meaning import CORE_NUMBERS, core, defined
 from checker.kernel.scalar.calculus import derivative, smoothness
 from checker.kernel.scalar.interval import enclose
 from checker.kernel.verdict import Rejected
-from checker.readers.latex import read_latex_claim
+from checker.prose import Text
+from checker.readers.latex.claims import read_latex_claim
 from checker.readers.live import read_live
 from checker.search.floats import approximate, evaluate
 from checker.search.refute.placing import ball
@@ -135,7 +136,7 @@ def test_the_search_knows_the_kind_of_each_core_function():
 @pytest.mark.parametrize("op", FUNCTIONS)
 def test_each_function_is_read_back_from_latex_and_from_sympy(op):
     claim = at_most(applied(op), Y)
-    assert read_latex_claim(to_latex(claim), (), ()).lemmas[0].steps[0].sequent.goal is claim
+    assert read_latex_claim(Text, to_latex(claim), (), ()).lemmas[0].steps[0].sequent.goal is claim
     assert read_live(to_sympy(claim), ()).lemmas[0].steps[0].sequent.goal is claim
 
 
@@ -144,4 +145,4 @@ def test_each_spelling_is_read_as_its_function():
         assert op not in FUNCTIONS or parse(f"{name}(x)").op == op
     for name, op in spellings("latex").items():
         if name != "lg":  # which needs its base to be declared
-            assert read_latex_claim(rf"\{name}(x) \le y", (), ()).lemmas[0].steps[0].sequent.goal.args[0].op == op
+            assert read_latex_claim(Text, rf"\{name}(x) \le y", (), ()).lemmas[0].steps[0].sequent.goal.args[0].op == op

@@ -183,7 +183,7 @@ _OTHER_NORM = re.compile(
 def conventions_of(passages: Sequence[Passage]) -> Conventions:
     base, norm, commands, is_from_one = "", "plain", set(), True
     for passage in passages:
-        if said := _BASE_OF_LOG.search(passage.words):
+        if said := _BASE_OF_LOG.search(_with_numbers(passage)):
             base = base or ("" if "natural" in said[0] else "10" if re.search(r"10|ten\b", said[0]) else "2")
         for mention in passage.mentions:
             text, around = spell(mention.items), f"{mention.before[-80:]}¤{mention.after[:80]}"
@@ -204,6 +204,14 @@ def conventions_of(passages: Sequence[Passage]) -> Conventions:
                 is_from_one &= bool(re.match(r"\[[^,\]]+\]:?=\\\{1,", text))
     base = base or ("e" if len(commands) == 2 else "")
     return Conventions(base, norm, is_from_one)  # type: ignore[arg-type]
+
+
+def _with_numbers(passage: Passage) -> str:
+    """Its words, with each formula that is only a number written out."""
+    letters = list(passage.words)
+    for mention in (each for each in passage.mentions if spell(each.items).isdigit()):
+        letters[mention.offset] = spell(mention.items)
+    return "".join(letters)
 
 
 def _introduces_norm(text: str, around: str) -> bool:

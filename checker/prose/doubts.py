@@ -3,29 +3,31 @@
 import re
 from collections.abc import Iterator
 
-from checker.proof.facts import Fact
+from checker.proof.facts import Fact, bound_in
 from checker.proof.premises import Premise
 from checker.proof.relevance import names_in
 from checker.prose.evident import follows
 from checker.prose.passages import Mention, Passage
 from checker.prose.roles import cue_of
+from checker.prose.statements import heads_in
 from checker.prose.usage import clues_from_prose
 from checker.readers.latex.chains.asides import is_range
 from checker.readers.latex.directives.verbs import Directive
 from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import has_relation, mentions, symbols_in
 from checker.readers.latex.formula.symbols import lone_symbol
-from checker.readers.latex.layout.items import REMARK, TAG, Items, Unread, lists_in, spell, split_at
+from checker.readers.latex.layout.items import REMARK, TAG, WORD, Items, Unread, lists_in, spell, split_at
 from checker.readers.latex.terms.conditions import read_conditions
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.prose import Doubts, Role, Site
-from checker.terms import ZERO, Term, at_most, conjuncts, subterms
+from checker.terms import BINDERS, ZERO, Term, at_most, conjuncts, is_random, subterms
 from checker.terms.operators import OUTCOME_BINDERS
 
 _ABSURD = re.compile(r"\b(suppose not|contradict\w*|absurd\w*|impossible|contrary|nonsense|contrapos\w+)\b")
 _OTHER_CASE = re.compile(
     r"\b(otherwise|else|if not|converse(ly)?|(other|opposite|remaining|second|third|last|general|complementary) "
-    r"(case|values?|direction|regime|range)|case (2|3|ii|b|two)\b|other hand|in general|in any case|in all cases|always"
+    r"(case|values?|direction|regime|range)|case (2|3|ii|b|two)\b|other hand|in general|always"
+    r"|in (any|each|either|all|both) cases?"
     r"|regardless|unconditionally|no such|without (any|this|that|such|the)\b|(above|below|beyond|outside) (this|that)"
     r"|(larger|smaller|all other|other) values|not (needed|necessary|required)|drop\w*)\b"
 )
@@ -41,7 +43,8 @@ _NARROWS = re.compile(
     r"\b(even|odd|prime|large|small|distinct|coprime|power of|multiple of|divisible|root|solution"
     r"|optim\w+|m(in|ax)imi[sz]\w+"
     r"|convex|concave|lipschitz|smooth|(in|de)creasing|monoton\w+|independent|i\.i\.d|centered|mean|unit|orthogonal"
-    r"|probability|bounded|linear|symmetric|gaussian|uniform\w*|sorted|acute|sides|angles)\b"
+    r"|probability|bounded|linear|symmetric|gaussian|uniform\w*|sorted|acute|sides|angles"
+    r"|at (most|least)|(less|greater|smaller|larger) than)\b"
 )
 _DENIED = re.compile(
     r"\b((not|never) (true|the case|hold|have|follow)\b[^,;]*"
@@ -62,12 +65,18 @@ _ANY_BEFORE = re.compile(
 )
 _ANY_AFTER = re.compile(
     r"(\s*(,|and)\s*¤)*\s*(now )?(be|is|are) (now )?"
-    r"((any|an arbitrary) (real|number)|arbitrary|unrestricted|negative)"
+    r"(any|an arbitrary|arbitrary|unrestricted|negative|(a )?real numbers?(?! (with|such|sat|in|that|of|as)))\b"
 )
 _ESTIMATED = re.compile(
     r"\s*(is|be|are|denotes?)\b[a-z\s-]{0,40}"
     r"(estimat|data-dependent|adaptive|empirical|from the (sample|data)|stopping)"
 )
+_QUALIFIES = re.compile(
+    r"\b((large|small)(?! terms?)|even|odd|prime|positive|negative|otherwise|unless|except|or|iff|if|for|when|on)\b"
+)
+_WHOLE = re.compile(r"\b(integers?|natural numbers?)\b")
+_EXPLAINS = re.compile(r"\b(since|because|follows from|recall that|we used?( that)?)[\s:]*$")
+_IN_THE_LIMIT = re.compile(r"\b(large|small|enough|sufficiently|eventually|tends?|grows?|asymptotic\w*|near|close)\b")
 _KINDS = {
     "vector": "a vector or a matrix",
     "complex": "complex",
@@ -139,12 +148,12 @@ def _against_refutation(site: Site, mention: Mention, passage: Passage, role: Ro
     ):
         yield f"the argument by '{word[0]}'; add `% stepcheck: contradiction` where it begins"
     beside = " ".join(
-        item.word.lower() for each in lists_in(mention.items) for item in each if item.text in (REMARK, TAG)
+        item.word.lower() for each in _with_notes(mention.items) for item in each if item.text in (REMARK, TAG, WORD)
     )
     said = f"{passage.words[part.start : mention.offset]} {beside} {mention.after}"
     if word := _VAGUE.search(said if site.unit.is_statement else said[-400:]):
         yield f"what '{word[0]}' means here"
-    if word := re.search(r"\b(large|small|even|odd|prime|otherwise|unless|except|or|iff|if|for|when)\b", beside):
+    if word := _QUALIFIES.search(beside):
         yield from [f"the words beside it, such as '{word[0]}'"] if not relation.link.conditions else []
     if "otherwise" not in verbs and (
         word := re.search(r"\b(otherwise|else|if not|(other|remaining|opposite) case)\b", said[-400:])
@@ -153,6 +162,8 @@ def _against_refutation(site: Site, mention: Mention, passage: Passage, role: Ro
     if any(item.text in known.IMPLICATIONS for item in mention.items):
         yield "the other parts of the implication that it stands in"
     yield from _of_symbols(site, own, passage)
+    yield from _of_reasons(site, mention, passage, own)
+    yield from _of_reading(site)
     for root in (
         item for each in lists_in(relation.link.items) for item in each if item.text == "\\sqrt" and item.args[1:]
     ):
@@ -160,6 +171,50 @@ def _against_refutation(site: Site, mention: Mention, passage: Passage, role: Ro
             yield "whether a negative number has a root"
     if any(each.op == "log" for each in subterms(site.goal)) and site.setting.context.clues.is_repeated("0 log 0"):
         yield "the convention for 0 \\log 0"
+
+
+def _with_notes(items: Items) -> Iterator[Items]:
+    """All lists of items, with those over a sign or under a brace."""
+    for part in lists_in(items):
+        yield part
+        for item in part:
+            for note in (item.annotation, *(caption for _, caption in item.captions)):
+                yield from lists_in(note)
+
+
+def _of_reasons(site: Site, mention: Mention, passage: Passage, own: set[str]) -> Iterator[str]:
+    """What may be given as a reason or a range, in a form that a counterexample is not made to meet."""
+    if mention.is_display and _EXPLAINS.search(mention.before):
+        yield "whether the text claims it, or only recalls it"
+    if spell(site.relation.link.relation.annotation) == "?":
+        yield "whether the text claims it, or only asks"
+    for other in passage.mentions:
+        is_next = 0 <= other.sentence - mention.sentence <= 2 and other.offset > mention.offset
+        is_reason = other.is_note or (other.is_display and _EXPLAINS.search(other.before))
+        if is_next and is_reason and other.relations and mentions(other.items) & own:
+            yield f"the reason {spell(other.items)}"
+        if other.sentence == mention.sentence and not other.relations and re.search(r"\b(on|in|over) $", other.before):
+            yield from [f"the range {spell(other.items)}"] if spell(other.items)[:1] in ("(", "[") else []
+    for item in (item for part in lists_in(site.relation.link.items) for item in part):
+        for content, caption in item.captions:
+            is_stacked = any(each.args and any(map(has_relation, each.args)) for each in caption)
+            if is_stacked or ((name := lone_symbol(caption)) and name.key in own):
+                yield f"what the brace says of {spell(content)}"
+
+
+def _of_reading(site: Site) -> Iterator[str]:
+    """Where the directives are likelier at fault than the step."""
+    lexicon, parts = site.setting.lexicon, subterms(site.goal)
+    for part in (each for each in parts if each.name in lexicon.constructs and is_random(each)):
+        if (text := spell(lexicon.items.get(part, ()))) not in site.setting.context.declared.randoms:
+            yield f"whether {text} is random; say `constant` or `random`"
+    summed = {each.args[0].name for each in parts if each.op in BINDERS} | {
+        it.name for each in parts if each.op in BINDERS for it in subterms(each.args[0]) if each.args[1] in it.args
+    }
+    for fact in (each for each in site.assumed if each.is_plain and not bound_in(each.body)):
+        for member in (each for each in fact.parts if each.op == "call" and each.name in summed and each.args):
+            if member.args[0].op in ("int", "real") and member.args[0] not in site.goal.variables:
+                yield f"the terms other than {lexicon.spellings.get(member, 'one')}, as the `assume` has no `for`"
 
 
 def _part_of(mention: Mention, passage: Passage) -> range:
@@ -200,6 +255,8 @@ def _of_symbols(site: Site, own: set[str], passage: Passage) -> Iterator[str]:
             is_unknown = key not in dict(site.setting.context.declared.unknowns)
             if is_unknown and _SOME.search(mention.before):
                 yield f"whether {key} is any number or a suitable one; for the second, add `% stepcheck: exists {key}`"
+            elif _WHOLE.search(near) and key not in site.setting.context.declared.integers:
+                yield f"whether {key} is an integer"
             elif word := _NARROWS.search(near):
                 if key not in assumed or word[0] in ("even", "odd", "prime", "large", "small", "distinct"):
                     yield f"what '{word[0]}' says of {key}"
@@ -222,10 +279,42 @@ def _against_proof(site: Site, mention: Mention, passage: Passage, role: Role | 
     if role == "hypothesis":
         return
     own = mentions(relation.link.items)
+    yield from _weakened(site, mention, passage, own) if mention.in_statement else ()
     for directive in (each for each in relation.directives if each.verb in ("assume", "given", "case")):
         if shared := mentions(directive.items) & own:
             yield from _ended(directive, shared, site, mention, passage)
     yield from _taken_anew(site, mention, passage, own)
+    yield from _freed(site, mention, passage)
+
+
+def _weakened(site: Site, mention: Mention, passage: Passage, own: set[str]) -> Iterator[str]:
+    """`large`, `small` and `exists` make a statement say less, so its words or its formulas must do so too."""
+    words = passage.words[: passage.statement_end]
+    printed = " ".join(spell(each.items) for each in passage.mentions if each.in_statement)
+    for directive in site.relation.directives:
+        names = mentions(split_at(directive.items, REMARK)[0]) & own
+        if directive.verb in ("large", "small") and names:
+            has_order = re.search(r"\\to|\\gg|\\ll|(\b[Oo]\}?|\\Omega|\\omega|\\Theta)\(", printed)
+            if not has_order and not _IN_THE_LIMIT.search(words) and not _SOME.search(mention.before):
+                yield f"the statement is only about {directive.verb} {directive.text}, though it does not say so"
+        for other in passage.mentions if directive.verb == "exists" else ():
+            is_any = re.search(r"\b(all|any|every|each)( (positive|constants?|real|numbers?))* $", other.before)
+            if other.in_statement and is_any and (shared := mentions(other.items[:1]) & names):
+                yield f"the statement is about one {min(shared)}, though it speaks of any"
+
+
+def _freed(site: Site, mention: Mention, passage: Passage) -> Iterator[str]:
+    """A proof or a later passage lets something be arbitrary, whatever it is, and older directives still bind it."""
+    heads, relations = heads_in(site.relation.link.items), site.unit.relations
+    for other in (each for each in passage.mentions if not each.in_statement and each.offset < mention.offset):
+        is_real = re.search(r"\blet $", other.before) and spell(other.items).endswith("\\in\\mathbb{R}")
+        is_any = is_real or (_ANY_AFTER.match(other.after) and not other.relations)
+        shared = heads_in(other.items) & heads - {"\\mathbb{R}"} if is_any else set()
+        named = [each for each in site.relation.directives if heads_in(each.items) & shared]
+        if named and not re.search(r"\b(with|such that|satisfying|integers?|in)\b", other.after[:60]):
+            is_old = named[-1] in site.unit.stated or any(named[-1].event < it.event < other.event for it in relations)
+            if is_old and any(each.verb in ("assume", "given", "let", "independent", "integer") for each in named):
+                yield f"the directives on {spell(other.items)} still hold where the text takes it anew"
 
 
 def _chosen(site: Site, passage: Passage) -> Iterator[str]:

@@ -23,11 +23,6 @@ def follows(claims: Iterable[Term], facts: Iterable[Term]) -> bool:
     return all(part in given or holds(part) for claim in claims for part in conjuncts(claim))
 
 
-def exclude_each_other(facts: Iterable[Term]) -> bool:
-    orders = [order for fact in facts for part in conjuncts(fact) for order in _orders(part)]
-    return any(_leads((low, low, True), orders) for low, _, _ in orders)
-
-
 def _orders(fact: Term) -> list[_Order]:
     if fact.op not in ("<", "<=", ">", ">=", "=="):
         return []

@@ -20,6 +20,7 @@ _CONCLUDES = (
     r"then|we (?:\w+ )?(?:have|get|obtain|see|find|conclude|deduce|arrive)|one (?:has|gets)|it (?:holds|follows)"
     r"|holds?|impl(?:y|ies)|gives?|yields?|shows?|hence|thus|therefore|so(?! that)|consequently|achieves?|moreover"
 )
+_THERE_IS = re.compile(r"^(?!.*\b(suppos|assum|if\b)(?!.*\bthen\b)).*\bthere (is|are|exists?)\b.*\b(such that|with)\b")
 _CUE = re.compile(
     rf"\b(?:(?P<supposes>{_SUPPOSES})|(?P<limits>{_LIMITS})|(?P<qualifies>{_QUALIFIES})|(?P<concludes>{_CONCLUDES})"
     r"|(?P<explains>since|because|as|using|uses?d?|recall|by))\b"
@@ -59,17 +60,19 @@ def role_of(relation: Relation, mention: Mention, passage: Passage) -> Role | No
     if relation.kind == "aside" or mention.is_note:
         return None
     cue = cue_of(mention)
+    later = (each for each in passage.mentions if each.in_statement and each.offset > mention.offset)
+    is_last = not any(each.relations and cue_of(each) in ("", "concludes") for each in later)
+    if mention.in_statement and is_last and _THERE_IS.search(mention.before) and not is_range(mention.items):
+        return "claim"
     is_long = mention.is_display and len({each.location.line for each in mention.relations}) > 1
     if cue in ("supposes", "limits", "qualifies"):
         is_near = re.search(
-            r"(that|by|as|if|let|set|define|where|when|whenever|provided|and|satisf\w+|suppose|assume)\W*$",
+            r"(that|by|as|if|let|set|define|where|when|whenever|provided|and|satisf\w+|suppose|assume)( now)?\W*$",
             mention.before,
         )
         return "hypothesis" if not mention.is_display or (is_near and not (is_long and cue != "supposes")) else None
     if cue == "concludes":
         return "claim"
-    later = (each for each in passage.mentions if each.in_statement and each.offset > mention.offset)
-    is_last = not any(each.relations and cue_of(each) in ("", "concludes") for each in later)
     return (
         "claim"
         if mention.in_statement and not cue and is_last and (mention.is_display or not is_range(mention.items))

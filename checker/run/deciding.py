@@ -102,6 +102,9 @@ def result_of(step: Step, decision: Decision) -> StepResult:
     }[judgement.verdict]
     explicit = None
     if isinstance(step.sequent, Existential) and finding.evidence:
+        if judgement.verdict == "proved" and judgement.point is None and _has_threshold(step.sequent):
+            reason = "found no point that meets the assumptions beyond the threshold, so there may be none"
+            return StepResult(step, "unknown", reason, decision.seconds)
         explicit = instance(step.sequent, finding.evidence) if judgement.verdict == "proved" else None
         reason = explain_constants(step.sequent, finding.evidence, step.notation)
     result = StepResult(
@@ -126,3 +129,9 @@ def result_of(step: Step, decision: Decision) -> StepResult:
         reason = f"does not follow from the stated facts; more may be known about {', '.join(unstated)}"
         return replace(result, verdict="unsupported", reason=reason)
     return result
+
+
+def _has_threshold(question: Existential) -> bool:
+    """Whether a constant narrows the hypotheses, as the N of n >= N does. One that empties them proves anything."""
+    unknowns = set(question.unknowns)
+    return any(each.variables & unknowns and each.variables - unknowns for each in question.hypotheses)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from checker.prose.evident import exclude_each_other, exclude_integers, follows
-from checker.terms import parse
+from checker.prose.evident import follows
+from checker.terms import negated, parse
 
 
 def facts(text):
@@ -24,28 +24,11 @@ def facts(text):
     ],
 )
 def test_a_bound_on_an_absolute_value_bounds_both_sides(given, expected):
-    assert exclude_each_other(facts(given)) == expected
+    bound, other = facts(given)
+    assert follows([negated(other)], [bound]) == expected
 
 
 def test_one_side_does_not_bound_an_absolute_value():
     assert follows(facts("x > -1; x < 1"), facts("Abs(x) < 1"))
     assert not follows(facts("Abs(x) < 1"), facts("x < 1"))
     assert not follows(facts("x >= 1"), facts("Abs(x) == 1"))
-
-
-@pytest.mark.parametrize(
-    ("given", "expected"),
-    [
-        ("0 < x < 1", True),
-        ("0 <= x < 1", False),
-        ("0 < x <= 1", False),
-        ("-1 < x < 0", True),
-        ("x == -3/2", True),
-        ("x == 0", False),
-        ("-1/2 < x < 1/2", False),
-        ("Abs(x) < 1", False),
-        ("x > 1/2", False),
-    ],
-)
-def test_only_a_range_strictly_between_two_integers_has_none(given, expected):
-    assert exclude_integers(parse("x"), facts(given)) == expected

@@ -1,11 +1,10 @@
 from dataclasses import replace
-
 from functools import partial
 
 import pytest
 
-from checker.readers.claims import read_claim
 from checker.prose import Text
+from checker.readers.claims import read_claim
 from checker.readers.latex.claims import read_latex_claim
 from checker.repair import diagnose, proving, slack
 from checker.results import repair

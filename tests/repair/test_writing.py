@@ -1,12 +1,14 @@
 """Whatever edit is made, its text must read back as the step that was proved."""
 
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
 
+from checker.prose import Text
 from checker.readers.claims import read_claim
-from checker.readers.latex import read_latex_claim
+from checker.readers.latex.claims import read_latex_claim
 from checker.repair.candidates.numbers import parameters_of
 from checker.repair.candidates.slips import slips
 from checker.repair.edits.editor import Editor
@@ -88,7 +90,7 @@ def test_claim_text(claim):
     ],
 )
 def test_latex(claim):
-    count, wrong = misread(read_latex_claim, claim, every=3)
+    count, wrong = misread(partial(read_latex_claim, Text), claim, every=3)
     assert count > 30 and not wrong
 
 

@@ -30,8 +30,7 @@ def matches(shown, real):
 
 @pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/commands.md", "docs/structures.md"])
 def test_the_examples_do_what_the_page_shows(name, stepcheck, write, edit, monkeypatch):
-    for budget in ("REPAIR_SHARE", "HINT_SHARE"):  # a busy machine must show the same
-        monkeypatch.setattr(advising, budget, 3.0)
+    monkeypatch.setattr(advising, "REPAIR_SHARE", 3.0)  # a busy machine must show the same
     page, commands = (ROOT / name).read_text(encoding="utf-8"), 0
     for language, file, body in BLOCK.findall(page):
         if language == "diff":

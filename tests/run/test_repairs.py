@@ -229,9 +229,9 @@ def test_fix_refuses_if_a_file_changed_meanwhile(write):
 
 def test_a_surveyed_step_says_what_it_needs_and_the_directive_works(stepcheck, write):
     paper = write("paper.tex", "\\[ \\eta^2 \\le \\eta^2 + 2\\gamma \\]\n")
-    lines = stepcheck("verify", paper).out.splitlines()
-    assert "unsupported: holds if" in lines[1]
-    write("paper.tex", f"{lines[2].strip()}\n{paper.read_text()}")
+    (step,) = stepcheck("verify", paper, "--format", "json").data["steps"]
+    assert (step["verdict"], step["premises"][0]["origin"]) == ("conditional", "unstated")
+    write("paper.tex", "".join(f"% stepcheck: {each['directive']}\n" for each in step["premises"]) + paper.read_text())
     assert stepcheck("verify", paper, "--format", "json").verdicts == ["proved"]
 
 
@@ -288,7 +288,7 @@ def test_fix_leaves_a_definition_that_an_imported_file_cites(stepcheck, write):
 def test_fix_leaves_a_step_that_the_prose_may_justify(stepcheck, write, step):
     text = f"% stepcheck: real x\n{step}\n"
     write("a.tex", text)
-    assert "for you to decide, as the step may just lack a fact" in stepcheck("fix", "a.tex", "--write").err
+    assert "nothing to change" in stepcheck("fix", "a.tex", "--write").err
     assert Path("a.tex").read_text() == text
 
 

@@ -11,6 +11,7 @@ import pytest
 
 import checker
 from checker.cli.arguments import FORMATS, build_parser
+from checker.proof.premises import Premise
 from checker.proof.source import InputError
 from checker.readers.claims import declare_symbols, read_claim
 from checker.report.data import error_data, run_data, step_data
@@ -31,18 +32,19 @@ OPTIONS = {
     "watch": f"{WORK} {REPAIR} {DETAIL} --strict",
     "explain": f"{WORK} {REPAIR} --strict",
     "fix": f"{WORK} --strict --write",
+    "annotate": f"{WORK} --strict --write",
     "tighten": f"{WORK} --strict --format",
     "audit": f"{WORK} --export",
     "init": "-h --help",
 }
 CHANGE = "kind start end location new problem statement constants sharp"
 RESULT = """id verdict expected reason seconds location problem witness repairs lemma description statement model
-    constants sides admitted taken_for_granted notation notes erratum surveyed replayed"""
+    constants sides admitted taken_for_granted notation notes erratum surveyed replayed premises uses suspect"""
 # By the key that holds the object, or a list of them.
 KEYS = {
     "report": "version steps lemmas summary warnings error",
-    "summary": """steps proved cited refuted undefined vacuous unsupported unread unknown error
-        errata surveyed replayed failed seconds exit_code""",
+    "summary": """steps proved conditional cited refuted undefined vacuous unsupported unread unknown error
+        errata suspect surveyed replayed failed seconds exit_code""",
     "error": "message location",
     "location": "file line column",
     "steps": f"{RESULT} slack",
@@ -54,7 +56,8 @@ KEYS = {
     "repair": f"{CHANGE} advice",
     "slack": f"{CHANGE} old",
     "downstream": "id lemma location verdict repair",
-    "lemmas": "id name title location status steps uses citations blocked_by taken_for_granted",
+    "lemmas": "id name title location status steps uses citations blocked_by checked_under taken_for_granted",
+    "premises": "text origin location directive",
     "citations": "id location source",
     "blocked_by": "id location verdict",
 }
@@ -63,7 +66,7 @@ CHECKING = {
     "check": "relation assume integers functions randoms vectors latex timeout repair",
     "verify": "paths proofs timeout jobs repair strict",
     "Result": """id lemma verdict expected reason seconds location problem witness statement model repairs notes
-        taken_for_granted relation assumptions to_json""",
+        taken_for_granted premises suspect relation assumptions to_json""",
     "Report": "steps lemmas summary warnings exit_code to_json",
     "InputError": "",
     "InternalError": "",
@@ -114,9 +117,10 @@ def full_run():
         replace(failing, diagnosis=Diagnosis((repair,)), downstream=downstream, before=sequent),
         StepResult(step, "proved", "", point=point, slack=(Slack("constant", span, "2", "1", sequent, True),)),
         StepResult(structured, "refuted", "", point={}),
+        StepResult(step, "conditional", "", premises=(Premise("text", "x > 0", span, "assume x > 0"),)),
         StepResult(step, "cited", "Markov"),
     )
-    return Run((LemmaResult(lemma, results, results[3:], results[:1]),), document.sources)
+    return Run((LemmaResult(lemma, results, results[4:], results[:1]),), document.sources)
 
 
 def test_the_keys_of_the_json(full_run):

@@ -93,7 +93,7 @@ def test_a_first_look_leaves_nothing_beside_the_paper(stepcheck, write, cache):
 
 
 def test_the_cache_never_stands_in_for_a_certificate_that_was_not_committed(stepcheck, write):
-    paper = write("paper.tex", SURVEYED)
+    paper = write("paper.tex", "\\[ 2^{10} \\ge 10^3 \\]")
     assert stepcheck("verify", paper).code == 0
     assert stepcheck("replay", paper, "--strict").code == 1
     assert stepcheck("verify", paper, "--strict").code == 0

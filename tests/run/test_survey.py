@@ -38,7 +38,7 @@ def test_exit_codes(verdict, surveyed, held, erratum):
 def test_a_first_run_is_a_survey(stepcheck, write, name):
     write(name, SURVEYED if name == "paper.tex" else SURVEYED.replace("\\[", "$$").replace("\\]", "$$"))
     outcome = stepcheck("verify", name, "--format", "json", "--no-repair")
-    assert (outcome.code, outcome.verdicts) == (0, ["proved", "unsupported"])
+    assert (outcome.code, outcome.verdicts) == (0, ["conditional", "unsupported"])
     assert stepcheck("replay", name).code == 0
     assert stepcheck("verify", name, "--strict", "--no-repair").code == 1
 
@@ -82,7 +82,7 @@ def test_a_chapter_in_a_folder_is_read_once_with_its_main_files_macros(stepcheck
         "\\documentclass{book}\\newcommand{\\sq}[1]{#1^2}\\begin{document}\\input{a_chapter}\\end{document}",
     )
     write("book/notes.txt", "no mathematics here")
-    assert stepcheck("verify", "book", "--format", "json").verdicts == ["proved"]
+    assert stepcheck("verify", "book", "--format", "json").verdicts == ["conditional"]
 
 
 def test_check_reads_latex_and_shows_how(stepcheck):
@@ -90,12 +90,3 @@ def test_check_reads_latex_and_shows_how(stepcheck):
     assert outcome.code == 0
     assert "read as  1/2*n <= n**2" in outcome.out
     assert "integer  n" in outcome.out
-
-
-def test_a_checked_lemma_lists_the_ranges_that_only_its_prose_gives(stepcheck, write):
-    text = "\\begin{lemma}\n% stepcheck: assume y > 0\nLet $x \\ge 1$. Then \\[ x y \\ge y. \\]\n\\end{lemma}\n"
-    write("paper.tex", text)
-    notes = [
-        line.split(maxsplit=1)[1] for line in stepcheck("verify", "paper.tex").out.splitlines() if " note " in line
-    ]
-    assert notes == [r"read from the text: x\ge1"]

@@ -16,9 +16,11 @@ from checker.kernel.theories.rules import RULES as STRUCTURED_RULES
 from checker.kernel.verdict import Rejected, TooLarge
 from checker.proof.problem import problem_of
 from checker.proof.source import InputError
+from checker.prose import Text
 from checker.readers.claims import read_claim, read_rows
-from checker.readers.latex import read_latex, read_latex_claim
+from checker.readers.latex.claims import read_latex_claim
 from checker.readers.python import read_python
+from checker.run.papers import read_latex
 from checker.run.store import Store
 from checker.search.decide import decide
 from checker.search.outcome import Decided
@@ -215,7 +217,7 @@ def python_reader(chance):
 def latex_reader(chance):
     if chance.random() < 0.5:
         claim = to_latex(parse(problem_of(planting.arbitrary(chance)[0])["claim"]))
-        return reading(read_latex_claim, corrupting.garbled(chance, claim))
+        return reading(read_latex_claim, Text, corrupting.garbled(chance, claim))
     path = sample.FOLDER / "paper.tex"
     return reading(read_latex, path, {path.as_posix(): corrupting.garbled(chance, path.read_text(encoding="utf-8"))})
 

@@ -22,6 +22,10 @@ def declare(verb: str, items: Items, old: Declarations) -> Declarations:
             return replace(old, is_euclidean=spell(items) == "2", has_other_norm=spell(items) != "2")
         case "expectation":
             return replace(old, measure=spell(items))
+        case "large" | "small" | "fixed":
+            return replace(
+                old, numbers=old.numbers | {key_of(each, is_quantity=False) for each in split_at(items, ",")}
+            )
         case "let":
             body, ranges = split_quantifiers(items)
             general = {own.key for each in ranges for own, _ in subjects_of(each)}

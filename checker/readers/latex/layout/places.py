@@ -28,7 +28,7 @@ def exact_span(where: Where | None, sources: Mapping[str, Source]) -> Span | Non
     after = [token for token in where.tokens[where.end : where.end + 3] if token.text != " "]
     for context in _contexts(tokens[0]) if tokens else ():
         seen = [place for token in tokens if (place := seen_from(token, context))]
-        if len(seen) < len(tokens) or any(place.file != seen[0].file for place in seen):
+        if len(seen) < len(tokens) or any(place.file != seen[0].file or place.file not in sources for place in seen):
             return None
         file, start, end = seen[0].file, min(place.start for place in seen), max(place.end for place in seen)
         others = [seen_from(token, context) for token in (*before[-1:], *after[:1])]

@@ -19,6 +19,7 @@ class Marks:
         self.relations, self.project = relations, relations.project
         self.parts: list[Part] = []
         self.given: dict[Directive, Relation] = {}  # each `given` becomes one directive for each relation
+        self.late: set[Directive] = set()  # on the last line of a display, which they do not govern
         self._waiting: list[Directive] = []
         self._last: list[Relation] = []  # of the last display
         self._last_line: tuple[str, int] | None = None  # on which it ended
@@ -60,8 +61,10 @@ class Marks:
                 inline.insert(0, part)
         is_after_display = not directive.is_alone and line == self._last_line
         if directive.verb not in MARKS:
+            if is_after_display and directive.verb != "end":
+                self.late.add(directive)
             last = [each for each in inline if each.sentence is inline[-1].sentence and not is_after_display]
-            is_hoisted = last and directive.verb in ("assume", "case", "let")
+            is_hoisted = last and directive.verb in ("assume", "case", "otherwise", "let")
             self.parts.insert(self._index(last[0]) if is_hoisted else len(self.parts), directive)
         elif is_after_display or inline:
             shown = (_on_line(self._last, line) or self._last) if is_after_display else []

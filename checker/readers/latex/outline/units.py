@@ -1,11 +1,11 @@
 """A paper as units. A statement and its proof are one, and so is each stretch of text between them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from checker.proof.source import Span
-from checker.readers.latex.directives.verbs import Directive
+from checker.readers.latex.directives.verbs import BLOCKS, Directive
 from checker.readers.latex.formula.forms import mentions
 from checker.readers.latex.layout.items import Item, Unread
 from checker.readers.latex.outline.marks import Marks
@@ -56,6 +56,7 @@ class Paper:
     statements: Mapping[str, Unit]  # by label
     given: Mapping[Directive, Relation]
     directives: Sequence[tuple[Unit, InForce]]  # what is in force after each directive, which is the last of them
+    late: Set[Directive]  # each ends the last line of a display
 
 
 @dataclass
@@ -79,7 +80,9 @@ def paper_of(events: Sequence[Event], project: Project, headings: Mapping[str, s
         else:
             walk.event(*part)
     walk.finish()
-    return Paper(events, project, relations.formulas, walk.units, walk.labelled, marks.given, walk.directives)
+    return Paper(
+        events, project, relations.formulas, walk.units, walk.labelled, marks.given, walk.directives, marks.late
+    )
 
 
 class _Walk:
@@ -124,6 +127,8 @@ class _Walk:
         frame, (unit, in_statement) = self.frames[-1], self.place()
         unit.has_directive = True
         if directive.verb == "proves":
+            if self.labelled.get(directive.text) is not unit:
+                raise self.project.error("put `proves` on the line after the start of a proof", directive.token)
             return
         if directive.verb == "end":
             if self.in_force == frame.start:
@@ -132,19 +137,28 @@ class _Walk:
                 )
             self.in_force = frame.start
             return
-        opener = {"case": ("case",), "otherwise": ("case",), "step": ("induction",)}.get(directive.verb, ())
-        own = range(len(self.in_force) - 1, len(frame.start) - 1, -1)
-        last = next((at for at in own if self.in_force[at].verb in (*opener, "step")), None)
-        if last is not None and self.in_force[last].verb in opener:
-            self.in_force = self.in_force[: last + (directive.verb == "step")]
-        elif directive.verb == "step":
-            raise self.project.error("`step` needs an `induction` before it, in the same environment", directive.token)
+        if directive.verb == "step":
+            self.end_base(directive)
+        elif directive.verb in ("case", "otherwise"):
+            last = _last_of(self.in_force, "case", "otherwise", "step")
+            if last >= len(frame.start) and self.in_force[last].verb != "step":
+                self.in_force = self.in_force[:last]
         self.in_force += (directive,)
         self.directives.append((unit, self.in_force))
-        if directive.verb in ("case", "otherwise", "induction", "step", "contradiction"):
+        if directive.verb in BLOCKS:
             if in_statement:
                 raise self.project.error(f"`{directive.verb}` belongs in a proof", directive.token)
             unit.body.append(self.in_force)
+
+    def end_base(self, step: Directive) -> None:
+        """The induction now ends with its step, also if that stands in an item or an environment of its own."""
+        last = _last_of(self.in_force, "induction", "step")
+        if last < 0 or self.in_force[last].verb == "step":
+            raise self.project.error("`step` needs an `induction` before it", step.token)
+        self.in_force = self.in_force[: last + 1]
+        for frame in self.frames:
+            frame.outside, frame.start = frame.outside[:last], frame.start[:last]
+            frame.before_items = frame.before_items and frame.before_items[:last]
 
     def event(self, number: int, event: Event) -> None:
         self.number = number
@@ -282,6 +296,10 @@ class _Walk:
                 advice = "name its statement in its title, or begin it with `% stepcheck: proves LABEL`"
                 line = earlier[-1].location.line
                 orphan.objection = f"cannot tell whether this proves the checked statement at line {line}; {advice}"
+
+
+def _last_of(directives: InForce, *verbs: str) -> int:
+    return max((at for at, each in enumerate(directives) if each.verb in verbs), default=-1)
 
 
 def _merged(stated: InForce, here: InForce) -> InForce:

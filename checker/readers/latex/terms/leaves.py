@@ -83,7 +83,7 @@ def _sort(own: Symbol, key: str, setting: Setting, *, vector: bool) -> Kind:
     elif guess != "count":
         if context.in_directive and any(mentions(slot) & setting.bound.keys() for slot in own.slots):
             setting.found.named.append(("numbers", own.pattern))  # what is assumed of every member
-        setting.name("numbers", key, f"{key} is a {'' if guess == 'complex' else 'real '}number", f"real {key}")
+        setting.name("numbers", key, f"{key} is a real number", f"real {key}")
     return "Int" if guess == "count" or (guess == "integer" and not context.in_directive) else "Real"
 
 
@@ -188,7 +188,8 @@ def opaque(tree: Node, setting: Setting, *, vector: bool) -> Written:
     written = [each for text in texts for each in symbols_in(text)]
     random = any(has(context.declared.randoms, each) or context.clues.is_random(each) for each in written)
     random = (random and tree.kind not in ("expectation", "probability")) or _has_conditional(tree, random)
-    random |= setting.is_averaged or spelling in context.declared.randoms or any(is_random(it.term) for it in arguments)
+    random = (random or setting.is_averaged) and spelling not in context.declared.constants
+    random |= spelling in context.declared.randoms or any(is_random(it.term) for it in arguments)
     is_named = spelling in (context.declared.vectors if vector else context.declared.numbers)
     if is_volatile or not is_named or mentions(items) & _passed(setting):
         what = "is a vector" if vector else "has a real value"

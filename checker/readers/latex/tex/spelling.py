@@ -13,7 +13,7 @@ _LOOSE = re.compile(
 _BEFORE_WORDS = ("cite", "skip", "erratum")
 _BEFORE_FORMULAS = """assume integer real vector random independent function let log use end given constant matrix
     convex concave lipschitz smooth monotone metric norm
-    exists expectation large small fixed case induction step proves""".split()  # noqa: SIM905
+    exists expectation large small fixed case induction step""".split()  # noqa: SIM905
 _SENTENCE = re.compile(r"(?<![\\\w])[A-Za-z]{2,} +[A-Za-z]{2,}\b|^ *[A-Za-z]{4,}\W*$")
 _RELATION = re.compile(r"[<>=≤≥]|\\(le|ge|ne|in)")
 

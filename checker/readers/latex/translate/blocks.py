@@ -63,7 +63,7 @@ def _block(frame: Frame, inner: Sequence[Placed], goal: Goal | None, scopes: Sco
     directive = frame.block
     assert directive
     if goal is None or not goal.fact.is_plain:
-        raise Unread(f"`{directive.verb}` needs a statement whose conclusion is a formula, with no range of its own")
+        raise Unread(f"`{directive.verb}` needs a conclusion in symbols, with no range, O() or `exists` in it")
     if directive.verb == "contradiction":
         if is_random(goal.fact.body):
             raise Unread("the conclusion is random, so that it fails does not mean that it fails at every outcome")

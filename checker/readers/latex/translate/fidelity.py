@@ -54,7 +54,8 @@ def objections(hypotheses: Sequence[Read], conclusions: Sequence[Read], scopes: 
         for directive, goals in scope.supposed.items():
             for goal in goals:
                 for part in goal.fact.split():
-                    if directive.verb != "assume" or not _is_spoken_of(part, printed, ranged):
+                    limits_constant = any(term in part.parts for _, term in scope.declared.unknowns)
+                    if directive.verb != "assume" or not (limits_constant or _is_spoken_of(part, printed, ranged)):
                         silent.append(part)
                         continue
                     objection = f"`assume {directive.text}` says more than the statement prints of its symbols"

@@ -24,7 +24,7 @@ from checker.readers.latex.translate.links import Read, ends_of, lines_of, read_
 from checker.readers.latex.translate.prose import Prose, Site
 from checker.readers.latex.translate.results import Result, applied, recalled
 from checker.readers.latex.translate.scopes import Scopes, is_quantifier
-from checker.terms import Captured
+from checker.terms import Captured, Term
 
 _NO_STEP = known.DEFINITIONS | known.OTHER_RELATIONS  # outside a checked lemma
 
@@ -114,10 +114,9 @@ class _Translation:
 
     def _steps(self, name: str, placed: Sequence[Placed], goal: Goal | None) -> tuple[Step, ...]:
         lexicon, lines = self.library.lexicon, nested(placed, goal, self.scopes)
-        constants = tuple(term for each in self.scopes.constants.values() for _, term in each)
         proof = Proof(name, lexicon.vocabulary.opaques, lexicon.spellings, is_printed=True)
         try:
-            steps = steps_of((Exists(constants), *lines), proof)
+            steps = steps_of((Exists(self._constants()), *lines), proof)
         except Misuse as error:
             place = error.place or self.unit.location
             raise InputError(str(error), place, lexicon.sources[place.file]) from None
@@ -126,6 +125,9 @@ class _Translation:
         # The statement's steps are numbered last: an edit can make one needless, and must not renumber the proof.
         stated_at = {each.location for each in self.unit.statement}
         return tuple(sorted(steps, key=lambda step: step.location not in stated_at))
+
+    def _constants(self) -> tuple[Term, ...]:
+        return tuple(term for each in self.scopes.constants.values() for _, term in each)
 
     def _is_checked(self, relation: Relation) -> bool:
         is_lemma = self.unit.fallback != "text"
@@ -224,7 +226,7 @@ class _Translation:
             self.library.translate(owner)
         result = self.library.results.get(label)
         if result is None or (result.lemma != self.key and owner not in self.library.lemmas):
-            raise Unread("no earlier result has this label; it must be read, outside cases, and not rest on this step")
+            raise Unread("no earlier result has this label; it must stand outside cases, with its symbols declared")
         if not result.is_checked:
             raise Unread("it is only surveyed; put it in the scope of a directive, or `cite` it")
         return result
@@ -266,6 +268,8 @@ class _Translation:
         goals = [goal for each in own for goal in each.goals]
         if not goals or not own[0].site or (len(goals) > 1 and not all(each.fact.is_plain for each in goals)):
             return None
+        if own[0].regime or any(term in it.fact.parts for it in goals for term in self._constants()):
+            return None  # no block can choose a constant for all of its branches
         written = all_of([each.written for each in goals], own[0].site.setting)
         premises = tuple(dict.fromkeys(premise for each in own for premise in each.reading.premises))
         reading = replace(own[0].reading, premises=premises)
@@ -284,10 +288,14 @@ class _Translation:
         """Each directive is read, even if it governs nothing."""
         for unit, directives in self.library.paper.directives:
             last = directives[-1]
-            if unit is self.unit and last not in self.library.governing and last.verb not in BLOCKS:
+            if unit is not self.unit or last.verb in BLOCKS:
+                continue
+            place = f"{last.location.file}:{last.location.line}"
+            if last not in self.library.governing:
                 self.scopes.at(directives)
-                place = f"{last.location.file}:{last.location.line}"
                 yield f"{place}: this directive governs nothing, as no relation follows it; move it up"
+            elif last in self.library.paper.late:
+                yield f"{place}: this directive stands after the display and does not apply to it; move it up"
 
     def _shown(self, steps: Sequence[Step]) -> tuple[str, ...]:
         """What the statement was checked under."""

@@ -194,8 +194,11 @@ def is_quantifier(relation: Relation, directives: InForce) -> bool:
         return False
     free, bound = set(), set()
     for directive in (each for each in directives if each.verb in ("assume", "case", "let", "induction")):
-        body, ranges = split_quantifiers(directive.items)
-        own = {symbol.key for each in ranges for symbol, _ in subjects_of(each)}
+        try:
+            body, ranges = split_quantifiers(directive.items)
+            own = {symbol.key for each in ranges for symbol, _ in subjects_of(each)}
+        except Unread:  # reading the directive reports that
+            continue
         sides = split_at(body, ",", *known.RELATIONS)
         free |= {symbol.key for side in sides if (symbol := lone_symbol(side))} - own
         bound |= own

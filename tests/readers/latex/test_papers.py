@@ -8,7 +8,7 @@ import pytest
 
 from checker.run.papers import read_latex
 
-PAPERS = sorted((Path(__file__).parents[2] / "derivations").glob("*.tex"))
+PAPERS = sorted((Path(__file__).parents[3] / "derivations").glob("*.tex"))
 PAPER = r"""% café
 \newcommand{\rate}[2]{\frac{1}{#1(#2-1)}}
 % stepcheck: assume 0 \le \delta \le 1, q \ge 2
