@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 LOWEST := import tomllib; print("\n".join(tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"]).replace(">=", "=="))
 
-.PHONY: verify replay watch report test lowest lint audit soak bench mutants loop clean
+.PHONY: verify replay watch report test lowest lint audit soak bench mutants loop editor extension clean
 
 verify replay watch: $(VENV)/.runs
 	$(BIN)/stepcheck $@ $(ARGS)
@@ -44,8 +44,14 @@ mutants: $(VENV)/.runs
 loop: $(VENV)/.runs
 	$(BIN)/python benchmarks/loop.py $(ARGS)
 
+editor: $(VENV)/.runs
+	$(BIN)/python benchmarks/editor.py $(ARGS)
+
+extension:
+	cd editors/vscode && npm install --no-package-lock --no-audit --no-fund --ignore-scripts && npm run package
+
 clean:
-	rm -rf .venv build dist *.egg-info
+	rm -rf .venv build dist *.egg-info editors/vscode/dist editors/vscode/node_modules
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "stepcheck needs Python 3.11 or later: try make PYTHON=python3.12")'

@@ -115,6 +115,9 @@ def build_parser() -> argparse.ArgumentParser:
     _paths(watch)
     _detail(watch)
 
+    server = command("server", "serve an editor, by the Language Server Protocol on standard input and output", "")
+    server.add_argument("--stdio", action="store_true", help="has no effect: some editors pass it")
+
     explain = command("explain", "show what a lemma rests on, and its proofs in words", "x.py::lemma", "x.py::lemma/3")
     _paths(explain)
 

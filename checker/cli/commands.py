@@ -30,6 +30,10 @@ def dispatch(arguments: Namespace) -> Exit:
             from checker.cli.scaffold import initialise
 
             return initialise(Path(arguments.folder))
+        if arguments.command == "server":
+            from checker.server.protocol import serve
+
+            return serve()
         discard_old_report(arguments)
         settings = _settings(arguments)
         for path in (arguments.paths or settings.paths) if getattr(arguments, "write", False) else ():

@@ -38,7 +38,7 @@ def quietly(doing: str, done: int, total: int) -> None:
 
 
 def as_they_finish(futures: Collection[Future[T]], doing: str, progress: Progress) -> Iterator[Future[T]]:
-    """`progress` is called at least ten times a second, and may raise to give up on the rest."""
+    """`progress` is called at least every 10 ms, and may raise to give up on the rest."""
     finished: queue.SimpleQueue[Future[T]] = queue.SimpleQueue()
     for future in futures:
         future.add_done_callback(finished.put)
@@ -47,7 +47,7 @@ def as_they_finish(futures: Collection[Future[T]], doing: str, progress: Progres
         while done < len(futures):
             progress(doing, done, len(futures))
             try:
-                future = finished.get(timeout=0.1)
+                future = finished.get(timeout=0.01)
             except queue.Empty:
                 continue
             done += 1
@@ -89,6 +89,9 @@ def check_selection(
 
     def decided(lemma: Lemma) -> None:
         results[lemma.key] = tuple(_result(task, settings, search) for task in tasks[lemma.key])
+        for task in tasks[lemma.key]:  # now, since the run may be given up
+            if memory is not None and task.future and task.future.result().repeatable:
+                memory[task.key, task.seconds] = replace(task.future.result(), rejected=None)
         if pursuer.submit(lemma, results[lemma.key]):
             unfinished.append(lemma)
         else:
@@ -112,8 +115,6 @@ def check_selection(
     if store:
         store.prune(selection.document.lemmas, selection.whole_files, selection.folders)
     decisions = [(task, task.future.result()) for each in tasks.values() for task in each if task.future]
-    if memory is not None:
-        memory.update({(task.key, task.seconds): replace(it, rejected=None) for task, it in decisions if it.repeatable})
     warnings = [f"{task.step.id}: {it.rejected}; searched again" for task, it in decisions if search and it.rejected]
     return Run(
         with_status((lemma, results[lemma.key]) for lemma in selection.lemmas),
@@ -137,9 +138,10 @@ def _submit(
             seconds = min(settings.timeout, settings.survey_timeout) if brief else settings.timeout
             if step.sequent and needs_deciding(step):
                 question = (key, seconds, json.dumps(stored))
-                if question not in futures and (key, seconds) in memory:
+                known = memory.get((key, seconds)) or memory.get((key, settings.timeout))
+                if question not in futures and known:
                     futures[question] = Future()
-                    futures[question].set_result(replace(memory[key, seconds], seconds=0.0))
+                    futures[question].set_result(replace(known, seconds=0.0))
                 elif question not in futures:
                     # A step that was proved from earlier ones is not searched for in vain again on its own.
                     is_followed = store is not None and "evidence" in (store.find(lemma, FOLLOWED + key) or ())

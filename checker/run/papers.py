@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from checker.proof.source import InputError, Source
 from checker.prose import Text
 from checker.readers.files import Files
 from checker.readers.latex.documents import Reading, readings
+from checker.readers.latex.outline.units import Paper
 from checker.readers.latex.tex.mains import has_class, included_names
 from checker.run.finding import SUFFIXES
 
@@ -28,7 +29,7 @@ def read_latex(path: Path, overrides: Mapping[str, str] | None = None) -> Docume
     return next(readings(Path(path), Files([Path(path).parent], overrides or {}), Text)).document
 
 
-def read_papers(given: Mapping[str, Files]) -> Papers:
+def read_papers(given: Mapping[str, Files], prose: Callable[[Paper], Text] = Text) -> Papers:
     """A chapter is read through the file that includes it, which has its macros."""
     sources = {file: files.read(Path(file)) for file, files in given.items()}
     mains = {file for file, source in sources.items() if has_class(source)}
@@ -43,7 +44,7 @@ def read_papers(given: Mapping[str, Files]) -> Papers:
                 raise InputError(
                     f"{file} holds a directive, but nothing includes it, and stepcheck cannot read it alone"
                 )
-            read[file] = list(readings(Path(file), given[file], Text))
+            read[file] = list(readings(Path(file), given[file], prose))
         except InputError as error:
             faults[file] = error
         others = (each for reading in read.get(file, ()) for each in reading.whole if each != file)

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from checker.proof.document import Document, Lemma
 from checker.proof.source import InputError, Source
@@ -12,7 +13,11 @@ from checker.readers.files import Files
 from checker.run.archives import is_archive, texts_in
 from checker.run.finding import SUFFIXES, files_for, files_under, holds_derivation, is_passed_over, spelling
 
+if TYPE_CHECKING:  # a project with no paper never loads the LaTeX reader
+    from checker.run.papers import Papers
+
 PythonReader = Callable[[Sequence[Path], Mapping[str, str] | None], Document]
+PaperReader = Callable[[Mapping[str, Files]], "Papers"]
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ def read_paths(
     *,
     may_be_empty: bool = False,
     python: PythonReader | None = None,
+    papers: PaperReader | None = None,
     include_folders: Sequence[str] = (),
 ) -> Selection:
     """`overrides` gives text to read in place of what some files hold."""
@@ -53,7 +59,7 @@ def read_paths(
             whole.update(found)
         else:
             picks.append((path, found, written.partition("::")[2]))
-    lemmas, sources, own = _read(given, overrides, python, warnings)
+    lemmas, sources, own = _read(given, overrides, python, papers, warnings)
     asked = {lemma.key for file in whole for lemma in own[file]}
     by_name = {
         key
@@ -79,7 +85,7 @@ def _files_at(path: str, files: Files, warnings: list[str]) -> tuple[list[str], 
         files.require(Path(path))
         return [spelling(each) for each in files_under(path, files, warnings)], files
     archive = archive_of(path)
-    if archive is None and not os.path.exists(path):
+    if archive is None and not os.path.exists(path) and not files.exists(Path(path)):
         raise InputError(f"{path}: no such file or folder")
     if archive is None and not path.lower().endswith(SUFFIXES):
         advice = "; for a claim set, use `stepcheck batch`" if path.endswith(".jsonl") else ""
@@ -126,7 +132,11 @@ def _with_dependencies(document: Document, keys: Collection[str]) -> tuple[Lemma
 
 
 def _read(
-    given: Mapping[str, Files], overrides: Mapping[str, str] | None, python: PythonReader | None, warnings: list[str]
+    given: Mapping[str, Files],
+    overrides: Mapping[str, str] | None,
+    python: PythonReader | None,
+    reader: PaperReader | None,
+    warnings: list[str],
 ) -> tuple[dict[str, Lemma], dict[str, Source], dict[str, list[Lemma]]]:
     """All lemmas by key, all sources, and the lemmas that count as each file's own."""
     modules = {file: files for file, files in given.items() if file.lower().endswith(".py")}
@@ -136,7 +146,7 @@ def _read(
     if texts := {file: files for file, files in given.items() if file not in modules}:
         from checker.run.papers import read_papers
 
-        papers = read_papers(texts)
+        papers = (reader or read_papers)(texts)
         warnings += papers.warnings
         return lemmas | papers.lemmas, sources | papers.sources, own | papers.own
     return lemmas, sources, own

@@ -52,10 +52,17 @@ class Session:
         self, selection: Selection, *, search: bool = True, save: bool = True, progress: Progress = quietly
     ) -> Run:
         """The verdicts, from and into the certificate store."""
+        store = self.store_for(selection, writable=search and save)
+        run = check_selection(
+            selection, self.workers, self.settings, store, search=search, memory=self.memory, progress=progress
+        )
+        return replace(run, warnings=(*selection.warnings, *run.warnings))
+
+    def store_for(self, selection: Selection, *, writable: bool) -> Store | None:
         folder = Path(self.settings.proofs)
         if os.path.exists(folder) and not os.path.isdir(folder):
             raise InputError(f"cannot keep certificates in {folder}: it is not a folder")
-        root, writable = self.settings.root, search and save
+        root = self.settings.root
         # An archive is not the user's project, and nobody asked for a surveyed step to be checked.
         on_disk = set(filter(os.path.isfile, selection.document.sources))
         asked_for = {
@@ -65,11 +72,7 @@ class Session:
         }
         is_cached = len(asked_for) < len(selection.lemmas)
         cache = Store(cache_folder(root), root, writable=writable) if is_cached else None
-        store = Store(folder, root, writable=writable, cache=cache, asked_for=asked_for)
-        run = check_selection(
-            selection, self.workers, self.settings, store, search=search, memory=self.memory, progress=progress
-        )
-        return replace(run, warnings=(*selection.warnings, *run.warnings))
+        return Store(folder, root, writable=writable, cache=cache, asked_for=asked_for)
 
     def advise(
         self,

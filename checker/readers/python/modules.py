@@ -6,7 +6,7 @@ import ast
 import difflib
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from checker import authoring
@@ -182,14 +182,13 @@ class Loader:
     """Reads each file once, however it is spelled."""
 
     def __init__(self, overrides: Mapping[str, str]) -> None:
-        self._overrides = overrides
+        self._overrides = {os.path.realpath(file): text for file, text in overrides.items()}
         self._modules: dict[str, Module] = {}
 
     def load(self, path: Path) -> Module:
         key = os.path.realpath(path) if "\0" not in str(path) else ""
         if key not in self._modules:
-            source = read_source(path)
-            source = replace(source, text=self._overrides.get(source.file, source.text))
+            source = Source(path.as_posix(), self._overrides[key]) if key in self._overrides else read_source(path)
             self._modules[key] = Module(File(source), path, self)
         return self._modules[key]
 

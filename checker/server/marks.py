@@ -1,0 +1,186 @@
+"""Results as plain records, which outlive the reading that they came from and move with the text."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from checker.proof.document import Lemma, Step
+from checker.proof.source import InputError, Source, Span
+from checker.report import words
+from checker.report.escaping import printable
+from checker.report.terminal import reading_lines
+from checker.results.repair import Repair
+from checker.results.result import Exit, LemmaResult, Run, StepResult
+from checker.run.history import key_of
+from checker.server.places import Change, Place, real
+
+_PLACED_WARNING = re.compile(r"(.+?):(\d+): (.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Fix:
+    title: str
+    edits: tuple[tuple[Place, str], ...]
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What the search for repairs has found."""
+
+    cause: Place | None  # the text at fault
+    lines: tuple[str, ...]
+    fixes: tuple[Fix, ...]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A step, or a problem with the text."""
+
+    place: Place  # a step's relation sign
+    extent: Place  # with both its sides
+    code: str
+    level: str | None  # "error" or "warning", if it is a diagnostic
+    message: tuple[str, ...]
+    reading: tuple[str, ...] = ()
+    signature: int = 0  # equal for two results of a step if the same repairs hold
+    advice: Advice | None = None
+    premises: tuple[Place, ...] = ()  # where the text states them
+    is_conditional: bool = False
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return (*self.message, *(self.advice.lines if self.advice else ()))
+
+    @property
+    def cause(self) -> Place:
+        cause = self.advice.cause if self.advice else None
+        return cause if cause and cause.file == self.place.file else self.place
+
+    def moved(self, change: Change) -> "Mark":
+        """Raises Overwritten."""
+        move, advice = change.moved, self.advice
+        if advice:
+            fixes = (Fix(fix.title, tuple((move(at), new) for at, new in fix.edits)) for fix in advice.fixes)
+            advice = Advice(advice.cause and move(advice.cause), advice.lines, tuple(fixes))
+        extent, premises = move(self.extent), tuple(map(move, self.premises))
+        if (extent, advice, premises) == (self.extent, self.advice, self.premises):
+            return self
+        return replace(self, place=move(self.place), extent=extent, advice=advice, premises=premises)
+
+
+@dataclass(frozen=True)
+class Lens:
+    place: Place
+    title: str
+
+    def moved(self, change: Change) -> "Lens":
+        """Raises Overwritten."""
+        return Lens(change.moved(self.place), self.title)
+
+
+def problem(place: Place, message: str, level: str = "error") -> Mark:
+    code = "bad-input" if level == "error" else "not-checked"
+    return Mark(place, place, code, level, tuple(map(printable, message.split("\n"))))
+
+
+def error_mark(error: InputError, file: str) -> Mark:
+    """One that has no place of its own is put at the start of `file`."""
+    span = error.span
+    return problem(Place(real(span.file), span.start, span.end) if span else Place(file, 0, 0), error.message)
+
+
+@dataclass
+class Marker:
+    sources: Mapping[str, Source]
+
+    @cached_property
+    def _files(self) -> dict[str, str]:
+        return {file: real(file) for file in self.sources}
+
+    def place(self, span: Span) -> Place:
+        return Place(self._files.get(span.file, span.file), span.start, span.end)
+
+    def marks(self, run: Run, *, is_advised: bool = False) -> Iterator[Mark]:
+        for each in run.lemmas:
+            lemma = hash(tuple(key_of(step) for step in each.lemma.steps))
+            yield from (self._mark(each.lemma, result, lemma, is_advised) for result in each.steps)
+
+    def lenses(self, run: Run) -> Iterator[Lens]:
+        """Running text has one only if it is checked."""
+        for each in run.lemmas:
+            is_checked = not all(result.step.surveyed for result in each.steps)
+            if is_checked or each.lemma.text is None or each.lemma.text.is_statement:
+                yield Lens(self.place(each.lemma.location), _status(each))
+
+    def warnings(self, texts: tuple[str, ...]) -> Iterator[Mark]:
+        """Those that name a line."""
+        for found in filter(None, map(_PLACED_WARNING.fullmatch, texts)):
+            if source := self.sources.get(found[1]):
+                yield problem(self._line(source, int(found[2])), found[3], "warning")
+
+    def _line(self, source: Source, number: int) -> Place:
+        start, following = [*source.line_starts, len(source.text)][number - 1 : number + 1]
+        return Place(self._files[source.file], start, start + len(source.text[start:following].rstrip()))
+
+    def _mark(self, lemma: Lemma, result: StepResult, signature: int, is_advised: bool) -> Mark:
+        step, level = result.step, words.level_of(result)
+        lines = [words.headline(lemma, result)]
+        if found := words.counterexample(result):
+            lines.append(f"{found[0]}: {'; '.join(found[1:])}")
+        remarks = words.remarks(lemma, replace(result, diagnosis=None, downstream=None), self.sources)
+        lines += [f"{label}: {text}" for label, text in remarks if "`stepcheck annotate" not in text]
+        if result.verdict == "error":
+            lines += result.reason.splitlines()
+        return Mark(
+            self.place(step.location),
+            self._extent(step),
+            words.code_of(result),
+            None if level == "note" else level,
+            tuple(map(printable, lines)),
+            tuple(line.plain for line in reading_lines(result, "")) if step.sequent else (),
+            hash((signature, key_of(step), result.verdict)),
+            self._advice(lemma, result) if is_advised or result.diagnosis else None,
+            tuple(self.place(each.location) for each in result.premises if each.location),
+            result.verdict == "conditional" and not result.suspect and lemma.text is not None,
+        )
+
+    def _extent(self, step: Step) -> Place:
+        """A side that is written in a macro's definition is left out."""
+        sign = step.location
+        sides = (span for side in (0, 1) if (span := step.spans.get((side,))) and span not in step.macros.bodies)
+        near = [sign, *(it for it in sides if it.file == sign.file and abs(it.line - sign.line) <= 8)]
+        return Place(self.place(sign).file, min(it.start for it in near), max(it.end for it in near))
+
+    def _advice(self, lemma: Lemma, result: StepResult) -> Advice:
+        repairs = result.repairs
+        lines = [f"help: {words.advice(result, each)}" for each in repairs]
+        lines += [f"note: {note}" for note in (result.diagnosis.notes if result.diagnosis else ())]
+        cause = self.place(repairs[0].span) if repairs and repairs[0].span else None
+        fixes = (self._fix(lemma, result.step, each) for each in repairs)
+        return Advice(cause, tuple(map(printable, lines)), tuple(each for each in fixes if each.edits))
+
+    def _fix(self, lemma: Lemma, step: Step, repair: Repair) -> Fix:
+        if repair.span:
+            title = words.change_text(repair.span, repair.new, self.sources)
+            return Fix(printable(f"Repair: {title}"), ((self.place(repair.span), repair.new),))
+        drafted = lemma.text.draft([(step.location, f"assume {repair.new}")], ()) if lemma.text else []
+        return Fix(printable(f"Repair: assume {repair.new}"), tuple((self.place(at), new) for at, new in drafted))
+
+
+def _status(result: LemmaResult) -> str:
+    """It holds nothing that the author wrote, since editors look for markup in a lens."""
+    steps = result.steps
+    suspects = sum(each.suspect for each in steps)
+    if steps and not any(each.counts for each in steps):
+        followed = sum(each.verdict in ("proved", "conditional") for each in steps)
+        slips = f", {suspects} suspect" if suspects else ""
+        return f"surveyed: {followed} of {words.counted(len(steps), 'step')} followed{slips}"
+    if not result.blockers:
+        return f"{words.status_text(result)} ({words.counted(len(steps), 'step')})"
+    own = [each for each in steps if any(each is it for it in result.blockers)]
+    if not own:
+        return "not established: it rests on a lemma that is not"
+    first = max(own, key=lambda each: each.exit == Exit.FAILED)
+    more = f", and {len(own) - 1} more" if own[1:] else ""
+    return f"not established: a step {words.fault_text(first)}{more}"
