@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from checker.cli.output import emit, progress_bar, warn_if_unsupported
+from checker.cli.repeating import LastReport
 from checker.cli.reporting import discard_old_report, emit_error, emit_run, format_of
 from checker.proof.source import InputError
 from checker.readers.claims import Kinds
@@ -56,6 +57,10 @@ def _settings(arguments: Namespace) -> Settings:
 
 
 def _verify(session: Session, arguments: Namespace) -> Exit:
+    last = LastReport(arguments, session.settings)
+    if (code := last.repeat()) is not None:
+        return code
+    session = replace(session, papers=last.read_papers)
     with progress_bar(not arguments.quiet) as progress:
         search = arguments.command != "replay"
         session.warm(search=search)
@@ -64,6 +69,7 @@ def _verify(session: Session, arguments: Namespace) -> Exit:
         run = _with_advice(session, selection, run, arguments, progress)
         run = session.illustrate(run, progress=progress) if format_of(arguments) == "html" else run
     emit_run(run, arguments)
+    last.keep(selection, run)
     return run.exit
 
 

@@ -51,9 +51,8 @@ def read_paths(
     whole: set[str] = set()
     warnings: list[str] = []
     picks: list[tuple[str, list[str], str]] = []  # a path, its files, and the name of a lemma
-    for path, written in zip(plain, paths, strict=True):
-        files = files_for(archive_of(path) or path, plain, include_folders, overrides or {})
-        found, files = _files_at(path, files, warnings)
+    listed = files_given(plain, include_folders, overrides or {}, warnings)
+    for path, written, (found, files) in zip(plain, paths, listed, strict=True):
         given |= dict.fromkeys(found, files)
         if path == written:
             whole.update(found)
@@ -79,8 +78,14 @@ def read_paths(
     return Selection(document, chosen, frozenset(asked), frozenset(whole), folders, frozenset(by_name), plain, once)
 
 
+def files_given(
+    paths: Sequence[str], include_folders: Sequence[str], overrides: Mapping[str, str], warnings: list[str]
+) -> list[tuple[list[str], Files]]:
+    """For each path, the files to check, and those that they may include."""
+    return [_files_at(it, files_for(archive_of(it) or it, paths, include_folders, overrides), warnings) for it in paths]
+
+
 def _files_at(path: str, files: Files, warnings: list[str]) -> tuple[list[str], Files]:
-    """The files to check, and those that they may include."""
     if os.path.isdir(path):
         files.require(Path(path))
         return [spelling(each) for each in files_under(path, files, warnings)], files

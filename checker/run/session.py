@@ -18,7 +18,7 @@ from checker.run.finding import holds_derivation
 from checker.run.following import Rechecker, Trial, with_downstream, worth_following
 from checker.run.proofreading import ClaimReader
 from checker.run.pursuer import Memory
-from checker.run.reading import PythonReader, Selection, everything_in, read_paths
+from checker.run.reading import PaperReader, PythonReader, Selection, everything_in, read_paths
 from checker.run.settings import Settings
 from checker.run.store import Store, cache_folder
 from checker.run.workers import Workers
@@ -30,6 +30,7 @@ class Session:
     settings: Settings
     memory: Memory = field(default_factory=dict)
     advisers: Workers | None = None  # other workers for repairs
+    papers: PaperReader | None = None  # in place of the usual reader
 
     def warm(self, *, search: bool) -> None:
         """Let workers start while the files are being read."""
@@ -46,7 +47,7 @@ class Session:
         paths = paths or self.settings.paths
         if paths is Settings.paths and not os.path.exists(paths[0]):
             raise InputError("there is no derivations/ folder here\nname a file to check, or run `stepcheck init`")
-        return read_paths(paths, overrides, python=python, include_folders=self.settings.readable)
+        return read_paths(paths, overrides, python=python, papers=self.papers, include_folders=self.settings.readable)
 
     def check(
         self, selection: Selection, *, search: bool = True, save: bool = True, progress: Progress = quietly

@@ -32,7 +32,6 @@ class BufferSession(Session):
     """Reads the editor's texts in place of files, and writes nothing."""
 
     texts: Mapping[str, str] = field(default_factory=dict)
-    prose: Callable[[Paper], Text] = Text
     reading: Callable[[], AbstractContextManager[None]] = nullcontext  # entered for each reading
     store: Store | None = None
 
@@ -44,7 +43,7 @@ class BufferSession(Session):
         python: PythonReader | None = None,
     ) -> Selection:
         texts = {**self.texts, **{real(file): text for file, text in (overrides or {}).items()}}
-        papers, folders = partial(read_papers, prose=self.prose), self.settings.readable
+        papers, folders = self.papers, self.settings.readable
         with self.reading():
             return read_paths(paths, texts, may_be_empty=True, python=python, papers=papers, include_folders=folders)
 
@@ -99,7 +98,7 @@ class OpenPaper:
 
     def whole(self, session: BufferSession) -> Readable:
         """A reading may show more files and environments, and so a half-typed lemma that was not seen before it."""
-        session = replace(session, prose=self._surveyed)
+        session = replace(session, papers=partial(read_papers, prose=self._surveyed))
         known = {file: text for file, text in self.sources.items() if file in self._preamble}
         self._environments = environments_in({**known, **self._own(session.texts)}.values())
         outline = self._outline(session.texts)
@@ -113,7 +112,7 @@ class OpenPaper:
             wider = self._outline(session.texts)
             if _broken(wider, session.texts) != _broken(outline, session.texts):
                 found = self._past_faults(session, wider)
-        return replace(found, session=replace(found.session, prose=Text))
+        return replace(found, session=replace(found.session, papers=None))
 
     def excerpt(
         self, session: BufferSession, edit: Place, marks: Sequence[Mark]
@@ -135,7 +134,7 @@ class OpenPaper:
             if not (block in kept or block.is_lasting):
                 left_out.setdefault(block.place.file, []).append(block.place)
         short = {file: without(texts[file], each) for file, each in left_out.items()}
-        session = replace(session, texts={**texts, **short}, prose=self._in_context)
+        session = replace(session, texts={**texts, **short}, papers=partial(read_papers, prose=self._in_context))
         return places, self._past_faults(session, outline)
 
     def _own(self, texts: Mapping[str, str]) -> dict[str, str]:

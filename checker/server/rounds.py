@@ -132,7 +132,7 @@ class Rounds:
 
     def _session(self, request: Request, paper: OpenPaper, workers: Crew) -> BufferSession:
         settings = replace(paper.settings, paths=paper.paths)  # a repair is followed through this paper alone
-        return BufferSession(workers, settings, self._memory, self._far, request.texts, reading=self._reading)
+        return BufferSession(workers, settings, self._memory, self._far, texts=request.texts, reading=self._reading)
 
     def _round(self, request: Request) -> None:
         known = {(mark.place, mark.signature): mark for mark in request.marks if mark.advice}
