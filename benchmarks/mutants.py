@@ -220,7 +220,7 @@ def locates(repair: Repair, trial: Trial) -> bool:
 
 
 def repairs_of(case: Case, seconds: float) -> tuple[Repair, ...]:
-    diagnoses = list(jobs.diagnose(case, REPAIR_SHARE * seconds, False)) if case.witness is not None else []
+    diagnoses = list(jobs.diagnose(case, REPAIR_SHARE * seconds)) if case.witness is not None else []
     return diagnoses[-1].repairs if diagnoses else ()
 
 

@@ -48,6 +48,8 @@ def fix(session: Session, arguments: Namespace) -> Exit:
             said = line(f"{place(repair.span)}: ", (words.change_text(repair.span, repair.new, sources), "green"))
         elif step and at in trial.failing():
             why = f"needs an assumption, which is for you to add: {words.to_paste(repair, step)}" if repair else ""
+            if trial.results[at].verdict == "conditional":
+                why = "needs no edit, but directives for its premises, which `stepcheck annotate` drafts"
             said = line(f"{place(step.location)}: ", (f"{step.id} {why or 'has no proved repair'}", "yellow"))
         else:
             continue

@@ -131,7 +131,8 @@ def _chain(proof: Proof, outside: Scope, chain: Chain, hints: Hints) -> list[Der
         own = [steps for link, steps in zip(chain.links, made, strict=True) if link.claim.term is fact.body] or made
         if all(own):
             steps = [step for each in own for step in each]
-            derived.append(_derived(fact, steps, steps[-1].location))
+            premise = next((link.as_premise for link in chain.links if link.claim.term is fact.body), None)
+            derived.append(_derived(fact, steps, steps[-1].location, premise))
     return derived
 
 
@@ -160,9 +161,9 @@ def _repeats(proof: Proof, scope: Scope, chain: Chain, link: Link) -> bool:
     return not link.reading.premises and (is_plain or is_known(proof, scope, fact))
 
 
-def _derived(fact: Fact, steps: Sequence[Step], place: Span) -> Derived:
+def _derived(fact: Fact, steps: Sequence[Step], place: Span, premise: Premise | None = None) -> Derived:
     readings = tuple(dict.fromkeys(premise for step in steps for premise in step.premises))
-    premise = Premise("text", f"what line {place.line} says", place)
+    premise = premise or Premise("text", f"what line {place.line} says", place)
     return Derived(fact, tuple(step.number for step in steps), premise, readings)
 
 

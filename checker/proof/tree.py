@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from checker.proof.document import Reading
 from checker.proof.facts import Fact
 from checker.proof.orders import Regime
+from checker.proof.premises import Premise
 from checker.proof.rules import Abstraction, Theorem, conclusion_of, instance_of
 from checker.proof.source import Span
 from checker.proof.texts import Text, Written
@@ -60,6 +61,7 @@ class Link:
     constants: tuple[Term, ...] = ()  # that it says exist
     reading: Reading = field(default_factory=Reading)
     may_repeat: bool = False  # if it only repeats what is known, it is no step
+    as_premise: Premise | None = None  # what it is to a later step, unless it is proved
 
 
 @dataclass(frozen=True)

@@ -139,7 +139,9 @@ def _about_numbers(site: Site, mention: Mention, passage: Passage) -> Iterator[s
 def _against_refutation(site: Site, mention: Mention, passage: Passage, role: Role | None) -> Iterator[str]:
     relation, verbs = site.relation, {each.verb for each in site.relation.directives}
     own, part = mentions(relation.link.items), _part_of(mention, passage)
-    if role == "hypothesis" or (role is None and relation.kind != "display"):
+    if role == "hypothesis" and mention.in_statement:
+        yield "it, as the statement only supposes it; accept it with `% stepcheck: given` on its line"
+    elif role == "hypothesis" or (role is None and relation.kind != "display"):
         yield f"whether the text claims it; if it is supposed, add `% stepcheck: assume {spell(relation.link.items)}`"
     if (
         not mention.in_statement

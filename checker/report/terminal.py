@@ -1,6 +1,7 @@
 """Results for a person at a terminal. Every function gives lines; the command line prints them."""
 
 import shlex
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
@@ -17,6 +18,7 @@ from checker.terms import Sequent
 from checker.terms import show as show_term
 
 FAILURE_LINES, WARNING_LINES = 5, 10
+UNDER_LINES, UNDER_WIDTH = 2, 100
 _LEVELS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _EXITS = {Exit.AS_DECLARED: "green", Exit.UNKNOWN: "yellow"}
 
@@ -176,7 +178,7 @@ def _lemma_lines(result: LemmaResult, owners: Mapping[int, Lemma], every_step: b
             previous = step.step.sequent
     yield from [line((f"{'':19}and {len(left_out):,} more", "dim"))] if left_out else []
     yield from (line((f"    {'assumes':<13}  ", "cyan"), each) for each in result.granted)
-    yield from (line((f"    {'under':<13}  ", "dim"), each) for each in lemma.shown)
+    yield from _under_lines(lemma, is_whole=every_step or show)
     notes = [] if show else words.forgettable_notes(result)
     yield from (line((f"    {'note':<13}  ", "cyan"), each) for each in notes)
     inherited = [step for step in result.blockers if owners[id(step)] is not lemma]
@@ -184,6 +186,22 @@ def _lemma_lines(result: LemmaResult, owners: Mapping[int, Lemma], every_step: b
         more = f" (and {len(inherited) - 1} more)" if len(inherited) > 1 and not every_step else ""
         cause = f"{owners[id(step)].title}: {words.name_of(step.step)} {words.fault_text(step)}{more}"
         yield line((f"    {'rests on':<13}  ", "yellow"), cause)
+
+
+def _under_lines(lemma: Lemma, *, is_whole: bool) -> Iterator[Text]:
+    """The directives and the readings that the verdicts depend on. The readings are never cut short."""
+    directives, *readings = lemma.shown or [""]
+    most = None if is_whole else UNDER_LINES
+    texts = textwrap.wrap(
+        directives, UNDER_WIDTH, max_lines=most, placeholder=" … (-v has all)", break_long_words=False
+    )
+    for reading in readings:
+        if texts and len(texts[-1]) + len(reading) < UNDER_WIDTH:
+            texts[-1] += f"; {reading}"
+        else:
+            texts.append(reading)
+    for number, text in enumerate(texts):
+        yield line((f"    {'' if number else 'under':<13}  ", "dim"), text)
 
 
 def _claim_lines(result: StepResult, show: bool) -> Iterator[Text]:

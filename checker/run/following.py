@@ -243,14 +243,17 @@ def _objection(repair: Repair, place: Place, origin: Trial, trial: Trial, asked:
     ):
         return "it changes the direction of the argument"
     is_undone = place in origin.results and origin.results[place].before is not None
-    if place[0] not in asked and not is_undone and any(each.holds(span) for each in _concluded(origin, place[0])):
+    # A conclusion that repeats the ends of its proof becomes a step only once an edit has parted the two.
+    later = (before_edits(each, origin.document.sources, trial.edits) for each in _concluded(trial, place[0]))
+    stated = [*_concluded(origin, place[0]), *filter(None, later)]
+    if place[0] not in asked and not is_undone and any(each.holds(span) for each in stated):
         return f"it changes what the lemma states; name {place[0]} to allow that"
     return None
 
 
-def _concluded(origin: Trial, key: str) -> Iterator[Span]:
+def _concluded(trial: Trial, key: str) -> Iterator[Span]:
     """The two ends, and the signs, of each chain in a lemma's statement."""
-    steps = [step for lemma in origin.document.lemmas if lemma.key == key for step in lemma.steps if step.is_conclusion]
+    steps = [step for lemma in trial.document.lemmas if lemma.key == key for step in lemma.steps if step.is_conclusion]
     for _, group in groupby(steps, lambda step: step.chain):
         links = list(group)
         yield from filter(None, (links[0].spans.get((0,)), links[-1].spans.get((1,))))

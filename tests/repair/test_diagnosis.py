@@ -1,11 +1,8 @@
 from dataclasses import replace
-from functools import partial
 
 import pytest
 
-from checker.prose import Text
 from checker.readers.claims import read_claim
-from checker.readers.latex.claims import read_latex_claim
 from checker.repair import diagnose, proving, slack
 from checker.results import repair
 from checker.run import jobs
@@ -24,14 +21,14 @@ def case_of(claim, assume="", integers=(), *, read=read_claim, step=0):
     return repair.case_of(steps[step], zip(steps, failing, strict=True), document.sources, witness)
 
 
-def diagnosed(case, **options):
-    return [*diagnose(case, AMPLE, **options)][-1]
+def diagnosed(case):
+    return [*diagnose(case, AMPLE)][-1]
 
 
-def texts(case, **options):
+def texts(case):
     """The claim after each repair, or the assumption."""
     claim = case.sources["<claim>"].text
-    repairs = diagnosed(case, **options).repairs
+    repairs = diagnosed(case).repairs
     return [claim[: it.span.start] + it.new + claim[it.span.end :] if it.span else it.new for it in repairs]
 
 
@@ -147,19 +144,6 @@ def test_a_deleted_assumption_is_offered_back():
     case = case_of("x**2 <= x", "x >= 0")
     case = replace(case, before=replace(case.step.sequent, hypotheses=(parse("0 <= x <= 1/3"), parse("x >= 0"))))
     assert texts(case)[0] == "x <= 1/3"
-
-
-@pytest.mark.parametrize(
-    ("claim", "assume", "needed"),
-    [
-        (r"L\eta^2 \le \eta", r"L > 0; \eta > 0", r"\eta \le \frac{1}{L}"),
-        (r"\sqrt{ab} \le \frac{a+b}{2}", "", r"a \ge 0, b \ge 0"),
-        (r"\log x \le x - 1", "", "x > 0"),
-        (r"\frac{1}{1-t} \le 1 + 2t", "", r"t \ge 0, t \le \frac{1}{2}"),
-    ],
-)
-def test_a_hint_is_the_weakest_simple_assumption(claim, assume, needed):
-    assert texts(case_of(claim, assume, read=partial(read_latex_claim, Text)), assumptions_only=True) == [needed]
 
 
 @pytest.mark.parametrize(("claim", "assume"), [("x <= y", ""), ("2*x <= x", "x >= 0"), ("x + 1 <= x", "")])

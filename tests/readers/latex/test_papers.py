@@ -20,7 +20,7 @@ PAPER = r"""% café
 def test_every_step_of_a_derivation_is_declared_and_none_is_cited(paper):
     steps = [step for lemma in read_latex(paper).lemmas for step in lemma.steps]
     assert len(steps) >= 5
-    assert not any(step.unread or step.unstated or step.surveyed or step.cited for step in steps)
+    assert not any(step.unread or step.premises or step.surveyed or step.cited for step in steps)
 
 
 def test_a_planted_error_is_fixed_in_the_argument_of_its_macro(tmp_path):

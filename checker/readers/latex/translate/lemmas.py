@@ -11,8 +11,9 @@ from checker.proof.sequents import steps_of
 from checker.proof.source import InputError, Span
 from checker.proof.steps import Proof
 from checker.proof.tree import Exists, Goal, Reason, Unchecked, Use, stated
-from checker.readers.latex.directives.verbs import BLOCKS, SORTS
-from checker.readers.latex.layout.items import Unread, spell
+from checker.readers.latex.directives.verbs import BLOCKS, Directive
+from checker.readers.latex.layout.items import Unread
+from checker.readers.latex.layout.places import spelling_of
 from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.outline.units import InForce, Paper, Unit
 from checker.readers.latex.terms.conditions import all_of
@@ -26,6 +27,7 @@ from checker.readers.latex.translate.results import Result, applied, recalled
 from checker.readers.latex.translate.scopes import Scopes, is_quantifier
 from checker.terms import Captured, Term
 
+_LONGEST_QUOTED = 30
 _NO_STEP = known.DEFINITIONS | known.OTHER_RELATIONS  # outside a checked lemma
 
 
@@ -198,7 +200,10 @@ class _Translation:
             )
             may_repeat = first.kind != "display" or (first in self.unit.statement and len(chain) == 1)
             reasons = [self._reason(each) for each in claimed]
-            yield from ((frames, line) for line in lines_of(claimed, reasons, may_repeat=may_repeat))
+            yield from (
+                (frames, line)
+                for line in lines_of(claimed, reasons, self.library.lexicon.sources, may_repeat=may_repeat)
+            )
             for number, read in enumerate(chain, 1):  # a label stands for its link, and for the chain down to it
                 self._register(read.relation.link.labels, chain[:number], only_last=True)
 
@@ -303,10 +308,14 @@ class _Translation:
         directives = dict.fromkeys(each for relation in relations for each in relation.directives) | dict.fromkeys(
             self.unit.stated
         )
-        said = [(each.verb, each.text or spell(each.items)) for each in directives if each.verb not in BLOCKS]
-        sorts = "; ".join(f"{verb} {text}" for verb, text in said if verb in SORTS)
-        others = "; ".join(
-            text if verb in ("assume", "given") else f"{verb} {text}" for verb, text in said if verb not in SORTS
-        )
+        said = {it: None for each in directives if each.verb not in BLOCKS and (it := self._said(each))}
         notes = dict.fromkeys(note for step in steps for note in step.notes if not step.surveyed)
-        return tuple(filter(None, [sorts, others, *notes]))
+        return tuple(filter(None, ["; ".join(said), *notes]))
+
+    def _said(self, directive: Directive) -> str:
+        """As it was typed. A long formula that `given` accepts is in the paper, so its place will do."""
+        sources, place = self.library.paper.project.sources, directive.location
+        if directive.verb != "given":
+            return sources[place.file].text[place.start : place.end].strip().removeprefix("assume").strip()
+        typed = spelling_of(directive.items, sources)
+        return typed if len(typed) <= _LONGEST_QUOTED else f"the formula at line {place.line}"

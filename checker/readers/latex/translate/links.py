@@ -1,6 +1,6 @@
 """Printed relations to the links of a proof tree."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -8,13 +8,15 @@ from checker.proof import rules
 from checker.proof.document import Reading
 from checker.proof.facts import Fact, Misuse, is_integer, is_whole
 from checker.proof.orders import Regime
+from checker.proof.premises import Premise
+from checker.proof.source import Source
 from checker.proof.tree import Chain, Claim, Goal, Line, Link, Reason, Unchecked, stated, within_regime
 from checker.readers.latex.directives.verbs import REGIMES
 from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import mentions
 from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import Items, Unread, spell, split_at
-from checker.readers.latex.layout.places import macros_in
+from checker.readers.latex.layout.places import macros_in, spelling_of
 from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.terms.quantifiers import split_quantifiers
 from checker.readers.latex.terms.setting import Findings, Setting
@@ -33,6 +35,7 @@ class Read:
     reading: Reading
     site: Site | None = None
     regime: Regime | None = None
+    is_supposed: bool = False  # by the words
 
 
 def read_relation(relation: Relation, scopes: Scopes, *, is_checked: bool) -> Read:
@@ -65,7 +68,7 @@ def read_relation(relation: Relation, scopes: Scopes, *, is_checked: bool) -> Re
         notes=tuple(dict.fromkeys(each for each in found.notes if is_checked or " is opaque: " not in each)),
         macros=macros_in(found.places, scopes.lexicon.sources),
     )
-    return Read(relation, goals, reading, site, setting.regime)
+    return Read(relation, goals, reading, site, setting.regime, scopes.prose.role(relation) == "hypothesis")
 
 
 def _regime(relation: Relation, scopes: Scopes) -> Regime | None:
@@ -120,13 +123,20 @@ def _goals(statement: Statement) -> tuple[tuple[Goal, ...], str | None]:
     return () if objection else goals, objection
 
 
-def lines_of(chain: Sequence[Read], reasons: Sequence[Reason], *, may_repeat: bool) -> Iterator[Line]:
+def lines_of(
+    chain: Sequence[Read], reasons: Sequence[Reason], sources: Mapping[str, Source], *, may_repeat: bool
+) -> Iterator[Line]:
     """Those of one printed chain. Links under the same ranges stay together, and give the relation of their ends."""
     together: list[tuple[Read, Goal, Link]] = []
     for number, (read, reason) in enumerate(zip(chain, reasons, strict=True), 1):
         relation, reading = read.relation, read.reading
-        description = f"step {number} of {len(chain)}" if relation.kind == "display" else spell(relation.link.items)
-        description = "formula" if not relation.link.items[1:] else description
+        typed = spelling_of(relation.link.items, sources)
+        if not relation.link.items[1:]:
+            description = "formula"
+        elif relation.kind == "display":
+            description = f"step {number} of {len(chain)}"
+        else:
+            description = typed
         if relation.mark("skip") or not read.goals:
             yield from _claim(together)
             if not relation.mark("skip") and (reading.unread or reading.objection):
@@ -139,7 +149,9 @@ def lines_of(chain: Sequence[Read], reasons: Sequence[Reason], *, may_repeat: bo
             is_plain = may_repeat and reason.cited is None and reason.erratum is None and not relation.mark("use")
             is_plain &= all(each.directive != "claim" for each in reading.premises)  # the text casts no doubt on it
             claim = replace(goal.written, sign=relation.location)
-            together.append((read, goal, Link(claim, description, reason, limits, constants, reading, is_plain)))
+            premise = Premise("text", typed, relation.location, f"assume {typed}" if read.is_supposed else "")
+            shown = premise if goal.fact.is_plain and (read.is_supposed or relation.kind != "display") else None
+            together.append((read, goal, Link(claim, description, reason, limits, constants, reading, is_plain, shown)))
     yield from _claim(together)
 
 
