@@ -11,8 +11,8 @@ from pathlib import Path
 from rich.text import Text
 
 from checker.cli.output import emit, is_terminal, progress_bar
+from checker.files import read_source
 from checker.proof.source import InputError, Source, encoded
-from checker.readers.files import read_source
 from checker.report import words
 from checker.report.excerpt import place
 from checker.report.terminal import line, totals_line, warning_lines

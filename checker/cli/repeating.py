@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from checker.cli.output import emit, is_terminal
 from checker.cli.reporting import emit_run
-from checker.readers.files import Files
+from checker.files import Files
 from checker.report.terminal import line
 from checker.results.result import Exit, Run
 from checker.run.advising import amended

@@ -14,13 +14,13 @@ import watchfiles
 from checker.cli.output import emit, is_terminal, progress_bar
 from checker.cli.reporting import emit_error, emit_run
 from checker.proof.source import InputError
-from checker.readers.python.rereading import Rereader
 from checker.report.terminal import diagnostic, line, totals_line
 from checker.results.result import Exit, Run
 from checker.run import jobs
 from checker.run.engine import Progress
 from checker.run.finding import SUFFIXES, files_under, holds_derivation, spelling
 from checker.run.reading import Selection, everything_in, read_paths, without_lemma
+from checker.run.rereading import Rereader
 from checker.run.session import Session
 from checker.run.workers import Workers
 

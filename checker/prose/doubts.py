@@ -207,6 +207,8 @@ def _of_reasons(site: Site, mention: Mention, passage: Passage, own: set[str]) -
 def _of_reading(site: Site) -> Iterator[str]:
     """Where the directives are likelier at fault than the step."""
     lexicon, parts = site.setting.lexicon, subterms(site.goal)
+    if any(each.op == "call" and each.name.startswith("norm") for each in parts):
+        yield "the norm, which is not Euclidean"
     for part in (each for each in parts if each.name in lexicon.constructs and is_random(each)):
         if (text := spell(lexicon.items.get(part, ()))) not in site.setting.context.declared.randoms:
             yield f"whether {text} is random; say `constant` or `random`"

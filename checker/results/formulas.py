@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from checker.proof.document import Step
 from checker.proof.source import Span
-from checker.proof.texts import Mention, mentions
+from checker.results.mentions import Mention, mentions
 from checker.terms import Path, Term, part_at
 
 

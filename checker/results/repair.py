@@ -6,8 +6,9 @@ from typing import Literal
 
 from checker.proof.document import Step
 from checker.proof.source import Source, Span
-from checker.proof.texts import Text, mentions
+from checker.proof.texts import Text
 from checker.results.formulas import formulas_of
+from checker.results.mentions import mentions
 from checker.terms import Sequent, Term, positions
 
 Kind = Literal["constant", "exponent", "factor", "sign", "relation", "assumption"]

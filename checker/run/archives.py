@@ -12,8 +12,8 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import IO
 
+from checker.files import MAX_BYTES, source_of
 from checker.proof.source import InputError
-from checker.readers.files import MAX_BYTES, source_of
 
 MAX_ENTRIES = 20_000
 MAX_UNPACKED = 250_000_000  # bytes; the figures in a zip are never unpacked, and do not count

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from checker.files import MAX_BYTES, Files
 from checker.proof.source import InputError, decoded
-from checker.readers.files import MAX_BYTES, Files
 
 TEX_SUFFIXES = (".tex", ".ltx", ".latex", ".rnw", ".rtex")
 SUFFIXES = (".py", *TEX_SUFFIXES, ".md", ".markdown", ".qmd", ".rmd", ".mdx", ".myst", ".txt")

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
+from checker.files import Files, read_source
 from checker.proof.source import InputError, Source, encoded
-from checker.readers.files import Files, read_source
 
 Observations = dict[tuple[str, str], str]  # by the question and its path
 

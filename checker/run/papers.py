@@ -2,18 +2,18 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from checker.files import Files
 from checker.proof.document import Document, Lemma
 from checker.proof.source import InputError, Source
 from checker.prose import Text
-from checker.readers.files import Files
-from checker.readers.latex.documents import Reading, readings
+from checker.readers.latex.documents import Reading, is_plain, read_document
 from checker.readers.latex.outline.units import Paper
-from checker.readers.latex.tex.mains import has_class, included_names
 from checker.run.finding import SUFFIXES
+from checker.run.mains import has_class, included_names, main_files_of
 
 
 @dataclass
@@ -27,6 +27,16 @@ class Papers:
 def read_latex(path: Path, overrides: Mapping[str, str] | None = None) -> Document:
     """Read a file with all that it inputs. `overrides` gives, by file name, text to read in place of what is saved."""
     return next(readings(Path(path), Files([Path(path).parent], overrides or {}), Text)).document
+
+
+def readings(path: Path, files: Files, prose: Callable[[Paper], Text]) -> Iterator[Reading]:
+    """The file by itself or, if it is a chapter, once with the preamble of each main file that has it."""
+    source = files.read(path)
+    mains = [] if is_plain(source) else main_files_of(source, files.around(path.parent / "../.."))
+    for main in mains:
+        yield read_document(path, main, files.around(main.parent), prose)
+    if not mains:
+        yield read_document(path, None, files, prose)
 
 
 def read_papers(given: Mapping[str, Files], prose: Callable[[Paper], Text] = Text) -> Papers:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from checker.files import Files
 from checker.proof.document import Document, Lemma
 from checker.proof.source import InputError, Source
-from checker.readers.files import Files
 from checker.run.archives import is_archive, texts_in
 from checker.run.finding import SUFFIXES, files_for, files_under, holds_derivation, is_passed_over, spelling
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from checker.files import read_source
 from checker.proof.source import InputError
-from checker.readers.files import read_source
 from checker.run.workers import usable_cores
 
 MAX_JOBS = 256

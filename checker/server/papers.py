@@ -12,8 +12,8 @@ from checker.prose import Text
 from checker.prose.clues import Conventions
 from checker.prose.usage import FORMULA, Usage
 from checker.readers.latex.outline.units import Paper
-from checker.readers.latex.tex.mains import main_files_of
 from checker.run.finding import TEX_SUFFIXES, files_for, spelling
+from checker.run.mains import main_files_of
 from checker.run.papers import read_papers
 from checker.run.reading import PythonReader, Selection, read_paths
 from checker.run.session import Session

@@ -16,8 +16,8 @@ from pygls.exceptions import JsonRpcContentModified, JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
+from checker.files import read_source
 from checker.proof.source import Source
-from checker.readers.files import read_source
 from checker.results.result import Exit
 from checker.run.finding import SUFFIXES
 from checker.server.board import Board, Buffer

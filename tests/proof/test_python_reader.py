@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from checker.files import MAX_BYTES, read_source
 from checker.proof.problem import problem_of, sequent_of
 from checker.proof.source import InputError, encoded
-from checker.readers.files import MAX_BYTES, read_source
 from checker.readers.python import read_python
 
 HEAD = "@lemma('t')\ndef t(x: Real, n: Int, f: Fn, A: Object):\n"

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from checker.cli.editing import write_edits
+from checker.files import read_source
 from checker.proof.source import InputError, Source, span_of
 from checker.readers.claims import read_claim
-from checker.readers.files import read_source
 from checker.results.editing import Edit, before_edits, edited
 from checker.results.repair import Diagnosis, Repair
 from checker.results.result import StepResult

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from checker.readers.python import read_python
-from checker.readers.python.rereading import Rereader
+from checker.run.rereading import Rereader
 
 HEAD = "from checker import Real, by, calc, lemma\n"
 BASE = HEAD + '@lemma("base")\ndef base(x: Real):\n    calc(x <= x + 1)\n'

@@ -1,16 +1,16 @@
 """A LaTeX, Markdown or text file to a document."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from checker.files import Files
 from checker.proof.document import Document
-from checker.readers.files import Files
+from checker.proof.source import Source
 from checker.readers.latex.outline.units import Paper, paper_of
 from checker.readers.latex.tex import markdown
 from checker.readers.latex.tex.events import Event, outline
 from checker.readers.latex.tex.expansion import Expander
-from checker.readers.latex.tex.mains import main_files_of
 from checker.readers.latex.tex.omissions import omissions
 from checker.readers.latex.tex.project import Project
 from checker.readers.latex.translate.lemmas import Library
@@ -25,24 +25,19 @@ class Reading:
     warnings: tuple[str, ...]
 
 
-def readings(path: Path, files: Files, prose: Callable[[Paper], Prose]) -> Iterator[Reading]:
-    """The file by itself or, if it is a chapter, once with the preamble of each main file that has it."""
-    source = files.read(path)
-    suffix = path.suffix.lower()
-    is_plain = suffix in markdown.SUFFIXES or (suffix == ".txt" and "\\begin{document}" not in source.text)
-    mains = [] if is_plain else main_files_of(source, files.around(path.parent / "../.."))
-    for main in mains:
-        yield _read(path, main, files.around(main.parent), prose, is_plain)
-    if not mains:
-        yield _read(path, None, files, prose, is_plain)
+def is_plain(source: Source) -> bool:
+    """Whether it is Markdown or text, and not LaTeX."""
+    suffix = Path(source.file).suffix.lower()
+    return suffix in markdown.SUFFIXES or (suffix == ".txt" and "\\begin{document}" not in source.text)
 
 
-def _read(path: Path, main: Path | None, files: Files, prose: Callable[[Paper], Prose], is_plain: bool) -> Reading:
+def read_document(path: Path, main: Path | None, files: Files, prose: Callable[[Paper], Prose]) -> Reading:
+    """With the preamble of its main file, if it is a chapter."""
     project = Project((main or path).parent, files)
     source, expander = project.load(path), Expander(project)
     events = _preamble(main, project, expander) if main else []
     borrowed = set(project.sources) - {source.file}
-    events += outline(expander.read(source, plain=is_plain))
+    events += outline(expander.read(source, plain=is_plain(source)))
     whole = tuple(file for file in project.sources if file not in borrowed)
     warnings = tuple(omissions(events, expander, whole))
     paper = paper_of(events, project, expander.statements)

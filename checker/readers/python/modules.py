@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from checker import authoring
+from checker.files import read_source
 from checker.proof.source import Source
-from checker.readers.files import read_source
 from checker.readers.python.syntax import File, Node
 from checker.terms import FUNCTIONS
 from checker.terms.operators import spellings

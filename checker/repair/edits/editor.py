@@ -10,9 +10,9 @@ from checker.proof.facts import Fact
 from checker.proof.identity import identity
 from checker.proof.obligation import existential, posed
 from checker.proof.source import Span
-from checker.proof.texts import Mention
 from checker.repair.edits.sites import FIRST, HOLES, OLD, SECOND, Edit
 from checker.results.formulas import formulas_of
+from checker.results.mentions import Mention
 from checker.terms import TRUE, Captured, Sequent, Term, part_at, rebuild, replace_at, substitute, subterms
 
 Changed = Mapping[int, Term]  # the formulas that some edits touch, as they then are

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from checker.proof.document import Step
 from checker.proof.source import Span
-from checker.proof.texts import Meanings, Mention
+from checker.proof.texts import Meanings
 from checker.results.formulas import Formula, formulas_of
+from checker.results.mentions import Mention
 from checker.results.repair import Case, Kind
 from checker.terms import BINDERS, OUTCOME, VARIABLE_OPS, Path, Term, is_condition, part_at, substitute, variable
 

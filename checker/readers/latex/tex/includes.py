@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from checker.files import Outside
 from checker.proof.source import InputError, Source
-from checker.readers.files import Outside
 from checker.readers.latex.tex.project import Project, candidates, in_any_case
 from checker.readers.latex.tex.tokens import Token, as_typed
 from checker.readers.latex.tex.vocabulary import commands, words

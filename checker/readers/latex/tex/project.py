@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from checker.files import Files
 from checker.proof.source import InputError, Source, Span, span_of
-from checker.readers.files import Files
 from checker.readers.latex.tex.tokens import Call, Token
 
 

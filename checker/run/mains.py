@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
+from checker.files import Files
 from checker.proof.source import InputError, Source
-from checker.readers.files import Files
 from checker.readers.latex.tex.includes import IMPORTS, INPUTS
 from checker.readers.latex.tex.project import candidates
 
