@@ -7,6 +7,7 @@ from checker.proof.facts import Fact, bound_in
 from checker.proof.premises import Premise
 from checker.proof.relevance import names_in
 from checker.prose.evident import follows
+from checker.prose.overreach import heads_of, overreach
 from checker.prose.passages import Mention, Passage
 from checker.prose.roles import cue_of
 from checker.prose.statements import heads_in
@@ -76,7 +77,6 @@ _QUALIFIES = re.compile(
 )
 _WHOLE = re.compile(r"\b(integers?|natural numbers?)\b")
 _EXPLAINS = re.compile(r"\b(since|because|follows from|recall that|we used?( that)?)[\s:]*$")
-_IN_THE_LIMIT = re.compile(r"\b(large|small|enough|sufficiently|eventually|tends?|grows?|asymptotic\w*|near|close)\b")
 _KINDS = {
     "vector": "a vector or a matrix",
     "complex": "complex",
@@ -283,28 +283,12 @@ def _against_proof(site: Site, mention: Mention, passage: Passage, role: Role | 
     if role == "hypothesis":
         return
     own = mentions(relation.link.items)
-    yield from _weakened(site, mention, passage, own) if mention.in_statement else ()
+    yield from overreach(site, mention, passage) if mention.in_statement else ()
     for directive in (each for each in relation.directives if each.verb in ("assume", "given", "case")):
         if shared := mentions(directive.items) & own:
             yield from _ended(directive, shared, site, mention, passage)
     yield from _taken_anew(site, mention, passage, own)
     yield from _freed(site, mention, passage)
-
-
-def _weakened(site: Site, mention: Mention, passage: Passage, own: set[str]) -> Iterator[str]:
-    """`large`, `small` and `exists` make a statement say less, so its words or its formulas must do so too."""
-    words = passage.words[: passage.statement_end]
-    printed = " ".join(spell(each.items) for each in passage.mentions if each.in_statement)
-    for directive in site.relation.directives:
-        names = mentions(split_at(directive.items, REMARK)[0]) & own
-        if directive.verb in ("large", "small") and names:
-            has_order = re.search(r"\\to|\\gg|\\ll|(\b[Oo]\}?|\\Omega|\\omega|\\Theta)\(", printed)
-            if not has_order and not _IN_THE_LIMIT.search(words) and not _SOME.search(mention.before):
-                yield f"the statement is only about {directive.verb} {directive.text}, though it does not say so"
-        for other in passage.mentions if directive.verb == "exists" else ():
-            is_any = re.search(r"\b(all|any|every|each)( (positive|constants?|real|numbers?))* $", other.before)
-            if other.in_statement and is_any and (shared := mentions(other.items[:1]) & names):
-                yield f"the statement is about one {min(shared)}, though it speaks of any"
 
 
 def _freed(site: Site, mention: Mention, passage: Passage) -> Iterator[str]:
@@ -314,7 +298,7 @@ def _freed(site: Site, mention: Mention, passage: Passage) -> Iterator[str]:
         is_real = re.search(r"\blet $", other.before) and spell(other.items).endswith("\\in\\mathbb{R}")
         is_any = is_real or (_ANY_AFTER.match(other.after) and not other.relations)
         shared = heads_in(other.items) & heads - {"\\mathbb{R}"} if is_any else set()
-        named = [each for each in site.relation.directives if heads_in(each.items) & shared]
+        named = [each for each in site.relation.directives if heads_of(each) & shared]
         if named and not re.search(r"\b(with|such that|satisfying|integers?|in)\b", other.after[:60]):
             is_old = named[-1] in site.unit.stated or any(named[-1].event < it.event < other.event for it in relations)
             if is_old and any(each.verb in ("assume", "given", "let", "independent", "integer") for each in named):

@@ -26,6 +26,13 @@ FALSE = {
     "a stale definition": r"LEMMA <<assume L > 0>> <<let h = 1/L>> With $h = 2/L$ we have \[ hL \le 1. \] END",
     "ranges that meet": r"<<assume t \ge 1>> LEMMA <<assume t \le 1>> Then \[ t^2 = t. \] END",
     "a hypothesis of the first part only": r"LEMMA <<real x>> If $x \ge 1$, then $x > 0$. Always," + SQUARE + "END",
+    "a sign in words": FROM_ONE + "Let $x$ be a positive number. Then" + SQUARE + "END",
+    "any real in words": "LEMMA <<integer x>> For every real $x$," + SQUARE + "END",
+    "any function in words": r"LEMMA <<real x>> <<let f(t) = t^2>> Let $f$ be any function. Then $f(x) \ge 0$. END",
+    "a map that differs": r"LEMMA <<real x>> <<let f(t) = t^2>> Let $f : t \mapsto t^3$. Then $f(x) \ge 0$. END",
+    "alternatives that are given": r"LEMMA <<real x>> Let $x \ge 1$ or $x > 0$. <!given> Then" + SQUARE + "END",
+    "an exception that is given": r"LEMMA <<real x>> Unless $x \ge 1$, <!given> we have" + SQUARE + "END",
+    "a given for an earlier part": r"LEMMA <<real x>> If $x \ge 1$, <!given> then $x > 0$. We have" + SQUARE + "END",
     "a footnote": r"LEMMA <<assume x > 0>> Then\footnote{Others take $x \ge 1$.}" + SQUARE + "END",
     "the next case": r"LEMMA <<assume x > 0>> All is well. PROOF <<assume x \ge 1>>"
     + SQUARE
@@ -60,6 +67,10 @@ FALSE = {
 TRUE = {
     "hypotheses that are given": "LEMMA <<real x>>\n" + r"Let $x \ge 1$. <!given> Then" + SQUARE + "END",
     "hypotheses that are repeated": FROM_ONE + r"For $x \ge 1$ we have $x^2 \ge x$. END",
+    "a sign in words": r"LEMMA <<integer n>> <<assume n \ge 1>> For each positive integer $n$, $2n > n$. END",
+    "a bound variable": r"LEMMA <<function f>> <<real x>> <<assume f(x) > 0 for x>> For every real $x$, $2f(x) > 0$. END",
+    "a sign and a bound": FROM_ONE + r"Let $x$ be positive, with $x \ge 1$. Then" + SQUARE + "END",
+    "a given for all parts": r"LEMMA <<real x>> If $x \ge 1$, <!given> then $x > 0$. Also $x^3 \ge x$. END",
     "an earlier step": r"LEMMA <<function f>> <<real x>> Then \[ f(x) \le 2. \] PROOF <<cite>> \[ f(x) \le 1. \] QED",
     "a used lemma": CITED + r"LEMMA <<function f>> <<real y>> <<use a with x = y^2>> \[ f(y^2) \le y^2 + 1. \] END",
     "a proof that names its lemma": TWO_LEMMAS + r"\begin{proof} <<proves a>> \[ x \cdot x \ge x. \] QED",

@@ -46,7 +46,7 @@ def read_relation(relation: Relation, scopes: Scopes, *, is_checked: bool) -> Re
         setting = replace(setting, regime=_regime(relation, scopes))
         if spell(link.items) in scope.declared.numbers:
             statement = as_named(link.items, setting)
-        elif _is_declaration(relation, setting) and scopes.prose.role(relation) != "claim":
+        elif _is_declaration(relation, setting, scopes) and scopes.prose.role(relation) != "claim":
             return Read(relation, (), reading)
         else:
             statement = statement_of(link, _ranges(relation, setting), setting)
@@ -86,12 +86,15 @@ def _regime(relation: Relation, scopes: Scopes) -> Regime | None:
     return regime
 
 
-def _is_declaration(relation: Relation, setting: Setting) -> bool:
+def _is_declaration(relation: Relation, setting: Setting, scopes: Scopes) -> bool:
     r"""`f : A \to B` and `x \mapsto x^2` claim nothing, nor does `n \to \infty` where a directive says so."""
     link, texts = relation.link, {item.text for item in relation.link.items}
     if link.relation.text == "\\to" and setting.regime and lone_symbol(link.left):
         tending = {"\\infty": setting.regime.large, "0": setting.regime.small}.get(spell(link.right), ())
         return setting.read(link.left).term in tending
+    whole = scopes.paper.formulas.get(relation.event)
+    if "\\mapsto" in texts and isinstance(whole, list) and setting.context.declared.definition(spell(whole[:1]) + "()"):
+        return False  # it may differ from the `let`
     return {":", "\\to"} <= texts or link.relation.text in ("\\mapsto", "\\longmapsto")
 
 
