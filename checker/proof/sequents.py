@@ -141,10 +141,17 @@ def _link(proof: Proof, scope: Scope, link: Link, hints: Hints) -> list[Step]:
     with proof.read_as(link.reading):
         own = _hints(proof, scope, link.reason, hints)
         proof.unchosen += link.constants
+        if proof.is_printed and not set(proof.unchosen).isdisjoint([*link.constants, *Fact(link.claim.term).parts]):
+            own = replace(own, facts=(*own.facts, *_cited(proof, scope)))  # a search for constants is posed only once
         description = f"cited: {own.cited}" if own.cited and not proof.is_printed else link.description
         within = scope.assuming(*near) if near else scope
         owe(proof, within, link.claim, description, replace(own, facts=(*own.facts, *near)), proof.chains)
     return proof.steps[first:]
+
+
+def _cited(proof: Proof, scope: Scope) -> list[Fact]:
+    cited = {step.number for step in proof.steps if step.cited is not None}
+    return [each.fact for each in scope.offered if cited.issuperset(each.steps) and not each.readings]
 
 
 def _repeats(proof: Proof, scope: Scope, chain: Chain, link: Link) -> bool:

@@ -166,6 +166,11 @@ def _against_refutation(site: Site, mention: Mention, passage: Passage, role: Ro
     yield from _of_symbols(site, own, passage)
     yield from _of_reasons(site, mention, passage, own)
     yield from _of_reading(site)
+    if site.setting.regime or site.setting.context.declared.unknowns:  # such a step is not posed again with the text
+        others = (each for each in passage.mentions if each.relations and cue_of(each) not in ("", "concludes"))
+        for other in (each for each in others if each is not mention and mentions(each.items) & own):
+            is_settled = "\\to" in spell(other.items) or all(each.marks for each in other.relations)
+            yield from [] if is_settled or _is_in(other, site) else [spell(other.items)]
     for root in (
         item for each in lists_in(relation.link.items) for item in each if item.text == "\\sqrt" and item.args[1:]
     ):
@@ -323,9 +328,7 @@ def _ended(directive: Directive, shared: set[str], site: Site, mention: Mention,
             for each in passage.mentions
             if each.in_statement == mention.in_statement and each.offset < mention.offset
         )
-        printed = [
-            it for it in conditions if it.relations and mentions(it.items) & shared and _is_in(it, directive, site)
-        ]
+        printed = [it for it in conditions if it.relations and mentions(it.items) & shared and _is_in(it, site)]
         start = next(
             (
                 each
@@ -346,7 +349,7 @@ def _ended(directive: Directive, shared: set[str], site: Site, mention: Mention,
         yield f"the text requires {spell(start.items)}, and does not merely allow it"
 
 
-def _is_in(mention: Mention, directive: Directive, site: Site) -> bool:
+def _is_in(mention: Mention, site: Site) -> bool:
     try:
         printed = read_conditions(mention.items, site.setting).facts
     except Unread:

@@ -178,7 +178,10 @@ def with_downstream(run: Run, chosen: list[tuple[Lemma, StepResult]], origin: Tr
 def _downstream(lemma: Lemma, origin: Trial, trial: Trial, rechecker: Rechecker) -> Downstream:
     settled = all(each.verdict in ("proved", "cited") for (key, _), each in trial.results.items() if key == lemma.key)
     edit, last = trial.edits[0].span, lemma.steps[-1].spans.get((1,))
-    concluding = last is not None and last.file == edit.file and last.start <= edit.start and edit.end <= last.end
+    is_stated = lemma.text is not None and lemma.text.is_statement
+    concluding = any(
+        each.holds(edit) for each in (_concluded(origin, lemma.key) if is_stated else filter(None, [last]))
+    )
     return Downstream(settled, concluding, tuple(_consequences(origin, trial, rechecker)))
 
 

@@ -61,3 +61,15 @@ def test_a_constant_depends_only_on_what_it_may(check, text):
 def test_a_threshold_that_no_point_reaches_proves_nothing(check, bound):
     run = check(rf"LEMMA <<large n>> <<assume {bound}>> For large $n$ we have \[ n^2 \le 0. \] END")
     assert run.exit and "proved" not in run.counts
+
+
+@pytest.mark.parametrize(("bound", "code"), [("3x + 1", 0), ("x^2", 1)])
+def test_a_constant_may_come_from_a_cited_step(check, bound, code):
+    assert (
+        check("<<function T>>" + ONE + rf"\[ T(x) \le Cx. \] PROOF <<cite>> \[ T(x) \le {bound}. \] QED").exit == code
+    )
+
+
+def test_no_constant_is_ruled_out_against_a_printed_hypothesis(check):
+    run = check(r"LEMMA <<exists C>> <<assume x > 0>> Let $x \le 1$. " + THERE_IS + r"\[ x^2 \le Cx. \] END")
+    assert run.exit == 1 and "refuted" not in run.counts

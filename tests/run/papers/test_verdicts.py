@@ -68,7 +68,7 @@ TRUE = {
     "hypotheses that are given": "LEMMA <<real x>>\n" + r"Let $x \ge 1$. <!given> Then" + SQUARE + "END",
     "hypotheses that are repeated": FROM_ONE + r"For $x \ge 1$ we have $x^2 \ge x$. END",
     "a sign in words": r"LEMMA <<integer n>> <<assume n \ge 1>> For each positive integer $n$, $2n > n$. END",
-    "a bound variable": r"LEMMA <<function f>> <<real x>> <<assume f(x) > 0 for x>> For every real $x$, $2f(x) > 0$. END",
+    "a bound variable": r"LEMMA <<function f>> <<real x>> <<assume f(x) > 0 for x>> For all real $x$, $2f(x) > 0$. END",
     "a sign and a bound": FROM_ONE + r"Let $x$ be positive, with $x \ge 1$. Then" + SQUARE + "END",
     "a given for all parts": r"LEMMA <<real x>> If $x \ge 1$, <!given> then $x > 0$. Also $x^3 \ge x$. END",
     "an earlier step": r"LEMMA <<function f>> <<real x>> Then \[ f(x) \le 2. \] PROOF <<cite>> \[ f(x) \le 1. \] QED",
