@@ -42,7 +42,7 @@ class Mark:
     code: str
     level: str | None  # "error" or "warning", if it is a diagnostic
     message: tuple[str, ...]
-    reading: tuple[str, ...] = ()
+    hover: tuple[str, ...] = ()  # editors show it under the message, so it repeats little of that
     signature: int = 0  # equal for two results of a step if the same repairs hold
     advice: Advice | None = None
     premises: tuple[Place, ...] = ()  # where the text states them
@@ -125,20 +125,28 @@ class Marker:
 
     def _mark(self, lemma: Lemma, result: StepResult, signature: int, is_advised: bool) -> Mark:
         step, level = result.step, words.level_of(result)
-        lines = [words.headline(lemma, result)]
-        if found := words.counterexample(result):
-            lines.append(f"{found[0]}: {'; '.join(found[1:])}")
+        message, found = [words.headline(lemma, result)], words.counterexample(result)
         remarks = words.remarks(lemma, replace(result, diagnosis=None, downstream=None), self.sources)
-        lines += [f"{label}: {text}" for label, text in remarks if "`stepcheck annotate" not in text]
-        if result.verdict == "error":
-            lines += result.reason.splitlines()
+        said = [f"{label}: {text}" for label, text in remarks if "`stepcheck annotate" not in text]
+        hover = [*found[:1], *(f"  {each}" for each in found[1:])]
+        if level == "note":
+            hover = [*message, *hover, *said]
+        elif result.suspect or result.verdict in ("refuted", "undefined"):
+            hover += said
+            if result.witness and result.verdict != "unsupported":
+                message.append(f"counterexample: {words.point_text(result)}")
+        else:
+            message += result.reason.splitlines() if result.verdict == "error" else said
+            hover += (f"given: {each}" for each in words.premise_texts(result))
+        if step.sequent:
+            hover += (line.plain for line in reading_lines(result, ""))
         return Mark(
             self.place(step.location),
             self._extent(step),
             words.code_of(result),
             None if level == "note" else level,
-            tuple(map(printable, lines)),
-            tuple(line.plain for line in reading_lines(result, "")) if step.sequent else (),
+            tuple(map(printable, message)),
+            tuple(map(printable, hover)),
             hash((signature, key_of(step), result.verdict)),
             self._advice(lemma, result) if is_advised or result.diagnosis else None,
             tuple(self.place(each.location) for each in result.premises if each.location),
@@ -154,7 +162,7 @@ class Marker:
 
     def _advice(self, lemma: Lemma, result: StepResult) -> Advice:
         repairs = result.repairs
-        lines = [f"help: {words.advice(result, each)}" for each in repairs]
+        lines = [f"help: {words.advice(result, each)}" for each in repairs[:1]]
         lines += [f"note: {note}" for note in (result.diagnosis.notes if result.diagnosis else ())]
         cause = self.place(repairs[0].span) if repairs and repairs[0].span else None
         fixes = (self._fix(lemma, result.step, each) for each in repairs)

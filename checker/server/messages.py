@@ -51,7 +51,7 @@ def diagnostic(mark: Mark, range_of: Callable[[Place], lsp.Range]) -> lsp.Diagno
 
 def hover_text(marks: Sequence[Mark], *, is_markdown: bool) -> lsp.MarkupContent:
     """In Markdown it is all one block of code, whose fence is longer than any that the text holds."""
-    text = "\n\n".join("\n".join([*mark.lines, *mark.reading]) for mark in marks)
+    text = "\n\n".join("\n".join(mark.hover or mark.message[:1]) for mark in marks)
     if not is_markdown:
         return lsp.MarkupContent(lsp.MarkupKind.PlainText, text)
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))

@@ -1,6 +1,8 @@
 // Starts `stepcheck server`, and starts it again when its setting changes.
+const { execFile } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
+const { promisify } = require("node:util");
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
@@ -18,12 +20,14 @@ async function start() {
   const folder = vscode.workspace.workspaceFolders?.[0].uri.fsPath;
   const server = { command: command(folder), args: ["server"], options: { cwd: folder } };
   const documentSelector = LANGUAGES.flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme })));
-  client = new LanguageClient("stepcheck", "stepcheck", server, { documentSelector });
   try {
-    await client.start();
+    await promisify(execFile)(server.command, ["--version"]);
   } catch {
     vscode.window.showErrorMessage("Cannot run stepcheck. Install it, or give its path in the setting stepcheck.path.");
+    return;
   }
+  client = new LanguageClient("stepcheck", "stepcheck", server, { documentSelector });
+  await client.start();
 }
 
 function activate(context) {

@@ -137,7 +137,7 @@ def test_hover_shows_the_reading_the_premises_or_the_counterexample(editor):
     editor.open("paper.tex", PAPER)
     assert re.search(r"is proved\nread as +6\*x\*y <= 3\*x\*\*2 \+ 3\*y\*\*2", editor.hover("paper.tex", "6xy"))
     assert re.search(r"given: .*t \\le 1 \(line 27\)", editor.hover("paper.tex", "t^3"))
-    assert re.search(r"counterexample.*u = ", editor.hover("paper.tex", "(u + v)"))
+    assert re.search(r"counterexample.*\n  u = ", editor.hover("paper.tex", "(u + v)"))
     assert editor.hover("paper.tex", "Some words") is None
 
 
