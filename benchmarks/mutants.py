@@ -136,6 +136,10 @@ def rows_of(path: str) -> list[dict]:
     return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines() if line.strip()]
 
 
+def is_for_tuning(row: dict) -> bool:
+    return not is_set_aside(row)
+
+
 def read_row(row: dict, texts: Mapping[str, str]) -> Document:
     return read_claim(texts.get(CLAIM, row["claim"]), row["assume"], row["int"], row["real"], closed=True, split=False)
 
@@ -247,9 +251,9 @@ def measured(mutants: Sequence[Mutant], seconds: float, verbose: bool) -> tuple[
             print(f"{trial.outcome}: {mutant}", flush=True)
         if trial.case is None:
             continue
-        start = time.perf_counter()
+        start = time.process_time()
         repairs = repairs_of(trial.case, seconds)
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
         hits = [locates(each, trial) for each in repairs]
         count.update({"repaired": bool(repairs), "first": any(hits[:1]), "in three": any(hits)})
         count["restored"] += any(restores(each, trial.original) for each in repairs[:1])
@@ -268,7 +272,7 @@ def report(name: str, counts: Mapping[str, Counter[str]], times: Sequence[float]
         parts = [f"{count[each]} ({count[each] / max(count['caught'], 1):.0%})" for each in shares]
         print(f"| {kind} | {' | '.join(map(str, cells + parts))} |")
     if times:
-        print(f"\nRepairs took a median of {statistics.median(times):.2f} s, and at most {max(times):.2f} s.")
+        print(f"\nRepairs took a median of {statistics.median(times):.2f} CPU s, and at most {max(times):.2f} s.")
 
 
 def main() -> int:
@@ -279,6 +283,7 @@ def main() -> int:
     parser.add_argument("--timeout", type=float, default=Settings.timeout, help="seconds a step")
     parser.add_argument("--verbose", action="store_true", help="list the mutants that are not located first")
     parser.add_argument("--set-aside", action="store_true", help="use only the set-aside third of a claim set")
+    parser.add_argument("--tuning", action="store_true", help="use only the other two thirds")
     parser.add_argument("--reported", action="store_true", help="score the errors that a claim set lists")
     arguments, status = parser.parse_args(), 0
     for path in arguments.paths:
@@ -286,7 +291,7 @@ def main() -> int:
             report_errors(path, arguments.timeout)
             continue
         chance = random.Random(arguments.seed)
-        wanted = is_set_aside if arguments.set_aside else bool
+        wanted = is_set_aside if arguments.set_aside else is_for_tuning if arguments.tuning else bool
         mutants = in_claims(path, chance, wanted) if path.endswith(".jsonl") else in_derivations(path, chance)
         chosen = chance.sample(mutants, min(arguments.sample or len(mutants), len(mutants)))
         counts, times = measured(chosen, arguments.timeout, arguments.verbose)
