@@ -16,6 +16,7 @@ from checker.report.data import invalid_data, run_data, step_data
 from checker.report.explanation import explanation_lines
 from checker.report.terminal import slack_lines, warning_lines
 from checker.results.result import Exit, Run, gravest
+from checker.run.advising import with_manuscripts
 from checker.run.batch import check_rows, read_claim_set
 from checker.run.engine import Progress
 from checker.run.reading import Selection, archive_of, without_lemma
@@ -67,7 +68,8 @@ def _verify(session: Session, arguments: Namespace) -> Exit:
         selection = session.read(arguments.paths)
         run = session.check(selection, search=search, progress=progress)
         run = _with_advice(session, selection, run, arguments, progress)
-        run = session.illustrate(run, progress=progress) if format_of(arguments) == "html" else run
+        if format_of(arguments) == "html":
+            run = with_manuscripts(session.illustrate(run, progress=progress), selection)
     emit_run(run, arguments)
     last.keep(selection, run)
     return run.exit

@@ -10,6 +10,7 @@ from checker.proof.document import Lemma, Step
 from checker.proof.premises import Origin, Premise
 from checker.proof.source import Source
 from checker.results.argument import Move
+from checker.results.manuscript import Manuscript
 from checker.results.repair import Diagnosis, Repair, Slack
 from checker.terms import OUTCOME, Sequent, Term, assumptions_of, is_structured
 from checker.terms.term import BINDERS, OUTCOME_BINDERS
@@ -209,6 +210,8 @@ class Run:
     sources: Mapping[str, Source]
     seconds: float = 0.0
     warnings: tuple[str, ...] = ()
+    manuscripts: tuple[Manuscript, ...] = ()  # the papers that the lemmas stand in; added on request
+    is_whole: bool = True  # no lemma was picked by name
 
     def results(self) -> Iterator[tuple[Lemma, StepResult]]:
         return ((each.lemma, result) for each in self.lemmas for result in each.steps)

@@ -9,7 +9,9 @@ from checker.results.repair import Case, Diagnosis, case_of
 from checker.results.result import FAILING, Run, StepResult
 from checker.run import jobs
 from checker.run.engine import Progress, as_they_finish
+from checker.run.finding import spelling
 from checker.run.proofreading import ClaimReader, proofread
+from checker.run.reading import Selection
 from checker.run.settings import Settings
 from checker.run.status import with_status
 from checker.run.workers import InternalError, Workers
@@ -81,6 +83,14 @@ def with_plots(run: Run, workers: Workers, progress: Progress) -> Run:
 
     failing = [each for _, each in run.results() if each.witness and each.counts]
     return _each_amended(run, failing, plotted, workers, "plotting", progress)
+
+
+def with_manuscripts(run: Run, selection: Selection) -> Run:
+    from checker.advice.manuscript import manuscripts
+
+    files = {*selection.whole_files, *map(spelling, selection.paths), *run.by_file()} & run.sources.keys()
+    papers = manuscripts([file for file in files if not file.lower().endswith(".py")], run.sources)
+    return replace(run, manuscripts=tuple(papers), is_whole=not selection.picked)
 
 
 def with_outlines(

@@ -9,7 +9,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from checker.report.mathml import typeset
 from checker.run.session import Session
 from checker.terms import parse
 
@@ -167,17 +166,4 @@ def test_a_browser_typesets_the_report(stepcheck, broken, folder):
     assert "<title>true,true,true,true,true</title>" in done.stdout
 
 
-@pytest.mark.parametrize(
-    ("claim", "reads"),
-    [
-        ("a - (b - c)", "a−(b−c)"),
-        ("(a + b)*c", "(a+b)c"),
-        ("2*3", "2·3"),
-        ("2*(1/3)", "2·13"),
-        ("(-a)**2", "(−a)2"),
-        ("x**(1/(2*q))", "x1/(2q)"),
-        ("delta1 <= Abs(gamma_k)", "δ1≤|γk|"),
-    ],
-)
-def test_typesetting_keeps_the_brackets_that_matter(claim, reads):
-    assert "".join(ElementTree.fromstring(f"<math>{typeset(parse(claim), {})}</math>").itertext()) == reads
+

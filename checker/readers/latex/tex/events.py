@@ -48,7 +48,7 @@ def outline(tokens: Iterable[Token]) -> Iterator[Event]:
     while (token := stream.next()) is not None:
         if token.text.startswith(OVERLAY):
             continue
-        event = _event(token, stream) if token.text[0] in "\\$%" else None
+        event = event_at(token, stream) if token.text[0] in "\\$%" else None
         if event is None:
             prose.append(token)
             continue
@@ -66,7 +66,7 @@ def _spoken(text: str) -> str:
     return {PARAGRAPH: "\n", "\\item": "\n•"}.get(text, " ")
 
 
-def _event(token: Token, stream: Stream) -> Event | None:
+def event_at(token: Token, stream: Stream) -> Event | None:
     text = token.text
     if text == "$":
         following = stream.next()

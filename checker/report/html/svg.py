@@ -7,7 +7,6 @@ from itertools import count, groupby
 
 from checker.proof.document import Lemma
 from checker.report.escaping import escaped
-from checker.report.mathml import without_dollars
 from checker.results.result import Plot
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 380, 210, 52, 12, 26, 36
@@ -66,7 +65,9 @@ def _scale(low: float, high: float, start: float, end: float) -> Callable[[float
     return lambda value: start + (end - start) * ((value - low) / (high - low) if high > low else 0.5)
 
 
-def graph_svg(lemmas: Sequence[Lemma], anchors: Mapping[str, str], kinds: Mapping[str, str]) -> str:
+def graph_svg(
+    lemmas: Sequence[Lemma], titles: Mapping[str, str], anchors: Mapping[str, str], kinds: Mapping[str, str]
+) -> str:
     """Each lemma stands to the right of those that it applies. Lemmas that stand alone are left out."""
     cells = _layout(lemmas)
     if not cells:
@@ -77,10 +78,11 @@ def graph_svg(lemmas: Sequence[Lemma], anchors: Mapping[str, str], kinds: Mappin
     for lemma in (lemma for lemma in lemmas if lemma.key in cells):
         x, y = corners[lemma.key]
         own = "".join(arrow for ends, arrow in arrows.items() if lemma.key in ends)  # shown under the pointer
-        label = textwrap.wrap(without_dollars(lemma.title), _LABEL, max_lines=2, placeholder=" …")
+        label = textwrap.wrap(titles[lemma.key], _LABEL, max_lines=2, placeholder=" …")
         top = y + 28 - 6 * len(label)
         nodes.append(
-            f'<a href="#{anchors[lemma.key]}" class="node {kinds[lemma.key]}"><title>{escaped(lemma.title)}</title>'
+            f'<a href="#{anchors[lemma.key]}" class="node {kinds[lemma.key]}">'
+            f"<title>{escaped(titles[lemma.key])}</title>"
             f'<path class="own" d="{own}"/><rect x="{x}" y="{y}" width="{_NODE_WIDTH}" height="{_NODE_HEIGHT}" rx="5"/>'
             + "".join(f'<text x="{x + 7}" y="{top + 13 * n}">{escaped(part)}</text>' for n, part in enumerate(label))
             + "</a>"
