@@ -1,6 +1,6 @@
 """Times the author's loop, by running the real command in a scratch folder. It wants two idle cores.
 
-python benchmarks/loop.py [--runs 1] [--derivations derivations] [--only replay watch scale jobs]
+python benchmarks/loop.py [--runs 1] [--derivations derivations] [--only replay formats watch scale jobs]
 
 `jobs` sets 1 job against 2 on the derivations. It is slow, so by default only `scale` measures that, on its own steps.
 """
@@ -69,6 +69,19 @@ def replay(folder: Path, runs: int) -> Iterator[Row]:
     yield "`verify` from certificates, against from none", ratio(replayed, searched), "at most 0.25"
 
 
+def formats(folder: Path, runs: int) -> Iterator[Row]:
+    """From stored certificates, where a format's cost shows most. An edit keeps a run from repeating the last."""
+    verify(folder, afresh=False)
+    file = min((folder / "derivations").rglob("*.py"))
+
+    def timer(format: str) -> float:
+        file.write_bytes(file.read_bytes() + b"# again\n")
+        return verify(folder, "--format", format, afresh=False)
+
+    text, data = medians(runs, partial(timer, "text"), partial(timer, "json"))
+    yield "`--format json` against text", ratio(data, text), "at most 1.2"
+
+
 def jobs(folder: Path, runs: int) -> Iterator[Row]:
     one, two = medians(runs, *(partial(verify, folder, "--jobs", count, afresh=True) for count in "12"))
     yield "1 job against 2, on the derivations", ratio(one, two), "at least 1.6"
@@ -125,11 +138,11 @@ def scale(folder: Path, runs: int) -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {"replay": replay, "watch": watch, "scale": scale, "jobs": jobs}
+    parts = {"replay": replay, "watch": watch, "scale": scale, "formats": formats, "jobs": jobs}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--runs", type=int, default=1, help="each figure is the median of this many")
     parser.add_argument("--derivations", type=Path, default=Path(__file__).parents[1] / "derivations")
-    parser.add_argument("--only", nargs="+", choices=parts, default=["replay", "watch", "scale"])
+    parser.add_argument("--only", nargs="+", choices=parts, default=["replay", "formats", "watch", "scale"])
     arguments = parser.parse_args()
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| what | measured | aim |\n| --- | --- | --- |")

@@ -76,8 +76,8 @@ def _verify(session: Session, arguments: Namespace) -> Exit:
 
 
 def _with_advice(session: Session, selection: Selection, run: Run, arguments: Namespace, progress: Progress) -> Run:
-    """Errata do not fail the run, so their repairs are sought only where they will be shown."""
-    is_shown = format_of(arguments) in ("json", "html") or arguments.verbose
+    """Errata do not fail the run, so their repairs are sought only on request, or for a page to be read."""
+    is_shown = format_of(arguments) == "html" or arguments.verbose
     return session.advise(selection, run, errata=is_shown and arguments.command != "replay", progress=progress)
 
 
