@@ -86,7 +86,7 @@ def with_plots(run: Run, workers: Workers, progress: Progress) -> Run:
 
 
 def with_manuscripts(run: Run, selection: Selection) -> Run:
-    from checker.advice.manuscript import manuscripts
+    from checker.run.manuscripts import manuscripts
 
     files = {*selection.whole_files, *map(spelling, selection.paths), *run.by_file()} & run.sources.keys()
     papers = manuscripts([file for file in files if not file.lower().endswith(".py")], run.sources)

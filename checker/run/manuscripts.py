@@ -7,15 +7,15 @@ from itertools import takewhile
 from pathlib import Path
 
 from checker.advice.manuscript.composing import Composer
+from checker.files import Files
 from checker.proof.source import InputError, Source
-from checker.readers.files import Files
 from checker.readers.latex.tex import markdown
 from checker.readers.latex.tex.expansion import Expander
 from checker.readers.latex.tex.macros import Macro
-from checker.readers.latex.tex.mains import has_class, included_names
 from checker.readers.latex.tex.project import Project
 from checker.readers.latex.tex.tokens import ENTER, LEAVE
 from checker.results.manuscript import Manuscript
+from checker.run.mains import has_class, included_names
 
 _BEGIN = "\\begin{document}"
 

@@ -10,7 +10,6 @@ from xml.etree import ElementTree
 import pytest
 
 from checker.run.session import Session
-from checker.terms import parse
 
 HOSTILE = r"<script>alert(1)</script> ]]> &\n::error::forged \x1b[31m 100%"
 
@@ -122,7 +121,7 @@ def test_a_proof_says_what_it_took_for_a_constant(stepcheck, write, format):
     for command in (["check", "E[X*Y] == 0", "--assume", "E[X] == 0", "--random", "X"], ["verify", "paper.tex"]):
         outcome = stepcheck(*command, "--format", format)
         assert outcome.code == 0
-        assert "Y is not declared random, so it is a constant" in outcome.out
+        assert "Y is not declared random, so it is a constant" in re.sub("</?m[a-z]+>", "", outcome.out)
 
 
 class Page(HTMLParser):
@@ -164,6 +163,3 @@ def test_a_browser_typesets_the_report(stepcheck, broken, folder):
     command += ["--no-sandbox"] * (os.getuid() == 0)  # it refuses to start as root otherwise
     done = subprocess.run([*command, (folder / "report.html").as_uri()], capture_output=True, text=True, check=True)
     assert "<title>true,true,true,true,true</title>" in done.stdout
-
-
-

@@ -111,7 +111,7 @@ class Paper:
 
     def _line(self, index: int, card_anchors: Mapping[int, str]) -> str:
         line, steps = self.lines[index], sorted(self.steps.get(index, ()), key=lambda it: it[1].step.location.start)
-        marks = [self._lemma_mark(each) for each in self.lemmas.get(index, ()) if self._is_statement(each)]
+        marks = [self._lemma_mark(each) for each in self.lemmas.get(index, ())]
         for (_, label), alike in groupby(steps, lambda it: (id(it[1]) * needs_attention(it[1]), label_of(it[1]))):
             marks.append(self._mark(list(alike), label, card_anchors))
         tone = next((tone_of(each) for _, each in steps if needs_attention(each) or each.is_erratum), None)
@@ -152,11 +152,14 @@ class Paper:
 
     def _lemma_mark(self, result: LemmaResult) -> str:
         if is_surveyed(result):
+            is_worth_saying = self._is_statement(result) and len(result.steps) > 1
             followed = sum(each.verdict in _FOLLOWED for each in result.steps)
-            return f"<div>{followed} of {len(result.steps)} steps followed</div>" if result.steps[1:] else ""
+            return f"<div>{followed} of {len(result.steps)} steps followed</div>" if is_worth_saying else ""
         say = self.typesetter(result.steps[0]).message if result.steps else escaped
         notes = [*words.forgettable_notes(result), *(f"it takes for granted that {each}" for each in result.granted)]
         said = aside("Checked under", list(map(say, result.lemma.shown))) + aside("", list(map(say, notes)))
+        if not self._is_statement(result):
+            return f"<details><summary>what is assumed here</summary>{said}</details>" if said else ""
         kind = self.lines[self.line_at(result.lemma.location)].within[0].text.split(" ")[0]
         shown = badge(f"{kind} {words.status_text(result)}", lemma_tone(result), result.lemma.key)
         return f"<details><summary>{shown}</summary>{said}</details>"

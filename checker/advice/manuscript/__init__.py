@@ -1,0 +1,1 @@
+"""A paper's expanded tokens to the lines of a manuscript. No verdict depends on this."""
