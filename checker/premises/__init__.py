@@ -1,5 +1,9 @@
-"""The search for the fewest facts from which a step of a paper follows. The kernel checks what it finds."""
+"""Which of the facts that are offered to a step it needs, and whether a step that fails looks like a slip.
 
-from checker.premises.choosing import choose
+Nothing here is trusted.
+"""
 
-__all__ = ["choose"]
+from checker.premises.choosing import Chooser
+from checker.premises.suspecting import slip_in
+
+__all__ = ["Chooser", "slip_in"]

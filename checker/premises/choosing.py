@@ -1,76 +1,165 @@
-"""Counterexamples are cheap, so they discard most sets of facts before any proof is tried."""
+"""Samples discard most sets of facts, so that a proof is tried only from a few that look sufficient."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache, cached_property
 
 from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence, Rejected
+from checker.premises.screening import Look, look_at
 from checker.proof.document import Step
+from checker.proof.facts import Fact, bound_in
+from checker.proof.flatten import atoms_of
+from checker.proof.identity import identity
 from checker.proof.premises import Offer, Suggested, facts_of
-from checker.proof.relevance import bearing
+from checker.proof.relevance import names_in
 from checker.proof.steps import with_facts
 from checker.search.decide import decide
 from checker.search.limits import countdown
 from checker.search.outcome import Decided
-from checker.search.refute import find_admitted, find_witness
 from checker.search.theories import decide_structured
-from checker.terms import Sequent, is_structured, oriented
+from checker.terms import ONE, ZERO, Sequent, is_structured
 
 Chosen = tuple[int, ...]  # positions among the offers
+_PATIENCE = 3  # times the usual time, for a step that holds at every sample
+_MOST_FACTS = 12  # besides signs
 
 
-def choose(step: Step, offers: Sequence[Offer], seconds: float) -> tuple[Chosen, Evidence] | None:
-    """Some of the offers, of which the first are the likeliest, and a proof of the step from them."""
-    left = countdown(seconds)
+def decided(sequent: Sequent, seconds: float) -> Decided | None:
+    found = (decide_structured if is_structured(sequent) else decide)(sequent, seconds)
+    return found if isinstance(found, Decided) else None
 
-    @cache
-    def posed(chosen: Chosen) -> Sequent:
-        sequent = with_facts(step, facts_of(offers[at] for at in chosen)).sequent
+
+class Chooser:
+    """One step, and what it is offered, the likeliest first."""
+
+    def __init__(self, step: Step, offers: Sequence[Offer], seconds: float, most: float) -> None:
+        self.step, self.offers, self.seconds = step, offers, seconds
+        self.left = countdown(most)
+        self.posed: Callable[[Chosen], Step] = cache(lambda chosen: with_facts(step, self.facts(chosen)))
+        self._look = cache(look_at)
+
+    def facts(self, chosen: Iterable[int]) -> tuple[Fact, ...]:
+        return facts_of(self.offers[at] for at in chosen)
+
+    def sequent(self, chosen: Chosen) -> Sequent:
+        sequent = self.posed(tuple(sorted(chosen))).sequent
         assert sequent
         return sequent
 
-    def is_refuted(chosen: Chosen) -> bool:
-        return isinstance(find_witness(posed(chosen), left() / 10, thorough=False), Decided)
+    def look(self, chosen: Chosen) -> Look:
+        return self._look(self.sequent(chosen)) if self.left() else "blind"
 
-    def is_admitted(chosen: Chosen) -> bool:
-        sequent = posed(chosen)
-        return step.is_absurd or is_structured(sequent) or find_admitted(sequent, left() / 10) is not None
+    def is_sign(self, at: int) -> bool:
+        """Whether it is about one symbol, or is granted unasked."""
+        facts = self.facts([at])
+        return self._is_granted(at) or all(len(names_in(it)) == 1 and it.body.size < 16 for it in facts)
 
-    everything = _relevant(step, offers)
-    if not is_admitted(everything):
-        candidates, everything = everything, ()
-        for at in candidates:
-            everything += (at,) if is_admitted((*everything, at)) else ()
-    fewest = everything
-    if not is_structured(posed(everything)):
-        if is_refuted(everything):
+    @cached_property
+    def consistent(self) -> Chosen:
+        """The offers that bear on the goal, without those that contradict likelier ones."""
+        return self._relevant(self._admitted((), self._relevant(range(len(self.offers)))))
+
+    def proof(self) -> tuple[Chosen, Evidence] | None:
+        """From as few of the offers as can be found."""
+        everything = self.consistent
+        if (look := self.look(everything)) == "fails":
             return None
-        for at in reversed(everything):
-            others = tuple(each for each in fewest if each != at)
-            fewest = fewest if is_refuted(others) else others
-    for chosen in dict.fromkeys([fewest, everything]):
-        sequent = posed(chosen)
-        found = (decide_structured if is_structured(sequent) else decide)(sequent, left() * 0.7)
-        if isinstance(found, Decided) and found.judgement.verdict in ("proved", *["vacuous"] * step.is_absurd):
-            for at in reversed(chosen) if chosen is everything else ():
-                others = tuple(each for each in chosen if each != at)
-                chosen = others if left() and _accepts(posed(others), found.evidence) else chosen
-            return chosen, found.evidence
-    return None
+        if look != "holds":
+            return self._blindly(everything)
+        stated = tuple(at for at in everything if self.is_sign(at) and not self._is_granted(at))
+        fewest = self._fewest((), tuple(dict.fromkeys([*stated, *everything])), is_new=True)
+        # Samples seldom find an empty sum or a divisor that is 0, so the proof may need signs that they did not.
+        plain = self._relevant(sorted({*fewest, *filter(self._is_plain_sign, everything)}))
+        counts = [at for at in plain if any(it.op == "int" for fact in self.facts([at]) for it in fact.body.variables)]
+        attempts = ({*fewest, *counts}, {*fewest, *plain}, {*fewest, *filter(self.is_sign, everything)}, everything)
+        for number, chosen in enumerate(dict.fromkeys(tuple(sorted(each)) for each in attempts)):
+            found = self._decided(chosen, min(self.left() * 0.7, self.seconds * (_PATIENCE if number < 2 else 1)))
+            if evidence := self._evidence(found):
+                return self._trimmed(chosen, evidence, fewest), evidence
+            if found is None and number and not is_structured(self.sequent(chosen)):
+                break  # it is not false, only hard
+        return None
+
+    def _is_granted(self, at: int) -> bool:
+        offer = self.offers[at]
+        return isinstance(offer, Suggested) and offer.premises[0].origin == "unstated"
+
+    def _is_plain_sign(self, at: int) -> bool:
+        """Stated, or no more than that something is positive."""
+        is_lower = all(it.body.op in (">", ">=") and it.body.args[1] in (ZERO, ONE) for it in self.facts([at]))
+        return self.is_sign(at) and (is_lower or not self._is_granted(at))
+
+    def _blindly(self, everything: Chosen) -> tuple[Chosen, Evidence] | None:
+        signs = self._relevant(filter(self._is_plain_sign, everything))
+        for chosen in dict.fromkeys([signs, everything]):
+            if evidence := self._evidence(self._decided(chosen, min(self.left(), self.seconds))):
+                return self._trimmed(chosen, evidence, ()), evidence
+        return None
+
+    def _decided(self, chosen: Chosen, seconds: float) -> Decided | None:
+        return decided(self.sequent(chosen), seconds) if seconds > 0 else None
+
+    def _evidence(self, found: Decided | None) -> Evidence | None:
+        wanted = ("proved", "vacuous") if self.step.is_absurd else ("proved",)
+        return found.evidence if found and found.judgement.verdict in wanted else None
+
+    def _trimmed(self, chosen: Chosen, evidence: Evidence, needed: Chosen) -> Chosen:
+        """Without those that the proof does not use."""
+        for at in (each for each in chosen[::-1] if each not in needed):
+            others = tuple(each for each in chosen if each != at)
+            if self.left() and _accepts(self.sequent(others), evidence):
+                chosen = others
+        return chosen
+
+    def _admitted(self, kept: Chosen, candidates: Chosen) -> Chosen:
+        if self.step.is_absurd or not candidates or self.look((*kept, *candidates)) != "empty":
+            return (*kept, *candidates)
+        if len(candidates) == 1:
+            return kept
+        half = len(candidates) // 2
+        return self._admitted(self._admitted(kept, candidates[:half]), candidates[half:])
+
+    def _fewest(self, kept: Chosen, candidates: Chosen, *, is_new: bool) -> Chosen:
+        """Of the candidates, which suffice together with `kept`. This is Junker's QuickXplain."""
+        if is_new and self.look(kept) == "holds":
+            return ()
+        if len(candidates) <= 1:
+            return candidates
+        likely, unlikely = candidates[: len(candidates) // 2], candidates[len(candidates) // 2 :]
+        second = self._fewest((*kept, *likely), unlikely, is_new=True)
+        return *self._fewest((*kept, *second), likely, is_new=bool(second)), *second
+
+    def _relevant(self, offered: Iterable[int]) -> Chosen:
+        """A fact is of no use if it speaks of something that neither the goal nor another fact does."""
+        assert self.step.obligation
+        goal, chosen = self.step.obligation.goal, list(offered)
+        known = frozenset().union(*map(_subjects, self.step.obligation.facts))
+        subjects = {at: frozenset().union(*map(_subjects, self.facts([at]))) for at in chosen}
+        needs = {at: frozenset().union(*map(_needs, self.facts([at]))) for at in chosen}
+        facts, size = [at for at in chosen if not self.is_sign(at)], -1
+        while size != len(facts):
+            size, counts = len(facts), Counter(each for at in facts for each in subjects[at])
+            facts = [at for at in facts if all(each in known or counts[each] > 1 for each in needs[at])]
+        reached, tied = set(_subjects(goal)), list[int]()
+        for _ in range(3):
+            new = [at for at in facts if at not in tied and needs[at] & reached]
+            tied += sorted(new, key=lambda at: len(needs[at] - reached))
+            reached.update(*(subjects[at] for at in tied[:_MOST_FACTS]))
+        signs = [at for at in chosen if self.is_sign(at) and needs[at] <= reached | known]
+        return tuple(sorted([*tied[:_MOST_FACTS], *signs]))
 
 
-def _relevant(step: Step, offers: Sequence[Offer]) -> Chosen:
-    """Those that are tied to the goal, and are not the goal itself."""
-    assert step.obligation
-    goal = step.obligation.goal.body
-    tied = set(bearing(goal, [*step.obligation.scope.known(), *facts_of(offers)]))
-    found = []
-    for at, offer in enumerate(offers):
-        facts = facts_of([offer])
-        is_goal = isinstance(offer, Suggested) and any(oriented(each.body) is oriented(goal) for each in facts)
-        if not is_goal and not tied.isdisjoint(facts):
-            found.append(at)
-    return tuple(found)
+def _subjects(fact: Fact) -> frozenset[Hashable]:
+    """Its variables and functions, and each value of one that it fixes."""
+    return frozenset({*names_in(fact), *map(identity, atoms_of(fact.body))})
+
+
+def _needs(fact: Fact) -> frozenset[Hashable]:
+    """Those that something else must speak of too. A general law may bring in a second function."""
+    bound = {*fact.bound, *bound_in(fact.body)}
+    fixed = [each for each in atoms_of(fact.body) if bound.isdisjoint(each.variables)]
+    return frozenset({*names_in(Fact(fact.body, fact.bound)), *map(identity, fixed)})
 
 
 def _accepts(sequent: Sequent, evidence: Evidence) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 from checker.proof.obligation import Obligation
 from checker.proof.premises import Derived, Premise, Suggested
 from checker.proof.source import Source, Span
-from checker.terms import Path, Sequent
+from checker.terms import Path, Sequent, Term
 
 
 @dataclass(frozen=True)
@@ -77,12 +77,26 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Surroundings:
+    """What the text tells of whether a step's failing would be a slip."""
+
+    usual: tuple[Suggested, ...] = ()  # sizes at which authors think of their symbols
+    narrowing: tuple[Suggested, ...] = ()  # signs for what is said to be any real number
+    quoted: frozenset[Term] = frozenset()  # the expressions in its statement
+    strays: frozenset[Term] = frozenset()  # symbols that occur nowhere else
+    is_vague: bool = False  # it supposes more than can be read
+    is_off: bool = False  # the step may be false on purpose
+
+
+@dataclass(frozen=True)
 class Suggestions:
     """What the text around a step may add to the declared facts. None of it is trusted."""
 
     offers: tuple[Suggested, ...] = ()  # the likeliest first
     binding: tuple[Suggested, ...] = ()  # those that a counterexample must meet too
     unread: tuple[str, ...] = ()  # and those of them that cannot be read
+    announced: frozenset[Span] = frozenset()  # relations that are printed before they are shown
+    surroundings: Surroundings = Surroundings()
 
 
 class LemmaText(Protocol):

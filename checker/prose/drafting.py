@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from checker.proof.source import Source, Span, span_of
 from checker.prose.doubts import is_chosen
 from checker.prose.roles import cue_of
-from checker.prose.statements import Said, Statements, items_of
+from checker.prose.statements import Said, Statements
+from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.forms import mentions
 from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import Unread, split_at
@@ -31,7 +32,7 @@ class Drafter:
         """`needs` are directives, each with the step that needs it. In a checked unit, only `unproved` is open."""
         if not self.unit.is_statement or self.unit.location.file.lower().endswith((*SUFFIXES, ".txt")):
             return list(self._in_displays(needs))
-        printed = [it for it in self.statements.by_unit[self.unit] if it.relation and not it.relation.marks]
+        printed = [it for it in self.statements.of(self.unit) if it.relation and not it.relation.marks]
         supposed = [each for each in printed if each.kind not in ("claim", "reason")]
         open_ones = [each for each in supposed if unproved is None or each.location in unproved]
         wanted = [directive for _, directive in needs]

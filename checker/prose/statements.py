@@ -1,40 +1,41 @@
 """All that a paper states, in formulas or in words, indexed by the symbols that it is about."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
 from typing import Literal
 
 from checker.proof.source import Span
 from checker.prose.passages import Mention, Passage
 from checker.prose.roles import cue_of
-from checker.readers.latex.formula.forms import has_relation, symbols_in
-from checker.readers.latex.formula.symbols import lone_symbol
-from checker.readers.latex.layout.items import Items, spell, split_at
+from checker.prose.sentences import sentences_of
+from checker.prose.wordings import Worded, worded_in
+from checker.readers.latex.directives.properties import is_property, meaning_of
+from checker.readers.latex.directives.verbs import items_of
+from checker.readers.latex.formula.forms import symbols_in
+from checker.readers.latex.layout.items import Items, Unread, spell
 from checker.readers.latex.layout.places import location_of, spelling_of
-from checker.readers.latex.layout.typesetting import typeset
 from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.outline.units import Paper, Unit
+from checker.readers.latex.terms.quantifiers import split_quantifiers
 from checker.readers.latex.tex import vocabulary as known
-from checker.readers.latex.tex.tokens import lex
 from checker.readers.latex.translate.prose import Role
 from checker.readers.latex.translate.scopes import is_quantifier, ranges_of
 
 # A "condition" is supposed for one sentence or one case, a "hypothesis" for its unit, a "standing" one from then on.
-Kind = Literal["standing", "hypothesis", "condition", "definition", "reason", "claim"]
+# An "aim" is announced before it is shown.
+Kind = Literal["standing", "hypothesis", "condition", "definition", "reason", "claim", "aim"]
 _STANDING = re.compile(
     r"\b(throughout|always|henceforth|from now on"
     r"|in (what follows|the sequel|this (section|paper|note)))\b"
 )
-_LIST = r"(?:\s*(?:,|,?\s*and)\s*¤)*"
-_SIGNS = {
-    r"(?:strictly )?positive(?! (?:semi|defin))": "> 0",
-    r"non-?negative": r"\ge 0",
-    r"(?<!non)(?<!non-)negative": "< 0",
-    r"non-?zero": r"\ne 0",
-    r"natural": r"\ge 0",
-}
+_ANNOUNCES = re.compile(
+    r"\b((will|shall|to|now|first|next|must|we) (show|prove|establish|verify|check)|we claim|suffices|remains|goal is"
+    r"|(want|wish|need)s?( that)?:? $)(?!.*[¤§])"
+)
+_DEFINES = re.compile(r"\b(defin\w+|denot\w+|given by|update\w*|iterat\w+|recur\w+|rule)\b[^¤§]*$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,65 +50,119 @@ class Said:
     unit: Unit
     location: Span
     relation: Relation | None = None  # None if it is said in words
+    verb: str = "assume"  # of that directive
+
+    @cached_property
+    def heads(self) -> frozenset[str]:
+        bound = heads_in([item for each in split_quantifiers(self.items)[1] for item in each[:1]])
+        return heads_in(self.items) - bound
 
     @property
-    def heads(self) -> frozenset[str]:
-        return heads_in(self.items)
+    def directive(self) -> str:
+        return f"{self.verb} {self.text}"
+
+    @property
+    def laws(self) -> list[Items]:
+        """The formulas that it stands for."""
+        if not is_property(self.verb, self.items):
+            return [self.items]
+        try:
+            return [items_of(text) for verb, text in meaning_of(self.verb, self.items) if verb == "assume"]
+        except Unread:
+            return []
 
 
 def heads_in(items: Items) -> frozenset[str]:
     """The symbols without their indices, so that x_t and x_{k+1} are one."""
     indices = {it.key for own in symbols_in(items) for slot in own.slots for it in symbols_in(slot)}
-    return frozenset(own.head for own in symbols_in(items) if own.key not in indices and own.key not in ("e", "\\pi"))
-
-
-@lru_cache(maxsize=10_000)
-def items_of(latex: str) -> Items:
-    """Of a formula that is made up here, and so has no macros."""
-    return tuple(typeset(list(lex(latex, "<prose>"))))
+    heads = frozenset(own.head for own in symbols_in(items) if own.key not in ("e", "\\mathrm{e}", "\\pi"))
+    return heads - indices or heads
 
 
 class Statements:
     def __init__(self, paper: Paper, passages: Mapping[Unit, Passage], role: Callable[[Relation], Role | None]) -> None:
         self.paper, self.passages, self.role = paper, passages, role
-        self.by_unit = {
-            unit: [it for each in passages[unit].mentions for it in self._in(each, unit)] for unit in paper.units
-        }
-        self.by_head: dict[str, list[Said]] = {}  # what outlasts its unit, in the paper's order
-        for said in sorted((it for each in self.by_unit.values() for it in each), key=lambda it: it.mention.event):
-            for head in said.heads if said.kind in ("standing", "definition") or said.unit.fallback == "text" else ():
-                self.by_head.setdefault(head, []).append(said)
-        self.by_label: dict[str, list[Said]] = {}
-        for unit, passage in passages.items():
-            for offset, label in passage.labels:
-                self.by_label[label] = [it for it in self.by_unit[unit] if _is_labelled(it, offset, passage)]
-            for said in self.by_unit[unit]:
-                for label in said.relation.link.labels if said.relation else ():
-                    self.by_label.setdefault(label, []).append(said)
+        self._said: dict[Unit, list[Said]] = {}
 
-    def _in(self, mention: Mention, unit: Unit) -> Iterator[Said]:
-        if mention.is_note:
-            return
-        for relation in (each for each in mention.relations if not each.link.unread):
-            if not is_quantifier(relation, relation.directives):
-                ranges = (*ranges_of(relation, relation.directives), *(each.items for each in relation.link.conditions))
-                typed = (spelling_of(each, self.paper.project.sources) for each in (relation.link.items, *ranges))
-                kind = self._kind(relation, mention, unit)
-                yield Said(
-                    relation.link.items, ranges, " for ".join(typed), kind, mention, unit, relation.location, relation
-                )
-        for text in () if mention.is_display else _in_words(mention):
-            place = location_of(mention.items[0].where, self.paper.project.sources)
-            yield Said(items_of(text), (), text, _supposed(mention, unit), mention, unit, place)
+    def of(self, unit: Unit) -> list[Said]:
+        if unit not in self._said:
+            passage = self.passages[unit]
+            found = [it for each in passage.mentions if not each.is_note for it in self._printed(each, unit)]
+            worded = (it for each in sentences_of(passage) for it in worded_in(each, passage))
+            found += filter(None, (self._worded(each, unit) for each in worded))
+            self._said[unit] = sorted(found, key=lambda each: each.mention.event)
+        return self._said[unit]
+
+    @cached_property
+    def by_head(self) -> Mapping[str, Sequence[Said]]:
+        """What may outlast its unit, in the paper's order."""
+        found: dict[str, list[Said]] = {}
+        everything = (each for unit in self.paper.units for each in self.of(unit))
+        for said in sorted(everything, key=lambda each: each.mention.event):
+            is_lasting = said.kind in ("standing", "definition") or said.unit.fallback == "text"
+            for head in said.heads if is_lasting or said.mention.in_statement else ():
+                found.setdefault(head, []).append(said)
+        return found
+
+    @cached_property
+    def by_label(self) -> Mapping[str, Sequence[Said]]:
+        found: dict[str, list[Said]] = {}
+        for unit, passage in self.passages.items():
+            for offset, label in passage.labels:
+                found[label] = [it for it in self.of(unit) if _is_labelled(it, offset, passage)]
+            for said in self.of(unit):
+                for label in said.relation.link.labels if said.relation else ():
+                    found.setdefault(label, []).append(said)
+        return found
+
+    def _printed(self, mention: Mention, unit: Unit) -> Iterator[Said]:
+        """Each relation, and what a chain says of its ends."""
+        read = (each for each in mention.relations if not each.link.unread)
+        for _, group in groupby(read, lambda each: each.chain):
+            chain = [each for each in group if not is_quantifier(each, each.directives)]
+            yield from (self._link(each, each.link.items, mention, unit) for each in chain)
+            signs = {each.link.relation.text: each.link.relation for each in chain}
+            orders = [sign for text, sign in signs.items() if text not in ("=", *known.DEFINITIONS)]
+            if chain[1:] and len(orders) <= 1 and chain[0].link.left and chain[0].kind == "display":
+                ends = (*chain[0].link.left, (orders or [*signs.values()])[0], *chain[-1].link.right)
+                yield replace(self._link(chain[-1], ends, mention, unit), text=spell(ends))
+
+    def _link(self, relation: Relation, items: Items, mention: Mention, unit: Unit) -> Said:
+        ranges = (*ranges_of(relation, relation.directives), *(each.items for each in relation.link.conditions))
+        text = " for ".join(spelling_of(each, self.paper.project.sources) for each in (relation.link.items, *ranges))
+        return Said(
+            items, ranges, text, self._kind(relation, mention, unit), mention, unit, relation.location, relation
+        )
 
     def _kind(self, relation: Relation, mention: Mention, unit: Unit) -> Kind:
         role, link = self.role(relation), relation.link
-        is_named = bool(link.left) and link.relation.text in ("=", ":=") and next(symbols_in(link.left[:1]), None)
+        is_equation = link.relation.text in ("=", *known.DEFINITIONS)
+        is_named = is_equation and (link.relation.text != "=" or next(symbols_in(link.left[:1]), None) is not None)
         if role == "hypothesis" and is_named and cue_of(mention) != "limits":
             return "definition"
         if role == "hypothesis":
             return _supposed(mention, unit)
+        if is_named and role is None and relation is mention.relations[0] and _DEFINES.search(mention.before):
+            return "definition"
+        if not mention.in_statement and _ANNOUNCES.search(mention.before):
+            return "aim"
         return "claim" if role == "claim" or relation.kind == "display" else "reason"
+
+    def _worded(self, worded: Worded, unit: Unit) -> Said | None:
+        mention, (verb, _, text) = worded.subject, worded.directive.partition(" ")
+        try:
+            items = items_of(text)
+        except Unread:
+            return None
+        passage = self.passages[unit]
+        is_opening = not cue_of(mention) and any(
+            each.in_statement and each.sentence > mention.sentence for each in passage.mentions
+        )
+        kind: Kind = "claim" if mention.in_statement else "aim" if _ANNOUNCES.search(mention.before) else "reason"
+        if worded.is_attribute or is_opening or cue_of(mention) in ("supposes", "limits", "qualifies"):
+            kind = _supposed(mention, unit)
+        place = location_of(mention.items[0].where, self.paper.project.sources)
+        return Said(items, (), text, kind, mention, unit, place, verb=verb)
 
 
 def _supposed(mention: Mention, unit: Unit) -> Kind:
@@ -123,19 +178,3 @@ def _is_labelled(said: Said, offset: int, passage: Passage) -> bool:
         return said.mention.in_statement
     between = passage.words[offset : said.mention.offset].strip()
     return offset <= said.mention.offset < offset + 800 and "\n" not in between.replace("\n•", "")
-
-
-def _in_words(mention: Mention) -> Iterator[str]:
-    """Signs that words give the symbols of a formula, as in "for positive $x$"."""
-    sides = split_at(mention.items, *known.RELATIONS)
-    names = [spell(each) for each in split_at(sides[0], ",") if lone_symbol(each)]
-    if has_relation(mention.items) and mention.items[len(sides[0])].text != "\\in":
-        return
-    for words, bound in _SIGNS.items():
-        before = re.search(
-            rf"\b{words}(?: (?:real|number|constant|integer|parameter)s?)*\s*(?:¤\s*(?:,|,?\s*and)\s*)*$",
-            mention.before,
-        )
-        after = re.match(rf"{_LIST}\s*(?:is|are|be) (?:[a-z]+ ){{0,2}}{words}\b", mention.after)
-        if (before or after) and not (after and " not " in after[0]):
-            yield from (f"{name} {bound}" for name in names)

@@ -1,137 +1,192 @@
-"""The facts that the text offers to a step, and those that a reader would grant unasked."""
+"""Which of the things that a paper states are offered to one of its steps, the likeliest first."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import cached_property
 
 from checker.proof.document import Suggestions
-from checker.proof.facts import Fact, Misuse
-from checker.proof.premises import Origin, Premise, Suggested
-from checker.proof.relevance import names_in
-from checker.proof.source import Span
-from checker.prose.evident import follows
+from checker.proof.identity import difference
+from checker.proof.premises import Suggested, facts_of
+from checker.prose import unstated
+from checker.prose.offers import as_stated, by_matching, for_all_values, read_at
 from checker.prose.passages import Mention
-from checker.prose.statements import Said, Statements, heads_in, items_of
-from checker.readers.latex.formula.forms import symbols_in
-from checker.readers.latex.layout.items import Items, Unread
-from checker.readers.latex.terms.setting import Findings
-from checker.readers.latex.translate.formulas import statement_in
+from checker.prose.slips import hints_at
+from checker.prose.statements import Said, Statements, heads_in
+from checker.readers.latex.chains.asides import is_range
+from checker.readers.latex.formula.forms import mentions
 from checker.readers.latex.translate.prose import Site
+from checker.terms import Term, is_condition, oriented, subterms
 
-MOST_OFFERS = 24
-_LOOKS_BACK = 6  # statements of other units, for each symbol
+_MOST_STATED = 20  # of the unit and of what it refers to
+_LOOKS_BACK = 60  # among the statements of other units, for each symbol
+_MOST_RECALLED = 6  # results of other units that nothing refers to
+_REACH = 1500  # characters after which a condition is taken to be over
 
 
 def suggestions_at(site: Site, mention: Mention, statements: Statements) -> Suggestions:
-    own, heads = statements.by_unit[site.unit], heads_in(site.relation.link.items)
-    passage = statements.passages[site.unit]
-    labels = [*site.relation.references, *(label for at, label in passage.references if at < passage.statement_end)]
-    referred = [each for label in dict.fromkeys(labels) for each in statements.by_label.get(label, ())]
-    usable = [each for each in own if _may_use(each, site, mention)]
-    usable.sort(key=lambda each: (not each.mention.in_statement, abs(each.mention.offset - mention.offset)))
-    chosen = _linked([*usable, *referred], heads)
-    heads = heads.union(*(each.heads for each in chosen if each.kind == "definition"))
-    for head in sorted(heads):
-        earlier = [
-            it
-            for it in statements.by_head.get(head, ())
-            if it.mention.event < mention.event and it.unit is not site.unit
-        ]
-        chosen += [it for it in earlier[::-1] if it.kind not in ("condition", "claim") and it not in chosen][
-            :_LOOKS_BACK
-        ]
-    offers = [offer for each in chosen if (offer := _offer(each, site))][:MOST_OFFERS]
-    binding = [each for each in (*own, *referred, *chosen) if _binds(each, site, referred)]
-    return Suggestions((*offers, *_unstated(site, offers)), *_binding(_linked(binding, heads), site))
+    return _Step(site, mention, statements).suggestions()
 
 
-def _may_use(said: Said, site: Site, mention: Mention) -> bool:
-    """Earlier claims of the same unit are offered by the proof itself, and the conclusion never is."""
-    relation, other = said.relation, said.mention
-    if relation and (relation is site.relation or relation.chain == site.relation.chain):
-        return False
-    if said.kind == "claim":
-        return (
-            not other.in_statement
-            and other.offset < mention.offset
-            and not site.unit.has_directive
-            and bool(relation and relation.kind != "display")
+@dataclass(frozen=True)
+class _Step:
+    site: Site
+    mention: Mention
+    statements: Statements
+
+    def suggestions(self) -> Suggestions:
+        site, own = self.site, self.statements.of(self.site.unit)
+        heads = heads_in(site.relation.link.items) | mentions(site.relation.link.items)
+        usable = sorted(filter(self._may_use, own), key=self._distance)
+        near = _linked([*usable, *self._referred], heads)[:_MOST_STATED]
+        heads = heads.union(*(each.heads for each in near if each.kind == "definition"))
+        far = list(self._from_elsewhere(heads, near))
+        stated = {each: list(self._offers(each)) for each in dict.fromkeys([*near, *far])}
+        offers = [it for each in stated.values() for it in each]
+        offers += self._instances([*self._referred, *self._recalled(heads)])
+        printed = (it for each, found in stated.items() if each in near or each.kind == "standing" for it in found)
+        ends = unstated.ends_of([*facts_of(printed), *site.assumed])
+        formulas = [site.relation.link.items, *(each.items for each in stated if each.relation)]
+        passage = self.statements.passages[site.unit]
+        offers += [*unstated.notation(site), *unstated.signs(site, formulas, ends, passage), *unstated.values(site)]
+        binding = _linked([each for each in (*own, *self._referred, *far) if self._binds(each)], heads)
+        unread = [each for each in binding if each.relation and not self._is_read(each)]
+        return Suggestions(
+            tuple(dict.fromkeys(offers)),
+            tuple(it for each in binding for it in as_stated(site, each)),
+            tuple(each.text for each in unread),
+            frozenset(each.location for each in own if each.kind == "aim"),
+            hints_at(site, self.mention, passage, tuple(unstated.usual_sizes(site, formulas, ends)), unread),
         )
-    if said.kind == "condition":
-        return 0 <= mention.sentence - other.sentence <= 3
-    return other.in_statement or other.sentence <= mention.sentence + 1
+
+    @cached_property
+    def _referred(self) -> list[Said]:
+        passage, offset = self.statements.passages[self.site.unit], self.mention.offset
+        labels = [*self.site.relation.references]
+        labels += (label for at, label in passage.references if at < passage.statement_end or -400 < at - offset < 300)
+        found = (each for label in dict.fromkeys(labels) for each in self.statements.by_label.get(label, ()))
+        return [each for each in dict.fromkeys(found) if each.unit is not self.site.unit or self._is_earlier(each)]
+
+    def _is_earlier(self, said: Said) -> bool:
+        """Of the same unit. The conclusion that is being proved is not."""
+        if said.mention.in_statement:
+            return said.kind != "claim" and self._may_use(said)
+        return said.kind != "aim" and said.mention.event < self.mention.event and not self._is_beside(said)
+
+    def _is_beside(self, said: Said) -> bool:
+        return said.relation is not None and said.relation.chain == self.site.relation.chain
+
+    def _distance(self, said: Said) -> tuple[bool, bool, int]:
+        return not said.mention.in_statement, said.relation is None, abs(said.mention.offset - self.mention.offset)
+
+    def _may_use(self, said: Said) -> bool:
+        """Earlier displays of the same unit are offered by the proof itself, and the conclusion never is."""
+        relation, other, mention = said.relation, said.mention, self.mention
+        if self._is_beside(said) or said.kind == "aim":
+            return False
+        if other.in_statement and said.kind == "reason":  # it may be a conclusion that was not recognised
+            later = self.statements.of(self.site.unit)
+            return any(
+                it.kind == "claim" and it.mention.in_statement and it.mention.event > other.event for it in later
+            )
+        if said.kind == "claim":
+            is_inline = relation is None or (relation.kind != "display" and not self.site.unit.has_directive)
+            return is_inline and not other.in_statement and other.offset < mention.offset
+        if said.kind == "condition":
+            between = self.statements.passages[self.site.unit].words[other.offset : mention.offset]
+            is_over = len(between) > _REACH or re.search(r"\b(otherwise|case|else|other hand|conversely)\b", between)
+            return other.sentence == mention.sentence or (other.offset < mention.offset and not is_over)
+        return other.in_statement or (other.sentence <= mention.sentence + 3 and not self._is_after_display(other))
+
+    def _is_after_display(self, other: Mention) -> bool:
+        """What explains a display stands before the next one."""
+        words = self.statements.passages[self.site.unit].words
+        return "§" in words[self.mention.offset + 1 : other.offset]
+
+    def _earlier(self, head: str) -> list[Said]:
+        """In other units, the latest first."""
+        found = self.statements.by_head.get(head, ())
+        end = bisect_left(found, self.mention.event, key=lambda each: each.mention.event)
+        return [each for each in found[max(end - _LOOKS_BACK, 0) : end][::-1] if each.unit is not self.site.unit]
+
+    def _from_elsewhere(self, heads: frozenset[str], near: Sequence[Said]) -> Iterator[Said]:
+        """For each symbol, the latest definition, range and properties, unless the unit has its own."""
+        for head in sorted(heads):
+            seen = {_topic(each, head) for each in near}
+            for said in self._earlier(head):
+                topic = _topic(said, head)
+                if said.kind == "standing" or (topic and topic not in seen and said.kind not in ("condition", "aim")):
+                    seen.add(topic)
+                    yield said
+
+    def _recalled(self, heads: frozenset[str]) -> list[Said]:
+        """Earlier results about the same functions and sequences, which a reader is expected to know."""
+        earlier = {it for head in heads for it in self._earlier(head) if it.relation and it.mention.is_display}
+        close = [it for it in earlier if len(it.heads & heads) >= max(2, 0.7 * len(it.heads)) and it.kind != "aim"]
+        return sorted(close, key=lambda it: (len(it.heads - heads), -it.mention.event, it.text))[:_MOST_RECALLED]
+
+    def _offers(self, said: Said) -> Iterator[Suggested]:
+        """Only a definition or another unit's result may be the step itself."""
+        goals = set(map(oriented, self.site.goal.args))
+        may_repeat = said.unit is not self.site.unit or said.kind in ("definition", "hypothesis")
+        for each in as_stated(self.site, said):
+            if may_repeat or not any(oriented(fact.body) in goals for fact in each.facts):
+                yield each
+        yield from for_all_values(self.site, said)
+
+    def _instances(self, results: Sequence[Said]) -> Iterator[Suggested]:
+        """Of other results at any values; of the unit's own at other indices; of its conclusion in an induction."""
+        site, passage = self.site, self.statements.passages[self.site.unit]
+        for said in dict.fromkeys(results):
+            yield from as_stated(site, said)
+            if not is_range(said.items):
+                yield from (each for _, each in by_matching(site, said, only_indices=said.unit is site.unit))
+        is_induction, heads = "induct" in passage.words, heads_in(site.relation.link.items)
+        own = [it for it in self.statements.of(site.unit) if it.heads & heads and not is_range(it.items)]
+        for said in sorted(own, key=self._distance)[:_MOST_STATED]:
+            is_goal = said.kind == "aim" or (said.kind == "claim" and said.mention.in_statement)
+            if is_goal and is_induction and not self.mention.in_statement:
+                found = by_matching(site, said, only_indices=True)
+                yield from (each for values, each in found if any(map(self._is_below_step, values.values())))
+                indices = (it for each in as_stated(site, said) for it in subterms(*(f.body for f in each.facts)))
+                if any(each.op == "int" and self._is_below_step(each) for each in indices):
+                    yield from as_stated(site, said)
+            elif not is_goal and said.kind != "definition" and self._is_earlier(said):
+                yield from (each for _, each in by_matching(site, said, only_indices=True))
+
+    def _is_below_step(self, index: Term) -> bool:
+        """Whether the step also speaks of the next index, as the step of an induction does."""
+        parts = (each for each in subterms(self.site.goal) if each.size < 6 and not is_condition(each))
+        return any(difference(each, index) == 1 for each in parts)
+
+    def _binds(self, said: Said) -> bool:
+        is_referred = said in self._referred
+        is_near = said.unit is self.site.unit or is_referred or said.kind == "standing"
+        is_supposed = said.kind not in ("claim", "aim") or (is_referred and not said.unit.is_statement)
+        return is_near and is_supposed and not self._is_beside(said)
+
+    def _is_read(self, said: Said) -> bool:
+        """Or needs no reading."""
+        assert said.relation
+        is_accepted = bool(said.relation.marks) or {":", "\\to"} <= {item.text for item in said.items}
+        return is_accepted or read_at(self.site, said.items, said.ranges) is not None
 
 
-def _binds(said: Said, site: Site, referred: Sequence[Said]) -> bool:
-    is_near = said.unit is site.unit or said in referred or said.kind == "standing"
-    is_own = said.relation is not None and said.relation.chain == site.relation.chain
-    return is_near and not is_own and (said.kind != "claim" or (said in referred and not said.unit.is_statement))
+def _topic(said: Said, head: str) -> str:
+    """What it tells of a symbol, if it is the kind of thing that lasts."""
+    is_first = head in heads_in(said.items[:1])
+    if said.kind == "definition":
+        return "definition" if is_first else ""
+    if said.kind == "claim" and said.relation:
+        return ""
+    if said.verb != "assume":
+        return f"{said.verb} {',' in said.text}" if is_first else ""
+    return "range" if said.heads == {head} and is_range(said.items) and "\\mathbb" not in said.text else ""
 
 
 def _linked(statements: Sequence[Said], heads: frozenset[str]) -> list[Said]:
     """Those about these symbols, and then those about the symbols that the first bring in."""
     first = [each for each in dict.fromkeys(statements) if each.heads & heads]
     wider = heads.union(*(each.heads for each in first))
-    return first + [
-        each for each in dict.fromkeys(statements) if each not in first and each.heads and each.heads <= wider
-    ]
-
-
-def _binding(statements: Sequence[Said], site: Site) -> tuple[tuple[Suggested, ...], tuple[str, ...]]:
-    """Those that can be read, and the text of the others."""
-    read = [(each, _read(each.items, each.ranges, site)) for each in statements]
-    offers = (offer for each, found in read if found and (offer := _offer(each, site)))
-    return tuple(offers), tuple(each.text for each, found in read if found is None and not _is_accepted(each))
-
-
-def _is_accepted(said: Said) -> bool:
-    relation = said.relation
-    return relation is not None and (bool(relation.marks) or {":", "\\to"} <= {item.text for item in said.items})
-
-
-def _read(items: Items, ranges: Sequence[Items], site: Site) -> tuple[tuple[Fact, ...], list[Premise]] | None:
-    """As the step's own symbols are read. Under a quantifier of the step, its variable is the same."""
-    setting = replace(site.setting, found=Findings(), is_placed=False, regime=None)
-    try:
-        goals = statement_in(items, ranges, setting).goals
-    except (Unread, Misuse):
-        return None
-    return tuple(Fact(each.fact.body, each.fact.bound, each.fact.guards) for each in goals), setting.found.premises
-
-
-def _offer(said: Said, site: Site) -> Suggested | None:
-    return _suggested(said.items, said.ranges, said.text, "text", said.location, site)
-
-
-def _suggested(
-    items: Items, ranges: Sequence[Items], text: str, origin: Origin, place: Span | None, site: Site
-) -> Suggested | None:
-    """None if it cannot be read, or if the directives plainly say it already."""
-    facts, readings = _read(items, ranges, site) or ((), [])
-    assumed = [each.body for each in site.assumed if each.is_plain]
-    if all(each in site.assumed or (each.is_plain and follows([each.body], assumed)) for each in facts):
-        return None
-    return Suggested(facts, (Premise(origin, text, place, f"assume {text}"), *readings))
-
-
-def _unstated(site: Site, offers: Sequence[Suggested]) -> Iterator[Suggested]:
-    """A sign for each number that neither a directive nor the text gives one."""
-    context = site.setting.context
-    stated = [fact for each in offers for fact in each.facts if fact.is_plain and len(names_in(fact)) == 1]
-    for own in {each.key: each for each in symbols_in(site.relation.link.items)}.values():
-        if (
-            context.is_number(own)
-            or context.is_shaped(own)
-            or context.is_called(own)
-            or own.key not in _undeclared(site)
-        ):
-            continue
-        is_counted = context.clues.sort(own) in ("integer", "count")
-        for bound in (r"\ge 1",) if is_counted else (r"\ge 0", "> 0"):
-            text = f"{own.key} {bound}"
-            offer = _suggested(items_of(text), (), text, "unstated", None, site)
-            if offer and not any(names_in(each) == names_in(offer.facts[0]) for each in stated):
-                yield offer
-
-
-def _undeclared(site: Site) -> set[str]:
-    return {each.directive.partition(" ")[2] for each in site.guesses}
+    return first + [each for each in dict.fromkeys(statements) if each not in first and each.heads & wider]

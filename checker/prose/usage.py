@@ -282,6 +282,8 @@ def _vectors(items: list[Item]) -> Iterator[Clue]:
     """In a sum of products that is a vector, the last factor of each term is one."""
     for term in split_at(items, *known.SIGNS):
         symbols = [written.symbol for index in range(len(term)) if (written := read_symbol(term, index))]
+        if any(item.text == "\\nabla" for item in term):
+            continue
         if symbols:
             yield "vector", symbols[-1].stem
         elif term and term[-1].is_fence(ROUND):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from checker.proof.document import Step
+from checker.proof.document import Step, Surroundings
 from checker.proof.source import Source, Span
 from checker.proof.texts import Text
 from checker.results.formulas import formulas_of
@@ -35,6 +35,15 @@ class Case:
     before: Sequent | None = None  # the step as it was when it was last proved
     elsewhere: frozenset[Term] = frozenset()  # what the author has written in other places
     trusted: frozenset[Span] = frozenset()  # text that an assumption or a citation is read from too
+
+
+@dataclass(frozen=True)
+class Around:
+    """The evidence on whether a step that does not follow is a slip."""
+
+    surroundings: Surroundings
+    neighbours: tuple[Step, ...]  # the links before and after it
+    sources: Mapping[str, Source]
 
 
 @dataclass(frozen=True)

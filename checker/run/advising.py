@@ -48,7 +48,7 @@ def with_repairs(
     read: ClaimReader | None = None,
 ) -> Run:
     failing = [each for _, each in run.results() if each.witness is not None and (errata or not each.is_erratum)]
-    chosen = [each for each in failing if each.counts and not each.step.objection]
+    chosen = [each for each in failing if each.counts and not (each.step.objection or each.suspect)]
     others = _steps_of(run)
 
     # Errata are known to fail, so a run with many does not dwell on them.

@@ -78,7 +78,7 @@ def check_selection(
                 waiting.setdefault(task.future, []).append(lemma)
                 left[lemma.key] += 1
     results: dict[str, tuple[StepResult, ...]] = {}
-    pursuer = Pursuer(workers, settings, store, search, memory)
+    pursuer = Pursuer(workers, settings, selection.document.sources, store, search, memory)
     unfinished: list[Lemma] = []
 
     def finish(lemma: Lemma) -> None:

@@ -9,7 +9,7 @@ from checker.proof.document import Step
 from checker.proof.premises import Offer, facts_of
 from checker.proof.steps import with_facts
 from checker.results.argument import Move
-from checker.results.repair import Case, Diagnosis, Slack
+from checker.results.repair import Around, Case, Diagnosis, Slack
 from checker.results.result import Plot, Value
 from checker.terms import Existential, Sequent, Term, is_structured
 
@@ -75,18 +75,25 @@ def search(sequent: Sequent, seconds: float) -> Iterator[Finding]:
         yield from _found(sequent, outcome.judgement, outcome.evidence)
 
 
-def follow(step: Step, offers: Sequence[Offer], binding: tuple[int, ...], seconds: float) -> Iterator[Followed]:
-    """First for a counterexample that meets all that binds it, if there must be one; then for a proof."""
-    from checker.premises import choose
+def follow(
+    step: Step, offers: Sequence[Offer], binding: tuple[int, ...], around: Around, seconds: float, most: float
+) -> Iterator[Followed | Diagnosis]:
+    """For a counterexample that meets all that binds it, if there must be one; for a proof; and else for a slip.
 
-    is_refuted = False
+    A search takes about `seconds`, and one that promises much takes up to `most`.
+    """
+    from checker.premises import Chooser, slip_in
+
+    is_refuted, chooser = False, Chooser(step, offers, seconds, most)
     if binding and (sequent := with_facts(step, facts_of(offers[at] for at in binding), is_exact=True).sequent):
         for finding in search(sequent, seconds / 3):
             is_refuted = finding.judgement is not None and finding.judgement.verdict in ("refuted", "undefined")
         if is_refuted and finding.evidence:
             yield from replay_followed(step, offers, binding, finding.evidence)
-    if found := choose(step, offers, seconds * (0.6 if binding else 1)):
+    if found := chooser.proof():
         yield from replay_followed(step, offers, *found)
+    elif step.erratum is None and (slip := slip_in(chooser, around)):
+        yield slip
 
 
 def replay_followed(

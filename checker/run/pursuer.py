@@ -1,11 +1,12 @@
 """Hands the steps that are to be pursued to the workers, and keeps track of them."""
 
-from collections.abc import MutableMapping, Sequence
+from collections.abc import Mapping, MutableMapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
 from checker.proof.document import Lemma
+from checker.proof.source import Source
 from checker.results.result import StepResult
 from checker.run.pursuing import Pursuit, concluded, pursue, question_of
 from checker.run.settings import Settings
@@ -19,6 +20,7 @@ Memory = MutableMapping[tuple[str, float], Any]  # decisions and pursuits by key
 class Pursuer:
     workers: Workers
     settings: Settings
+    sources: Mapping[str, Source]
     store: Store | None = None
     search: bool = True
     memory: Memory | None = None
@@ -28,14 +30,14 @@ class Pursuer:
     def submit(self, lemma: Lemma, results: Sequence[StepResult]) -> bool:
         """Whether any of its steps is to be pursued."""
         own = self._by_lemma[lemma.key] = {}
-        for question in filter(None, (question_of(each, lemma) for each in results)):
+        for question in filter(None, (question_of(each, lemma, self.sources) for each in results)):
             seconds, stored = self._seconds(question.step.surveyed), None
             if self.store:
                 stored = self.store.find(lemma, question.key)
             if self.memory is not None and (question.fingerprint, seconds) in self.memory:
                 stored = self.memory[question.fingerprint, seconds]
             own[question.step.id] = self.workers.submit(
-                pursue, self.workers, question, stored, seconds, search=self.search
+                pursue, self.workers, question, stored, seconds, self.settings.timeout, search=self.search
             )
         self.futures += own.values()
         return bool(own)

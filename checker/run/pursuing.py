@@ -9,6 +9,8 @@ from checker.proof.document import Lemma, Step, Suggestions
 from checker.proof.flatten import atoms_of
 from checker.proof.premises import Derived, Offer, facts_of, premises_of
 from checker.proof.relevance import names_in
+from checker.proof.source import Source
+from checker.results.repair import Around, Diagnosis
 from checker.results.result import StepResult
 from checker.run import jobs
 from checker.run.deciding import Decision, result_of, stored_problem
@@ -27,6 +29,7 @@ class Question:
     offers: tuple[Offer, ...]
     binding: tuple[int, ...]  # the offers that a counterexample must meet
     unread: tuple[str, ...]  # and what else it must, which cannot be read
+    around: Around
 
     @property
     def key(self) -> str:
@@ -39,7 +42,10 @@ class Question:
 
     @property
     def fingerprint(self) -> str:
-        return hashlib.sha256(ascii((self.key, self.names, self.binding)).encode()).hexdigest()[:20]
+        said, beside = self.around.surroundings, list(map(key_of, self.around.neighbours))
+        hints = [*facts_of([*said.usual, *said.narrowing]), *sorted(map(str, {*said.quoted, *said.strays}))]
+        parts = (self.key, self.names, self.binding, beside, list(map(str, hints)), said.is_vague, said.is_off)
+        return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
 
 
 @dataclass(frozen=True)
@@ -52,19 +58,24 @@ class Pursuit:
     replayed: bool = False
     fault: str | None = None
     is_final: bool = True  # asking again would give the same
+    slip: Diagnosis | None = None
 
     @property
     def entry(self) -> Entry | None:
         followed = self.followed
         if followed is None:
-            return {"tried": self.question.fingerprint} if self.is_final and self.question.step.surveyed else None
+            return (
+                {"tried": self.question.fingerprint}
+                if self.is_final and self.question.step.surveyed and not self.slip
+                else None
+            )
         assert followed.step.sequent
         names = self.question.names
         facts = [names[at] for at in followed.chosen]
         return {"problem": stored_problem(followed.step.sequent), "facts": facts, "evidence": followed.finding.evidence}
 
 
-def question_of(result: StepResult, lemma: Lemma) -> Question | None:
+def question_of(result: StepResult, lemma: Lemma, sources: Mapping[str, Source]) -> Question | None:
     step = result.step
     is_open = result.verdict in ("refuted", "undefined", "unsupported", "unknown")
     if not (is_open and step.obligation and step.obligation.is_printed) or isinstance(step.sequent, Existential):
@@ -73,17 +84,27 @@ def question_of(result: StepResult, lemma: Lemma) -> Question | None:
         return None
     suggested = lemma.text.suggest(step) if lemma.text else Suggestions()
     names = names_in(step.obligation.goal)
-    related = [each for each in step.earlier[::-1] if names_in(each.fact) & names]
+    related = [
+        each
+        for each in step.earlier[::-1]
+        if names_in(each.fact) & names and each.premise.location not in suggested.announced
+    ]
     derived = sorted(related, key=lambda each: -_likeness(each, step))[:_MOST_DERIVED]
     cited = {each.number for each in lemma.steps if each.cited is not None}
     must = [each for each in related if cited.intersection(each.steps)]
     is_refuted = result.verdict in ("refuted", "undefined") and step.erratum is None
     binding: list[Offer] = [*must, *suggested.binding] if is_refuted else []
-    first: list[Offer] = [*suggested.offers, *derived] if step.surveyed else [*derived, *suggested.offers]
+    stated = [each for each in suggested.offers if step.surveyed and each.premises[0].origin == "text"]
+    first: list[Offer] = [*stated, *derived, *suggested.offers]
     offers = tuple(dict.fromkeys([*first, *binding]))
     unread = suggested.unread if is_refuted else ()
-    is_lean = result.verdict == "unknown" and not all(each.is_plain for each in step.obligation.facts)  # with instances
-    return Question(step, offers, tuple(map(offers.index, binding)), unread) if offers or unread or is_lean else None
+    if is_refuted and not (offers or unread):
+        return None
+    links = (each for each in lemma.steps if each.chain == step.chain and each.obligation and each is not step)
+    neighbours = tuple(each for each in links if set(each.spans.values()) & set(step.spans.values()))[:2]
+    files = {span.file for each in (step, *neighbours) for span in (each.location, *each.spans.values())}
+    around = Around(suggested.surroundings, neighbours, {file: sources[file] for file in files})
+    return Question(step, offers, tuple(map(offers.index, binding)), unread, around)
 
 
 def _likeness(derived: Derived, step: Step) -> int:
@@ -93,20 +114,25 @@ def _likeness(derived: Derived, step: Step) -> int:
     return max((each.size for each in shared), default=0)
 
 
-def pursue(workers: Workers, question: Question, stored: Entry | None, seconds: float, *, search: bool) -> Pursuit:
+def pursue(
+    workers: Workers, question: Question, stored: Entry | None, seconds: float, most: float, *, search: bool
+) -> Pursuit:
     """Blocks, so it is for a task of `workers`."""
     step, offers = _portable(question.step, question.offers), question.offers
     try:
         if stored and (known := _stored_choice(question, stored)) is not None:
             arguments = (step, offers, known, stored["evidence"])
-            answer = workers.call(jobs.replay_followed, *arguments, seconds=seconds, imports=jobs.FOR_REPLAY)
+            answer = workers.call(jobs.replay_followed, *arguments, seconds=most, imports=jobs.FOR_REPLAY)
             if answer.items and _settles(question, answer.items[-1]):
                 return Pursuit(question, answer.items[-1], answer.seconds, replayed=True)
         if not search or (stored and stored.get("tried") == question.fingerprint):
             return Pursuit(question, None, is_final=search)
-        arguments = (step, offers, question.binding, seconds)
-        answer = workers.call(jobs.follow, *arguments, seconds=seconds, imports=jobs.FOR_PREMISES)
-        return Pursuit(question, answer.items[-1] if answer.items else None, answer.seconds)
+        around = replace(question.around, neighbours=tuple(_portable(it, offers) for it in question.around.neighbours))
+        asked = (step, offers, question.binding, around, seconds, most)
+        found = workers.call(jobs.follow, *asked, seconds=most, imports=jobs.FOR_PREMISES)
+        followed = next((each for each in found.items[::-1] if isinstance(each, Followed)), None)
+        slip = next((each for each in found.items if isinstance(each, Diagnosis)), None)
+        return Pursuit(question, followed, found.seconds, slip=slip)
     except InternalError as error:
         return Pursuit(question, None, fault=str(error), is_final=False)
 
@@ -164,7 +190,10 @@ def _after(base: StepResult, pursuit: Pursuit, done: Mapping[int, StepResult]) -
         base = base if followed.is_proof else found
     if unmet and base.verdict in ("refuted", "undefined"):
         reason = f"does not follow from the stated facts; the text also has {', '.join(dict.fromkeys(unmet))}"
-        return replace(base, verdict="unsupported", reason=f"{reason}, which `% stepcheck: given` would accept")
+        base = replace(base, verdict="unsupported", reason=f"{reason}, which `% stepcheck: given` would accept")
+    is_known = any(each.suspect and base.step.id in each.repairs[0].mends for each in done.values())
+    if pursuit.slip and base.verdict in ("unsupported", "unknown") and not is_known:
+        return replace(base, suspect=True, diagnosis=pursuit.slip)
     return base
 
 
@@ -174,7 +203,9 @@ def _is_unsound(step: Step, used: Sequence[Offer], earlier: Sequence[StepResult]
     goal = oriented(step.obligation.goal.body)
     is_copy = any(isinstance(each, Derived) and oriented(each.fact.body) is goal for each in used)
     is_open = any(each.verdict not in ("proved", "cited", "conditional") for each in earlier)
-    return (is_copy and is_open) or any(each.suspect or each.verdict in ("refuted", "undefined") for each in earlier)
+    return (is_copy and is_open and (step.is_conclusion or not step.surveyed)) or any(
+        each.suspect or each.verdict in ("refuted", "undefined") for each in earlier
+    )
 
 
 def _text(offer: Offer) -> str:

@@ -26,14 +26,19 @@ class Range(NamedTuple):
 
 
 def admitted_points(
-    variables: Sequence[Term], hypotheses: Sequence[Term], count: int, seed: int = 0, decades: float = 7
+    variables: Sequence[Term],
+    hypotheses: Sequence[Term],
+    count: int,
+    seed: int = 0,
+    decades: float = 7,
+    plans: int = _PLANS,
 ) -> dict[Term, Array]:
     """Up to `count` points that meet the hypotheses, equalities and edges up to rounding. Repeatable."""
     if not variables:
         return {}
     chance = np.random.default_rng(seed)
     batches: list[Points] = []
-    for variant in range(_PLANS):
+    for variant in range(plans):
         stages = plan(tuple(variables), tuple(hypotheses), variant)
         points = draw(stages, count + 16, chance, decades)
         keep = admitted(stages, hypotheses, points, {})

@@ -249,7 +249,7 @@ class Writer:
         follows_factor = bases > 0 and (site.above[bases - 1].op, site.path[bases - 1]) == ("*", 1)
         if follows_factor and not re.search(r"\\(cdot|times)\s*$", before):
             starts_anew = re.match(r"\(|\\left", new) or (re.match(r"[0-9]|\\frac", new) and site.term.op != "num")
-            new = rf"\cdot {new}" if starts_anew or before.rstrip()[-1:].isdigit() else new
+            new = rf"\cdot {new}" if starts_anew or (before.rstrip()[-1:] + new[0]).isdigit() else new
         if op == "*" and _BEGINS_GROUP.match(after) and not (fraction or new[-1].isdigit()):
             new += r" \cdot "
         return new

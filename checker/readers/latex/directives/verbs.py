@@ -4,10 +4,11 @@ import difflib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from checker.proof.source import Span
 from checker.readers.latex.directives.properties import LAWS, is_property, meaning_of
-from checker.readers.latex.layout.items import LAYOUT, Item, Unread
+from checker.readers.latex.layout.items import LAYOUT, Items, Unread
 from checker.readers.latex.layout.typesetting import typeset
 from checker.readers.latex.layout.unicode import single_characters
 from checker.readers.latex.tex import vocabulary as known
@@ -33,7 +34,7 @@ class Directive:
     verb: str
     token: Token
     text: str  # what follows the verb, as typed; for `use`, the label
-    items: tuple[Item, ...]  # its mathematics
+    items: Items  # its mathematics
     is_alone: bool  # on a line of its own
     location: Span
     event: int  # its number
@@ -47,10 +48,8 @@ def read_directives(event: Event, number: int, project: Project) -> list[Directi
     found = []
     try:
         for verb, text in meaning_of(directive.verb, directive.items):
-            tokens = single_characters([directive.token.saying(each.text) for each in lex(text, directive.token.file)])
-            items = tuple(item for item in typeset(without_dollars(tokens)) if item.text not in LAYOUT)
             shown = f"{directive.verb} {directive.text}" if verb == "assume" else text
-            found.append(replace(directive, verb=verb, text=shown, items=items))
+            found.append(replace(directive, verb=verb, text=shown, items=items_of(text)))
     except Unread as error:
         raise project.error(f"cannot read this directive: {error}", directive.token) from None
     return found
@@ -86,6 +85,13 @@ def _directive(event: Event, number: int, project: Project) -> Directive:
     is_alone = bool(re.fullmatch(r"\s*(%+|<!--)\s*stepcheck\s*:\s*", line, re.IGNORECASE))
     solid = tuple(item for item in items if item.text not in LAYOUT)
     return Directive(verb, token, text, solid, is_alone, project.span(as_typed(token)), number)
+
+
+@lru_cache(maxsize=10_000)
+def items_of(latex: str) -> Items:
+    """Of a directive's formula that stands in no file, and so has no macros. Raises Unread."""
+    items = typeset(without_dollars(single_characters(list(lex(latex, "")))))
+    return tuple(item for item in items if item.text not in LAYOUT)
 
 
 def without_dollars(tokens: list[Token]) -> list[Token]:

@@ -41,7 +41,7 @@ def number(tree: Node, setting: Setting) -> Written:
 
 def vector(tree: Node, setting: Setting) -> Written:
     """What stands where a vector must. Raises Unread."""
-    if tree.kind in ("number", "constant"):
+    if tree.kind in ("number", "constant", "norm", "inner", "probability"):
         raise Mismatch(f"{spell(tree.items)} is not a vector")
     return _read(tree, setting, _vector, is_vector=True)
 

@@ -1,0 +1,74 @@
+"""A look at a step in floating point, which is far cheaper than a proof or an exact counterexample."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+
+from checker.repair.sampling.samples import fails_at
+from checker.search.refute.candidates import ways_to_fail
+from checker.search.sampling import admitted_points
+from checker.search.theories.models import roomy_trials
+from checker.terms import Sequent, Term, is_structured, make, num, rebuild, subterms
+
+# "empty": no point meets the hypotheses. "blind": there is no sampling it.
+Look = Literal["fails", "holds", "empty", "blind"]
+_POINTS = 160
+_MODELS = 2
+
+
+def look_at(sequent: Sequent) -> Look:
+    looks = []
+    for each in stand_ins(sequent):
+        looks.append(_look(each))
+        if looks[-1] == "fails":
+            return "fails"
+    return "holds" if "holds" in looks else "empty" if looks else "blind"
+
+
+def share_failing(sequent: Sequent) -> float:
+    """Of ordinary points: those at which no variable is zero, and no two are equal."""
+    for each in islice(stand_ins(sequent), 1):
+        points = admitted_points(each.variables, each.hypotheses, _POINTS, decades=2)
+        plain = np.all([(values != 0) & (values != 1) for values in points.values()], axis=0)
+        if not each.variables or plain.any():
+            failing = np.broadcast_to(fails_at(each.goal, points, {}), np.shape(plain) or (1,))
+            return float(failing[plain].mean())
+    return 0.0
+
+
+def stand_ins(sequent: Sequent) -> Iterator[Sequent]:
+    """Scalar sequents: itself, or it written out for a few terms, outcomes and coordinates."""
+    if not is_structured(sequent):
+        return iter([sequent])
+    return (each.question for each in islice(roomy_trials(with_short_ranges(sequent)), _MODELS))
+
+
+def with_short_ranges(sequent: Sequent) -> Sequent:
+    """What holds at every index is asked only of the first few, as a model has no more."""
+    return Sequent(sequent.variables, tuple(map(_shortened, sequent.hypotheses)), sequent.goal)
+
+
+def _shortened(statement: Term) -> Term:
+    if statement.op != "forall":
+        return statement
+    body, index, *limits = statement.args
+    is_plain = all(each.name or index not in each.args for each in subterms(body))
+    if index.op == "int" and not limits and not is_plain:
+        return make("forall", _shortened(body), index, num(1), num(3))
+    return rebuild(statement, [_shortened(body), index, *limits])
+
+
+def _look(sequent: Sequent) -> Look:
+    variables, hypotheses, goal = sequent.variables, sequent.hypotheses, sequent.goal
+    points = admitted_points(variables, hypotheses, _POINTS)
+    if variables and not len(points[variables[0]]):
+        return "empty"
+    if fails_at(goal, points, {}).any():
+        return "fails"
+    for way in (each for each in ways_to_fail(goal)[:1] if variables and each and each[0].op != "!="):
+        aimed = admitted_points(variables, (*hypotheses, *way), _POINTS // 4, seed=1, plans=2)
+        if len(aimed[variables[0]]) and fails_at(goal, aimed, {}).any():
+            return "fails"
+    return "holds"

@@ -1,0 +1,156 @@
+"""Whether a step that does not follow looks like a slip. A false alarm costs more than a miss."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from checker.premises.choosing import Chooser, Chosen, decided
+from checker.premises.screening import look_at, share_failing, with_short_ranges
+from checker.proof.document import Step, Surroundings
+from checker.proof.facts import Fact
+from checker.proof.identity import identity
+from checker.proof.premises import Suggested, facts_of
+from checker.proof.relevance import names_in
+from checker.proof.steps import with_facts
+from checker.repair.candidates.proposer import Candidate, likely_edits
+from checker.repair.edits.editor import Editor
+from checker.results.repair import Around, Case, Diagnosis, Neighbour, Repair
+from checker.terms import RELATIONS, Sequent, Term, subterms, variables_of
+
+_MOST_COST = 4.2  # of the slip that an edit undoes
+_MOST_TRIED = 3
+_EVERYWHERE = 0.9  # of ordinary points
+_AGREE = "the lines before and after agree with each other, and not with this one"
+_QUOTED = "one edit makes it follow, and makes it say what the statement says"
+_STRAY = "one edit makes it follow, and removes a symbol that occurs nowhere else"
+_EQUATION = "the equation is false, and one small edit makes it follow"
+_TIGHT = "it fails under all that the text gives, and one small edit makes it follow tightly"
+
+
+def slip_in(chooser: Chooser, around: Around) -> Diagnosis | None:
+    """The evidence and the proved edit, if there is any."""
+    chosen, said = chooser.consistent, around.surroundings
+    step = chooser.posed(chosen)
+    if said.is_off or step.is_absurd or not step.spans or chooser.look(chosen) not in ("fails", "blind"):
+        return None
+    if narrowed := _narrowed(chooser, chosen, said.narrowing):
+        return narrowed
+    signs = tuple(filter(chooser.is_sign, chosen))
+    others = [Chooser(each, chooser.offers, chooser.seconds, chooser.left()) for each in around.neighbours]
+    for facts in (each for each in dict.fromkeys([chosen, signs]) if _is_closed(chooser, each)):
+        neighbours = tuple(filter(None, map(_neighbour, others)))
+        case = Case(_plain(chooser.posed(facts)), around.sources, neighbours)
+        edits = likely_edits(case, min(chooser.left(), 2 * chooser.seconds))
+        small = [each for each in edits if each[0].change and each[0].change.cost <= _MOST_COST][: 4 * _MOST_TRIED]
+        for edit, sequent, evidence in islice(_with_evidence(small, chooser, facts, case, said), _MOST_TRIED):
+            if _is_proved(sequent, chooser):
+                mends = edit.appraisal.mends if edit.appraisal and evidence == _AGREE else ()
+                return Diagnosis(
+                    (Repair(edit.kind, edit.span, edit.new, sequent, edit.advice, mends=mends),), (evidence,)
+                )
+    return None
+
+
+def _is_proved(sequent: Sequent, chooser: Chooser) -> bool:
+    sequent = replace(sequent, variables=variables_of(*sequent.variables, sequent.goal))
+    found = decided(sequent, min(chooser.left(), 2 * chooser.seconds)) if chooser.left() else None
+    return found is not None and found.judgement.verdict == "proved"
+
+
+def _neighbour(other: Chooser) -> Neighbour | None:
+    """None if it fails for want of facts, as it then says nothing of an edit."""
+    look = other.look(other.consistent)
+    is_telling = look == "holds" or (look == "fails" and _is_closed(other, other.consistent))
+    return Neighbour(_plain(other.posed(other.consistent)), look == "fails") if is_telling else None
+
+
+def _mends(edit: Candidate, case: Case, chooser: Chooser) -> bool:
+    """Whether a neighbour that fails is proved after the same edit."""
+    assert edit.appraisal and edit.change
+    mended = (each.step for each in case.neighbours if each.step.id in edit.appraisal.mends)
+    return any(_is_proved(Editor(each).edited(edit.change.edits), chooser) for each in mended)
+
+
+def _plain(step: Step) -> Step:
+    """Without an equation that the others imply, as samples could hardly meet them all."""
+    assert step.sequent
+    sequent = with_short_ranges(step.sequent)
+    equations = [each for each in sequent.hypotheses if each.op == "=="]
+    for each in equations[:0:-1]:
+        rest = replace(sequent, hypotheses=tuple(it for it in sequent.hypotheses if it is not each))
+        sequent = rest if look_at(replace(rest, goal=each)) == "holds" else sequent
+    return replace(step, obligation=None, sequent=sequent)
+
+
+def _narrowed(chooser: Chooser, chosen: Chosen, signs: Sequence[Suggested]) -> Diagnosis | None:
+    for sign in signs if chooser.look(chosen) == "fails" else ():
+        sequent = with_facts(chooser.step, (*chooser.facts(chosen), *sign.facts)).sequent
+        found = decided(sequent, chooser.seconds) if sequent and look_at(sequent) == "holds" else None
+        if sequent and found and found.judgement.verdict == "proved":
+            text = sign.premises[0].text
+            repair = Repair("assumption", None, text, sequent, f"assume {text}", sign.facts[0].body)
+            return Diagnosis((repair,), (f"it needs {text}, but the text allows any real number",))
+    return None
+
+
+def _is_closed(chooser: Chooser, chosen: Chosen) -> bool:
+    """One slip can bring in, or lose, at most one symbol of which nothing is known."""
+    assert chooser.step.obligation
+    goal = chooser.step.obligation.goal.body
+    if goal.op not in RELATIONS or goal.op == "!=":
+        return False
+    left, right = (names_in(Fact(side)) for side in goal.args)
+    facts = (*chooser.facts(at for at in chosen if not chooser.is_sign(at)), *chooser.step.obligation.facts[1:])
+    return len((left ^ right).difference(*map(names_in, facts))) <= 1
+
+
+def _with_evidence(
+    edits: Sequence[tuple[Candidate, Sequent]], chooser: Chooser, facts: Chosen, case: Case, said: Surroundings
+) -> Iterator[tuple[Candidate, Sequent, str]]:
+    old, lowered = chooser.sequent(facts).goal, Editor(chooser.posed(facts)).lowered
+    quoted = {identity(each) for each in map(lowered, said.quoted) if each}
+    strays = _symbols(*filter(None, map(lowered, said.strays)))
+    for edit, sequent in edits:
+        assert edit.appraisal
+        features, new = edit.appraisal.features, sequent.goal
+        if new.op != old.op or features["same sides"] or features.get("trivial") or features["redefines"]:
+            continue
+        lost = _symbols(old) - _symbols(new)
+        is_small = not lost and (not features["removes"] or edit.kind == "exponent")
+        is_tight = old.op == "==" or features.get("never tight", 1) < 0.1 or features.get("exact", 0) > 0
+        changed = {identity(side) for side in new.args if side not in old.args}
+        if not features["breaks"] and (old.op == "==" or (is_tight and not lost)) and _mends(edit, case, chooser):
+            yield edit, sequent, _AGREE
+        elif lost and lost <= strays and is_tight and not features["removes"] and old.op == "==":
+            yield edit, sequent, _STRAY
+        elif is_small and is_tight and changed & quoted:
+            yield edit, sequent, _QUOTED
+        elif is_small and old.op == "==":
+            yield edit, sequent, _EQUATION
+        elif is_small and is_tight and not said.is_vague and _is_beyond_saving(chooser, sequent, said):
+            yield edit, sequent, _TIGHT
+
+
+def _symbols(*terms: Term) -> set[Term | str]:
+    return {each.name if each.args else each for each in subterms(*terms) if each.name}
+
+
+def _is_beyond_saving(chooser: Chooser, mended: Sequent, said: Surroundings) -> bool:
+    """Whether an inequality fails at the usual sizes: everywhere, or just where the text's own facts bind."""
+    usual = with_facts(chooser.step, (*chooser.facts(chooser.consistent), *facts_of(said.usual))).sequent
+    assert usual
+    if look_at(usual) not in ("fails", "blind"):
+        return False
+    if share_failing(usual) >= _EVERYWHERE:
+        return True
+    offers = [(at, chooser.offers[at]) for at in chooser.consistent]
+    granted = chooser.sequent(tuple(at for at, it in offers if chooser.is_sign(at) and _is_positivity(it)))
+    plain = tuple(each for each in mended.hypotheses if each in granted.hypotheses)
+    return look_at(Sequent(mended.variables, plain, mended.goal)) == "fails"
+
+
+def _is_positivity(offer: object) -> bool:
+    if not isinstance(offer, Suggested):
+        return False
+    numbers = {it.value for fact in offer.facts for it in subterms(fact.body) if it.op == "num"}
+    return offer.premises[0].origin != "text" or numbers <= {0}

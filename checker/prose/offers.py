@@ -1,0 +1,132 @@
+"""What the text states, read as the formula of one step is, so that the two can be put together."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from checker.proof.facts import Fact, Misuse
+from checker.proof.premises import Premise, Suggested
+from checker.proof.relevance import names_in
+from checker.prose.evident import follows
+from checker.prose.matching import Values, instances_of
+from checker.prose.statements import Said
+from checker.readers.latex.directives.verbs import items_of
+from checker.readers.latex.formula.forms import SEPARATORS, mentions, symbols_in
+from checker.readers.latex.formula.symbols import is_letter, lone_symbol
+from checker.readers.latex.layout.items import ROUND, Items, Unread, spell, split_at
+from checker.readers.latex.terms.quantifiers import independence
+from checker.readers.latex.terms.setting import Findings
+from checker.readers.latex.tex import vocabulary as known
+from checker.readers.latex.translate.formulas import statement_in
+from checker.readers.latex.translate.prose import Site
+from checker.terms import OUTCOME, Captured, IllSorted, Term, is_condition, show, sort_of, subterms
+
+_FOR_ALL = re.compile(r"\b(all|every|each|any)\b")
+_PHRASES = {
+    "convex": ("is convex", "is {}-strongly convex"),
+    "concave": ("is concave", "is {}-strongly concave"),
+    "lipschitz": ("", "is {}-Lipschitz"),
+    "smooth": ("", "is {}-smooth"),
+    "increasing": ("is increasing",),
+    "decreasing": ("is decreasing",),
+    "metric": ("is a metric",),
+    "norm": ("is a norm",),
+    "projection": ("is a projection onto a convex set",),
+}
+
+
+def read_at(site: Site, items: Items, ranges: Sequence[Items] = (), verb: str = "assume") -> Suggested | None:
+    """None if it cannot be read. Its first premise is left for the caller to word."""
+    setting = replace(site.setting, found=Findings(), is_placed=False, regime=None)
+    try:
+        if verb == "independent":
+            facts = [Fact(independence(items, setting).term)]
+        else:
+            goals = statement_in(items, ranges, setting).goals
+            facts = [Fact(each.fact.body, each.fact.bound, each.fact.guards) for each in goals]
+        for fact in facts:
+            sort_of(fact.body)
+    except (Unread, Misuse, Captured, IllSorted):
+        return None
+    return Suggested(tuple(facts), (Premise("text", ""), *dict.fromkeys(setting.found.premises)))
+
+
+def offered(site: Site, read: Suggested | None, premise: Premise) -> Iterator[Suggested]:
+    """Unless the directives plainly say it already."""
+    assumed = [each.body for each in site.assumed if each.is_plain]
+    if read and not all(it in site.assumed or (it.is_plain and follows([it.body], assumed)) for it in read.facts):
+        yield replace(read, premises=(premise, *read.premises[1:]))
+
+
+def as_stated(site: Site, said: Said) -> Iterator[Suggested]:
+    premise = Premise("text", in_words(said.verb, said.text), said.location, said.directive)
+    for law in said.laws:
+        yield from offered(site, read_at(site, law, said.ranges, said.verb), premise)
+
+
+def in_words(verb: str, text: str) -> str:
+    if verb not in _PHRASES:
+        return text if verb == "assume" else f"{text} are {verb}"
+    text, word, ranges = text.partition(" for ")
+    name, _, constant = text.partition(", ")
+    return f"{name} {_PHRASES[verb][bool(constant)].format(constant)}{word}{ranges}"
+
+
+def for_all_values(site: Site, said: Said) -> Iterator[Suggested]:
+    """A definition holds for all its parameters, and an update rule at every step."""
+    is_general = said.kind in ("definition", "standing") or _FOR_ALL.search(said.mention.before + said.mention.after)
+    letters = [each for each in _parameters(said) if each not in mentions([it for r in said.ranges for it in r])]
+    if (
+        not letters
+        or (said.relation and not is_general)
+        or " for " in said.text[len(said.text) * bool(said.relation) :]
+    ):
+        return
+    over = ", ".join(letters)
+    left, *others = split_at(said.items, "=", ":=")
+    is_explicit = said.kind == "definition" and len(others) == 1 and _is_a_name(left, others[0]) and not said.ranges
+    directive = f"let {said.text}" if is_explicit else f"{said.directive} for {over}"
+    premise = Premise("text", f"{in_words(said.verb, said.text)} for all {over}", said.location, directive)
+    for law in said.laws:
+        ranges = (*(items_of(each) for each in letters), *said.ranges)
+        yield from offered(site, read_at(site, law, ranges), premise)
+
+
+def _parameters(said: Said) -> list[str]:
+    """The free indices on its left, and the arguments of a function that it defines."""
+    left = split_at(said.items, *known.RELATIONS)[0]
+    summed = {each.inner[0].text for each in said.items if each.text == "_" and "=" in spell(each.inner)}
+    letters = [it.text for own in symbols_in(left) for slot in own.slots for it in slot if is_letter(it.text)]
+    if left[1:] and left[-1].is_fence(ROUND) and lone_symbol(left[:-1]) and said.relation:
+        letters += [spell(each) for each in split_at(left[-1].inner, *SEPARATORS) if is_letter(spell(each))]
+    return [each for each in dict.fromkeys(letters) if each not in summed and each not in ("e", "\\pi")][:3]
+
+
+def _is_a_name(left: Items, right: Items) -> bool:
+    """Whether `let` can put the right side in its place."""
+    is_call = bool(left[1:]) and left[-1].is_fence(ROUND)
+    own = lone_symbol(left[:-1] if is_call else left)
+    if own is None or any(each.head == own.head for each in symbols_in(right)):
+        return False
+    parameters = split_at(left[-1].inner, *SEPARATORS) if is_call else own.slots
+    return all(is_letter(spell(each)) for each in parameters) and not (is_call and own.slots)
+
+
+def by_matching(site: Site, said: Said, *, only_indices: bool) -> Iterator[tuple[Values, Suggested]]:
+    """A result, with values put in that make it speak of the step's terms."""
+    read = read_at(site, said.items, said.ranges) if said.relation else None
+    for fact in read.facts if read else ():
+        assert read
+        names = {each for each in names_in(fact) if isinstance(each, Term)}
+        free = names & _indices(fact.body) if only_indices else names
+        for values, instance in instances_of(fact, free, site.goal):
+            spellings = site.setting.lexicon.spellings
+            given = ", ".join(f"{show(name, spellings)} = {show(value, spellings)}" for name, value in values.items())
+            premise = Premise("text", f"{said.text} at {given}", said.location)
+            yield values, Suggested((instance,), (premise, *read.premises[1:]))
+
+
+def _indices(term: Term) -> set[Term]:
+    calls = (each for each in subterms(term) if each.name and not is_condition(each))
+    given = {name for each in calls for arg in each.args for name in arg.variables}
+    return {each for each in given - {OUTCOME} if each.op != "vector"}

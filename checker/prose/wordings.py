@@ -1,0 +1,172 @@
+"""What a sentence says of its symbols in words, as the directives that would say the same."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from checker.prose.passages import Mention, Passage
+from checker.prose.sentences import Sentence, pattern
+from checker.readers.latex.formula.forms import has_relation, mentions
+from checker.readers.latex.formula.symbols import lone_symbol
+from checker.readers.latex.layout.items import FENCE, ROUND, Items, spell, split_at
+from checker.readers.latex.tex import vocabulary as known
+
+# A "member" is a number, or each of a list with dots. A "family" is such a list as a whole.
+Subject = Literal["member", "function", "family"]
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_VALUE = rf"(¤(?!-)|(?:{'|'.join(_NUMBERS)}|\d+)\b)"
+_NO_SET = r"(?! (?:sets?|subsets?|combinations?|hulls?|body|cones?|domains?|programs?|poly\w+|optimi\w+|conjugates?)\b)"
+_WITH = r"(?: \w+){0,2} with (?:\w+ )?(?:constant|parameter|modulus) (¤)"
+# In a directive, <S> is the subject, <1> and <2> are the phrase's values, and <sum> and <count> are of a family.
+_WORDINGS: Sequence[tuple[str, Subject, str]] = (
+    (r"positive(?![ -](?:semi|defin|part))", "member", "assume <S> > 0"),
+    (r"non-?negative(?! defin)|natural numbers?", "member", r"assume <S> \ge 0"),
+    (r"negative(?![ -](?:semi|defin|part|log|grad))", "member", "assume <S> < 0"),
+    (r"non-?positive", "member", r"assume <S> \le 0"),
+    (r"non-?zero", "member", r"assume <S> \ne 0"),
+    (rf"strictly between {_VALUE} and {_VALUE}", "member", r"assume <S> \in (<1>, <2>)"),
+    (rf"(?<!strictly )between {_VALUE} and {_VALUE}", "member", r"assume <S> \in [<1>, <2>]"),
+    (r"(?:in|within|to) (?:the (?:\w+ )?(?:interval|range) )?(¤)", "member", r"assume <S> \in <interval>"),
+    (r"in the (?:closed )?unit interval", "member", r"assume <S> \in [0, 1]"),
+    (r"(?:a|the) (?:\w+ )?probability(?= ?[,.]|$| and| of| that)", "member", r"assume <S> \in [0, 1]"),
+    (rf"(?<!norm )(?:at most|no (?:more|larger|greater) than|bounded (?:from )?above by) {_VALUE}", "member",
+     r"assume <S> \le <1>"),
+    (rf"(?:at least|no (?:less|smaller) than|bounded (?:from )?below by) {_VALUE}", "member", r"assume <S> \ge <1>"),
+    (rf"(?<!no )(?:less|smaller) than {_VALUE}", "member", "assume <S> < <1>"),
+    (rf"(?<!no )(?:greater|larger|bigger) than {_VALUE}", "member", "assume <S> > <1>"),
+    (rf"bounded (?:in (?:absolute value|magnitude) )?by {_VALUE}", "member", r"assume |<S>| \le <1>"),
+    (rf"(?:norm|length) (?:at most|bounded by) {_VALUE}", "member", r"assume \|<S>\| \le <1>"),
+    (r"unit[ -](?:vectors?|norm|length)", "member", r"assume \|<S>\| = 1"),
+    (r"(?:average|(?:sample|empirical|arithmetic) mean|mean) of (?:[a-z-]+ ){0,4}(¤)", "member",
+     r"assume <S> = \frac{1}{<count>} <sum>"),
+    (r"sum of (?:(?!square)[a-z-]+ ){0,4}(¤)", "member", "assume <S> = <sum>"),
+    (rf"(?:(?<=sum )|(?<=sums )|(?<=add )|(?<=summing ))(?:up )?to {_VALUE}", "family", "assume <sum> = <1>"),
+    (r"probability (?:vectors?|distributions?|mass functions?|weights)|(?:probability )?simplex", "family",
+     "probabilities <member> for <range>"),
+    (r"independent(?! of)|i\.?i\.?d\b\.?", "family", "independent <S>"),
+    (r"mean[ -]zero|zero[ -]mean|cent(?:e?red)", "member", r"assume \mathbb{E}[<S>] = 0"),
+    (r"(?:mean|expectation|expected value) (¤)", "member", r"assume \mathbb{E}[<S>] = <1>"),
+    (rf"variance {_VALUE}", "member", r"assume \operatorname{Var}(<S>) = <1>"),
+    (rf"variance (?:at most|bounded by) {_VALUE}", "member", r"assume \operatorname{Var}(<S>) \le <1>"),
+    (r"(¤)-sub-?gaussian|sub-?gaussian(?: \w+){0,2} with (?:\w+ )?(?:proxy|parameter|factor) (¤)", "member",
+     r"assume \mathbb{E}[\mathrm{e}^{<s> \cdot <centred>}] \le \mathrm{e}^{\frac{<s>^2 \cdot <square>}{2}} for <s>"),
+    (rf"(¤)-strongly[ -]convex|strongly convex{_WITH}", "function", "convex <S>, <1>"),
+    (rf"(¤)-strongly[ -]concave|strongly concave{_WITH}", "function", "concave <S>, <1>"),
+    (rf"(?<!quasi-)(?<!log-)convex(?:ity of)?{_NO_SET}", "function", "convex <S>"),
+    (rf"(?<!quasi-)(?<!log-)concav(?:e|ity of){_NO_SET}", "function", "concave <S>"),
+    (rf"(¤)-smooth|smooth{_WITH}|(¤)-lipschitz(?: continuous)? gradient|gradient is (¤)-lipschitz", "function",
+     "smooth <S>, <1>"),
+    (rf"(?<!gradient is )(?:(¤)-lipschitz(?!(?: continuous)? gradient)|lipschitz{_WITH})", "function",
+     "lipschitz <S>, <1>"),
+    (r"increasing|non-?decreasing", "function", "increasing <S>"),
+    (r"decreasing|non-?increasing", "function", "decreasing <S>"),
+    (r"(?:pseudo-?)?metric(?! entropy)|distance(?: function)?(?! between| from| of| to)", "function", "metric <S>"),
+    (r"projection(?! of)", "function", "projection <S>"),
+    (r"minimi[sz]er(?: over ¤)? of (?:[a-z, -]|¤-){0,70}(¤)", "member", r"assume <head>(<S>) \le <head>(<s>) for <s>"),
+    (r"(?:global )?minimi[sz]er(?: over ¤)? of (?:[a-z, -]|¤-){0,70}(¤)", "member", r"assume \nabla <head>(<S>) = 0"),
+)  # fmt: skip
+_COMPILED = [(pattern(rf"(?<![\w-])(?:{words})"), subject, directive) for words, subject, directive in _WORDINGS]
+_ANY = pattern("|".join(words for words, _, _ in _WORDINGS))
+_CENTRED = re.compile(r"mean[ -]zero|zero[ -]mean|cente?red")
+
+
+@dataclass(frozen=True)
+class Worded:
+    directive: str
+    subject: Mention
+    is_attribute: bool  # as in "a convex function", which is supposed and never concluded
+
+
+@dataclass(frozen=True)
+class Family:
+    r"""`a_1, \dots, a_n`."""
+
+    member: str
+    index: str
+    low: str
+    high: str
+
+
+def worded_in(sentence: Sentence, passage: Passage) -> Iterator[Worded]:
+    for words, kind, template in _COMPILED if _ANY.search(sentence.words) else ():
+        for phrase in words.finditer(sentence.words):
+            values = [each for each in phrase.groups() if each]
+            is_adjective = not values or kind == "function" or "gaussian" in phrase[0]
+            subjects, is_attribute = sentence.subjects(phrase, may_precede=is_adjective)
+            for subject in (each for each in subjects if each.items and not each.is_display):
+                for name in _names(subject.items, kind):
+                    if directive := _filled(template, kind, name, values, sentence, passage):
+                        yield Worded(directive, subject, is_attribute)
+
+
+def _names(items: Items, kind: Subject) -> list[Items]:
+    r"""Those in `x, y \in A`, `f : A \to B`, `f(x)` or `q = (q_1, \dots, q_n)`."""
+    left, *others = split_at(items, *known.RELATIONS, ":")
+    listed: Items = others[0] if kind == "family" and len(others) == 1 and "\\dots" in spell(others[0]) else left
+    is_wrapped = listed[:1] and listed[0].text == FENCE and "\\dots" in spell(listed[0].inner)
+    listed = listed[0].inner if is_wrapped else listed
+    if kind == "family" or "\\dots" in spell(listed):
+        return [listed]
+    names = split_at(left, ",")
+    if kind == "function":
+        names = [each[:-1] if each[1:] and each[-1].is_fence(ROUND) else each for each in names]
+    return [each for each in names if lone_symbol(each) or (kind == "member" and len(names) == 1 and not others)]
+
+
+def _filled(
+    template: str, kind: Subject, name: Items, values: Sequence[str], sentence: Sentence, passage: Passage
+) -> str | None:
+    """None if the sentence does not give all that it needs."""
+    formulas = [each.items for value in values for each in sentence.formulas(value)]
+    taken = mentions([item for each in (name, *formulas) for item in each])
+    own = family_of(name, taken) or (_summed(name, passage) if kind == "family" else None)
+    family = own if kind == "family" else family_of(formulas[0], taken) if formulas else None
+    subject = own.member if own and kind != "family" else spell(name)
+    parts = {"S": subject, "s": next((each for each in "suvwz" if each not in taken), "\\varpi")}
+    parts["centred"] = subject if _CENTRED.search(sentence.words) else f"({subject} - \\mathbb{{E}}[{subject}])"
+    for number, value in enumerate(values, 1):
+        items = next((each.items for each in sentence.formulas(value)), None)
+        if items is None:
+            parts[str(number)] = value if value.isdigit() else str(_NUMBERS.index(value))
+        elif items and not has_relation(items):
+            parts[str(number)] = text = spell(items)
+            parts["square"] = text if "^{2}" in text or "proxy" in sentence.words else f"({text})^2"
+            if len(items) == 1 and items[0].word[:1] in ("(", "[") and len(split_at(items[0].inner, ",")) == 2:
+                parts["interval"] = text
+        if items and (heads := _names(items, "function")):
+            parts["head"] = spell(heads[0])
+    if family:
+        parts |= {"member": family.member, "range": f"{family.index} = {family.low}, \\dots, {family.high}"}
+        parts["sum"] = f"\\sum_{{{family.index} = {family.low}}}^{{{family.high}}} {family.member}"
+        parts |= {"count": family.high} if family.low == "1" else {}
+    if not set(re.findall(r"<(\w+)>", template)) <= parts.keys():
+        return None
+    directive = re.sub(r"<(\w+)>", lambda found: parts[found[1]], template)
+    if own and kind != "family":
+        last = f"for {own.index} = {own.low}, \\dots{', ' if own.high else ''}{own.high}"
+        return f"{directive} {last}"
+    return directive
+
+
+def family_of(items: Items, taken: set[str]) -> Family | None:
+    parts = split_at(items, ",")
+    members = [own for each in parts if (own := lone_symbol(each)) and len(own.slots) == 1]
+    if not members or len(members) + 1 != len(parts) or "\\dots" not in map(spell, parts):
+        return None
+    if len({each.pattern for each in members}) > 1:
+        return None
+    index = next((each for each in "ijkl" if each not in taken), "\\ell")
+    high = "" if spell(parts[-1]) == "\\dots" else spell(members[-1].slots[0])
+    return Family(members[0].pattern.replace("\\cdot", index), index, spell(members[0].slots[0]), high)
+
+
+def _summed(name: Items, passage: Passage) -> Family | None:
+    """The members of a vector or a function, from a sum over them."""
+    own = lone_symbol(name)
+    for text in (spell(each.items) for each in passage.mentions if own):
+        for found in re.finditer(r"\\sum_\{([a-z])=([01])\}\^(?:\{([^{}]+)\}|([A-Za-z]))", text):
+            members = (f"{spell(name)}_{found[1]}", f"{spell(name)}({found[1]})")
+            if member := next((each for each in members if each in text[found.end() :]), None):
+                return Family(member, found[1], found[2], found[3] or found[4])
+    return None
