@@ -1,7 +1,7 @@
 """Samples discard most sets of facts, so that a proof is tried only from a few that look sufficient."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
 from checker.kernel.judge import judge
@@ -22,7 +22,8 @@ from checker.terms import ONE, ZERO, Sequent, is_structured
 
 Chosen = tuple[int, ...]  # positions among the offers
 _PATIENCE = 3  # times the usual time, for a step that holds at every sample
-_MOST_FACTS = 12  # besides signs
+_MOST_FACTS = 8  # besides signs
+_MOST_ALONE = 6
 
 
 def decided(sequent: Sequent, seconds: float) -> Decided | None:
@@ -56,30 +57,56 @@ class Chooser:
         return self._is_granted(at) or all(len(names_in(it)) == 1 and it.body.size < 16 for it in facts)
 
     @cached_property
+    def relevant(self) -> Chosen:
+        return self._relevant(range(len(self.offers)))
+
+    @cached_property
+    def signs(self) -> Chosen:
+        """Of the goal's own symbols."""
+        return self._admitted((), self._relevant(filter(self.is_sign, self.relevant)))
+
+    @cached_property
     def consistent(self) -> Chosen:
         """The offers that bear on the goal, without those that contradict likelier ones."""
-        return self._relevant(self._admitted((), self._relevant(range(len(self.offers)))))
+        stated = tuple(at for at in self.relevant if not self._is_granted(at))
+        if self.look(self.relevant) != "empty":
+            return self.relevant
+        kept = self._admitted((), tuple(sorted(stated, key=lambda at: not self.is_sign(at))))
+        return self._relevant(sorted(self._admitted(kept, tuple(at for at in self.relevant if at not in stated))))
 
     def proof(self) -> tuple[Chosen, Evidence] | None:
         """From as few of the offers as can be found."""
-        everything = self.consistent
-        if (look := self.look(everything)) == "fails":
-            return None
-        if look != "holds":
-            return self._blindly(everything)
-        stated = tuple(at for at in everything if self.is_sign(at) and not self._is_granted(at))
-        fewest = self._fewest((), tuple(dict.fromkeys([*stated, *everything])), is_new=True)
-        # Samples seldom find an empty sum or a divisor that is 0, so the proof may need signs that they did not.
-        plain = self._relevant(sorted({*fewest, *filter(self._is_plain_sign, everything)}))
-        counts = [at for at in plain if any(it.op == "int" for fact in self.facts([at]) for it in fact.body.variables)]
-        attempts = ({*fewest, *counts}, {*fewest, *plain}, {*fewest, *filter(self.is_sign, everything)}, everything)
-        for number, chosen in enumerate(dict.fromkeys(tuple(sorted(each)) for each in attempts)):
-            found = self._decided(chosen, min(self.left() * 0.7, self.seconds * (_PATIENCE if number < 2 else 1)))
-            if evidence := self._evidence(found):
-                return self._trimmed(chosen, evidence, fewest), evidence
-            if found is None and number and not is_structured(self.sequent(chosen)):
-                break  # it is not false, only hard
+        for enough in self._promising():
+            is_blind = self.look(enough) != "holds"
+            order = sorted(enough, key=lambda at: not self.is_sign(at) or self._is_granted(at))
+            fewest = () if is_blind else self._fewest((), tuple(order), is_new=True)
+            # Samples seldom find an empty sum or a divisor that is 0, so the proof may need signs that they did not.
+            plain = self._relevant(sorted({*fewest, *filter(self._is_plain_sign, enough)}))
+            attempts = [enough] if is_blind else [(*fewest, *plain), (*fewest, *filter(self.is_sign, enough)), enough]
+            for chosen in dict.fromkeys(tuple(sorted(set(each))) for each in attempts):
+                start = self.left()
+                found = self._decided(chosen, min(start * 0.8, self.seconds * (1 if is_blind else _PATIENCE)))
+                if evidence := self._evidence(found):
+                    return self._trimmed(chosen, evidence, fewest, start - self.left())
+                if found is None and not is_blind:
+                    return None  # it is not false, only hard
         return None
+
+    def _promising(self) -> Iterator[Chosen]:
+        """Sets under which no sample fails: signs alone, signs and one fact, and then all."""
+        if self.look(self.signs) == "holds":
+            yield self.signs
+        if (look := self.look(self.relevant)) == "fails":
+            return
+        facts = [at for at in self.relevant if not self.is_sign(at)]
+        for at in facts[:_MOST_ALONE] if facts[1:] else ():
+            chosen = self._relevant(sorted([*filter(self.is_sign, self.relevant), at]))
+            if at in chosen and self.left() and self.look(chosen) == "holds":
+                yield chosen
+        if look == "blind" and self.look(self.signs) == "blind":
+            yield tuple(filter(self._is_plain_sign, self.signs))
+        if self.left() and self.consistent != self.signs and self.look(self.consistent) in ("holds", "blind"):
+            yield self.consistent
 
     def _is_granted(self, at: int) -> bool:
         offer = self.offers[at]
@@ -90,13 +117,6 @@ class Chooser:
         is_lower = all(it.body.op in (">", ">=") and it.body.args[1] in (ZERO, ONE) for it in self.facts([at]))
         return self.is_sign(at) and (is_lower or not self._is_granted(at))
 
-    def _blindly(self, everything: Chosen) -> tuple[Chosen, Evidence] | None:
-        signs = self._relevant(filter(self._is_plain_sign, everything))
-        for chosen in dict.fromkeys([signs, everything]):
-            if evidence := self._evidence(self._decided(chosen, min(self.left(), self.seconds))):
-                return self._trimmed(chosen, evidence, ()), evidence
-        return None
-
     def _decided(self, chosen: Chosen, seconds: float) -> Decided | None:
         return decided(self.sequent(chosen), seconds) if seconds > 0 else None
 
@@ -104,13 +124,19 @@ class Chooser:
         wanted = ("proved", "vacuous") if self.step.is_absurd else ("proved",)
         return found.evidence if found and found.judgement.verdict in wanted else None
 
-    def _trimmed(self, chosen: Chosen, evidence: Evidence, needed: Chosen) -> Chosen:
-        """Without those that the proof does not use."""
-        for at in (each for each in chosen[::-1] if each not in needed):
-            others = tuple(each for each in chosen if each != at)
-            if self.left() and _accepts(self.sequent(others), evidence):
+    def _trimmed(self, chosen: Chosen, evidence: Evidence, needed: Chosen, took: float) -> tuple[Chosen, Evidence]:
+        """Without those that the proof does not use, or that a quick proof can do without."""
+        spare = [each for each in chosen[::-1] if each not in needed]
+        for dropped in (spare, *([each] for each in spare)) if spare else ():
+            others = tuple(each for each in chosen if each not in dropped)
+            if others == chosen or not self.left():
+                continue
+            if _accepts(self.sequent(others), evidence):
                 chosen = others
-        return chosen
+            elif took < self.seconds / 4 and self.look(others) != "fails":
+                again = self._evidence(self._decided(others, min(self.left(), 2 * took + 0.05)))
+                chosen, evidence = (others, again) if again else (chosen, evidence)
+        return chosen, evidence
 
     def _admitted(self, kept: Chosen, candidates: Chosen) -> Chosen:
         if self.step.is_absurd or not candidates or self.look((*kept, *candidates)) != "empty":

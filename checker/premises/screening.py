@@ -1,6 +1,6 @@
 """A look at a step in floating point, which is far cheaper than a proof or an exact counterexample."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Literal
 
@@ -10,7 +10,7 @@ from checker.repair.sampling.samples import fails_at
 from checker.search.refute.candidates import ways_to_fail
 from checker.search.sampling import admitted_points
 from checker.search.theories.models import roomy_trials
-from checker.terms import Sequent, Term, is_structured, make, num, rebuild, subterms
+from checker.terms import ZERO, Sequent, Term, conjuncts, is_structured, make, num, rebuild, subterms
 
 # "empty": no point meets the hypotheses. "blind": there is no sampling it.
 Look = Literal["fails", "holds", "empty", "blind"]
@@ -60,13 +60,25 @@ def _shortened(statement: Term) -> Term:
     return rebuild(statement, [_shortened(body), index, *limits])
 
 
+def _fixed(hypotheses: Sequence[Term]) -> set[Term]:
+    """The variables that equations give a value."""
+    equations = [each for whole in hypotheses for each in conjuncts(whole) if each.op == "=="]
+    fixed: set[Term] = set()
+    for each in equations * 2:
+        is_zero = ZERO in each.args and all(it.op != "/" for it in subterms(each))
+        fixed |= each.variables if is_zero or len(each.variables - fixed) == 1 else set()
+    return fixed
+
+
 def _look(sequent: Sequent) -> Look:
     variables, hypotheses, goal = sequent.variables, sequent.hypotheses, sequent.goal
-    points = admitted_points(variables, hypotheses, _POINTS)
+    points = admitted_points(variables, hypotheses, _POINTS, plans=3)
     if variables and not len(points[variables[0]]):
         return "empty"
     if fails_at(goal, points, {}).any():
         return "fails"
+    if any(len(np.unique(points[each])) < 2 for each in goal.variables - _fixed(hypotheses)):
+        return "empty"  # the hypotheses squeeze it to one value, which would make any step trivial
     for way in (each for each in ways_to_fail(goal)[:1] if variables and each and each[0].op != "!="):
         aimed = admitted_points(variables, (*hypotheses, *way), _POINTS // 4, seed=1, plans=2)
         if len(aimed[variables[0]]) and fails_at(goal, aimed, {}).any():

@@ -127,6 +127,8 @@ def _with_evidence(
             yield edit, sequent, _QUOTED
         elif is_small and old.op == "==":
             yield edit, sequent, _EQUATION
+        elif edit.kind == "sign" and not features.get("identity"):
+            continue  # a sign can make almost any inequality true
         elif is_small and is_tight and not said.is_vague and _is_beyond_saving(chooser, sequent, said):
             yield edit, sequent, _TIGHT
 

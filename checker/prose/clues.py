@@ -18,7 +18,7 @@ _FUNCTION_LETTERS = ("f", "g", "h")
 _AVERAGE = re.compile(
     r"\\(mathbb|mathsf|mathrm|mathbf|operatorname)\{([EP]|Var|Cov|Prob)\}|\\Pr|\\\w+\{\\mathbb\{E\}\}"
 )
-_OFTEN_FIXED = re.compile(r"[a-dk-nptsuBCKLMNRT]|\\(alpha|beta|gamma|delta|eta|lambda|mu|rho|sigma|tau|(var)?epsilon)")
+_OFTEN_FIXED = re.compile(r"[a-dk-np-uBCKLMNRT]|\\(alpha|beta|gamma|delta|eta|lambda|mu|rho|sigma|tau|(var)?epsilon)")
 _INTEGER_BEFORE = re.compile(r"\b(integers?|natural numbers?)\s*(¤\s*(,|and)\s*)*$")
 _INTEGER_AFTER = re.compile(r"(\s*(,|and)\s*¤)*\s*(is|be|are)\s+(an?\s+)?([a-z-]+\s+){0,2}(integer|natural number)")
 
@@ -30,6 +30,7 @@ class Conventions:
     log_base: str = ""
     norm: Literal["plain", "introduced", "other"] = "plain"
     is_counted_from_one: bool = True
+    other_norms: tuple[int, ...] = ()  # the formulas that introduce a norm that is not Euclidean
 
 
 @dataclass
@@ -70,12 +71,28 @@ def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
                 key for slot in own.slots for key in mentions(slot) if key in "ijklmnt" or key == "\\ell"
             }
     found.measure = next((name for name, _ in measures.most_common() if name), "")
+    fixed = found.limits | found.integers | _beside_averages(passage)
     for symbols in averaged:
-        indices = {key for own in symbols for key in mentions((*own.index, *own.upper))} | found.limits | found.integers
+        indices = {key for own in symbols for key in mentions((*own.index, *own.upper))} | fixed
         values = [own for own in symbols if own.key not in indices and own.key not in ("e", "\\pi")]
         said = [own for own in values if usage.shows("random", own.stem, place, SECTION)]
         likely = [own for own in values if not _OFTEN_FIXED.fullmatch(own.stem) and own.family not in found.called]
-        found.randoms |= {own.stem for own in [*said, *likely] or values}
+        capitals = [own for own in values if own.stem.isupper()]
+        found.randoms |= {own.stem for own in [*said, *likely] or capitals[:1] or values[:1]}
+    return found
+
+
+def _beside_averages(passage: Passage) -> set[str]:
+    """What a relation compares with an expectation is not random."""
+    found: set[str] = set()
+    for link in (each.link for mention in passage.mentions for each in mention.relations):
+        sides = [
+            (side, any(_AVERAGE.fullmatch(spell([item])) for part in lists_in(side) for item in part))
+            for side in (link.left, link.right)
+        ]
+        is_conditional = "|" in spell(link.items) or "\\mid" in spell(link.items) or "\\mathbb{E}_" in spell(link.items)
+        if any(has_average for _, has_average in sides) and not is_conditional:
+            found |= {key for side, has_average in sides if not has_average for key in mentions(side) if key.islower()}
     return found
 
 
@@ -182,6 +199,7 @@ _OTHER_NORM = re.compile(
 
 def conventions_of(passages: Sequence[Passage]) -> Conventions:
     base, norm, commands, is_from_one = "", "plain", set(), True
+    others = []
     for passage in passages:
         if said := _BASE_OF_LOG.search(_with_numbers(passage)):
             base = base or ("" if "natural" in said[0] else "10" if re.search(r"10|ten\b", said[0]) else "2")
@@ -200,10 +218,11 @@ def conventions_of(passages: Sequence[Passage]) -> Conventions:
                 )
                 kind = "introduced" if is_euclidean or not _OTHER_NORM.search(around) else "other"
                 norm = kind if norm != "other" else norm
+                others += [mention.event] if kind == "other" else []
             if re.match(r"\[[^,\]]+\]:?=", text):
                 is_from_one &= bool(re.match(r"\[[^,\]]+\]:?=\\\{1,", text))
     base = base or ("e" if len(commands) == 2 else "")
-    return Conventions(base, norm, is_from_one)  # type: ignore[arg-type]
+    return Conventions(base, norm, is_from_one, tuple(others))  # type: ignore[arg-type]
 
 
 def _with_numbers(passage: Passage) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from checker.proof.facts import Fact, bound_in, is_vector
 from checker.proof.identity import identity
-from checker.terms import BINDERS, Captured, Term, is_condition, is_random, substitute, subterms
+from checker.terms import BINDERS, Captured, IllSorted, Term, is_condition, is_random, sort_of, substitute, subterms
 from checker.terms.domains import is_integer
 from checker.terms.operators import ARITHMETIC
 
@@ -25,7 +25,8 @@ def instances_of(fact: Fact, free: Collection[Term], goal: Term) -> list[tuple[V
             continue
         try:
             instance = fact.substituted(values)
-        except Captured:
+            sort_of(instance.body)
+        except (Captured, IllSorted):
             continue
         shared = [identity(each) in present for each in _anchors(instance.body)]
         if (lead := 2 * sum(shared) - len(shared)) >= 0:

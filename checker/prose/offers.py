@@ -74,7 +74,9 @@ def in_words(verb: str, text: str) -> str:
 
 def for_all_values(site: Site, said: Said) -> Iterator[Suggested]:
     """A definition holds for all its parameters, and an update rule at every step."""
-    is_general = said.kind in ("definition", "standing") or _FOR_ALL.search(said.mention.before + said.mention.after)
+    is_general = said.kind in ("definition", "standing")
+    if said.mention.in_statement or said.unit is not site.unit:
+        is_general |= bool(_FOR_ALL.search(said.mention.before + said.mention.after))
     letters = [each for each in _parameters(said) if each not in mentions([it for r in said.ranges for it in r])]
     if (
         not letters

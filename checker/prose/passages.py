@@ -1,9 +1,10 @@
 """The running text of each unit, with the words on each side of every formula."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.layout.items import Items, Unread
 from checker.readers.latex.outline.relations import Relation, solid
 from checker.readers.latex.outline.units import Paper, Unit
@@ -12,6 +13,7 @@ from checker.readers.latex.tex.events import NOTE
 _ABBREVIATIONS = ("resp", "cf", "eq", "eqs", "eqn", "ineq", "lem", "thm", "prop", "cor", "def", "sec", "app", "fig")
 _NOT_ABBREVIATED = r"(?<!\b[a-z]\.)" + "".join(rf"(?<!\b{each}\.)" for each in _ABBREVIATIONS)
 _SENTENCE_END = re.compile(rf"\.{_NOT_ABBREVIATED}(?=\s|$)|\n|•")
+_BARE = re.compile(r"(?<![\w\\])([A-Za-z]_[a-z0-9])\b")  # a symbol among the words of plain text
 _REACH = 240  # characters on each side of a formula
 
 
@@ -46,6 +48,7 @@ class Passage:
 def passage_of(unit: Unit, paper: Paper) -> Passage:
     words, statement_end, depth = "", 0, 0
     places: list[tuple[int, int, bool]] = []
+    bare: dict[int, str] = {}
     marks: dict[str, list[tuple[int, str]]] = {"reference": [], "label": []}
     for number in (*unit.statement_events, -1, *unit.body_events):
         if number < 0:
@@ -60,17 +63,27 @@ def passage_of(unit: Unit, paper: Paper) -> Passage:
             is_closed = any(token.text == "." for token in event.tokens[-3 if event.kind == "display" else -1 :])
             words += ("¤" if event.kind == "inline" else "§") + ". " * is_closed
         elif event.kind == "words":
-            words += re.sub("[¤§®]", " ", event.text).lower()
+            text = re.sub("[¤§®]", " ", event.text)
+            for at, part in enumerate(_BARE.split(text)):
+                if at % 2:
+                    bare[len(words)] = part
+                    places.append((number, len(words), depth > 0))
+                words += "¤" if at % 2 else part.lower()
         elif event.kind in ("begin", "end", "section", "heading") and event.text != "subequations":
             depth += {"begin": 1, "end": -1}[event.kind] if event.text == NOTE else 0
             words += "\n"
         words += "®" * (event.kind == "reference")
-    mentions = tuple(_mentions(words, places, statement_end, unit, paper))
+    mentions = tuple(_mentions(words, places, bare, statement_end, unit, paper))
     return Passage(words, mentions, statement_end, tuple(marks["reference"]), tuple(marks["label"]))
 
 
 def _mentions(
-    words: str, places: Sequence[tuple[int, int, bool]], statement_end: int, unit: Unit, paper: Paper
+    words: str,
+    places: Sequence[tuple[int, int, bool]],
+    bare: Mapping[int, str],
+    statement_end: int,
+    unit: Unit,
+    paper: Paper,
 ) -> Iterator[Mention]:
     relations: dict[int, list[Relation]] = {}
     for relation in unit.relations:
@@ -81,11 +94,11 @@ def _mentions(
             sentence += 1
         before = " ".join(words[max(ends[sentence], at - _REACH) : at].split())
         after = re.sub(r"\s+", " ", words[at + 1 : min(ends[sentence + 1], at + _REACH)])
-        items = paper.formulas[number]
+        items = items_of(bare[at]) if at in bare else paper.formulas[number]
         yield Mention(
             number,
             () if isinstance(items, Unread) else solid(items),
-            tuple(relations.get(number, ())),
+            () if at in bare else tuple(relations.get(number, ())),
             before + " " * bool(before),
             after,
             sentence,

@@ -21,7 +21,8 @@ from checker.readers.latex.translate.prose import Site
 from checker.terms import Term
 
 _OFF = re.compile(
-    r"\b(contradict\w*|absurd|impossible|mod(ulo)?|(?<!add )(?<!sum )up to(?! at| ¤)|wrong|false|incorrect\w*|fallac\w+|roughly)\b"
+    r"\b(contradict\w*|absurd|impossible|mod(ulo)?|(?<!add )(?<!sum )up to(?! at| ¤)"
+    r"|wrong|false|incorrect\w*|fallac\w+|roughly)\b"
 )
 _VAGUE = re.compile(r"\b(sufficiently|enough|eventually|loss of generality|wlog|close to|near|some constant)\b")
 _ANY_REAL = re.compile(r"\b(any|all|every|each|arbitrary)( real( numbers?)?)? $")

@@ -16,11 +16,12 @@ from checker.readers.latex.directives.properties import is_property, meaning_of
 from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.forms import symbols_in
 from checker.readers.latex.layout.items import Items, Unread, spell
-from checker.readers.latex.layout.places import location_of, spelling_of
+from checker.readers.latex.layout.places import spelling_of
 from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.outline.units import Paper, Unit
 from checker.readers.latex.terms.quantifiers import split_quantifiers
 from checker.readers.latex.tex import vocabulary as known
+from checker.readers.latex.tex.tokens import as_typed
 from checker.readers.latex.translate.prose import Role
 from checker.readers.latex.translate.scopes import is_quantifier, ranges_of
 
@@ -161,7 +162,7 @@ class Statements:
         kind: Kind = "claim" if mention.in_statement else "aim" if _ANNOUNCES.search(mention.before) else "reason"
         if worded.is_attribute or is_opening or cue_of(mention) in ("supposes", "limits", "qualifies"):
             kind = _supposed(mention, unit)
-        place = location_of(mention.items[0].where, self.paper.project.sources)
+        place = self.paper.project.span(as_typed(self.paper.events[mention.event].token))
         return Said(items, (), text, kind, mention, unit, place, verb=verb)
 
 

@@ -16,6 +16,8 @@ from checker.prose.slips import hints_at
 from checker.prose.statements import Said, Statements, heads_in
 from checker.readers.latex.chains.asides import is_range
 from checker.readers.latex.formula.forms import mentions
+from checker.readers.latex.formula.symbols import lone_symbol
+from checker.readers.latex.layout.items import NUMBER, lists_in, split_at
 from checker.readers.latex.translate.prose import Site
 from checker.terms import Term, is_condition, oriented, subterms
 
@@ -66,7 +68,8 @@ class _Step:
         labels = [*self.site.relation.references]
         labels += (label for at, label in passage.references if at < passage.statement_end or -400 < at - offset < 300)
         found = (each for label in dict.fromkeys(labels) for each in self.statements.by_label.get(label, ()))
-        return [each for each in dict.fromkeys(found) if each.unit is not self.site.unit or self._is_earlier(each)]
+        usable = (it for it in dict.fromkeys(found) if it.unit is not self.site.unit or self._is_earlier(it))
+        return [each for each in usable if not _is_value(each)]
 
     def _is_earlier(self, said: Said) -> bool:
         """Of the same unit. The conclusion that is being proved is not."""
@@ -85,6 +88,10 @@ class _Step:
         relation, other, mention = said.relation, said.mention, self.mention
         if self._is_beside(said) or said.kind == "aim":
             return False
+        if _is_value(said) and not other.in_statement:  # it is soon over, as in a base case
+            words = self.statements.passages[self.site.unit].words
+            between = words[min(other.offset, mention.offset) + 1 : max(other.offset, mention.offset)]
+            return "§" not in between and -1 <= mention.sentence - other.sentence <= 2
         if other.in_statement and said.kind == "reason":  # it may be a conclusion that was not recognised
             later = self.statements.of(self.site.unit)
             return any(
@@ -122,7 +129,12 @@ class _Step:
 
     def _recalled(self, heads: frozenset[str]) -> list[Said]:
         """Earlier results about the same functions and sequences, which a reader is expected to know."""
-        earlier = {it for head in heads for it in self._earlier(head) if it.relation and it.mention.is_display}
+        earlier = {
+            it
+            for head in heads
+            for it in self._earlier(head)
+            if it.relation and it.mention.is_display and not _is_value(it)
+        }
         close = [it for it in earlier if len(it.heads & heads) >= max(2, 0.7 * len(it.heads)) and it.kind != "aim"]
         return sorted(close, key=lambda it: (len(it.heads - heads), -it.mention.event, it.text))[:_MOST_RECALLED]
 
@@ -177,12 +189,21 @@ def _topic(said: Said, head: str) -> str:
     """What it tells of a symbol, if it is the kind of thing that lasts."""
     is_first = head in heads_in(said.items[:1])
     if said.kind == "definition":
-        return "definition" if is_first else ""
+        return "definition" if is_first and not _is_value(said) else ""
     if said.kind == "claim" and said.relation:
         return ""
     if said.verb != "assume":
         return f"{said.verb} {',' in said.text}" if is_first else ""
-    return "range" if said.heads == {head} and is_range(said.items) and "\\mathbb" not in said.text else ""
+    is_sign = all(item.word in ("0", "1") for each in lists_in(said.items) for item in each if item.text == NUMBER)
+    is_range_of = said.heads == {head} and is_range(said.items) and not _is_value(said)
+    return "range" if is_range_of and is_sign and "\\mathbb" not in said.text else ""
+
+
+def _is_value(said: Said) -> bool:
+    """Whether it sets a letter to a number."""
+    sides = split_at(said.items, "=", ":=")
+    own = lone_symbol(sides[0])
+    return len(sides) == 2 and own is not None and not own.slots and not mentions(sides[1])
 
 
 def _linked(statements: Sequence[Said], heads: frozenset[str]) -> list[Said]:

@@ -12,7 +12,7 @@ from checker.prose.drafting import Drafter
 from checker.prose.passages import Mention, Passage, passage_of
 from checker.prose.roles import role_of
 from checker.prose.statements import Statements
-from checker.prose.usage import survey
+from checker.prose.usage import SECTION, survey
 from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.outline.units import Paper, Unit
 from checker.readers.latex.translate.prose import Doubts, Role, Site
@@ -41,7 +41,9 @@ class Text:
         # A directive from elsewhere is read as the unit's own formulas are.
         first = min(unit.statement_events or unit.body_events or [event])
         place = (event, *self.places[max(event, first)][1:])
-        return Guesses(self.usage, place, letters, said.log_base, said.norm, letters.measure, said.is_counted_from_one)
+        is_near = any(self.places[at][SECTION] == place[SECTION] for at in said.other_norms)
+        norm = "introduced" if said.norm == "other" and not is_near else said.norm
+        return Guesses(self.usage, place, letters, said.log_base, norm, letters.measure, said.is_counted_from_one)
 
     def role(self, relation: Relation) -> Role | None:
         if relation not in self._roles:

@@ -10,7 +10,7 @@ from checker.prose.offers import in_words, offered, read_at
 from checker.prose.passages import Passage
 from checker.readers.latex.directives.properties import meaning_of
 from checker.readers.latex.directives.verbs import items_of
-from checker.readers.latex.formula.forms import symbols_in
+from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import Symbol
 from checker.readers.latex.layout.items import NORM, Items, Unread, lists_in, spell, text_at
 from checker.readers.latex.translate.prose import Site
@@ -33,7 +33,7 @@ def ends_of(facts: Sequence[Fact]) -> Ends:
         for at, side in enumerate(part.args if part.op in ("<", "<=", "==") else ()):
             if side.name and not part.args[1 - at].variables:
                 ends = ("low", "high") if part.op == "==" else ("low",) if at else ("high",)
-                found |= {(side.name if side.args else side, end) for end in ends}
+                found |= {(side.name if side.args and side.variables else side, end) for end in ends}
     return found
 
 
@@ -46,7 +46,8 @@ def signs(site: Site, formulas: Sequence[Items], ends: Ends, passage: Passage) -
         if own.head not in unsigned and not _ANY_SIGN.fullmatch(own.stem):
             bounds += [("low", r"\ge 0")] + ([] if is_whole else [("low", "> 0")])
         if not own.slots and own.head not in unsigned and (is_whole or _COUNTS.fullmatch(own.key)):
-            bounds += [("low", rf"\ge {least}") for least in (1, 2, 3)]
+            is_divisor = f"{own.key}-1" in text  # then "at least 1" in the text leaves room for "at least 2"
+            bounds += [("" if is_divisor and least == 2 else "low", rf"\ge {least}") for least in (1, 2, 3)]
         if _SMALL.fullmatch(own.stem) or re.search(rf"1-(\\sqrt\{{)?{re.escape(own.key)}(?![_^a-z])", text):
             bounds += [("high", r"\le 1"), ("high", "< 1")]
         yield from (it for end, bound in bounds for it in _bounded(site, own, end, bound, ends))
@@ -69,14 +70,18 @@ def _numbers(site: Site, formulas: Sequence[Items]) -> list[Symbol]:
         is_other |= context.clues.is_random(own)
         if not (is_other or context.is_number(own) or own.key in site.setting.bound):
             is_constant = context.constant(own) != "variable" or context.declared.definition(own.key)
-            found |= {} if is_constant or own.stem.startswith("\\mathbb") else {own.pattern: own}
+            found |= {} if is_constant or own.stem.startswith("\\math") else {_general(own): own}
     return list(found.values())[:_MOST_SYMBOLS]
 
 
+def _general(own: Symbol) -> str:
+    """Its sequence, unless it is numbered as c_1 and c_2 are."""
+    return own.pattern if any(map(mentions, own.slots)) else own.key
+
+
 def _bounded(site: Site, own: Symbol, end: str, bound: str, ends: Ends) -> Iterator[Suggested]:
-    """A sequence has it at every index, unless it is numbered as c_1 and c_2 are."""
-    letters = [each for each in "kij" if each != own.stem][: len(own.slots)]
-    name = own.pattern
+    name = _general(own)
+    letters = [each for each in "kij" if each != own.stem][: name.count("\\cdot")]
     for letter in letters:
         name = name.replace("\\cdot", letter, 1)
     text = f"{name} {bound}" + (f" for {', '.join(letters)}" if letters else "")
@@ -84,7 +89,11 @@ def _bounded(site: Site, own: Symbol, end: str, bound: str, ends: Ends) -> Itera
         read = read_at(site, items_of(text))
     except Unread:
         return
-    if read and read.facts and not any((each, end) in ends for each in names_in(read.facts[0])):
+    if (
+        read
+        and read.facts
+        and not any((it, end) in ends for it in (read.facts[0].body.args[0], *names_in(read.facts[0])))
+    ):
         premise = Premise("unstated", text.replace(" for ", " for all "), None, f"assume {text}")
         # "x > 0" would settle a step that only compares x with a number.
         if not any(
