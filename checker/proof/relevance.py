@@ -1,6 +1,7 @@
 """Which facts a paper's step is given. Any choice among the facts and their instances is sound."""
 
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence, Set
+from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, product
 
@@ -8,7 +9,7 @@ from checker.proof.facts import Fact, Opaque, bound_in, is_scalar
 from checker.proof.flatten import atoms_of
 from checker.proof.identity import identity
 from checker.proof.selection import MAX_INSTANCES, MAX_MATCHES, can_stand_for, instance_at
-from checker.terms import OUTCOME, ZERO, Term, conjuncts, is_condition, oriented, subterms
+from checker.terms import OUTCOME, ZERO, Term, conjuncts, is_condition, num, oriented, subterms
 from checker.terms.domains import partial_parts
 from checker.terms.operators import ARITHMETIC
 
@@ -111,16 +112,22 @@ def _values(
     return list({identity(each): each for each in sorted(usable, key=lambda it: -it.size)}.values())[::-1]
 
 
+def shifted(term: Term, by: Fraction) -> Term:
+    """As a person would write it: n - 1 and 1 give n."""
+    if term.op == "num":
+        return num(term.value + by)
+    if term.op in ("+", "-") and term.args[1].op == "num":
+        term, by = term.args[0], by + term.args[1].value * (1 if term.op == "+" else -1)
+    return term + num(by) if by > 0 else term - num(-by) if by else term
+
+
 def _matches(name: Term, pattern: Term, term: Term) -> Iterator[Term]:
     """What the variable must be for the pattern to be the term. In a(k + 1), k may be n - 1."""
     if pattern is name:
         yield term
     elif pattern.op in ("+", "-") and pattern.args[0] is name and pattern.args[1].op == "num":
-        shift = pattern.args[1]
-        if term.op == pattern.op and term.args[1] is shift:
-            yield term.args[0]
-        else:
-            yield term - shift if pattern.op == "+" else term + shift
+        shift = pattern.args[1].value
+        yield shifted(term, -shift if pattern.op == "+" else shift)
     elif name in pattern.variables and (pattern.op, pattern.name, len(pattern.args)) == (
         term.op,
         term.name,

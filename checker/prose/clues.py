@@ -7,7 +7,18 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from checker.prose.passages import Mention, Passage
-from checker.prose.usage import CHAPTER, COMPLEX_NUMBERS, EXPONENTIAL, FORMULA, OWN_E, SECTION, Place, Trait, Usage
+from checker.prose.usage import (
+    CHAPTER,
+    COMPLEX_NUMBERS,
+    EXPONENTIAL,
+    FORMULA,
+    OWN_E,
+    SECTION,
+    Place,
+    Trait,
+    Usage,
+    clues_in,
+)
 from checker.readers.latex.formula.context import Sort
 from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import Symbol, lone_symbol, read_symbol
@@ -19,6 +30,7 @@ _AVERAGE = re.compile(
     r"\\(mathbb|mathsf|mathrm|mathbf|operatorname)\{([EP]|Var|Cov|Prob)\}|\\Pr|\\\w+\{\\mathbb\{E\}\}"
 )
 _OFTEN_FIXED = re.compile(r"[a-dk-np-uBCKLMNRT]|\\(alpha|beta|gamma|delta|eta|lambda|mu|rho|sigma|tau|(var)?epsilon)")
+_COUNTERS = {*"ijklmnqrstKNT", "\\ell"}
 _INTEGER_BEFORE = re.compile(r"\b(integers?|natural numbers?)\s*(¤\s*(,|and)\s*)*$")
 _INTEGER_AFTER = re.compile(r"(\s*(,|and)\s*¤)*\s*(is|be|are)\s+(an?\s+)?([a-z-]+\s+){0,2}(integer|natural number)")
 
@@ -40,6 +52,7 @@ class Letters:
     limits: set[str] = field(default_factory=set)  # of sums
     integers: set[str] = field(default_factory=set)
     called: set[str] = field(default_factory=set)
+    operands: set[str] = field(default_factory=set)  # which are raised to a power, or stand in a fraction or a root
     randoms: set[str] = field(default_factory=set)  # by stem
     measure: str = ""
 
@@ -66,10 +79,9 @@ def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
                     argument = part[written.end]
                     if argument.is_fence("( )") and not written.power and lone_symbol(argument.inner):
                         found.called.add(written.symbol.family)
+        found.operands |= {key for trait, key in clues_in(mention.items) if trait == "number"}
         for own in symbols_in(mention.items):
-            found.integers |= {
-                key for slot in own.slots for key in mentions(slot) if key in "ijklmnt" or key == "\\ell"
-            }
+            found.integers |= {key for slot in own.slots for key in mentions(slot) if key in _COUNTERS}
     found.measure = next((name for name, _ in measures.most_common() if name), "")
     fixed = found.limits | found.integers | _beside_averages(passage)
     for symbols in averaged:
@@ -170,6 +182,8 @@ class Guesses:
         reach = FORMULA if self.shows("number", symbol.key, FORMULA) else SECTION
         reach = CHAPTER if symbol.stem in _FUNCTION_LETTERS else reach
         if self.is_operand(symbol) and not self.shows("called", symbol.family, reach):
+            return "factor"
+        if symbol.key in self.letters.operands and symbol.family not in self.letters.called and reach != CHAPTER:
             return "factor"
         if self.is_called(symbol) or (symbol.stem in _FUNCTION_LETTERS and self.shows("called", symbol.stem)):
             return "function"

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from checker.proof.facts import Fact, bound_in, is_vector
 from checker.proof.identity import identity
+from checker.proof.relevance import shifted
 from checker.terms import BINDERS, Captured, IllSorted, Term, is_condition, is_random, sort_of, substitute, subterms
 from checker.terms.domains import is_integer
 from checker.terms.operators import ARITHMETIC
@@ -56,9 +57,7 @@ def _match(pattern: Term, term: Term, values: Values, free: Collection[Term]) ->
         is_sorted = is_vector(term) == is_vector(pattern) and (pattern.op != "int" or is_integer(term))
         return {**values, pattern: term} if is_sorted and not is_random(term) and not is_condition(term) else None
     if pattern.op in ("+", "-") and pattern.args[0] in free and (shift := pattern.args[1]).op == "num":
-        is_same = term.op == pattern.op and term.args[1] is shift
-        inner = term.args[0] if is_same else term - shift if pattern.op == "+" else term + shift
-        return _match(pattern.args[0], inner, values, free)
+        return _match(pattern.args[0], shifted(term, -shift.value if pattern.op == "+" else shift.value), values, free)
     if not pattern.args or (pattern.op, pattern.name, len(pattern.args)) != (term.op, term.name, len(term.args)):
         return values if pattern is term else None
     parts = pattern.args

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from checker.display.latex import to_latex
 from checker.proof.facts import Fact, Misuse
 from checker.proof.premises import Premise, Suggested
 from checker.proof.relevance import names_in
@@ -19,7 +20,7 @@ from checker.readers.latex.terms.setting import Findings
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.formulas import statement_in
 from checker.readers.latex.translate.prose import Site
-from checker.terms import OUTCOME, Captured, IllSorted, Term, is_condition, show, sort_of, subterms
+from checker.terms import OUTCOME, Captured, IllSorted, Term, is_condition, sort_of, subterms
 
 _FOR_ALL = re.compile(r"\b(all|every|each|any)\b")
 _PHRASES = {
@@ -123,7 +124,9 @@ def by_matching(site: Site, said: Said, *, only_indices: bool) -> Iterator[tuple
         free = names & _indices(fact.body) if only_indices else names
         for values, instance in instances_of(fact, free, site.goal):
             spellings = site.setting.lexicon.spellings
-            given = ", ".join(f"{show(name, spellings)} = {show(value, spellings)}" for name, value in values.items())
+            given = ", ".join(
+                f"{to_latex(name, spellings)} = {to_latex(value, spellings)}" for name, value in values.items()
+            )
             premise = Premise("text", f"{said.text} at {given}", said.location)
             yield values, Suggested((instance,), (premise, *read.premises[1:]))
 

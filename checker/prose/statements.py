@@ -33,7 +33,8 @@ _STANDING = re.compile(
     r"|in (what follows|the sequel|this (section|paper|note)))\b"
 )
 _ANNOUNCES = re.compile(
-    r"\b((will|shall|to|now|first|next|must|we) (show|prove|establish|verify|check)|we claim|suffices|remains|goal is"
+    r"\b((will|shall|(?<!easy )(?<!hard )(?<!forward )(?<!simple )to|now|first|next|must|we)"
+    r" (show|prove|establish|verify|check)|we claim|suffices|remains|goal is"
     r"|(want|wish|need)s?( that)?:? $)(?!.*[¤§])"
 )
 _DEFINES = re.compile(r"\b(defin\w+|denot\w+|given by|update\w*|iterat\w+|recur\w+|rule)\b[^¤§]*$")

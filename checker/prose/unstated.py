@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from checker.display.latex import to_latex
 from checker.proof.facts import Fact, bound_in, has_value
 from checker.proof.premises import Origin, Premise, Suggested
 from checker.proof.relevance import names_in
@@ -14,8 +15,8 @@ from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import Symbol
 from checker.readers.latex.layout.items import NORM, Items, Unread, lists_in, spell, text_at
 from checker.readers.latex.translate.prose import Site
-from checker.terms import BINDERS, OUTCOME, Term, conjuncts, is_condition, oriented, show, subterms
-from checker.terms.domains import partial_parts
+from checker.terms import BINDERS, OUTCOME, RELATIONS, Term, conjuncts, is_condition, oriented, subterms
+from checker.terms.domains import domain, partial_parts
 
 _COUNTS = re.compile(r"[dijkmnpqtKNT]|\\ell")
 _SMALL = re.compile(r"\\(delta|(var)?epsilon)")  # at most 1
@@ -122,7 +123,10 @@ def values(site: Site) -> Iterator[Suggested]:
         is_holder = part.op in BINDERS or OUTCOME in frozenset().union(*(each.variables for each in part.args))
         is_open = part in doubtful or (is_holder and any(each.variables & bound for each in doubtful))
         if is_open and bound.isdisjoint(part.variables):
-            yield Suggested((Fact(has_value(part)),), (Premise("unstated", f"{show(part, spellings)} has a value"),))
+            needs = [each for each in domain(part) if each.op in RELATIONS] if part in doubtful else []
+            directive = f"assume {to_latex(needs[0], spellings)}" if len(needs) == 1 else ""
+            premise = Premise("unstated", f"{to_latex(part, spellings)} has a value", None, directive)
+            yield Suggested((Fact(has_value(part)),), (premise,))
 
 
 def notation(site: Site) -> Iterator[Suggested]:
