@@ -8,11 +8,11 @@ from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence, Rejected
 from checker.premises.screening import Look, look_at
 from checker.proof.document import Step
-from checker.proof.facts import Fact, bound_in
+from checker.proof.facts import Fact, always_evaluated, bound_in
 from checker.proof.flatten import atoms_of
 from checker.proof.identity import identity
 from checker.proof.premises import Offer, Suggested, facts_of
-from checker.proof.relevance import names_in
+from checker.proof.relevance import about_bound_terms, instances, names_in
 from checker.proof.steps import with_facts
 from checker.search.decide import decide
 from checker.search.limits import countdown
@@ -22,7 +22,7 @@ from checker.terms import ONE, ZERO, Sequent, is_structured
 
 Chosen = tuple[int, ...]  # positions among the offers
 _PATIENCE = 3  # times the usual time, for a step that holds at every sample
-_MOST_FACTS = 8  # besides signs
+_MOST_FACTS = 10  # besides signs
 _MOST_ALONE = 6
 
 
@@ -54,11 +54,13 @@ class Chooser:
     def is_sign(self, at: int) -> bool:
         """Whether it is about one symbol, or is granted unasked."""
         facts = self.facts([at])
-        return self._is_granted(at) or all(len(names_in(it)) == 1 and it.body.size < 16 for it in facts)
+        return self._is_granted(at) or all(
+            len(names_in(it)) == 1 and it.body.size < 16 and it.body.op != "==" for it in facts
+        )
 
     @cached_property
     def relevant(self) -> Chosen:
-        return self._relevant(range(len(self.offers)))
+        return self._relevant(filter(self._applies, range(len(self.offers))))
 
     @cached_property
     def signs(self) -> Chosen:
@@ -107,6 +109,15 @@ class Chooser:
             yield tuple(filter(self._is_plain_sign, self.signs))
         if self.left() and self.consistent != self.signs and self.look(self.consistent) in ("holds", "blind"):
             yield self.consistent
+
+    def _applies(self, at: int) -> bool:
+        """A general law must have an instance that speaks of the goal's terms."""
+        facts, owed = self.facts([at]), self.step.obligation
+        assert owed
+        if self.is_sign(at) or any(not each.bound or each.body.op == "==" for each in facts):
+            return True
+        goal = owed.goal.body
+        return bool(about_bound_terms(facts, goal) or instances(facts, goal, (), owed.opaques, always_evaluated(goal)))
 
     def _is_granted(self, at: int) -> bool:
         offer = self.offers[at]
@@ -168,9 +179,10 @@ class Chooser:
             size, counts = len(facts), Counter(each for at in facts for each in subjects[at])
             facts = [at for at in facts if all(each in known or counts[each] > 1 for each in needs[at])]
         reached, tied = set(_subjects(goal)), list[int]()
+        own = frozenset(reached)
         for _ in range(3):
             new = [at for at in facts if at not in tied and needs[at] & reached]
-            tied += sorted(new, key=lambda at: len(needs[at] - reached))
+            tied += sorted(new, key=lambda at: (len(needs[at] - reached), -len(needs[at] & own)))
             reached.update(*(subjects[at] for at in tied[:_MOST_FACTS]))
         signs = [at for at in chosen if self.is_sign(at) and needs[at] <= reached | known]
         return tuple(sorted([*tied[:_MOST_FACTS], *signs]))

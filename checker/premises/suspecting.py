@@ -1,21 +1,21 @@
 """Whether a step that does not follow looks like a slip. A false alarm costs more than a miss."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from checker.premises.choosing import Chooser, Chosen, decided
 from checker.premises.screening import look_at, share_failing, with_short_ranges
 from checker.proof.document import Step, Surroundings
-from checker.proof.facts import Fact
 from checker.proof.identity import identity
 from checker.proof.premises import Suggested, facts_of
 from checker.proof.relevance import names_in
 from checker.proof.steps import with_facts
 from checker.repair.candidates.proposer import Candidate, likely_edits
 from checker.repair.edits.editor import Editor
+from checker.repair.edits.sites import HOLES
 from checker.results.repair import Around, Case, Diagnosis, Neighbour, Repair
-from checker.terms import RELATIONS, Sequent, Term, subterms, variables_of
+from checker.terms import BINDERS, RELATIONS, Sequent, Term, subterms, variables_of
 
 _MOST_COST = 4.2  # of the slip that an edit undoes
 _MOST_TRIED = 3
@@ -99,9 +99,25 @@ def _is_closed(chooser: Chooser, chosen: Chosen) -> bool:
     goal = chooser.step.obligation.goal.body
     if goal.op not in RELATIONS or goal.op == "!=":
         return False
-    left, right = (names_in(Fact(side)) for side in goal.args)
+    left, right = map(_unknowns, goal.args)
     facts = (*chooser.facts(at for at in chosen if not chooser.is_sign(at)), *chooser.step.obligation.facts[1:])
-    return len((left ^ right).difference(*map(names_in, facts))) <= 1
+    explained = [_unknowns(each.body) if each.is_plain else names_in(each) for each in facts]
+    summed = {each[0] for each in left | right if isinstance(each, tuple) and each[1] is None}
+    unexplained = (left ^ right).difference(*explained)
+    unexplained -= {each for each in unexplained if isinstance(each, tuple) and each[0] in summed and each[1]}
+    general = frozenset().union(*(names_in(each) for each in facts if not each.is_plain))
+    return sum(not (isinstance(each, tuple) and each[0] in general) for each in unexplained) <= 1
+
+
+def _unknowns(term: Term) -> frozenset[Hashable]:
+    """Its variables, and the values of its functions. What stands only in their arguments is not counted."""
+    if term.name and term.args:
+        return frozenset({(term.name, identity(term))})
+    if term.op in BINDERS:
+        inside = (each for each in _unknowns(term.args[0]) if each is not term.args[1])
+        own = frozenset((each[0], None) if isinstance(each, tuple) else each for each in inside)
+        return own.union(*map(_unknowns, term.args[2:]))
+    return frozenset({term} if term.name else ()).union(*map(_unknowns, term.args))
 
 
 def _with_evidence(
@@ -116,7 +132,9 @@ def _with_evidence(
         if new.op != old.op or features["same sides"] or features.get("trivial") or features["redefines"]:
             continue
         lost = _symbols(old) - _symbols(new)
-        is_small = not lost and (not features["removes"] or edit.kind == "exponent")
+        is_number = edit.tuning is not None or edit.kind in ("exponent", "constant", "sign")
+        is_letter = edit.kind == "factor" and old.op == "==" and _has_only_letters(edit, chooser.posed(facts))
+        is_small = not lost and (is_number or is_letter) and (not features["removes"] or edit.kind == "exponent")
         is_tight = old.op == "==" or features.get("never tight", 1) < 0.1 or features.get("exact", 0) > 0
         changed = {identity(side) for side in new.args if side not in old.args}
         if not features["breaks"] and (old.op == "==" or (is_tight and not lost)) and _mends(edit, case, chooser):
@@ -131,6 +149,14 @@ def _with_evidence(
             continue  # a sign can make almost any inequality true
         elif is_small and is_tight and not said.is_vague and _is_beyond_saving(chooser, sequent, said):
             yield edit, sequent, _TIGHT
+
+
+def _has_only_letters(edit: Candidate, step: Step) -> bool:
+    """Whether it puts in a plain symbol. The value of a function may be 0 or 1 for some reason that is not seen."""
+    assert edit.change
+    names = {it for each in edit.change.edits for it in subterms(each.template) if it.name and it not in HOLES}
+    is_plain = (not it.args and not set("([|") & set(step.notation.get(it.name, "")) for it in names)
+    return len(edit.change.edits) == 1 and all(is_plain)
 
 
 def _symbols(*terms: Term) -> set[Term | str]:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, product
 
-from checker.proof.facts import Fact, Opaque, bound_in, is_scalar
+from checker.proof.facts import Fact, Opaque, bound_in, is_scalar, is_vector
 from checker.proof.flatten import atoms_of
 from checker.proof.identity import identity
 from checker.proof.selection import MAX_INSTANCES, MAX_MATCHES, can_stand_for, instance_at
@@ -72,7 +72,8 @@ def instances(
             patterns, made = _anchors(fact.body), {}
             choices = [_values(each, patterns, targets, bound, opaques, valued) for each in fact.bound]
             for values in islice(product(*choices), MAX_MATCHES):
-                if instance := instance_at(fact, values, settled, valued):
+                vectors = [each for each in values if is_vector(each)]  # a law of two points says little of one
+                if len(set(vectors)) == len(vectors) and (instance := instance_at(fact, values, settled, valued)):
                     body = instance.args[-1] if instance.op == "or" else instance
                     made[instance] = _novelty(body, present, is_first=not found)
             useful = sorted((each for each in made if made[each] is not None), key=lambda each: made[each] or 0)

@@ -22,7 +22,7 @@ from checker.prose.usage import (
 from checker.readers.latex.formula.context import Sort
 from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import Symbol, lone_symbol, read_symbol
-from checker.readers.latex.layout.items import FENCE, Items, after_scripts, lists_in, spell, split_at
+from checker.readers.latex.layout.items import FENCE, Items, after_scripts, lists_in, spell, split_at, text_at
 from checker.readers.latex.tex import vocabulary as known
 
 _FUNCTION_LETTERS = ("f", "g", "h")
@@ -30,6 +30,9 @@ _AVERAGE = re.compile(
     r"\\(mathbb|mathsf|mathrm|mathbf|operatorname)\{([EP]|Var|Cov|Prob)\}|\\Pr|\\\w+\{\\mathbb\{E\}\}"
 )
 _OFTEN_FIXED = re.compile(r"[a-dk-np-uBCKLMNRT]|\\(alpha|beta|gamma|delta|eta|lambda|mu|rho|sigma|tau|(var)?epsilon)")
+_ORDERS = ("<", ">", "\\le", "\\ge")
+_OFTEN_SCALAR = re.compile(r"\\(alpha|beta|gamma|delta|(var)?epsilon|eta|kappa|lambda|rho|sigma|tau)|[cdkmnpqrst]")
+_SHAPING = ("\\top", "T", "\\mathsf{T}", "\\mathrm{T}", "\\nabla", "\\det", "\\operatorname", "\\mathrm", ",")
 _COUNTERS = {*"ijklmnqrstKNT", "\\ell"}
 _INTEGER_BEFORE = re.compile(r"\b(integers?|natural numbers?)\s*(¤\s*(,|and)\s*)*$")
 _INTEGER_AFTER = re.compile(r"(\s*(,|and)\s*¤)*\s*(is|be|are)\s+(an?\s+)?([a-z-]+\s+){0,2}(integer|natural number)")
@@ -53,6 +56,8 @@ class Letters:
     integers: set[str] = field(default_factory=set)
     called: set[str] = field(default_factory=set)
     operands: set[str] = field(default_factory=set)  # which are raised to a power, or stand in a fraction or a root
+    compared: set[str] = field(default_factory=set)  # factors in the sides of an inequality
+    shaped: set[str] = field(default_factory=set)  # stems that stand in a norm or an inner product
     randoms: set[str] = field(default_factory=set)  # by stem
     measure: str = ""
 
@@ -66,12 +71,14 @@ def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
             for at, item in enumerate(part):
                 scripts = part[at + 1 : (end := after_scripts(part, at + 1))]
                 if item.text in ("\\sum", "\\prod") or (item.text in ("\\max", "\\min", "\\bigcup") and scripts):
+                    below = (split_at(each.inner, "=") for each in scripts if each.text == "_")
+                    found.integers |= {spell(sides[0]) for sides in below if sides[1:] and item.text == "\\sum"}
                     found.limits |= set(_limits(scripts, is_sum=item.text in ("\\sum", "\\prod")))
                 elif _AVERAGE.fullmatch(spell([item])) or (
                     item.text == "E" and end < len(part) and part[end].is_fence("[ ]")
                 ):
-                    below = next((spell(each.inner) for each in scripts if each.text == "_"), "")
-                    measures[below + (item.text if item.text in known.ACCENTS else "")] += 1
+                    over = next((spell(each.inner) for each in scripts if each.text == "_"), "")
+                    measures[over + (item.text if item.text in known.ACCENTS else "")] += 1
                     averaged.append(
                         list(symbols_in(part[end : end + 2 - (end < len(part) and part[end].text == FENCE)]))
                     )
@@ -79,7 +86,13 @@ def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
                     argument = part[written.end]
                     if argument.is_fence("( )") and not written.power and lone_symbol(argument.inner):
                         found.called.add(written.symbol.family)
-        found.operands |= {key for trait, key in clues_in(mention.items) if trait == "number"}
+        for last in re.findall(r"\+\\dots\+([^=<>]{1,40})", spell(mention.items)):
+            found.limits |= set(re.findall(r"(?<![A-Za-z\\])[mnkNKT](?![A-Za-z_])", last.split("\\le")[0]))
+        clues = set(clues_in(mention.items))
+        found.operands |= {key for trait, key in clues if trait == "number"}
+        found.shaped |= {stem for trait, stem in clues if trait == "vector"}
+        for link in (each.link for each in mention.relations if each.link.relation.text in _ORDERS):
+            found.compared |= {*_scalar_factors(link.left), *_scalar_factors(link.right)}
         for own in symbols_in(mention.items):
             found.integers |= {key for slot in own.slots for key in mentions(slot) if key in _COUNTERS}
     found.measure = next((name for name, _ in measures.most_common() if name), "")
@@ -92,6 +105,21 @@ def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
         capitals = [own for own in values if own.stem.isupper()]
         found.randoms |= {own.stem for own in [*said, *likely] or capitals[:1] or values[:1]}
     return found
+
+
+def _scalar_factors(side: Items) -> Iterator[str]:
+    """Of something that is a number, in the terms with no product of vectors."""
+    for term in split_at(side, *known.SIGNS):
+        texts = {each.text for each in term} | {spell(each.inner) for each in term if each.text == "^"}
+        for at, item in enumerate(term if texts.isdisjoint(_SHAPING) else ()):
+            written = read_symbol(term, at)
+            if written and text_at(term, written.end) != FENCE:
+                yield written.symbol.key
+            elif item.text in ("\\frac", "\\sqrt") or (item.is_fence("( )") and not read_symbol(term, max(at - 1, 0))):
+                is_argument = at > 0 and term[at - 1].text in ("_", "^", "'", "\\operatorname", "\\mathrm")
+                yield from (
+                    key for arg in item.args if not (is_argument and item.text == FENCE) for key in _scalar_factors(arg)
+                )
 
 
 def _beside_averages(passage: Passage) -> set[str]:
@@ -158,7 +186,14 @@ class Guesses:
             return shaped
         if self.shows("object", symbol.key, SECTION) and self.shows("set", symbol.family, SECTION):
             return "matrix"
-        level = SECTION if self.shows("scalar", symbol.stem, SECTION) else CHAPTER
+        letters = self.letters
+        is_number = symbol.key in letters.compared or (symbol.key in letters.operands and shaped == "vector")
+        if symbol.key in letters.compared and symbol.stem not in letters.shaped:
+            return "real"
+        is_usual = is_number or bool(_OFTEN_SCALAR.fullmatch(symbol.stem)) or shaped == "matrix"
+        level = SECTION if is_usual or self.shows("scalar", symbol.stem, SECTION) else CHAPTER
+        if is_number and symbol.stem not in letters.shaped and not self.shows("complex", COMPLEX_NUMBERS):
+            return "real"
         is_flat = self.shows("flat", symbol.family, FORMULA if self.shows("vector", symbol.stem, SECTION) else SECTION)
         if self.shows("vector", symbol.stem, level) and not (is_flat and shaped == "vector"):
             return shaped

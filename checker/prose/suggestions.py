@@ -15,7 +15,7 @@ from checker.prose.passages import Mention
 from checker.prose.slips import hints_at
 from checker.prose.statements import Said, Statements, heads_in
 from checker.readers.latex.chains.asides import is_range
-from checker.readers.latex.formula.forms import mentions
+from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import NUMBER, lists_in, split_at
 from checker.readers.latex.translate.prose import Site
@@ -120,7 +120,7 @@ class _Step:
     def _from_elsewhere(self, heads: frozenset[str], near: Sequence[Said]) -> Iterator[Said]:
         """For each symbol, the latest definition, range and properties, unless the unit has its own."""
         for head in sorted(heads):
-            seen = {_topic(each, head) for each in near}
+            seen = {_topic(each, head) for each in near if not _is_value(each)}
             for said in self._earlier(head):
                 topic = _topic(said, head)
                 if said.kind == "standing" or (topic and topic not in seen and said.kind not in ("condition", "aim")):
@@ -189,7 +189,8 @@ def _topic(said: Said, head: str) -> str:
     """What it tells of a symbol, if it is the kind of thing that lasts."""
     is_first = head in heads_in(said.items[:1])
     if said.kind == "definition":
-        return "definition" if is_first and not _is_value(said) else ""
+        own = next(symbols_in(said.items), None)
+        return f"definition {own.pattern}" if own and is_first and not _is_value(said) else ""
     if said.kind == "claim" and said.relation:
         return ""
     if said.verb != "assume":

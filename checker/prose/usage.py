@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from checker.prose.passages import Passage
-from checker.readers.latex.formula.forms import is_plain_argument, is_transpose
+from checker.readers.latex.formula.forms import has_sum, is_plain_argument, is_transpose
 from checker.readers.latex.formula.symbols import Written, is_letter, is_step_index, lone_symbol, read_symbol
 from checker.readers.latex.layout.items import (
     ANGLES,
@@ -280,11 +280,11 @@ def _has_imaginary_part(value: Items, name: str) -> bool:
 
 def _vectors(items: list[Item]) -> Iterator[Clue]:
     """In a sum of products that is a vector, the last factor of each term is one."""
-    for term in split_at(items, *known.SIGNS):
+    for term in (each for each in split_at(items, *known.SIGNS) if each):
         symbols = [written.symbol for index in range(len(term)) if (written := read_symbol(term, index))]
         if any(item.text == "\\nabla" for item in term):
             continue
-        if symbols:
-            yield "vector", symbols[-1].stem
-        elif term and term[-1].is_fence(ROUND):
+        if term[-1].is_fence(ROUND) and (not symbols or has_sum(term[-1].inner)):
             yield from _vectors(list(term[-1].inner))
+        elif symbols:
+            yield "vector", symbols[-1].stem

@@ -10,6 +10,7 @@ from checker.readers.latex.formula.forms import symbols_in
 from checker.readers.latex.formula.tree import Node, node
 from checker.readers.latex.layout.items import Items, Unread, spell
 from checker.readers.latex.terms import chance, sums
+from checker.readers.latex.terms.dots import dotted_sum
 from checker.readers.latex.terms.leaves import call_of, expanded, opaque, other_norm, symbol_of
 from checker.readers.latex.terms.setting import Lexicon, Mismatch, Read, Setting
 from checker.readers.latex.terms.shapes import LINEAR, factors, is_column, is_shaped
@@ -86,6 +87,8 @@ def _number(tree: Node, setting: Setting) -> Written:
             return setting.made("inner", *(_column(part, setting) for part in tree.parts), items=tree.items)
         case "call":
             return call_of(tree, setting, vector=False)
+        case "other" if any(item.text == "\\dots" for item in tree.items):
+            return dotted_sum(tree.items, setting, number)
         case "order" if setting.regime and (order := order_of(tree.items)):
             size = setting.read(tree.items[1].inner)
             return setting.regime.order(order, size, setting.written(size.term, tree.items).span)
@@ -185,6 +188,8 @@ def _vector(tree: Node, setting: Setting) -> Written:
             return setting.made(tree.text, *parts, items=tree.items, sign=tree.sign)
         case "binder", "\\sum", _:
             return sums.binder(tree, setting, vector)
+        case "other", _, _ if any(item.text == "\\dots" for item in tree.items):
+            return dotted_sum(tree.items, setting, vector)
         case "call", _, _:
             return call_of(tree, setting, vector=True)
         case "derivative", _, (call,) if tree.items[0].text == "\\nabla" and tree.items[1:] == call.items:
