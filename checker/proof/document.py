@@ -105,6 +105,9 @@ class LemmaText(Protocol):
     @property
     def is_statement(self) -> bool: ...
     def suggest(self, step: Step) -> Suggestions: ...
+    def miscopied(self, step: Step) -> tuple[Span, str] | None:
+        """Where its line departs from those around it, and how."""
+
     def draft(self, needs: Sequence[tuple[Span, str]], unproved: Collection[Span] | None) -> list[tuple[Span, str]]:
         """Comments to insert, for these directives and for the hypotheses that it prints."""
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from checker.proof.document import Step, Suggestions
 from checker.proof.source import Span
-from checker.prose import doubts, suggestions
+from checker.prose import copying, doubts, suggestions
 from checker.prose.clues import Guesses, Letters, conventions_of, letters_of
 from checker.prose.drafting import Drafter
 from checker.prose.passages import Mention, Passage, passage_of
@@ -76,6 +76,10 @@ class UnitText:
         site = self.sites.get(step.location)
         found = self.text.mentions.get(site.relation.event) if site else None
         return suggestions.suggestions_at(site, found[0], self.text.statements) if site and found else Suggestions()
+
+    def miscopied(self, step: Step) -> tuple[Span, str] | None:
+        relation = next((each for each in self.unit.relations if each.location == step.location), None)
+        return copying.miscopied(relation, self.unit, self.text.paper.project.sources) if relation else None
 
     def draft(self, needs: Sequence[tuple[Span, str]], unproved: Collection[Span] | None) -> list[tuple[Span, str]]:
         return Drafter(self.unit, self.text.statements).draft(needs, unproved)

@@ -80,7 +80,7 @@ def diagnostic(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) 
     if not words.is_claim(lemma):
         yield line(("  --> ", "blue"), place(step.location))
     sides = [step.location, *(span for side in (0, 1) if (span := step.spans.get((side,))))]
-    cause = result.repairs[0].span if result.repairs else None
+    cause = result.cause
     mark = cause if cause and cause.file == step.location.file else step.location
     yield from excerpt(sources[mark.file], mark, "likely cause" * (mark is cause), sides, _LEVELS[level])
     for index, text in enumerate(words.counterexample(result)):

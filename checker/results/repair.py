@@ -65,6 +65,7 @@ class Repair:
 class Diagnosis:
     repairs: tuple[Repair, ...] = ()  # at most three, the likeliest first
     notes: tuple[str, ...] = ()  # "no constant factor can fix this: left/right grows like ..."
+    cause: Span | None = None  # the text at fault, where no repair points at it
 
 
 @dataclass(frozen=True)

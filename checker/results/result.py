@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 
 from checker.proof.document import Lemma, Step
 from checker.proof.premises import Origin, Premise
-from checker.proof.source import Source
+from checker.proof.source import Source, Span
 from checker.results.argument import Move
 from checker.results.manuscript import Manuscript
 from checker.results.repair import Diagnosis, Repair, Slack
@@ -112,6 +112,11 @@ class StepResult:
     @property
     def repairs(self) -> tuple[Repair, ...]:
         return self.diagnosis.repairs if self.diagnosis else ()
+
+    @property
+    def cause(self) -> Span | None:
+        """The text that is likeliest to be at fault."""
+        return self.repairs[0].span if self.repairs else self.diagnosis.cause if self.diagnosis else None
 
     @property
     def witness(self) -> Mapping[Term, Term] | None:

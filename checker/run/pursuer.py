@@ -60,4 +60,4 @@ class Pursuer:
         for each in pursuits.values() if self.memory is not None else ():
             if self.memory is not None and each.entry:
                 self.memory[each.question.fingerprint, self._seconds(each.question.step.surveyed)] = each.entry
-        return concluded(results, pursuits) if pursuits else tuple(results)
+        return concluded(lemma, results, pursuits)

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from checker.proof.document import Lemma, Step, Suggestions
@@ -160,13 +161,19 @@ def _portable(step: Step, offers: Sequence[Offer]) -> Step:
     return replace(step, obligation=replace(owed, opaques=opaques, spellings=spellings, scope=scope))
 
 
-def concluded(results: Sequence[StepResult], pursuits: Mapping[str, Pursuit]) -> tuple[StepResult, ...]:
+def concluded(lemma: Lemma, results: Sequence[StepResult], pursuits: Mapping[str, Pursuit]) -> tuple[StepResult, ...]:
     """The results of one lemma. What a step takes from an earlier one counts as derived only if that one stands."""
     done: dict[int, StepResult] = {}
     for result in sorted(results, key=lambda each: each.step.number):
         pursuit = pursuits.get(result.step.id)
         done[result.step.number] = _after(result, pursuit, done) if pursuit else result
-    return tuple(done[each.step.number] for each in results)
+    ordered = [done[each.step.number] for each in results]
+    for at, (link, following) in enumerate(pairwise(ordered)):
+        is_open = all(each.verdict in ("unsupported", "unknown", "unread") for each in (link, following))
+        if is_open and not (link.suspect or following.suspect or link.step.erratum is not None) and lemma.text:
+            found = lemma.text.miscopied(link.step)
+            ordered[at] = replace(link, suspect=True, diagnosis=Diagnosis((), found[1:], found[0])) if found else link
+    return tuple(ordered)
 
 
 def _after(base: StepResult, pursuit: Pursuit, done: Mapping[int, StepResult]) -> StepResult:
@@ -191,7 +198,7 @@ def _after(base: StepResult, pursuit: Pursuit, done: Mapping[int, StepResult]) -
     if unmet and base.verdict in ("refuted", "undefined"):
         reason = f"does not follow from the stated facts; the text also has {', '.join(dict.fromkeys(unmet))}"
         base = replace(base, verdict="unsupported", reason=f"{reason}, which `% stepcheck: given` would accept")
-    is_known = any(each.suspect and base.step.id in each.repairs[0].mends for each in done.values())
+    is_known = any(base.step.id in it.mends for each in done.values() if each.suspect for it in each.repairs)
     if pursuit.slip and base.verdict in ("unsupported", "unknown") and not is_known:
         return replace(base, suspect=True, diagnosis=pursuit.slip)
     return base
