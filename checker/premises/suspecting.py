@@ -31,13 +31,13 @@ def slip_in(chooser: Chooser, around: Around) -> Diagnosis | None:
     """The evidence and the proved edit, if there is any."""
     chosen, said = chooser.consistent, around.surroundings
     step = chooser.posed(chosen)
-    if said.is_off or step.is_absurd or not step.spans or chooser.look(chosen) not in ("fails", "blind"):
+    if said.is_off or step.is_absurd or not step.spans or chooser.look(chosen) == "holds" or not chooser.left():
         return None
     if narrowed := _narrowed(chooser, chosen, said.narrowing):
         return narrowed
-    signs = tuple(filter(chooser.is_sign, chosen))
+    signs = chooser.signs
     others = [Chooser(each, chooser.offers, chooser.seconds, chooser.left()) for each in around.neighbours]
-    for facts in (each for each in dict.fromkeys([chosen, signs]) if _is_closed(chooser, each)):
+    for facts in (each for each in dict.fromkeys([signs, chosen]) if _is_closed(chooser, each)):
         neighbours = tuple(filter(None, map(_neighbour, others)))
         case = Case(_plain(chooser.posed(facts)), around.sources, neighbours)
         edits = likely_edits(case, min(chooser.left(), 2 * chooser.seconds))
@@ -145,10 +145,16 @@ def _with_evidence(
             yield edit, sequent, _QUOTED
         elif is_small and old.op == "==":
             yield edit, sequent, _EQUATION
-        elif edit.kind == "sign" and not features.get("identity"):
+        elif edit.kind == "sign" and not features.get("identity") and not _is_plain_swap(edit, chooser, facts):
             continue  # a sign can make almost any inequality true
         elif is_small and is_tight and not said.is_vague and _is_beyond_saving(chooser, sequent, said):
             yield edit, sequent, _TIGHT
+
+
+def _is_plain_swap(edit: Candidate, chooser: Chooser, facts: Chosen) -> bool:
+    """Of + and -, in a step that fails nearly everywhere and then needs no more than signs."""
+    is_swap = edit.change is not None and edit.change.edits[0].template.op in ("+", "-")
+    return is_swap and all(map(chooser.is_sign, facts)) and share_failing(chooser.sequent(facts)) >= _EVERYWHERE
 
 
 def _has_only_letters(edit: Candidate, step: Step) -> bool:

@@ -76,8 +76,8 @@ def _is_one_slip(old: Sequence[str], new: Sequence[str]) -> bool:
     if len(old) > 1 or len(new) > 1:
         return False
     both = [*old, *new]
-    kinds = ([bool(_NUMERAL.fullmatch(it)) for it in both], [it in ("+", "-") for it in both], map(is_letter, both))
-    return any(map(all, kinds))
+    is_lower = all(is_letter(each) and each.islower() for each in both)
+    return is_lower or all(map(_NUMERAL.fullmatch, both)) or set(both) <= {"+", "-"}
 
 
 def _note(old: str, new: str) -> str:

@@ -12,6 +12,7 @@ from checker.proof.premises import Suggested, facts_of
 from checker.prose import unstated
 from checker.prose.offers import as_stated, by_matching, for_all_values, read_at
 from checker.prose.passages import Mention
+from checker.prose.roles import cue_of
 from checker.prose.slips import hints_at
 from checker.prose.statements import Said, Statements, heads_in
 from checker.readers.latex.chains.asides import is_range
@@ -91,7 +92,8 @@ class _Step:
         if _is_value(said) and not other.in_statement:  # it is soon over, as in a base case
             words = self.statements.passages[self.site.unit].words
             between = words[min(other.offset, mention.offset) + 1 : max(other.offset, mention.offset)]
-            return "§" not in between and -1 <= mention.sentence - other.sentence <= 2
+            is_reason = other.offset < mention.offset or cue_of(other) in ("explains", "qualifies")
+            return "§" not in between and is_reason and -1 <= mention.sentence - other.sentence <= 2
         if other.in_statement and said.kind == "reason":  # it may be a conclusion that was not recognised
             later = self.statements.of(self.site.unit)
             return any(

@@ -13,6 +13,7 @@ from checker.run.settings import Settings
 from checker.run.store import Entry, Store
 from checker.run.workers import Workers
 
+_PATIENCE = 5  # times its limit, for a surveyed step that looks as if it would follow
 Memory = MutableMapping[tuple[str, float], Any]  # decisions and pursuits by key and budget, for runs in a row
 
 
@@ -37,7 +38,13 @@ class Pursuer:
             if self.memory is not None and (question.fingerprint, seconds) in self.memory:
                 stored = self.memory[question.fingerprint, seconds]
             own[question.step.id] = self.workers.submit(
-                pursue, self.workers, question, stored, seconds, self.settings.timeout, search=self.search
+                pursue,
+                self.workers,
+                question,
+                stored,
+                seconds,
+                min(self.settings.timeout, _PATIENCE * seconds),
+                search=self.search,
             )
         self.futures += own.values()
         return bool(own)
