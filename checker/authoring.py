@@ -24,14 +24,21 @@ __all__ = [
     "Theta",
     "Var",
     "Vector",
+    "above",
     "assume",
+    "asymptotically",
     "base",
+    "below",
+    "bounded",
     "by",
     "calc",
     "cases",
     "cite",
     "constant",
+    "continuous",
+    "differentiable",
     "erratum",
+    "eventually",
     "have",
     "independent",
     "induction",
@@ -212,6 +219,41 @@ def inner(u: Any, v: Any) -> Any:
 def norm(u: Any) -> Any:
     """The Euclidean norm of a vector."""
     _not_run("norm")
+
+
+def differentiable(formula: Any, variable: Any, order: int = 1, at: Any = None) -> Any:
+    """That the derivative of this order has a value, at the variable itself or `at` a point."""
+    _not_run("differentiable")
+
+
+def continuous(formula: Any, variable: Any, at: Any = None) -> Any:
+    """That the formula is continuous in the variable, at the variable itself or `at` a point."""
+    _not_run("continuous")
+
+
+def above(point: Any) -> Any:
+    """For `Limit(e, (x, above(0)))`: from the right."""
+    _not_run("above")
+
+
+def below(point: Any) -> Any:
+    """For `Limit(e, (x, below(1)))`: from the left."""
+    _not_run("below")
+
+
+def eventually(condition: Any, towards: Any) -> Any:
+    """`eventually(c, (x, oo))`: the condition holds once x is near enough to the point."""
+    _not_run("eventually")
+
+
+def bounded(formula: Any, towards: Any) -> Any:
+    """`bounded(e, (x, 0))`: the formula is bounded once x is near enough to the point."""
+    _not_run("bounded")
+
+
+def asymptotically(equation: Any, towards: Any) -> Any:
+    """`asymptotically(sin(x) == x + O(x**3), (x, 0))`: an equation with O or o, read from left to right."""
+    _not_run("asymptotically")
 
 
 def constant(*variables: Any) -> Any:

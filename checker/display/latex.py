@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from checker.terms.operators import BINDERS, OPERATORS, RELATIONS, VARIABLE_OPS
+from checker.display.analysis import Typesetter, typeset_analysis
+from checker.terms.operators import ANALYSIS, BINDERS, OPERATORS, RELATIONS, VARIABLE_OPS
 from checker.terms.printing import GREEK, show
 from checker.terms.term import OUTCOME, E, Term, num
 
@@ -44,6 +45,9 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
             return text, _level(text)
         if op in RELATIONS:
             return f"{within(args[0], _SUM)} {_RELATIONS[op]} {within(args[1], _SUM)}", _RELATION
+        if op in ANALYSIS:
+            text, shape = typeset_analysis(part, setter)
+            return text, {"closed": _POWER, "open": _OPEN, "statement": _OR}[shape]
         if op in BINDERS:
             return binder(part)
         if op in _FENCES:
@@ -134,6 +138,11 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
             below = _bracketed(below)  # a word above a name could be a label, and a letter a second index
         return f"{below}^{{{above}}}"
 
+    def primed(call: Term, order: int) -> str:
+        head = spellings.get(call.name) or _spelling(call.name)
+        return head + "'" * order + _bracketed(within(call.args[0], _OR))
+
+    setter = Typesetter(lambda part: within(part, _OR), lambda part: within(part, _OPEN), primed)
     return write(term)[0]
 
 

@@ -29,6 +29,7 @@ from checker.terms import (
     substitute,
     variables_of,
 )
+from checker.terms.analysis import is_analytic
 
 Point = Mapping[Term, Term]
 _SHOWN_SIZE = num(100)  # the member of a family of points that stands as the counterexample
@@ -81,6 +82,10 @@ def _shortest(value: Term) -> Term:
 def _judge_structured(sequent: Sequent, evidence: Evidence, shape: set[str] | None) -> Judgement:
     if not all(sort_of(each) in ("condition", "statement") for each in (*sequent.hypotheses, sequent.goal)):
         raise ValueError("the sequent is not made of conditions")
+    if is_analytic(sequent):
+        from checker.kernel.analysis.judging import judge_analysis  # only here, so that no other step waits for it
+
+        return judge_analysis(sequent, evidence, shape)
     if shape == {"model", "witness"}:
         model = Expansion(sequent, read_shape(sequent, evidence["model"]))
         found = _judge_witness(model.sequent, _read_point(model.sequent, evidence["witness"]), None)

@@ -22,6 +22,7 @@ from checker.terms import (
     subterms,
 )
 from checker.terms.domains import partial_parts
+from checker.terms.operators import ANALYSIS
 from checker.terms.structures import SCALAR_OPS
 
 Kind = Literal["Real", "NonNeg", "Pos", "Probability", "Int", "Nat", "Vector", "Object", "Predicate"]
@@ -196,6 +197,8 @@ def _evaluated(term: Term) -> frozenset[Term]:
 
 def numbers_in(term: Term) -> list[Term]:
     """The outermost numbers and vectors in a condition or an object; a number or a vector itself."""
+    if is_condition(term) and term.op in ANALYSIS:  # what holds eventually is true or false, whatever its parts are
+        return []
     if is_condition(term) and term.op in BINDERS:
         return [make("Sum", number, *term.args[1:]) for number in numbers_in(term.args[0])]
     if is_condition(term) or term.op == "object":

@@ -29,7 +29,7 @@ from checker.terms import (
     variable,
     variables_of,
 )
-from checker.terms.operators import STRUCTURES
+from checker.terms.operators import ANALYSIS, STRUCTURES
 from checker.terms.printing import spelling
 
 _CALLS = ("call", "vector_call", "predicate")
@@ -60,7 +60,7 @@ def with_symbols(
     parts, indices = subterms(goal, *hypotheses), bound_in(goal, *hypotheses)
     bound, valued = (indices | {OUTCOME}, ()) if exact else (indices, valued)
     namer = Namer(parts, spellings)
-    namer.reserve(*BINDERS, *STRUCTURES, "P", "surely")
+    namer.reserve(*(part.op for part in parts if part.op in ANALYSIS), *BINDERS, *STRUCTURES, "P", "surely")
     renamed = {part: namer.variable(part) for part in parts if part.op in (*VARIABLE_OPS, "vector")}
     calls: dict[Hashable, list[Term]] = {}
     for atom in sorted(atoms_of(goal, *hypotheses), key=lambda atom: atom.size):

@@ -22,6 +22,7 @@ from checker.terms import (
     variable,
     variables_of,
 )
+from checker.terms.operators import ANALYSIS, BINDERS
 from checker.terms.term import OUTCOME_BINDERS
 
 CLAIM = "<claim>"  # the name of a claim's source
@@ -112,6 +113,9 @@ def _check_names(*names: str) -> None:
 def _check_used(integers: Sequence[str], symbols: Mapping[str, Term], terms: Sequence[Term]) -> None:
     """A misspelt declaration would leave the intended name a plain real number, and so change the claim."""
     names = {each.name for each in variables_of(*terms)} | symbols_of(*terms).keys()
+    names |= {
+        part.args[1].name for part in subterms(*terms) if part.op in ANALYSIS & BINDERS
+    }  # as in a sequence's limit
     for name in (*integers, *symbols):
         if name not in names:
             kind = "a function, vector or random variable" if name in symbols else "an integer"

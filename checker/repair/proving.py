@@ -3,7 +3,9 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice, product
+from typing import TYPE_CHECKING
 
 from checker.kernel.constants import positive_variables, with_values
 from checker.kernel.judge import judge
@@ -18,6 +20,10 @@ from checker.search.theories.leaves import Leaves
 from checker.search.theories.models import essentials, find_admitted_model, find_model
 from checker.search.theories.proving import FIRST_QUESTIONS, FIRST_STAGES, find_proof
 from checker.terms import Existential, IllSorted, Sequent, Term, is_structured, num, sort_of, variables_of
+from checker.terms.analysis import is_analytic
+
+if TYPE_CHECKING:
+    from checker.repair.calculus import Calculator
 
 Point = Mapping[Term, Term]
 
@@ -39,6 +45,12 @@ class Prover:
     _unrefuted: set[tuple[Sequent, bool]] = field(default_factory=set)
     _tried: dict[Sequent, int] = field(default_factory=dict)
 
+    @cached_property
+    def _calculator(self) -> "Calculator":
+        from checker.repair.calculus import Calculator
+
+        return Calculator()
+
     def left(self) -> float:
         return max(0.0, self.deadline - time.process_time())
 
@@ -58,6 +70,8 @@ class Prover:
         return found
 
     def _counterexample(self, sequent: Sequent, thorough: bool) -> bool:
+        if is_analytic(sequent):
+            return self._calculator.refutes(sequent, self.left() / 6)
         if is_structured(sequent):
             model = find_model(sequent, self.left() / 6, thorough=False)
             self._models += [model.evidence] if model else []
@@ -69,6 +83,8 @@ class Prover:
 
     def proves(self, sequent: Sequent, steps: int) -> bool:
         """Goes on from where an earlier call left off."""
+        if is_analytic(sequent):
+            return self._calculator.proves(sequent, self.left() * _SHARES[steps], thorough=steps == LAST_STEPS)
         if is_structured(sequent):
             return self._proves_by_rules(sequent, steps)
         if sequent not in self._searches:
@@ -77,6 +93,8 @@ class Prover:
         return lines is not None and judge(sequent, {"proof": lines}).verdict == "proved"
 
     def admits(self, sequent: Sequent) -> bool:
+        if is_analytic(sequent):
+            return self._calculator.admits(sequent, self.left() / 4)
         return (find_admitted_model if is_structured(sequent) else find_admitted)(sequent, self.left() / 4) is not None
 
     def _proves_by_rules(self, sequent: Sequent, steps: int) -> bool:

@@ -11,7 +11,8 @@ from checker.proof.steps import with_facts
 from checker.results.argument import Move
 from checker.results.repair import Around, Case, Diagnosis, Slack
 from checker.results.result import Plot, Value
-from checker.terms import Existential, Sequent, Term, is_structured
+from checker.terms import TRUE, Existential, Sequent, Term, is_structured
+from checker.terms.analysis import is_analytic
 
 FOR_REPLAY = ("checker.kernel.judge",)
 FOR_SEARCH = (*FOR_REPLAY, "checker.search.decide")
@@ -146,4 +147,8 @@ def _found(sequent: Sequent, judgement: Judgement, evidence: Evidence) -> Iterat
             from checker.kernel.theories.models import Expansion, read_shape
 
             goal = Expansion(sequent, read_shape(sequent, evidence["model"])).sequent.goal
+        elif is_analytic(sequent):
+            from checker.advice.closed_forms import worked_out_goal
+
+            goal = worked_out_goal(sequent, evidence) if "false" in evidence else TRUE
         yield Finding(judgement, evidence, sides=side_values(goal, judgement.point))

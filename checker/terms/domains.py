@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 
-from checker.terms.operators import BINDERS, OPERATORS, TOTAL
+from checker.terms.operators import BINDERS, BY_RULE, OPERATORS, TOTAL
 from checker.terms.parsing import parse
-from checker.terms.term import ZERO, Term, all_of, any_of, less, make, rebuild, subterms, variable
+from checker.terms.term import ZERO, Term, all_of, any_of, equal, less, make, rebuild, subterms, variable
 
 Translation = Callable[[Term], Term]
 
@@ -16,6 +16,8 @@ def domain(term: Term, translate: Translation = lambda term: term) -> list[Term]
     `translate` is applied to the table's formula and to each argument, before they are put together.
     """
     stated = OPERATORS[term.op].domain
+    if stated == BY_RULE:
+        return [equal(term, term)]
     conditions = () if stated == TOTAL else (_filled(text, term, translate) for text in stated.split(";"))
     return [each for each in conditions if each is not None]
 

@@ -7,12 +7,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, get_args
 
 # A *statement* is a condition that may be assumed, but not negated or counted: independence, or an unlimited forall.
-Sort = Literal["number", "vector", "condition", "statement", "outcome"]
-_SORTS: Mapping[str, Sort] = {"n": "number", "v": "vector", "c": "condition", "s": "statement", "o": "outcome"}
+# An *infinity* ends a range, and a *place* is one side of a point, from which a limit is taken.
+Sort = Literal["number", "vector", "condition", "statement", "outcome", "infinity", "place"]
+_SORTS: Mapping[str, Sort] = {sort[0]: sort for sort in get_args(Sort)}
 TOTAL = "wherever its arguments have values"
+BY_RULE = "where a hypothesis or a rule of the kernel says so"
 MAX_ARGUMENTS = 64
 
 
@@ -144,8 +146,32 @@ _BINDERS = {
     "exists": Operator("c -> c", TOTAL, "1 <= Sum(Ind(x), (i, low, high))", (INTEGERS,), python="any"),
     "independent_family": Operator("[nv] -> s", TOTAL, ranges=(INTEGERS,), binds_outcome=True, python="independent"),
 }
+_TOWARDS = (*(Range(("real",), sort) for sort in "nip"), Range(("int",), "i"))
+_ANALYSIS = {  # docs/calculus.md says when each has a value
+    "oo": Operator("-> i", TOTAL),
+    "-oo": Operator("-> i", TOTAL),
+    "above": Operator("n -> p", TOTAL),
+    "below": Operator("n -> p", TOTAL),
+    "Gamma": Operator("n -> n", "0 < x or floor(x) != x"),
+    "digamma": Operator("n -> n", "0 < x or floor(x) != x"),
+    "Beta": Operator(
+        "nn -> n",
+        "0 < x or floor(x) != x; 0 < y or floor(y) != y; 0 < x + y or floor(x + y) != x + y",
+        "Gamma(x)*Gamma(y)/Gamma(x + y)",
+    ),
+    "erf": Operator("n -> n", TOTAL, "2/sqrt(pi)*Integral(exp(-t**2), (t, 0, x))"),
+    "Derivative": Operator("n -> n", BY_RULE, ranges=(Range(("real",), "n"),)),  # its limit is the point
+    "Integral": Operator("n -> n", BY_RULE, ranges=tuple(Range(("real",), each) for each in ("nn", "ni", "in", "ii"))),
+    "Series": Operator("n -> n", BY_RULE, ranges=(Range(("int",), "n"),)),  # from its limit on
+    "Limit": Operator("n -> n", BY_RULE, ranges=_TOWARDS),
+    "eventually": Operator("c -> s", BY_RULE, ranges=_TOWARDS),
+    "bounded": Operator("n -> s", BY_RULE, ranges=_TOWARDS),  # eventually
+    "asymptotically": Operator("c -> s", BY_RULE, ranges=_TOWARDS),  # of an equation, in which these two may stand:
+    "O": Operator("n -> n", BY_RULE),
+    "o": Operator("n -> n", BY_RULE),
+}
 _SCALAR = _NUMBERS | _ARITHMETIC | _FUNCTIONS | _RELATIONS | _CONNECTIVES
-OPERATORS: Mapping[str, Operator] = _SCALAR | _SYMBOLS | _STRUCTURES | _BINDERS
+OPERATORS: Mapping[str, Operator] = _SCALAR | _SYMBOLS | _STRUCTURES | _BINDERS | _ANALYSIS
 
 
 @lru_cache(maxsize=4096)
@@ -175,7 +201,8 @@ RELATIONS = frozenset(_RELATIONS)
 CONNECTIVES = frozenset(_CONNECTIVES)
 SCALAR_OPS = frozenset(_SCALAR)
 STRUCTURES = frozenset(_STRUCTURES)
-BINDERS = frozenset(_BINDERS)
+ANALYSIS = frozenset(_ANALYSIS)
+BINDERS = frozenset(op for op, row in OPERATORS.items() if row.ranges)
 OUTCOME_BINDERS = frozenset(op for op, row in OPERATORS.items() if row.binds_outcome)
 CONDITIONS = {"predicate"} | {
     op for op, row in OPERATORS.items() if any(gives in ("condition", "statement") for _, gives in row.signatures)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
+from checker.terms import analysis_syntax
+from checker.terms.analysis import INFINITY, MINUS_INFINITY
 from checker.terms.operators import BINDERS, FUNCTIONS, RELATIONS, STRUCTURES, spellings
 from checker.terms.structures import IllSorted, is_random, sort_of
 from checker.terms.term import OUTCOME, PI, E, Path, Term, is_condition, make, num, variable
@@ -24,7 +26,7 @@ _ALIASES = spellings("text")
 _ADVICE = {"^": "write ** for a power", "=": "write == for equality", "!": "write factorial(n)"}
 _WORDS = ("and", "or", "not")
 _AVERAGES = {name: op for name, op in _ALIASES.items() if op in STRUCTURES}  # these may take square brackets
-_STRUCTURES = {*STRUCTURES, *BINDERS, *_AVERAGES, "surely"} - {"independent_family"}
+_STRUCTURES = {*STRUCTURES, *BINDERS, *_AVERAGES, "surely"} - {"independent_family", "Series"}
 
 
 class ParseError(ValueError):
@@ -89,7 +91,7 @@ class _Parser:
         self.tokens = list(_TOKEN.finditer(text))
         self.length, self.declared, self.closed = len(text), declared, closed
         self.index = self.nesting = 0
-        self.structured = False
+        self.structured = self.in_expansion = False
 
     def peek(self) -> str:
         token = self.tokens[self.index][0] if self.index < len(self.tokens) else ""
@@ -139,7 +141,9 @@ class _Parser:
         while self.peek() in RELATIONS:
             op, sign = self.take()
             right = self.sum()
-            links.append(_node(op, [left, right], sign))
+            links.append(
+                analysis_syntax.compared_with_infinity(op, left, right, sign) or _node(op, [left, right], sign)
+            )
             left = right
         return _node("chain", links) if links[1:] else links[0] if links else left
 
@@ -161,6 +165,8 @@ class _Parser:
         if self.peek() in ("-", "+"):
             op, sign = self.take()
             operand = self.nested(self.power)
+            if op == "-" and operand.term is INFINITY:
+                return Parsed(MINUS_INFINITY, sign[0], operand.end, (sign[0], operand.end))
             return _node("neg", [operand], sign) if op == "-" else operand
         base = self.primary()
         if self.peek() != "**":
@@ -183,6 +189,8 @@ class _Parser:
             return self.structure(make(_AVERAGES[token], inner.term), [inner], place, self.close("]"))
         if kind == "name" and self.peek() == "(":
             return self.call(token, place)
+        if kind == "name" and self.peek() == "'":
+            return analysis_syntax.with_primes(self, token, place)
         try:
             term = num(exact_literal(token)) if kind == "number" else self.named(token)
         except ValueError as error:
@@ -200,6 +208,9 @@ class _Parser:
             return self.declared[name]
         if name in ("pi", "π", "E"):
             return E if name == "E" else PI
+        if name == "oo":
+            self.structured = True
+            return INFINITY
         if not name.isidentifier():
             raise ValueError(f"{name!r} is not a name; write ** for a power")
         if self.closed:
@@ -216,6 +227,8 @@ class _Parser:
             )
         if name in self.declared:
             raise ParseError(f"{name!r} is a variable, not a function; write {name}*(...) for a product", *place)
+        if name in analysis_syntax.NAMES and (found := analysis_syntax.call(self, name, place)):
+            return found
         if name in _STRUCTURES:
             return self.structure_call(name, place)
         if op not in FUNCTIONS:

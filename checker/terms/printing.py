@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from checker.terms.operators import BINDERS, RELATIONS, VARIABLE_OPS
+from checker.terms.operators import ANALYSIS, BINDERS, RELATIONS, VARIABLE_OPS
 from checker.terms.term import OUTCOME, Term, fresh, make, substitute, subterms
 
 _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
@@ -27,6 +27,8 @@ def show(term: Term, names: Mapping[str, str] | None = None) -> str:
         op, args = part.op, part.args
         if op in VARIABLE_OPS:
             return names.get(part.name, spelling(part.name)), _ATOM
+        if op == "Derivative":
+            return derivative(part), _ATOM
         if op in BINDERS:
             return binder(part), _ATOM
         if op in RELATIONS:
@@ -65,6 +67,14 @@ def show(term: Term, names: Mapping[str, str] | None = None) -> str:
         head = names.get(part.name, spelling(part.name)) or op
         return f"{head}({', '.join(within(arg, _OR) for arg in args)})" if args else head, _ATOM
 
+    def derivative(part: Term) -> str:
+        if found := as_primed(part):
+            head, bracket, rest = write(found[0])[0].partition("(")
+            return head + "'" * found[1] + bracket + rest
+        body, x, order, at = as_derivative(part)
+        options = [write(x)[0], *([str(order)] if order > 1 else []), *([] if at is x else [f"at={write(at)[0]}"])]
+        return f"Derivative({within(body, _OR)}, {', '.join(options)})"
+
     def binder(part: Term) -> str:
         body, bound, *limits = part.args
         if bound is OUTCOME:
@@ -77,9 +87,31 @@ def show(term: Term, names: Mapping[str, str] | None = None) -> str:
         shown = fresh(make(bound.op, name=(*unused, "i")[0]), taken)
         scope = [within(limit, _OR) for limit in limits] or [bound.op]
         head = part.op.removesuffix("_family")
+        if part.op == "Series":
+            head, scope = "Sum", [*scope, "oo"]
+        elif part.op in ANALYSIS and bound.op == "int":
+            scope.append("int")
         return f"{head}({within(substitute(body, {bound: shown}), _OR)}, ({write(shown)[0]}, {', '.join(scope)}))"
 
     return write(term)[0]
+
+
+def as_derivative(term: Term) -> tuple[Term, Term, int, Term]:
+    """The function, a variable fit to be shown, the order and the point of a derivative."""
+    (body, bound, at), order = term.args, 1
+    while body.op == "Derivative" and body.args[2] is bound and bound not in body.args[0].variables - {body.args[1]}:
+        body, bound, order = body.args[0], body.args[1], order + 1
+    others = body.variables - {bound}
+    names = [make("real", name=spelling(each.name)) for each in subterms(body) if each in others or each.op == "call"]
+    x = at if at.op == "real" and at not in others else fresh(make("real", name=spelling(bound.name) or "x"), names)
+    return substitute(body, {bound: x}), x, order, at
+
+
+def as_primed(term: Term) -> tuple[Term, int] | None:
+    """f(u) and the number of primes, for f''(u)."""
+    body, x, order, at = as_derivative(term)
+    is_plain = body.op == "call" and [arg for arg in body.args if arg is not OUTCOME] == [x]
+    return (substitute(body, {x: at}), order) if is_plain else None
 
 
 def spelling(name: str) -> str:

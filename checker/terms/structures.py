@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from checker.terms.operators import (
+    ANALYSIS,
     BINDERS,
     CALLS,
     EVERYTHING,
@@ -30,6 +31,7 @@ from checker.terms.term import (
 )
 
 _WORDS = {"n": "a number", "v": "a vector", "c": "a condition", "s": "an unlimited forall or independence"}
+_WORDS |= {"i": "oo, which is not a number", "p": "a side of a point"}
 
 
 class IllSorted(ValueError):
@@ -83,6 +85,10 @@ def sort_of(term: Term) -> Sort:
     """Raises IllSorted unless the term is well formed."""
     op, args = term.op, term.args
     given = "".join(sort_of(arg)[0] for arg in args)
+    if op == "asymptotically" and not (args[0].op == "==" and all(map(_has_plain_orders, args[0].args))):
+        raise IllSorted(
+            "asymptotically takes one equation of numbers, with no O or o inside a sum, a limit or the like"
+        )
     if op in BINDERS:
         return _sort_of_binder(term, given)
     if op == "Lp" and given == "nn" and is_random(args[1]):
@@ -95,9 +101,24 @@ def sort_of(term: Term) -> Sort:
     return sort
 
 
+def _has_plain_orders(term: Term) -> bool:
+    """Whether each O and o stands for one function of the variable, and for nothing that depends on another."""
+    if sort_of(term) != "number":
+        return False
+    if term.op in SCALAR_OPS or term.op == "call":
+        return all(_has_plain_orders(arg) or not _orders_in(arg) for arg in term.args)
+    return not _orders_in(*term.args)
+
+
+def _orders_in(*terms: Term) -> bool:
+    return any(part.op in ("O", "o") for part in subterms(*terms))
+
+
 def _sort_of_binder(term: Term, given: str) -> Sort:
     op, (_, bound, *limits) = term.op, term.args
     ranges = [each for each in OPERATORS[op].ranges if bound.op in each.variables and given[2:] == each.limits]
+    if not ranges and op in ANALYSIS:
+        raise IllSorted(f"{op} does not take this range; an integer can only tend to oo")
     if not ranges:
         raise IllSorted(f"{op.removesuffix('_family')} needs a range, such as (i, 1, n)")
     sort = result_sort(op, given[0])

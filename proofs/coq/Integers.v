@@ -38,6 +38,24 @@ Ltac to_natural n :=
 Theorem integer_power : Table.integer_power.
 Proof. red; intros. to_natural n. rewrite pow_IZR. apply floor_IZR. Qed.
 
+Theorem natural_power_of_sum : Table.natural_power_of_sum.
+Proof. red; intros. to_natural m. to_natural n. rewrite <- plus_INR, power_natural. apply pow_add. Qed.
+
+Theorem natural_power_of_multiple : Table.natural_power_of_multiple.
+Proof. red; intros. to_natural m. to_natural n. rewrite <- mult_INR, power_natural, Nat.mul_comm. apply pow_mult. Qed.
+
+Theorem natural_power_of_power : Table.natural_power_of_power.
+Proof. red; intros. to_natural m. to_natural n. now rewrite <- !pow_mult, Nat.mul_comm. Qed.
+
+Theorem natural_power_of_product : Table.natural_power_of_product.
+Proof. red; intros. to_natural n. apply Rpow_mult_distr. Qed.
+
+Theorem natural_power_of_quotient : Table.natural_power_of_quotient.
+Proof.
+  red; intros. to_natural n. rewrite !div_value by (try apply pow_nonzero; lra).
+  unfold Rdiv. now rewrite Rpow_mult_distr, pow_inv.
+Qed.
+
 Theorem integer_factorial : Table.integer_factorial.
 Proof. row. to_natural n. apply floor_INR. Qed.
 

@@ -28,7 +28,9 @@ def matches(shown, real):
     return re.fullmatch(re.sub(r"(\\ )*(\\\.){3}", "(?s:.*?)", re.escape(timeless(shown))), timeless(real))
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/commands.md", "docs/structures.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/tutorial.md", "docs/commands.md", "docs/structures.md", "docs/calculus.md"]
+)
 def test_the_examples_do_what_the_page_shows(name, stepcheck, write, edit, monkeypatch):
     monkeypatch.setattr(advising, "REPAIR_SHARE", 3.0)  # a busy machine must show the same
     page, commands = (ROOT / name).read_text(encoding="utf-8"), 0

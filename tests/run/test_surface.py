@@ -73,7 +73,7 @@ CHECKING = {
 }
 AUTHORING = """Cov Fn Ind Int Lp Nat NonNeg O Object Omega P Pos Random Real Theta Var Vector assume base by calc cases
     cite constant erratum have independent induction inner ints lemma norm o omega opaque predicate reals statement
-    vectors"""
+    vectors above below asymptotically bounded eventually continuous differentiable"""
 
 
 def as_sets(table):

@@ -23,6 +23,7 @@ def sequent(text):
 METHODS = {
     "identity": "x > 0; p > 1 |- (x**p)**(1/(p - 1)) == x*x**({1|2}/(p - 1))",
     "logarithms": "0 < d < 1; t > 0; n >= {2|1}*log(2/d)/t**2 |- 2*exp(-n*t**2/2) <= d",
+    "natural powers": "n >= 0 |- (-x*y/2)**n*x**(2*n + {1|2}) == (-1)**n*x*(x**3)**n*y**n/2**n",
     "zero base": "0 <= d <= 1; q >= {2|1.5} |- d**(1/4) <= d**(1/(4*(q - 1)))",
     "subadditive": "x >= 0; y >= 0; 0 < p <= {1|2} |- (x + y)**p <= x**p + y**p",
     "definition": "T >= 1; L > 0; h == sqrt(8*L/T) |- L/h + h*T/8 == sqrt(T*L/{2|4})",

@@ -76,6 +76,11 @@ AXIOMS: Mapping[str, str] = {
     "power_concave": "0 <= x; 0 <= y; 0 <= w; w <= 1; 0 < p; p <= 1 |- w*x**p + (1 - w)*y**p <= (w*x + (1 - w)*y)**p",
     "bernoulli_convex": "0 <= x; 1 <= p |- 1 + p*(x - 1) <= x**p",
     "bernoulli_concave": "0 <= x; 0 <= p; p <= 1 |- x**p <= 1 + p*(x - 1)",
+    "natural_power_of_sum": "0 <= m; 0 <= n |- x**(m + n) == x**m*x**n",
+    "natural_power_of_multiple": "0 <= m; 0 <= n |- x**(m*n) == (x**n)**m",
+    "natural_power_of_power": "0 <= m; 0 <= n |- (x**m)**n == (x**n)**m",
+    "natural_power_of_product": "0 <= n |- (x*y)**n == x**n*y**n",
+    "natural_power_of_quotient": "0 <= n; 0 < y |- (x/y)**n == x**n/y**n",
     "power_of_negative": "x < 0 |- x**n == (-1)**n*(-x)**n",
     "sign_alternates": "|- n == 2*floor(n/2) and (-1)**n == 1 or n == 2*floor(n/2) + 1 and (-1)**n == -1",
     # Trigonometry

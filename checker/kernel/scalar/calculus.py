@@ -9,15 +9,15 @@ from checker.terms.domains import is_natural_literal
 
 def smoothness(term: Term, x: Term) -> Term:
     """Where this holds, the term is differentiable in x, and `derivative` is its derivative."""
-    return all_of(need for part in subterms(term) if x in part.variables for need in _needs(part, smooth=True))
+    return all_of(need for part in subterms(term) if x in part.variables for need in outer_needs(part, smooth=True))
 
 
 def continuity(term: Term, x: Term) -> Term:
     """On any set of values of x where this holds throughout, the term is continuous in x."""
-    return all_of(need for part in subterms(term) if x in part.variables for need in _needs(part, smooth=False))
+    return all_of(need for part in subterms(term) if x in part.variables for need in outer_needs(part, smooth=False))
 
 
-def _needs(part: Term, smooth: bool) -> list[Term]:
+def outer_needs(part: Term, smooth: bool) -> list[Term]:
     match part.op, part.args:
         case "real" | "int" | "+" | "-" | "*" | "neg" | "exp" | "sin" | "cos" | "atan", _:
             return []
@@ -41,11 +41,11 @@ def derivative(term: Term, x: Term) -> Term:
     slopes = {x: ONE}
     for part in subterms(term):
         if part is not x:
-            slopes[part] = _slope(part, [slopes[arg] for arg in part.args]) if x in part.variables else ZERO
+            slopes[part] = outer_slope(part, [slopes[arg] for arg in part.args]) if x in part.variables else ZERO
     return slopes[term]
 
 
-def _slope(part: Term, slopes: list[Term]) -> Term:
+def outer_slope(part: Term, slopes: list[Term]) -> Term:
     u, v, du, dv = part.args[0], part.args[-1], slopes[0], slopes[-1]
     match part.op:
         case "+":
@@ -55,23 +55,23 @@ def _slope(part: Term, slopes: list[Term]) -> Term:
         case "neg":
             return -du
         case "*":
-            return _plus(_times(du, v), _times(u, dv))
+            return _plus(times(du, v), times(u, dv))
         case "/":
-            return du / v if dv is ZERO else _minus(_times(du, v), _times(u, dv)) / v**2
+            return du / v if dv is ZERO else _minus(times(du, v), times(u, dv)) / v**2
         case "**" if v.op == "num":
-            return ZERO if v is ZERO else _times(v * u ** num(v.value - 1), du)
+            return ZERO if v is ZERO else times(v * u ** num(v.value - 1), du)
         case "**":
-            return part * _plus(_times(dv, make("log", u)), _times(v / u, du))
+            return part * _plus(times(dv, make("log", u)), times(v / u, du))
         case "exp":
-            return _times(part, du)
+            return times(part, du)
         case "log":
             return du / u
         case "Abs":
-            return _times(part / u, du)
+            return times(part / u, du)
         case "sin":
-            return _times(make("cos", u), du)
+            return times(make("cos", u), du)
         case "cos":
-            return _times(-make("sin", u), du)
+            return times(-make("sin", u), du)
         case "asin":
             return du / (1 - u**2) ** Fraction(1, 2)
         case "atan":
@@ -87,5 +87,5 @@ def _minus(left: Term, right: Term) -> Term:
     return left if right is ZERO else -right if left is ZERO else left - right
 
 
-def _times(left: Term, right: Term) -> Term:
+def times(left: Term, right: Term) -> Term:
     return ZERO if ZERO in (left, right) else left if right is ONE else right if left is ONE else left * right

@@ -31,9 +31,11 @@ from checker.terms import (
     rebuild,
     sort_of,
     substitute,
+    subterms,
     variable,
 )
 from checker.terms.domains import definition, domain
+from checker.terms.operators import BY_RULE, OPERATORS
 from checker.terms.structures import CALLS, SCALAR_OPS
 
 
@@ -162,7 +164,8 @@ def scalar(term: Term) -> Term:
 @lru_cache(maxsize=20_000)
 def is_total(term: Term) -> bool:
     """Whether its form shows that a normal term has a value everywhere."""
-    return follows(defined(make("Ind", term)), ())
+    is_by_rule = any(OPERATORS[part.op].domain == BY_RULE for part in subterms(term))  # to scalar logic, t == t is true
+    return not is_by_rule and follows(defined(make("Ind", term)), ())
 
 
 def has_value(term: Term) -> Term:

@@ -35,6 +35,7 @@ from checker.terms import (
     variable,
     variables_of,
 )
+from checker.terms.operators import ANALYSIS
 from checker.terms.structures import CALLS
 
 MAX_WORK = 100_000  # parts written out
@@ -142,6 +143,8 @@ class Expansion:
         op, width = term.op, self.shape.dimension if sort_of(term) == "vector" else 1
         if term in scope or op in VARIABLE_OPS:
             return scope.get(term, (term,))
+        if op in ANALYSIS:
+            raise Rejected("no finite model holds a limit")
         if op in ("Mean", "Sum", "Product", "Maximum"):
             items = [self.value(term.args[0], inner) for inner in self.scopes(term, scope)]
             return tuple(self.total(op, [item[k] for item in items]) for k in range(width))

@@ -59,21 +59,22 @@ class Premise:
 
 
 Inference = tuple[list[Premise], Term]  # if the premises hold, so does the fact
+Rules = Mapping[str, Callable[[list[Term]], Inference]]
 
 
-def require_proof(known: Sequence[Term], goal: Term, evidence: object) -> None:
+def require_proof(known: Sequence[Term], goal: Term, evidence: object, rules: Rules | None = None) -> None:
     """Raises Rejected unless the evidence shows that the goal has a value and holds wherever all that is known does."""
     require(isinstance(evidence, Mapping) and isinstance(evidence.get("facts", []), list), "this is not a proof")
     assert isinstance(evidence, Mapping)
-    known = list(known)
+    known, rules = list(known), rules or RULES
     for step in evidence.get("facts", []):
         match step:
-            case {"rule": str(rule), "terms": list(texts), "premises": list(proofs)} if rule in RULES:
+            case {"rule": str(rule), "terms": list(texts), "premises": list(proofs)} if rule in rules:
                 try:
-                    premises, fact = RULES[rule]([from_prefix(str(text)) for text in texts])
+                    premises, fact = rules[rule]([from_prefix(str(text)) for text in texts])
                     require(len(premises) == len(proofs), "each premise needs a proof")
                     for premise, proof in zip(premises, proofs, strict=True):
-                        require_proof(premise.within(known), premise.goal, proof)
+                        require_proof(premise.within(known), premise.goal, proof, rules)
                 except TooLarge:
                     raise
                 except (Rejected, ValueError) as error:  # a ValueError is a malformed term, or a captured one

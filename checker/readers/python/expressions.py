@@ -10,7 +10,7 @@ from checker.proof.facts import Opaque, Vocabulary
 from checker.proof.rules import Theorem
 from checker.proof.source import Span, span_of
 from checker.proof.texts import Written
-from checker.readers.python import declarations, functions
+from checker.readers.python import analysis, declarations, functions
 from checker.readers.python.building import build, checked, link, literal
 from checker.readers.python.modules import Binding, Builtin, Definition, Function, Module, Symbol, member
 from checker.readers.python.values import (
@@ -266,6 +266,8 @@ class Expressions:
             return _used(self.expanded(function, arguments), node, names)
         if isinstance(function, Builtin) and function.name in declarations.DECLARING:
             return declarations.read(self, function.name, node, names)
+        if isinstance(function, Builtin) and analysis.is_analysis(self, function.name, node, names):
+            return analysis.read(self, function.name, node, names)
         if _is_e(function) and len(node.args) == 1 and not node.keywords:
             averaged = self.quantity(node.args[0], names)
             if is_random(averaged.term):  # or a product was meant

@@ -18,6 +18,7 @@ from checker.terms.operators import spellings
 
 SYMPY_NAMES = frozenset(
     {*FUNCTIONS, *spellings("python"), "Sum", "Product", "O"}
+    | {"Derivative", "diff", "Integral", "integrate", "Limit", "oo", "gamma", "beta", "digamma", "erf"}
     | {"root", "pi", "E", "Rational", "Integer", "S", "Symbol", "symbols", "Function", "IndexedBase"}
 )
 _LIBRARIES = {"sympy": SYMPY_NAMES, "checker": frozenset(authoring.__all__)}

@@ -40,6 +40,7 @@ from checker.terms import (
     subterms,
     variables_of,
 )
+from checker.terms.analysis import is_analytic
 
 T = TypeVar("T")
 
@@ -224,6 +225,17 @@ class Proposer:
             found += [Assumption(each, _LOST, each) for each in nameable[:4]]
             found += [Assumption(all_of(nameable), _LOST + 2, nameable[0])] if 1 < len(nameable) <= 3 else []
         yield from self._assumed(view, found) if view else ()
+        if is_analytic(self.sequent):
+            yield from self._for_convergence()
+
+    def _for_convergence(self) -> Iterator[Candidate]:
+        """No view can sample where an integral or a series has a value."""
+        from checker.repair.calculus import usual_conditions
+
+        for x in (each for each in self._variables if each in self.sequent.goal.variables):
+            for rank, condition in enumerate(usual_conditions(x)):
+                text = self.writer.condition(condition)
+                yield Candidate("assumption", None, text, f"assume {text}", _ASSUMPTION + rank / 10, x, None, condition)
 
     def sign_assumptions(self) -> Iterator[Candidate]:
         if view := self.views.abstraction:
@@ -304,7 +316,12 @@ def likely_edits(case: Case, seconds: float) -> list[tuple[Candidate, Sequent]]:
     proposer = Proposer(case, Prover(time.process_time() + seconds))
     views = proposer.views
     chosen = (None if views.is_arithmetic else views.model, views.bounds or views.abstraction)
-    found = plainest(each for view in chosen if view for each in proposer.single_edits(view))
+    found = list(plainest(each for view in chosen if view for each in proposer.single_edits(view)))
+    if is_analytic(views.sequent):  # no view follows an edit within an integral, a series or a limit
+        inner = proposer.unscreened_edits(filter(None, [views.model]))
+        found += [
+            each for each in inner if proposer.prover.left() and not proposer.prover.refutes(proposer.repaired(each))
+        ]
     return [(each, proposer.repaired(each)) for each in sorted(found, key=lambda each: each.cost)]
 
 

@@ -28,6 +28,7 @@ from checker.terms import (
     substitute,
     variable,
 )
+from checker.terms.analysis import is_analytic
 from checker.terms.structures import SCALAR_OPS
 
 _MOST_MODELS = 6
@@ -76,6 +77,8 @@ class Views:
 
     @property
     def is_arithmetic(self) -> bool:
+        if is_analytic(self.sequent):
+            return False
         return self.abstraction is not None and self._abstraction.is_arithmetic(self.abstraction.sequent)
 
     @cached_property
@@ -96,7 +99,17 @@ class Views:
 
     @cached_property
     def model(self) -> View | None:
-        """The step written out for a few terms, outcomes and coordinates."""
+        """The step written out for a few terms, outcomes and coordinates; or with closed forms for its calculus."""
+        if is_analytic(self.sequent):
+            from checker.repair.calculus import ClosedForms
+
+            forms = ClosedForms(self.sequent)
+
+            def closed(changed: Changed) -> Term | None:
+                goal = self.editor.lowered(self.editor.term(changed))
+                return goal and forms.of(goal)
+
+            return View("model", forms.sequent, closed) if forms.sequent else None
         for trial in islice(roomy_trials(self.sequent), _MOST_MODELS) if self.is_structured else ():
 
             def translate(changed: Changed, trial: Trial = trial) -> Term | None:

@@ -221,6 +221,8 @@ def _expand_power(context: Context, atom: Term) -> Proof:
             return _then_expanded(context, equation)
         if equation := _first_fit(context, atom, "power_of_product", "power_of_quotient", "power_of_power"):
             return _then_expanded(context, equation)
+        if is_integer_valued(exponent) and (equation := _split_natural_power(context, atom)):
+            return _then_expanded(context, equation)
     if exponent.op != "num" or exponent.value.denominator == 1:
         normal = _with_normal_arguments(context, atom)
         vanishing = _first_fit(context, normal.right, "power_of_zero", "power_of_one")
@@ -234,6 +236,26 @@ def _expand_power(context: Context, atom: Term) -> Proof:
         return _then_expanded(context, rewritten(equal(atom, inverse.right), inverse, literal))
     whole = _with_argument(atom, as_product(_argument_form(context, base)))
     return chained(whole, _split_root(context, whole.right))
+
+
+def _split_natural_power(context: Context, atom: Term) -> Proof | None:
+    """A natural exponent obeys the laws of powers whatever the sign of the base, so no cases are needed."""
+    base, exponent = atom.args
+    if context.show(at_most(ZERO, base)) and base.op not in ("*", "/", "**"):
+        return None
+    rows = ["natural_power_of_product", "natural_power_of_quotient"]
+    rows += ["natural_power_of_power"] if base.op == "**" and base.args[1].op == "num" else []
+    if equation := _first_fit(context, atom, *rows):
+        return equation
+    if base.op == "neg" and (factors := as_product(form_of(context, base))).right.op == "*":
+        return _with_argument(atom, factors)
+    spread = as_sum(form_of(context, exponent))
+    moved = congruent(atom, base**spread.right, spread)
+    is_multiple = spread.right.op == "*" and spread.right.args[0].op == "num"
+    if is_multiple and base is num(-1):  # its parity tells more
+        return None
+    equation = _first_fit(context, moved.right, "natural_power_of_multiple" if is_multiple else "natural_power_of_sum")
+    return chained(moved, equation) if equation else None
 
 
 def _split_root(context: Context, root: Term) -> Proof:

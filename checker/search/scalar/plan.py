@@ -27,6 +27,7 @@ from checker.search.scalar.tactics import (
 from checker.terms import FALSE, Term
 
 _MODEST, _GREAT = partial(algebra.arithmetic, MODEST), partial(algebra.arithmetic, GREAT)
+_LAST_RESORT = 20
 # Both tables are in order of cost. Among equal costs, the earlier row is tried first.
 # For inequalities in the author's own form. What these leave still has that form.
 _AS_WRITTEN = (
@@ -75,6 +76,8 @@ _IN_NORMAL_FORM = (
 def plan(context: Context, formula: Term, as_written: bool) -> Iterator[Option]:
     if formula.op == "and":
         yield Option(0, logic.in_turn, restates=True, keeps_form=True)
+        # Rounding in the sampled value of a defined variable can make a true part look false.
+        yield Option(_LAST_RESORT, equations.unfold, restates=True, keeps_form=True)
         return
     delay = 0.0
     if equations.definitions(context):

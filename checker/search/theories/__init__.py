@@ -8,9 +8,14 @@ from checker.search.theories.leaves import Leaves
 from checker.search.theories.models import essentials, find_admitted_model, find_model
 from checker.search.theories.proving import FIRST_QUESTIONS, FIRST_STAGES, ROUNDS, find_proof
 from checker.terms import FALSE, Sequent
+from checker.terms.analysis import is_analytic
 
 
 def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
+    if is_analytic(sequent):
+        from checker.search.analysis import decide_analysis  # only here, so that no other step waits for it
+
+        return decide_analysis(sequent, seconds)
     left = countdown(seconds)
     leaves = Leaves()
     proof = find_proof(sequent, left() / 5, stages=FIRST_STAGES, leaves=leaves, questions=FIRST_QUESTIONS)

@@ -43,6 +43,8 @@ class Search:
 
 
 class ProofState:
+    rules = RULES
+
     def __init__(self, search: Search, known: Iterable[Term], goal: Term, parent: ProofState | None = None) -> None:
         self.search, self.parent = search, parent
         self.depth: int = parent.depth + 1 if parent else 0
@@ -96,7 +98,7 @@ class ProofState:
         if (key := (rule, terms, level)) not in self.tried:
             self.tried[key] = False
             try:
-                premises, fact = RULES[rule](list(terms))
+                premises, fact = self.rules[rule](list(terms))
             except Captured:
                 return False
             new = [each for each in statements(fact) if each not in self.known]
@@ -143,7 +145,7 @@ class ProofState:
     def attempt(self, premise: Premise, level: int, first: Tactic | None = None) -> Found | None:
         if self.allowance and next(self.allowance, None) is None:
             return None
-        child = ProofState(self.search, premise.within(list(self.known)), premise.goal, self)
+        child = type(self)(self.search, premise.within(list(self.known)), premise.goal, self)
         supposed = [each for condition in premise.assuming for each in statements(condition)]
         child.focus += supposed
         child.assumed = premise.within(self.assumed)

@@ -1,0 +1,1 @@
+"""Derivatives, integrals, limits and series: more rules for the proofs of `theories`."""
