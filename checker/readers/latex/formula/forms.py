@@ -1,6 +1,7 @@
 """What can be told of some items before they are parsed."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from checker.readers.latex.formula.symbols import Symbol, lone_symbol, read_symbol
 from checker.readers.latex.layout.items import NUMBER, Items, lists_in, spell
@@ -31,14 +32,21 @@ def is_plain_argument(items: Items) -> bool:
 
 def symbols_in(items: Items) -> Iterator[Symbol]:
     """All that are written anywhere in these items, the outermost first. The letter under an accent is not one."""
-    pending = [items]
+    return iter(_symbols_in(tuple(items)))
+
+
+@lru_cache(maxsize=2_000)  # each formula is asked about many times
+def _symbols_in(items: Items) -> tuple[Symbol, ...]:
+    found, pending = [], [items]
     for part in pending:
         for index, item in enumerate(part):
             if written := read_symbol(part, index):
-                yield written.symbol
-                pending += (each.inner for inner in lists_in([item]) for each in inner if each.text == "_")
+                found.append(written.symbol)
+                if item.args:
+                    pending += (each.inner for inner in lists_in([item]) for each in inner if each.text == "_")
             else:
                 pending += item.args
+    return tuple(found)
 
 
 def mentions(items: Items) -> set[str]:

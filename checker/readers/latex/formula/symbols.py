@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from string import ascii_letters
 
 from checker.readers.latex.layout.items import NUMBER, ROUND, SCRIPTS, WORD, Item, Items, spell, split_at, text_at
@@ -31,7 +31,7 @@ class Symbol:
     upper: tuple[Item, ...] = ()  # the t of x^{(t)}
     slots: tuple[tuple[Item, ...], ...] = ()  # those indices
 
-    @property
+    @cached_property
     def names(self) -> frozenset[str]:
         """Its key, and what stands for its sequence."""
         return frozenset({self.key, self.pattern, self.head + ANY_INDEX} if self.slots else {self.key})

@@ -43,12 +43,14 @@ def split_quantifiers(items: Items) -> tuple[Items, list[Items]]:
 def _unlisted(body: Items, ranges: list[Items]) -> tuple[Items, list[Items]]:
     r"""`a_1, \dots, a_n > 0` as `a_i > 0` for `i = 1, \dots, n`."""
     listed = split_at(body, *known.RELATIONS)[0]
+    if "\\dots" not in spell(listed):
+        return body, ranges
     members = [each for each in split_at(listed, ",") if spell(each) != "\\dots"]
     is_sequence = all(
         len(each) == 2 and each[1].text == "_" and spell(each[:1]) == spell(listed[:1]) for each in members
     )
     letters = [each for each in "ijkl" if each not in mentions(body)]
-    if not (is_sequence and letters and has_relation(body) and "\\dots" in spell(listed) and len(members) > 1):
+    if not (is_sequence and letters and has_relation(body) and len(members) > 1):
         return body, ranges
     letter, equals = (Item(text, body[0].where) for text in (letters[0], "="))
     indices = [
