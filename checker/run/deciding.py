@@ -17,6 +17,8 @@ from checker.run.store import Entry
 from checker.run.workers import Answer, InternalError, Workers
 from checker.terms import Existential, Sequent
 
+NO_CERTIFICATE = "no certificate is stored for this step"
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -63,7 +65,7 @@ def decide(
             if _last(answer).judgement:
                 return Decision(_last(answer), answer.seconds, replayed=True)
         if not search:
-            return Decision(Finding(None, reason=rejected or "no certificate is stored for this step"), spent)
+            return Decision(Finding(None, reason=rejected or NO_CERTIFICATE), spent)
         answer = workers.call(jobs.search, sequent, seconds, seconds=seconds, imports=jobs.FOR_SEARCH)
         died = answer.stopped is not None and answer.seconds < seconds
         return Decision(_last(answer), spent + answer.seconds, rejected=rejected, repeatable=not died)

@@ -6,11 +6,20 @@ import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from checker.proof.document import Lemma, Step
 from checker.results.result import Run, StepResult
-from checker.run.deciding import Decision, decide, needs_deciding, result_of, stored_problem, taken_as_read
+from checker.run.deciding import (
+    NO_CERTIFICATE,
+    Decision,
+    decide,
+    needs_deciding,
+    result_of,
+    stored_problem,
+    taken_as_read,
+)
 from checker.run.history import FOLLOWED, earlier_proofs, key_of, sequent_before
 from checker.run.pursuer import Memory, Pursuer
 from checker.run.reading import Selection
@@ -66,10 +75,16 @@ def check_selection(
     search: bool = True,
     memory: Memory | None = None,
     progress: Progress = quietly,
+    follow: bool = True,
+    anew: Collection[str] = (),
 ) -> Run:
-    """The verdicts, without repairs. With `search` off, stored certificates alone are used."""
+    """The verdicts, without repairs. With `search` off, stored certificates alone are used.
+
+    With `follow` off, no step is tried again with earlier steps or the text. The steps whose keys are in `anew` are
+    searched for on their own, even if they were last proved that way.
+    """
     start = time.perf_counter()
-    tasks = _submit(selection, workers, settings, store, search, {} if memory is None else memory)
+    tasks = _submit(selection, workers, settings, store, search, {} if memory is None else memory, anew)
     waiting: dict[Future[Decision], list[Lemma]] = {}
     left = dict.fromkeys(tasks, 0)
     for lemma in selection.lemmas:
@@ -92,7 +107,7 @@ def check_selection(
         for task in tasks[lemma.key]:  # now, since the run may be given up
             if memory is not None and task.future and task.future.result().repeatable:
                 memory[task.key, task.seconds] = replace(task.future.result(), rejected=None)
-        if pursuer.submit(lemma, results[lemma.key]):
+        if pursuer.submit(lemma, results[lemma.key] if follow else ()):
             unfinished.append(lemma)
         else:
             finish(lemma)
@@ -112,6 +127,10 @@ def check_selection(
     finally:
         for pending in pursuer.futures:
             pending.cancel()
+    unsearched = {key_of(it.step) for each in results.values() for it in each if it.reason == NO_CERTIFICATE}
+    if search and follow and unsearched and not anew:  # an edit has broken what they followed from
+        again = partial(check_selection, selection, workers, settings, store, memory=memory, progress=progress)
+        return replace(again(anew=unsearched), seconds=time.perf_counter() - start)
     if store:
         store.prune(selection.document.lemmas, selection.whole_files, selection.folders)
     decisions = [(task, task.future.result()) for each in tasks.values() for task in each if task.future]
@@ -125,7 +144,13 @@ def check_selection(
 
 
 def _submit(
-    selection: Selection, workers: Workers, settings: Settings, store: Store | None, search: bool, memory: Memory
+    selection: Selection,
+    workers: Workers,
+    settings: Settings,
+    store: Store | None,
+    search: bool,
+    memory: Memory,
+    anew: Collection[str],
 ) -> dict[str, list[_Task]]:
     earlier = earlier_proofs(selection.document.lemmas, store) if store else {}
     futures: dict[tuple[str, float, str], Future[Decision]] = {}
@@ -138,14 +163,14 @@ def _submit(
             seconds = min(settings.timeout, settings.survey_timeout) if brief else settings.timeout
             if step.sequent and needs_deciding(step):
                 question = (key, seconds, json.dumps(stored))
-                known = memory.get((key, seconds)) or memory.get((key, settings.timeout))
+                known = None if key in anew else memory.get((key, seconds)) or memory.get((key, settings.timeout))
                 if question not in futures and known:
                     futures[question] = Future()
                     futures[question].set_result(replace(known, seconds=0.0))
                 elif question not in futures:
                     # A step that was proved from earlier ones is not searched for in vain again on its own.
                     is_followed = store is not None and "evidence" in (store.find(lemma, FOLLOWED + key) or ())
-                    searches = search and (not is_followed or stored is not None)
+                    searches = search and (not is_followed or stored is not None or key in anew)
                     futures[question] = workers.submit(
                         decide, workers, step.sequent, stored, seconds, search=searches, before=before
                     )

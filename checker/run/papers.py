@@ -10,7 +10,7 @@ from checker.files import Files
 from checker.proof.document import Document, Lemma
 from checker.proof.source import InputError, Source
 from checker.prose import Text
-from checker.readers.latex.documents import Reading, is_plain, read_document
+from checker.readers.latex.documents import Reading, Wanted, is_plain, read_document
 from checker.readers.latex.outline.units import Paper
 from checker.run.finding import SUFFIXES
 from checker.run.mains import has_class, included_names, main_files_of
@@ -29,17 +29,21 @@ def read_latex(path: Path, overrides: Mapping[str, str] | None = None) -> Docume
     return next(readings(Path(path), Files([Path(path).parent], overrides or {}), Text)).document
 
 
-def readings(path: Path, files: Files, prose: Callable[[Paper], Text]) -> Iterator[Reading]:
+def readings(
+    path: Path, files: Files, prose: Callable[[Paper], Text], wanted: Wanted | None = None
+) -> Iterator[Reading]:
     """The file by itself or, if it is a chapter, once with the preamble of each main file that has it."""
     source = files.read(path)
     mains = [] if is_plain(source) else main_files_of(source, files.around(path.parent / "../.."))
     for main in mains:
-        yield read_document(path, main, files.around(main.parent), prose)
+        yield read_document(path, main, files.around(main.parent), prose, wanted)
     if not mains:
-        yield read_document(path, None, files, prose)
+        yield read_document(path, None, files, prose, wanted)
 
 
-def read_papers(given: Mapping[str, Files], prose: Callable[[Paper], Text] = Text) -> Papers:
+def read_papers(
+    given: Mapping[str, Files], prose: Callable[[Paper], Text] = Text, wanted: Wanted | None = None
+) -> Papers:
     """A chapter is read through the file that includes it, which has its macros."""
     sources = {file: files.read(Path(file)) for file, files in given.items()}
     mains = {file for file, source in sources.items() if has_class(source)}
@@ -54,7 +58,7 @@ def read_papers(given: Mapping[str, Files], prose: Callable[[Paper], Text] = Tex
                 raise InputError(
                     f"{file} holds a directive, but nothing includes it, and stepcheck cannot read it alone"
                 )
-            read[file] = list(readings(Path(file), given[file], prose))
+            read[file] = list(readings(Path(file), given[file], prose, wanted))
         except InputError as error:
             faults[file] = error
         others = (each for reading in read.get(file, ()) for each in reading.whole if each != file)

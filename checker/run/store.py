@@ -57,6 +57,7 @@ class Store:
         self._faults: dict[Path, str] = {}
         self._newer: set[Path] = set()
         self.writable = writable
+        self.only: Collection[str] | None = None  # the names of the lemmas that were read, if some were not
         for parent, folders, names in os.walk(folder):
             folders.sort()
             for name in sorted(name for name in names if name.endswith(".json")):
@@ -84,6 +85,7 @@ class Store:
     def entries(self, file: str) -> list[tuple[str, str, Entry]]:
         """What was stored for a source before this run: lemma name, digest and entry."""
         files = (self._files[path] for path in self._by_source.get(self._source(file), ()))
+        files = (each for each in files if self.only is None or each["lemma"] in self.only)
         return [(each["lemma"], digest, entry) for each in files for digest, entry in each["steps"].items()]
 
     def save(self, lemma: Lemma, steps: Mapping[str, Entry]) -> None:

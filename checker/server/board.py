@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from checker.proof.source import Source
 from checker.server.marks import Lens, Mark
+from checker.server.passes import Request, Update
 from checker.server.places import Change, Overwritten, Place, change_between
-from checker.server.rounds import Request, Update
 
 Shown = TypeVar("Shown", Mark, Lens)
 
@@ -51,7 +51,7 @@ class Board:
         for buffer in self.buffers.values():
             buffer.is_confirmed = False
         texts = {file: buffer.source.text for file, buffer in self.buffers.items()}
-        return Request(self.number, texts, edit, tuple(mark for mark in self.marks if _is_within_file(mark)))
+        return Request(self.number, texts, edit, tuple(filter(_is_within_file, self.marks)), tuple(self.lenses))
 
     def apply(self, update: Update) -> None:
         self.marks = self._updated(self.marks, update.marks, update.places)

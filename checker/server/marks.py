@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from checker.proof.document import Lemma, Step
 from checker.proof.source import InputError, Source, Span
 from checker.report import words
 from checker.report.escaping import printable
+from checker.report.excerpt import line_text
 from checker.report.terminal import reading_lines
 from checker.results.repair import Repair
 from checker.results.result import Exit, LemmaResult, Run, StepResult
 from checker.run.history import key_of
 from checker.server.places import Change, Place, real
 
+LINE = re.compile(r"\bline \d+\b")
 _PLACED_WARNING = re.compile(r"(.+?):(\d+): (.*)", re.DOTALL)
 
 
@@ -47,6 +49,13 @@ class Mark:
     advice: Advice | None = None
     premises: tuple[Place, ...] = ()  # where the text states them
     is_conditional: bool = False
+    key: str = ""  # the digest of its step
+    named_lines: tuple[tuple[str, Place], ...] = ()  # each "line 12" in its text, with where that line starts
+    origin: int | None = None  # the fingerprint of its unit, if a pass over the whole paper made it
+
+    @property
+    def lacks_advice(self) -> bool:
+        return bool(self.level and self.key and not self.advice)
 
     @property
     def lines(self) -> tuple[str, ...]:
@@ -60,23 +69,25 @@ class Mark:
     def moved(self, change: Change) -> "Mark":
         """Raises Overwritten."""
         move, advice = change.moved, self.advice
+        if not (advice or self.premises or self.named_lines) and move(self.extent) is self.extent:
+            return self
         if advice:
             fixes = (Fix(fix.title, tuple((move(at), new) for at, new in fix.edits)) for fix in advice.fixes)
             advice = Advice(advice.cause and move(advice.cause), advice.lines, tuple(fixes))
         extent, premises = move(self.extent), tuple(map(move, self.premises))
-        if (extent, advice, premises) == (self.extent, self.advice, self.premises):
-            return self
-        return replace(self, place=move(self.place), extent=extent, advice=advice, premises=premises)
+        lines = tuple((name, move(place)) for name, place in self.named_lines)
+        return replace(self, place=move(self.place), extent=extent, advice=advice, premises=premises, named_lines=lines)
 
 
 @dataclass(frozen=True)
 class Lens:
     place: Place
     title: str
+    origin: int | None = None
 
     def moved(self, change: Change) -> "Lens":
         """Raises Overwritten."""
-        return Lens(change.moved(self.place), self.title)
+        return Lens(change.moved(self.place), self.title, self.origin)
 
 
 def problem(place: Place, message: str, level: str = "error") -> Mark:
@@ -93,6 +104,7 @@ def error_mark(error: InputError, file: str) -> Mark:
 @dataclass
 class Marker:
     sources: Mapping[str, Source]
+    origins: Mapping[Place, int] = field(default_factory=dict)  # by the place of each unit
 
     @cached_property
     def _files(self) -> dict[str, str]:
@@ -101,17 +113,20 @@ class Marker:
     def place(self, span: Span) -> Place:
         return Place(self._files.get(span.file, span.file), span.start, span.end)
 
+    def origin(self, lemma: Lemma) -> int | None:
+        return self.origins.get(self.place(lemma.location))
+
     def marks(self, run: Run, *, is_advised: bool = False) -> Iterator[Mark]:
         for each in run.lemmas:
-            lemma = hash(tuple(key_of(step) for step in each.lemma.steps))
-            yield from (self._mark(each.lemma, result, lemma, is_advised) for result in each.steps)
+            keys = hash(tuple(map(key_of, each.lemma.steps)))
+            yield from (self.mark(each.lemma, result, keys, is_advised=is_advised) for result in each.steps)
 
     def lenses(self, run: Run) -> Iterator[Lens]:
         """Running text has one only if it is checked."""
         for each in run.lemmas:
             is_checked = not all(result.step.surveyed for result in each.steps)
             if is_checked or each.lemma.text is None or each.lemma.text.is_statement:
-                yield Lens(self.place(each.lemma.location), _status(each))
+                yield Lens(self.place(each.lemma.location), _status(each), self.origin(each.lemma))
 
     def warnings(self, texts: tuple[str, ...]) -> Iterator[Mark]:
         """Those that name a line."""
@@ -120,10 +135,11 @@ class Marker:
                 yield problem(self._line(source, int(found[2])), found[3], "warning")
 
     def _line(self, source: Source, number: int) -> Place:
-        start, following = [*source.line_starts, len(source.text)][number - 1 : number + 1]
-        return Place(self._files[source.file], start, start + len(source.text[start:following].rstrip()))
+        start = source.line_starts[number - 1]
+        return Place(self._files[source.file], start, start + len(line_text(source, number)))
 
-    def _mark(self, lemma: Lemma, result: StepResult, signature: int, is_advised: bool) -> Mark:
+    def mark(self, lemma: Lemma, result: StepResult, keys: int = 0, *, is_advised: bool = False) -> Mark:
+        """`keys` stands for all the steps of the lemma."""
         step, level = result.step, words.level_of(result)
         message, found = [words.headline(lemma, result)], words.counterexample(result)
         remarks = words.remarks(lemma, replace(result, diagnosis=None, downstream=None), self.sources)
@@ -140,6 +156,7 @@ class Marker:
             hover += (f"given: {each}" for each in words.premise_texts(result))
         if step.sequent:
             hover += (line.plain for line in reading_lines(result, ""))
+        advice = self._advice(lemma, result) if is_advised or result.diagnosis else None
         return Mark(
             self.place(step.location),
             self._extent(step),
@@ -147,11 +164,23 @@ class Marker:
             None if level == "note" else level,
             tuple(map(printable, message)),
             tuple(map(printable, hover)),
-            hash((signature, key_of(step), result.verdict)),
-            self._advice(lemma, result) if is_advised or result.diagnosis else None,
+            hash((keys, key_of(step), result.verdict)),
+            advice,
             tuple(self.place(each.location) for each in result.premises if each.location),
             result.verdict == "conditional" and not result.suspect and lemma.text is not None,
+            key_of(step),
+            tuple(self._named_lines(result, " ".join([*message, *hover, *(advice.lines if advice else ())]))),
+            self.origin(lemma),
         )
+
+    def _named_lines(self, result: StepResult, text: str) -> Iterator[tuple[str, Place]]:
+        """Without those in the author's own words, as in a citation."""
+        step = result.step
+        starts = self.sources[step.location.file].line_starts
+        own = LINE.findall(f"{step.cited} {step.erratum}")
+        for name in dict.fromkeys(LINE.findall(text)):
+            if name not in own and 0 < (number := int(name.split()[1][:9])) <= len(starts):
+                yield name, Place(self.place(step.location).file, starts[number - 1], starts[number - 1])
 
     def _extent(self, step: Step) -> Place:
         """A side that is written in a macro's definition is left out."""

@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from lsprotocol import types as lsp
 from pygls.workspace import PositionCodec
 
 from checker.proof.source import Source
-from checker.server.marks import Mark
+from checker.server.marks import LINE, Mark
 from checker.server.places import Place
 
 _SEVERITIES = {"error": lsp.DiagnosticSeverity.Error, "warning": lsp.DiagnosticSeverity.Warning}
@@ -27,6 +27,11 @@ class Positions:
     def place(self, range: lsp.Range) -> Place:
         return Place(self._source.file, self._offset(range.start), self._offset(range.end))
 
+    def text(self, mark: Mark, lines: Sequence[str]) -> str:
+        """Each line that it names has the number that it has now."""
+        now = {name: f"line {bisect_right(self._starts, place.start)}" for name, place in mark.named_lines}
+        return LINE.sub(lambda found: now.get(found[0], found[0]), "\n".join(lines))
+
     def _position(self, offset: int) -> lsp.Position:
         line = bisect_right(self._starts, offset) - 1
         return lsp.Position(line, self._units(self._source.text[self._starts[line] : offset]))
@@ -42,16 +47,20 @@ class Positions:
         return offset
 
 
-def diagnostic(mark: Mark, range_of: Callable[[Place], lsp.Range]) -> lsp.Diagnostic:
+def diagnostic(mark: Mark, positions: Positions) -> lsp.Diagnostic:
     assert mark.level
     return lsp.Diagnostic(
-        range_of(mark.cause), "\n".join(mark.lines), _SEVERITIES[mark.level], mark.code, source="stepcheck"
+        positions.range(mark.cause),
+        positions.text(mark, mark.lines),
+        _SEVERITIES[mark.level],
+        mark.code,
+        source="stepcheck",
     )
 
 
-def hover_text(marks: Sequence[Mark], *, is_markdown: bool) -> lsp.MarkupContent:
+def hover_text(marks: Sequence[Mark], positions: Positions, *, is_markdown: bool) -> lsp.MarkupContent:
     """In Markdown it is all one block of code, whose fence is longer than any that the text holds."""
-    text = "\n\n".join("\n".join(mark.hover or mark.message[:1]) for mark in marks)
+    text = "\n\n".join(positions.text(mark, mark.hover or mark.message[:1]) for mark in marks)
     if not is_markdown:
         return lsp.MarkupContent(lsp.MarkupKind.PlainText, text)
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))

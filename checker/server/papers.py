@@ -1,7 +1,7 @@
 """One paper as the server knows it: what to read of it after an edit, and how to read past a half-typed lemma."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,7 +11,7 @@ from checker.proof.source import InputError, Source
 from checker.prose import Text
 from checker.prose.clues import Conventions
 from checker.prose.usage import FORMULA, Usage
-from checker.readers.latex.outline.units import Paper
+from checker.readers.latex.outline.units import Paper, Unit
 from checker.run.finding import TEX_SUFFIXES, files_for, spelling
 from checker.run.mains import main_files_of
 from checker.run.papers import read_papers
@@ -20,6 +20,7 @@ from checker.run.session import Session
 from checker.run.settings import Settings
 from checker.run.store import Store
 from checker.server.blocks import Block, Environments, Outline, blocks_in, environments_in, without
+from checker.server.fingerprints import Fingerprints
 from checker.server.marks import Lens, Mark, error_mark, problem
 from checker.server.places import Place, real
 
@@ -51,7 +52,11 @@ class BufferSession(Session):
         return self.store
 
     def with_store(self, selection: Selection) -> "BufferSession":
-        return replace(self, store=super().store_for(selection, writable=False))
+        """A lemma that was not read has not lost its certificates, so no edited step is taken for one of its own."""
+        store = super().store_for(selection, writable=False)
+        if store:
+            store.only = {lemma.name for lemma in selection.document.lemmas}
+        return replace(self, store=store)
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,8 @@ class OpenPaper:
         self.opened: list[str] = []  # those of its files that the editor has open
         self.settings = Settings()
         self.sources: dict[str, str] = {}  # by real path, as the last whole reading found them
+        self.origins: dict[Place, int] = {}  # the fingerprint of each unit that it found in an open file
+        self.sizes: dict[int, int] = {}  # by fingerprint, how many marks and lenses a checked unit was given
         self._environments = Environments()
         self._preamble: set[str] = set()  # the files that a preamble includes
         self._surveys: dict[str, _Survey] = {}  # by main file
@@ -96,9 +103,24 @@ class OpenPaper:
     def paths(self) -> list[str]:
         return [spelling(file) for file in dict.fromkeys([*self.mains, *self.opened])]
 
-    def whole(self, session: BufferSession) -> Readable:
-        """A reading may show more files and environments, and so a half-typed lemma that was not seen before it."""
-        session = replace(session, papers=partial(read_papers, prose=self._surveyed))
+    def whole(self, session: BufferSession, standing: Collection[int]) -> Readable:
+        """Without the units that have these fingerprints, or that stand in no open file, unless others refer to them.
+
+        A reading may show more files and environments, and so a half-typed lemma that was not seen before it.
+        """
+        chosen: dict[str, set[int]] = {}  # by main file, the numbers of units
+
+        def surveyed(paper: Paper) -> Text:
+            text = self._surveyed(paper)
+            affected = set(self._affected(text, standing))
+            chosen[_main_of(paper)] = {number for number, unit in enumerate(paper.units) if unit in affected}
+            return text
+
+        def wanted(paper: Paper) -> set[Unit]:
+            return {unit for number, unit in enumerate(paper.units) if number in chosen[_main_of(paper)]}
+
+        self.origins = {}
+        session = replace(session, papers=partial(read_papers, prose=surveyed, wanted=wanted))
         known = {file: text for file, text in self.sources.items() if file in self._preamble}
         self._environments = environments_in({**known, **self._own(session.texts)}.values())
         outline = self._outline(session.texts)
@@ -112,7 +134,8 @@ class OpenPaper:
             wider = self._outline(session.texts)
             if _broken(wider, session.texts) != _broken(outline, session.texts):
                 found = self._past_faults(session, wider)
-        return replace(found, session=replace(found.session, papers=None))
+        again = partial(read_papers, wanted=wanted)  # to try out repairs and directives, which add no unit
+        return replace(found, session=replace(found.session, papers=again))
 
     def excerpt(
         self, session: BufferSession, edit: Place, marks: Sequence[Mark]
@@ -151,16 +174,31 @@ class OpenPaper:
 
     def _surveyed(self, paper: Paper) -> Text:
         text = Text(paper)
-        self._surveys[next(iter(paper.project.sources))] = _Survey(text.usage, text.conventions)
+        self._surveys[_main_of(paper)] = _Survey(text.usage, text.conventions)
         start = next((at for at, it in enumerate(paper.events) if (it.kind, it.text) == ("begin", "document")), 0)
         entered = {real(event.token.file) for event in paper.events[:start] if event.kind == "enter"}
         self._preamble = entered - {real(paper.events[start].token.file)}
         return text
 
+    def _affected(self, text: Text, standing: Collection[int]) -> list[Unit]:
+        """Under several main files a unit is read several times, so none is taken to stand."""
+        prints = Fingerprints(text, (repr(self.settings), *self.opened))
+        files = {file: real(file) for file in text.paper.project.sources}
+        affected = []
+        for unit in text.paper.units:
+            spans = (unit.location, *(each.location for each in unit.relations))
+            if any(files[span.file] in self.opened for span in spans):
+                origin = prints.of(unit) if len(self.mains) == 1 else None
+                if origin is not None:
+                    self.origins[Place(files[unit.location.file], unit.location.start, unit.location.end)] = origin
+                if origin not in standing:
+                    affected.append(unit)
+        return prints.with_references(affected)
+
     def _in_context(self, paper: Paper) -> Text:
         """An excerpt keeps every heading, so its sections have the numbers that they have in the whole."""
         text = Text(paper)
-        if whole := self._surveys.get(next(iter(paper.project.sources))):
+        if whole := self._surveys.get(_main_of(paper)):
             text.usage.seen.update(each for each in whole.usage.seen if each[1] != FORMULA)
             text.usage.repeated |= whole.usage.repeated
             text.conventions = whole.conventions
@@ -200,6 +238,10 @@ class OpenPaper:
                 else:
                     texts[place.file] = without(text, [_spoilt(place, text)])
         return Readable(session, None, faults, lenses)
+
+
+def _main_of(paper: Paper) -> str:
+    return next(iter(paper.project.sources))
 
 
 def _spoilt(fault: Place, text: str) -> Place:

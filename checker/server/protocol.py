@@ -23,8 +23,9 @@ from checker.run.finding import SUFFIXES
 from checker.server.board import Board, Buffer
 from checker.server.marks import Fix, Mark
 from checker.server.messages import Positions, diagnostic, hover_text
+from checker.server.passes import Request, Update
 from checker.server.places import Place, real
-from checker.server.rounds import Request, Rounds, Update
+from checker.server.rounds import Rounds
 from checker.version import __version__
 
 ACCEPT = "Accept these premises"
@@ -130,8 +131,8 @@ class Server(LanguageServer):
 
     def _publish(self, buffer: Buffer, *, is_answered: bool) -> None:
         """Whenever they differ, and once for each version."""
-        range_of = self._positions(buffer.source).range
-        found = [diagnostic(mark, range_of) for mark in self.board.marks_in(buffer.source.file) if mark.level]
+        positions = self._positions(buffer.source)
+        found = [diagnostic(mark, positions) for mark in self.board.marks_in(buffer.source.file) if mark.level]
         version, last = self._published.get(buffer.uri, (None, []))
         if found != last or (is_answered and version != buffer.version):
             self._published[buffer.uri] = buffer.version if is_answered else version, found
@@ -158,8 +159,8 @@ class Server(LanguageServer):
             return None
         formats = self._can("text_document", "hover", "content_format")
         is_markdown = isinstance(formats, list | tuple) and lsp.MarkupKind.Markdown in formats
-        text = hover_text([each for each in marks if each.place == marks[0].place], is_markdown=is_markdown)
-        return lsp.Hover(text, self._positions(buffer.source).range(marks[0].extent))
+        positions, own = self._positions(buffer.source), [each for each in marks if each.place == marks[0].place]
+        return lsp.Hover(hover_text(own, positions, is_markdown=is_markdown), positions.range(marks[0].extent))
 
     async def _code_lenses(self, params: lsp.CodeLensParams) -> list[lsp.CodeLens]:
         """An editor that cannot be told to ask again waits for the last word."""
@@ -177,18 +178,18 @@ class Server(LanguageServer):
     async def _code_actions(self, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
         def is_ready(buffer: Buffer) -> bool:
             marks = self._marks_at(buffer, params.range)
-            return (buffer.is_confirmed or bool(marks)) and all(it.advice or not it.level for it in marks)
+            return (buffer.is_confirmed or bool(marks)) and not any(each.lacks_advice for each in marks)
 
         only = params.context.only
         if only and not any(lsp.CodeActionKind.QuickFix.startswith(kind) for kind in only):
             return []
         if not (buffer := await self._buffer(params.text_document.uri, is_ready)):
             return []
-        marks, range_of = self._marks_at(buffer, params.range), self._positions(buffer.source).range
+        marks, positions = self._marks_at(buffer, params.range), self._positions(buffer.source)
         actions: list[lsp.CodeAction] = []
         for mark in marks:
             for fix in mark.advice.fixes if mark.advice else ():
-                action = lsp.CodeAction(fix.title, lsp.CodeActionKind.QuickFix, [diagnostic(mark, range_of)])
+                action = lsp.CodeAction(fix.title, lsp.CodeActionKind.QuickFix, [diagnostic(mark, positions)])
                 action.edit, action.is_preferred = self._edit(fix), not actions
                 if all(each.edit != action.edit for each in actions):
                     actions.append(action)

@@ -304,18 +304,46 @@ EDITS = [
     (r"&\le \sqrt{a} +", r"&\le \sqrt{a}/2 +"),
     (r"\section{Steps}", "\\section{Steps}\n% stepcheck: assume v = 0"),
     (r"\begin{document}", "\\begin{document}\n\n\n"),
+    ("$w = 2z$", "$w = 3z$"),
+    ("Throughout, ", "Throughout, $u = 0$ and "),
+    ("of their own.", r"of their own, and $z \in \mathbb{R}^d$."),
+    ("use squares", "cite squares"),
 ]
+LINKED = r"""
+Throughout, let $w = 2z$.
+\begin{lemma}
+We have \[ w^2 = 4z^2. \]
+\end{lemma}
+\begin{lemma}
+% stepcheck: real x, y
+\[ 6xy \le 4x^2 + 3y^2 \] % stepcheck: use squares
+\end{lemma}
+"""
 
 
-def answers(editor):
-    found = [(each.range, each.code, each.message.split("\n")[0]) for each in editor.diagnostics("paper.tex")]
-    return found, editor.lenses("paper.tex"), editor.hover("paper.tex", "t^3")
+def answers(editor, name="paper.tex"):
+    found = [(each.range, each.code, each.message.split("\n")[0]) for each in editor.diagnostics(name)]
+    hovers = [editor.hover(name, each) for each in ("t^3", "w^2", "(u + v)", r"&\le 2", r"\le 4x")]
+    return found, editor.lenses(name), hovers
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edit_reaches_every_lemma_that_it_affects(editor, edit):
+    """Under another name, a text is read and checked with nothing left standing."""
+    text = PAPER.replace(SURVEYED, LINKED + SURVEYED)
+    editor.open("other.tex", text.replace(*edit, 1))
+    expected = answers(editor, "other.tex")
+    editor.close("other.tex")
+    editor.open("paper.tex", text)
+    editor.lenses("paper.tex")
+    editor.replace("paper.tex", *edit)
+    assert answers(editor) == expected
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_after_random_edits_the_answers_are_those_of_a_fresh_server(editor, tmp_path, seed):
     chance, made = random.Random(seed), set()
-    editor.open("paper.tex", PAPER)
+    editor.open("paper.tex", PAPER.replace(SURVEYED, LINKED + SURVEYED))
     editor.lenses("paper.tex")
     for _ in range(14):
         edit = chance.choice(EDITS)

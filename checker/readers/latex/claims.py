@@ -54,7 +54,7 @@ def read_latex_claim(
     (unit,) = paper.units
     unit.title, unit.fallback, unit.has_directive = "claim", "proof", True
     unit.label, unit.location = "claim", span_of(project.sources[CLAIM], 0, len(claim))
-    lemma = Library(paper, prose(paper)).lemmas.get(unit)
+    lemma = Library(paper, prose(paper), {unit}).lemmas.get(unit)
     if lemma is None or not lemma.steps:
         raise InputError("expected a relation, such as x^2 \\ge 0", unit.location, project.sources[CLAIM])
     steps = tuple(map(_with_real_symbols, lemma.steps))

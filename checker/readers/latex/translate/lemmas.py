@@ -1,7 +1,7 @@
 """Each unit to its proof tree. In a checked one, every printed relation is accounted for."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -34,7 +34,8 @@ _NO_STEP = known.DEFINITIONS | known.OTHER_RELATIONS  # outside a checked lemma
 class Library:
     """The lemmas of a paper, each after those that it uses."""
 
-    def __init__(self, paper: Paper, prose: Prose) -> None:
+    def __init__(self, paper: Paper, prose: Prose, wanted: Set[Unit]) -> None:
+        self.wanted = wanted
         self.paper, self.prose, self.lexicon = paper, prose, Lexicon(paper.project.sources)
         self.lemmas: dict[Unit, Lemma] = {}
         self.results: dict[str, Result] = {}
@@ -78,13 +79,15 @@ class _Translation:
     def lemma(self) -> Lemma | None:
         unit, library = self.unit, self.library
         warnings = tuple(self._idle_directives())
-        statement = [self._read(each) for each in unit.statement if self._is_step(each)]
+        statement = [each for each in unit.statement if self._is_step(each)]
         body = [each for each in unit.body if not isinstance(each, Relation) or self._is_step(each)]
         if not (statement or body or warnings or unit.objection or (unit.is_statement and unit.has_directive)):
             return None
         name = library.name_for(unit)
+        if unit not in library.wanted:  # it still takes its name, so that the others keep theirs
+            return None
         self.key = f"{unit.location.file}::{name}"
-        hypotheses, conclusions = self._roles(statement)
+        hypotheses, conclusions = self._roles(list(map(self._read, statement)))
         cited = [each for each in conclusions if each.relation.mark("cite")]
         placed = [
             *self._placed(cited),
