@@ -9,8 +9,6 @@ from pathlib import Path
 
 from checker.proof.source import InputError, Source
 from checker.prose import Text
-from checker.prose.clues import Conventions
-from checker.prose.usage import FORMULA, Usage
 from checker.readers.latex.outline.units import Paper, Unit
 from checker.run.finding import TEX_SUFFIXES, files_for, spelling
 from checker.run.mains import main_files_of
@@ -20,6 +18,7 @@ from checker.run.session import Session
 from checker.run.settings import Settings
 from checker.run.store import Store
 from checker.server.blocks import Block, Environments, Outline, blocks_in, environments_in, without
+from checker.server.context import Context, Excerpt, context_of
 from checker.server.fingerprints import Fingerprints
 from checker.server.marks import Lens, Mark, error_mark, problem
 from checker.server.places import Place, real
@@ -69,14 +68,6 @@ class Readable:
     lenses: Sequence[Lens] = ()  # of the lemmas that were left out
 
 
-@dataclass(frozen=True)
-class _Survey:
-    """What the whole text suggests about its notation."""
-
-    usage: Usage
-    conventions: Conventions
-
-
 def main_files(file: str, texts: Mapping[str, str], settings: Settings) -> tuple[str, ...]:
     """The files to read for this one: those that include it, or else itself."""
     path = Path(spelling(file))
@@ -96,7 +87,7 @@ class OpenPaper:
         self.sizes: dict[int, int] = {}  # by fingerprint, how many marks and lenses a checked unit was given
         self._environments = Environments()
         self._preamble: set[str] = set()  # the files that a preamble includes
-        self._surveys: dict[str, _Survey] = {}  # by main file
+        self._contexts: dict[str, Context] = {}  # by main file
         self._blocks: dict[str, tuple[str, Environments, list[Block]]] = {}
 
     @property
@@ -147,7 +138,7 @@ class OpenPaper:
         texts = {**self.sources, **session.texts}
         outline = self._outline(texts)
         edited = outline.lemmas_of(outline.at(edit))
-        if not edited or not self._surveys:
+        if not edited or not self._contexts:
             return None
         places = [block.place for block in edited]
         premises = [it for mark in marks if any(each.holds(mark.place) for each in places) for it in mark.premises]
@@ -174,7 +165,7 @@ class OpenPaper:
 
     def _surveyed(self, paper: Paper) -> Text:
         text = Text(paper)
-        self._surveys[_main_of(paper)] = _Survey(text.usage, text.conventions)
+        self._contexts[_main_of(paper)] = context_of(text)
         start = next((at for at, it in enumerate(paper.events) if (it.kind, it.text) == ("begin", "document")), 0)
         entered = {real(event.token.file) for event in paper.events[:start] if event.kind == "enter"}
         self._preamble = entered - {real(paper.events[start].token.file)}
@@ -196,13 +187,8 @@ class OpenPaper:
         return prints.with_references(affected)
 
     def _in_context(self, paper: Paper) -> Text:
-        """An excerpt keeps every heading, so its sections have the numbers that they have in the whole."""
-        text = Text(paper)
-        if whole := self._surveys.get(_main_of(paper)):
-            text.usage.seen.update(each for each in whole.usage.seen if each[1] != FORMULA)
-            text.usage.repeated |= whole.usage.repeated
-            text.conventions = whole.conventions
-        return text
+        context = self._contexts.get(_main_of(paper))
+        return Excerpt(paper, context) if context else Text(paper)
 
     def _past_faults(self, session: BufferSession, outline: Outline) -> Readable:
         """Reads again without whatever holds a fault, until what is left can be read."""
