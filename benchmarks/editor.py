@@ -168,23 +168,28 @@ def against(times: Times, other: Times) -> str:
     return f"{shown(times)}; ratio {times[0] / other[0]:.2f}, CPU {times[1] / other[1]:.2f}"
 
 
-def edits_of(main: Path, file: Path, count: int) -> list[str]:
-    """Texts that each put a new factor after one relation sign, of steps that are followed, spread over the file."""
+def edits_of(main: Path, file: Path, count: int, verdict: str) -> list[str]:
+    """Texts that each put a new factor after one relation sign, of steps with this verdict, spread over the file."""
     command = [sys.executable, "-m", "checker", "verify", main.name, "--format", "json", "--no-repair"]
     steps = json.loads(subprocess.run(command, cwd=main.parent, capture_output=True, check=False).stdout)["steps"]
     text = file.read_bytes().decode()
     starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
-    places = [it["location"] for it in steps if it["verdict"] in ("proved", "conditional")]
+    places = [it["location"] for it in steps if it["verdict"] == verdict]
     offsets = [starts[it["line"] - 1] + it["column"] - 1 for it in places if main.parent / it["file"] == file]
     ends = [found.end() for at in offsets if (found := re.compile(r"(\\[lg]eq?\b|[=<>])\s*&?").match(text, at))]
-    chosen = (ends[number * 37 % len(ends)] for number in range(count))
+    chosen = (ends[number * 37 % len(ends)] for number in range(count if ends else 0))
     return [rf"{text[:at]} \tfrac{{1}}{{{number + 2}}} {text[at:]}" for number, at in enumerate(chosen)]
 
 
 def editing(main: Path, file: Path, runs: int) -> Iterator[Row]:
     """Each edit makes a step that was never seen. It takes turns with pdflatex, so a busy spell slows them alike."""
-    name, first, settled, passes, agreed = str(file.relative_to(main.parent)), [], [], [], 0
-    texts = edits_of(main, file, runs)
+    for verdict, kind in (("proved", "checked"), ("conditional", "surveyed")):
+        if texts := edits_of(main, file, runs, verdict):
+            yield from edited(main, str(file.relative_to(main.parent)), texts, kind)
+
+
+def edited(main: Path, name: str, texts: list[str], kind: str) -> Iterator[Row]:
+    first, settled, passes, agreed = [], [], [], 0
     with Editor(main.parent) as editor:
         editor.open(name)
         original = editor.texts[name]
@@ -197,10 +202,10 @@ def editing(main: Path, file: Path, runs: int) -> Iterator[Row]:
             early, late = ([it.code for it in each(name)] for each in (editor.first_answer, editor.diagnostics))
             agreed += early == late
     yield "one pass of pdflatex", shown(medians(passes)), ""
-    yield "a one-line edit, to its verdict", against(medians(first), medians(passes)), "0.2"
+    yield f"an edit of a {kind} step, to its verdict", against(medians(first), medians(passes)), "0.2"
     yield "  the slowest of them", against(max(first, key=lambda each: each[1]), medians(passes)), ""
     yield "  then repairs, and the whole paper", shown(medians(settled)), ""
-    yield "  first answers that stood", f"{agreed} of {runs}", ""
+    yield "  first answers that stood", f"{agreed} of {len(texts)}", ""
 
 
 def verifying(main: Path, runs: int) -> Iterator[Row]:
@@ -229,7 +234,7 @@ def scaling(folder: Path) -> Iterator[Row]:
 def remembering(main: Path, file: Path, edits: int) -> Iterator[Row]:
     """The author pauses ten times, and then the whole paper is checked."""
     name, sizes = str(file.relative_to(main.parent)), []
-    texts = edits_of(main, file, edits)
+    texts = edits_of(main, file, edits, "proved") or edits_of(main, file, edits, "conditional")
     with Editor(main.parent) as editor:
         editor.open(name)
         editor.lenses(name)

@@ -106,6 +106,15 @@ def test_a_repair_is_a_code_action(editor):
     assert editor.diagnostics("paper.tex") == []
 
 
+def test_a_suspect_step_is_a_warning_with_its_repair(editor):
+    editor.open("paper.tex", PREAMBLE + FALSE.replace("% stepcheck: real u, v", "For real $u$ and $v$,") + END)
+    (found,) = editor.diagnostics("paper.tex")
+    assert (found.code, found.severity) == ("suspect", lsp.DiagnosticSeverity.Warning)
+    assert editor.text_in("paper.tex", found.range) == "5"
+    editor.apply("paper.tex", editor.actions("paper.tex", "5uv")[0])
+    assert statuses(editor) == ["surveyed: 1 of 1 step followed"]
+
+
 def test_a_repair_moves_with_the_text(editor):
     editor.open("paper.tex", PAPER)
     editor.lenses("paper.tex")
