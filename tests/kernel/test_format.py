@@ -30,9 +30,10 @@ def test_the_rows_that_stored_proofs_name_are_unchanged():
     assert {name: {**AXIOMS, **ROWS}.get(name) for name in frozen} == frozen
 
 
-def test_a_stored_project_replays(tmp_path):
-    project = shutil.copytree(sample.FOLDER, tmp_path / "project")
-    command = ["replay", "lemmas.py", "paper.tex", "--format", "json", "--jobs", "1", "--timeout", "600"]
+@pytest.mark.parametrize("folder", [sample.FOLDER, sample.FOLDER.parent / "papers"], ids=lambda each: each.name)
+def test_a_stored_project_replays(tmp_path, folder):
+    project = shutil.copytree(folder, tmp_path / "project")
+    command = ["replay", ".", "--format", "json", "--jobs", "1", "--timeout", "600"]
     done = subprocess.run([sys.executable, "-m", "checker", *command], cwd=project, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert {step["verdict"] for step in json.loads(done.stdout)["steps"]} == {"proved", "cited"}
+    assert {step["verdict"] for step in json.loads(done.stdout)["steps"]} - {"cited"} == {"proved"}
