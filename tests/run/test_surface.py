@@ -36,6 +36,7 @@ OPTIONS = {
     "tighten": f"{WORK} --strict --format",
     "audit": f"{WORK} --export",
     "init": "-h --help",
+    "server": "-h --help --stdio",
 }
 CHANGE = "kind start end location new problem statement constants sharp"
 RESULT = """id verdict expected reason seconds location problem witness repairs lemma description statement model

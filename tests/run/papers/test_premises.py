@@ -1,5 +1,6 @@
 """Every front shows `conditional` with its premises, and what a lemma was checked under."""
 
+import re
 import subprocess
 import sys
 
@@ -13,7 +14,7 @@ CONDITIONAL = r"LEMMA \label{a} <<real x>> Let $x > 17$. Then \[ x^2 \ge x. \] E
 @pytest.mark.parametrize("form", ["text", "json", "github", "sarif", "junit", "html"])
 def test_each_format_has_the_verdict_and_the_premise(stepcheck, paper, form):
     outcome = stepcheck("verify", paper(CONDITIONAL), "--format", form, "--no-repair")
-    shown = outcome.out.replace("&gt;", ">")
+    shown = re.sub("</?code>", "", outcome.out).replace("&gt;", ">")
     assert outcome.code == 1 and "conditional" in shown
     assert '"origin": "text"' in shown if form == "json" else "x > 17 (line 3)" in shown
 
