@@ -1,6 +1,5 @@
 """Every front shows `conditional` with its premises, and what a lemma was checked under."""
 
-import re
 import subprocess
 import sys
 
@@ -14,9 +13,9 @@ CONDITIONAL = r"LEMMA \label{a} <<real x>> Let $x > 17$. Then \[ x^2 \ge x. \] E
 @pytest.mark.parametrize("form", ["text", "json", "github", "sarif", "junit", "html"])
 def test_each_format_has_the_verdict_and_the_premise(stepcheck, paper, form):
     outcome = stepcheck("verify", paper(CONDITIONAL), "--format", form, "--no-repair")
-    shown = re.sub("</?code>", "", outcome.out).replace("&gt;", ">")
-    assert outcome.code == 1 and "conditional" in shown
-    assert '"origin": "text"' in shown if form == "json" else "x > 17 (line 3)" in shown
+    premise = {"json": '"origin": "text"', "html": "<mn>17</mn></math> (line 3)", "junit": "x &gt; 17 (line 3)"}
+    assert outcome.code == 1 and "conditional" in outcome.out
+    assert premise.get(form, "x > 17 (line 3)") in outcome.out
 
 
 def test_the_api_has_the_premises(paper):
