@@ -32,7 +32,6 @@ from checker.repair.sampling.abstraction import Abstraction
 from checker.results.editing import Edit, edited
 from checker.results.repair import Case, Repair, case_of
 from checker.run import jobs
-from checker.run.advising import REPAIR_SHARE
 from checker.run.reading import read_paths
 from checker.run.settings import Settings
 from checker.search.floats import evaluate, truth
@@ -224,7 +223,7 @@ def locates(repair: Repair, trial: Trial) -> bool:
 
 
 def repairs_of(case: Case, seconds: float) -> tuple[Repair, ...]:
-    diagnoses = list(jobs.diagnose(case, REPAIR_SHARE * seconds)) if case.witness is not None else []
+    diagnoses = list(jobs.diagnose(case, seconds)) if case.witness is not None else []
     return diagnoses[-1].repairs if diagnoses else ()
 
 

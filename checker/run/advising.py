@@ -17,7 +17,6 @@ from checker.run.status import with_status
 from checker.run.workers import InternalError, Workers
 from checker.terms import is_structured
 
-REPAIR_SHARE = 0.5  # of the time limit for a step
 PLOT_SECONDS = 4.0
 _FEW = 5  # failing steps; a run with more gives each erratum less time
 
@@ -32,7 +31,7 @@ def diagnosed(
     result: StepResult, case: Case, workers: Workers, settings: Settings, read: ClaimReader | None = None
 ) -> StepResult:
     """Blocks, so it is for a task of `workers`. `read` is for a claim; a file's repairs are tried out later."""
-    seconds = settings.timeout * REPAIR_SHARE
+    seconds = settings.timeout
     answer = workers.call(jobs.diagnose, case, seconds, seconds=seconds, imports=jobs.FOR_REPAIR)
     result = replace(result, diagnosis=answer.items[-1] if answer.items else Diagnosis())
     return proofread(result, case.sources, read, workers, seconds) if read else result
@@ -52,7 +51,7 @@ def with_repairs(
     others = _steps_of(run)
 
     # Errata are known to fail, so a run with many does not dwell on them.
-    hurried = replace(settings, timeout=settings.timeout / 4) if len(chosen) > _FEW else settings
+    hurried = replace(settings, timeout=settings.timeout / 8) if len(chosen) > _FEW else settings
 
     def repaired(result: StepResult) -> StepResult:
         case = case_for(result, others, run.sources)

@@ -13,7 +13,6 @@ from pathlib import Path
 import pytest
 
 from checker.cli.arguments import build_parser
-from checker.run import advising
 from checker.run.settings import RULES
 
 ROOT = Path(__file__).parents[2]
@@ -32,7 +31,6 @@ def matches(shown, real):
     "name", ["README.md", "docs/tutorial.md", "docs/commands.md", "docs/structures.md", "docs/calculus.md"]
 )
 def test_the_examples_do_what_the_page_shows(name, stepcheck, write, edit, monkeypatch):
-    monkeypatch.setattr(advising, "REPAIR_SHARE", 3.0)  # a busy machine must show the same
     page, commands = (ROOT / name).read_text(encoding="utf-8"), 0
     for language, file, body in BLOCK.findall(page):
         if language == "diff":

@@ -14,7 +14,7 @@ from checker.search.floats import Array, Cache, evaluate, truth
 from checker.search.refute.candidates import simplest_first
 from checker.terms import Sequent, Term, make, num
 
-_SCALES = [10.0 ** (np.array([4, 6, 8, 10]) * reach) for reach in (30, 10, 3, 1)]  # the farthest that floats allow
+_SCALES = 10.0 ** np.outer((30, 10, 3, 1), (4, 6, 8, 10))  # the first row that floats can follow is used
 _STARTS = 6
 _LEFT, _RIGHT = "left/right", "right/left"
 _RATIOS = {"<": (_LEFT,), "<=": (_LEFT,), ">": (_RIGHT,), ">=": (_RIGHT,), "==": (_LEFT, _RIGHT)}  # must be bounded
@@ -82,22 +82,25 @@ def _law(
 ) -> tuple[Fraction, Fraction] | None:
     """The powers of t and of log t in the ratio, where x is t or 1/t, if three points give them and a fourth agrees."""
     small, large = sequent.goal.args[:: 1 if ratio == _LEFT else -1]
-    for scales in _SCALES:
-        points: dict[Term, Array] = {each: np.full(len(scales), value) for each, value in start.items()}
-        points[x] = scales**way
-        cache: Cache = {}
-        (top, top_error), (bottom, bottom_error) = (evaluate(side, points, cache) for side in (small, large))
-        accurate = ((top_error < 1e-6 * top) & (bottom_error < 1e-6 * bottom)).all()
-        if not accurate or not all(truth(each, points, cache)[0].all() for each in sequent.hypotheses):
-            continue
-        logs, heights = np.log(scales), np.log(top) - np.log(bottom)
+    points: dict[Term, Array] = {each: np.full(_SCALES.size, value) for each, value in start.items()}
+    points[x] = _SCALES.ravel() ** way
+    cache: Cache = {}
+    usable = np.ones(_SCALES.size, dtype=bool)
+    for each in sequent.hypotheses:
+        usable &= truth(each, points, cache)[0]
+    if not usable.any():
+        return None
+    (top, top_error), (bottom, bottom_error) = (evaluate(side, points, cache) for side in (small, large))
+    usable &= (top_error < 1e-6 * top) & (bottom_error < 1e-6 * bottom)
+    for row in np.flatnonzero(usable.reshape(_SCALES.shape).all(axis=1))[:1]:
+        logs = np.log(_SCALES[row])
+        heights = np.log(top.reshape(_SCALES.shape)[row]) - np.log(bottom.reshape(_SCALES.shape)[row])
         basis = np.array([logs, np.log(logs), np.ones(len(logs))]).T
         fitted = np.linalg.solve(basis[1:], heights[1:])
         power, log_power = Fraction(fitted[0]).limit_denominator(128), Fraction(round(2 * fitted[1]), 2)
         rest = heights - float(power) * logs - float(log_power) * np.log(logs)
         if np.ptp(rest) < 0.02 and (power or log_power) > 0:
             return power, log_power
-        return None
     return None
 
 

@@ -87,7 +87,7 @@ def is_product(site: Site) -> bool:
 
 def tuned(parameter: Parameter, goal: Term, samples: Samples) -> list[tuple[Change, Value]]:
     """The changes to one number that pass on the samples, the likeliest first. The goal has VALUE for it."""
-    values = values_for(goal, parameter.old, samples.few, samples.accurate)
+    values = values_for(goal, parameter.old, *samples.apart_from(VALUE, goal))
     if not samples.sequent.variables:  # exact arithmetic will judge these, where floats may be too coarse
         known = {each.term for each in values}
         values += [Value(num(it), float(it), False, 0.0) for it in near(parameter.old) if num(it) not in known]

@@ -43,16 +43,18 @@ def slips(
 
 
 def _likely_factors(names: Sequence[Term], parts: Sequence[Term], measured: Sequence[Term]) -> list[tuple[Term, float]]:
-    """With its cost: each name, short factor or call from elsewhere, root of a count, logarithm and measured factor."""
-    seen = [each for part in parts if part.op in ("*", "/") for each in part.args]
-    seen += [part for part in parts if part.op in ("log", "call")]
+    """With its cost: each name, measured factor, root or logarithm of a count, and short factor from elsewhere."""
+    written = [each for part in parts if part.op in ("*", "/") for each in part.args]
+    seen = written + [part for part in parts if part.op in ("log", "call")]
     seen = [it for it in dict.fromkeys(seen) if it.args and it.op not in ("*", "/") and it.size <= 6]
     known = frozenset({OUTCOME}).union(*(each.variables for each in names))
+    constants = [it for it in dict.fromkeys(written) if not it.variables and rational(it) is None and it.size <= 3]
     seen = [it for it in seen if it.variables and it.variables <= known][:_MOST_VARIABLES]
     costs = {make("sqrt", x): 4.2 for x in names if x.op == "int"}
     has_logs = any(part.op == "log" for part in parts)
     costs |= {make("log", x): 3.6 for x in names if x.op == "int" or (has_logs and not x.args)}
     costs |= {each: 2.6 + 0.1 * each.size for each in seen}
+    costs |= {each: 2.1 for each in constants[:_MOST_VARIABLES] if each.op not in ("*", "/")}
     costs |= {each: 2.1 + 0.05 * each.size for each in measured if each.variables <= known}
     return list((costs | dict.fromkeys(names, 2.1)).items())
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,10 +31,7 @@ class Value:
 
 def values_for(goal: Term, old: Fraction, few: Points, many: Points) -> list[Value]:
     """Values of VALUE at which the goal holds at the many points. The few are those likeliest to rule one out."""
-    near = {old * ratio for ratio in _RATIOS} | {old + step for step in (-2, -1, 0, 1, 2)}
-    sizes = {abs(each) for each in _COMMON | near}
-    grid = sorted(sizes | {Fraction(0)} | {-each for each in sizes if each.denominator <= 2})
-    floats = np.array([float(each) for each in grid])
+    grid, floats = _grid(old)
     with np.errstate(all="ignore"):
         margins = _margins(goal, floats, few)
         fits = _fits(margins)
@@ -53,6 +51,15 @@ def values_for(goal: Term, old: Fraction, few: Points, many: Points) -> list[Val
         extra_fits = _fits(_margins(goal, np.array([size_of(each) for each in extra]), many))
     terms += [term for term, fit in zip(extra, extra_fits, strict=True) if fit]
     return [_valued(term, [edge for edge, _ in edges]) for term in dict.fromkeys(terms)]
+
+
+@lru_cache(maxsize=256)
+def _grid(old: Fraction) -> tuple[list[Fraction], Array]:
+    """Common numbers and those near the old one, in order."""
+    near = {old * ratio for ratio in _RATIOS} | {old + step for step in (-2, -1, 0, 1, 2)}
+    sizes = {abs(each) for each in _COMMON | near}
+    grid = sorted(sizes | {Fraction(0)} | {-each for each in sizes if each.denominator <= 2})
+    return grid, np.array([float(each) for each in grid])
 
 
 def forms_near(value: float, tolerance: float) -> list[Term]:

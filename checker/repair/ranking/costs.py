@@ -16,7 +16,7 @@ from checker.repair.edits.sites import FIRST, SECOND, Change, Edit
 from checker.repair.proving import Prover
 from checker.repair.ranking.neighbours import Effect, NeighbourCheck
 from checker.repair.ranking.scaling import symmetries
-from checker.repair.sampling.samples import Samples, margin
+from checker.repair.sampling.samples import Samples
 from checker.repair.sampling.views import View
 from checker.results.repair import Case
 from checker.search.floats import Points, approximate
@@ -220,7 +220,7 @@ def _negative_sides(samples: Samples, goal: Term) -> int:
 def _tightness(samples: Samples, goal: Term) -> dict[str, float]:
     if all(each.op == "==" for each in conjuncts(goal)):
         return {"equation": 1.0}
-    new, old = np.broadcast_arrays(*(margin(each, samples.accurate, {}) for each in (goal, samples.sequent.goal)))
+    new, old = np.broadcast_arrays(*map(samples.accurate_margin, (goal, samples.sequent.goal)))
     known = np.isfinite(new) & np.isfinite(old)
     new, old = new[known].clip(0), old[known]
     if not len(new):

@@ -10,11 +10,13 @@ from checker.search.bounds import plan
 from checker.search.floats import Array, Cache, Mask, Points, approximate, evaluate, truth
 from checker.search.refute.candidates import ways_to_fail
 from checker.search.sampling import admitted, admitted_points, draw
-from checker.terms import RELATIONS, Sequent, Term, all_of, conjuncts, is_condition, make, oriented, subterms
+from checker.terms import RELATIONS, Sequent, Term, all_of, conjuncts, is_condition, make, oriented, subterms, variable
 
 TOLERANCE = 1e-11  # of the margin of the step itself, at the accurate points
 LENIENCY = 1e-7  # for that of a candidate, which may cancel where the step does not
 _NEEDS_ALL_DIGITS = ("binomial", "factorial", "sin", "cos", "tan")
+_PARTIAL = ("/", "sqrt", "log", "**", "factorial", "binomial", "asin", "acos")
+_NO_VALUE = variable("#none")  # `part == _NO_VALUE` is the key under which a cache has where a part lacks a value
 _FAR_DECADES = 120
 _PER_GROUP = 32  # of the few points: failing, tight and ordinary
 
@@ -56,6 +58,25 @@ class Samples:
             found = margin(goal, self.few, dict(self._few_cache))
         return not self.sequent.variables or int((found < -LENIENCY).sum()) <= len(found) // 48
 
+    def apart_from(self, unknown: Term, goal: Term) -> tuple[Points, Points]:
+        """`few` and `accurate`, with the values of the largest parts of the goal that do not depend on the unknown.
+
+        Trying a value for the unknown then costs only the operations above it, however long the goal is.
+        """
+        parts = {arg for part in subterms(goal) if unknown in part.variables for arg in part.args}
+        parts = {it for part in parts for it in (part, *summands(part)) if it.args and it.variables}
+        fixed = [each for each in parts if unknown not in each.variables and not is_condition(each)]
+        with np.errstate(all="ignore"):
+            few, accurate = (
+                {**points, **{each: approximate(each, points, cache) for each in fixed}}
+                for points, cache in ((self.few, dict(self._few_cache)), (self.accurate, dict(self._accurate_cache)))
+            )
+        return few, accurate
+
+    def accurate_margin(self, goal: Term) -> Array:
+        """Needs `np.errstate`."""
+        return margin(goal, self.accurate, dict(self._accurate_cache))
+
     def _sort(self) -> None:
         goal = self.sequent.goal
         self._cache: Cache = {}
@@ -79,7 +100,9 @@ class Samples:
             chosen = np.concatenate([_spread(bad), _spread(good[: len(good) // 4]), _spread(good)])
             self.few = only(self.points, chosen)
             self._few_cache: Cache = {}
+            self._accurate_cache: Cache = {}
             margin(goal, self.few, self._few_cache)
+            margin(goal, self.accurate, self._accurate_cache)
         self.is_blind = not self.failed.any()  # only exact arithmetic sees the failure
 
 
@@ -129,18 +152,21 @@ def fails_at(goal: Term, points: Points, cache: Cache) -> Mask:
     if (holds | fails).all() or any(part.op in ("or", "and") for part in subterms(goal)):
         return fails
     for part in subterms(goal):
-        if part.op in ("asin", "acos"):
-            value, error = evaluate(part.args[0], points, cache)
-            fails = fails | (abs(value) - error > 1)
-        elif part.op in ("/", "sqrt", "log", "**", "factorial", "binomial"):
-            (first, error), (last, last_error) = (evaluate(part.args[at], points, cache) for at in (0, -1))
-            outside = (last == 0) & (last_error == 0) if part.op == "/" else first <= -error
-            if part.op == "**":  # a whole power of a negative number lacks a value only by overflow
-                outside = outside & ((first == 0) | (last != np.round(last)))
-            fails = fails | (
-                outside & np.isnan(evaluate(part, points, cache)[0]) & np.isfinite(first) & np.isfinite(last)
-            )
+        if part.op in _PARTIAL:
+            if (key := make("==", part, _NO_VALUE)) not in cache:
+                cache[key] = _outside_domain(part, points, cache)
+            fails = fails | cache[key]
     return fails
+
+
+def _outside_domain(part: Term, points: Points, cache: Cache) -> Mask:
+    (first, error), (last, last_error) = (evaluate(part.args[at], points, cache) for at in (0, -1))
+    if part.op in ("asin", "acos"):
+        return abs(first) - error > 1
+    outside = (last == 0) & (last_error == 0) if part.op == "/" else first <= -error
+    if part.op == "**":  # a whole power of a negative number lacks a value only by overflow
+        outside = outside & ((first == 0) | (last != np.round(last)))
+    return outside & np.isnan(evaluate(part, points, cache)[0]) & np.isfinite(first) & np.isfinite(last)
 
 
 def margin(goal: Term, points: Points, cache: Cache) -> Array:

@@ -31,6 +31,7 @@ _LAST_RESORT = 20
 # Both tables are in order of cost. Among equal costs, the earlier row is tried first.
 # For inequalities in the author's own form. What these leave still has that form.
 _AS_WRITTEN = (
+    Option(0.0, substitution.abbreviate, keeps_form=True),
     Option(0.2, estimates.powers_of_sums, keeps_form=True),
     Option(0.2, estimates.binomials, restates=True, keeps_form=True),
     Option(0.3, monotone.eliminate, restates=True, keeps_form=True, commits=True),

@@ -1,7 +1,9 @@
 """Fewer or better variables: generalising a part of the goal, and changing variables."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import permutations
 
 import numpy as np
 
@@ -22,15 +24,21 @@ from checker.terms import (
     VARIABLE_OPS,
     ZERO,
     Term,
+    at_most,
     conjuncts,
     equal,
     is_condition,
     make,
+    positions,
     substitute,
     subterms,
+    variable,
     variables_of,
 )
 from checker.terms.domains import is_natural_literal
+
+_SHORTEST_ABBREVIATED = 20  # operations and operands
+_MOST_ABBREVIATED = 3
 
 
 def _range_facts(context: Context, term: Term) -> list[Proof]:
@@ -76,6 +84,39 @@ def generalise(context: Context, formula: Term) -> Iterator[Move]:
                 scored.append((-gain, len(scored), part))
     for index, (_, _, part) in enumerate(sorted(scored)[:8]):
         yield 0.15 * index, partial(_in_new_variable, context, formula, part, u, u, part)
+
+
+def abbreviate(context: Context, formula: Term) -> Iterator[Move]:
+    """Put variables for the long parts that a goal repeats, and keep only their signs and their order."""
+    parts = _long_repeated_parts(formula)
+    names = {part: variable(f"{context.fresh().name}_{index}") for index, part in enumerate(parts)}
+
+    def build() -> Proof:
+        pairs = [*((ZERO, part) for part in parts), *permutations(parts, 2)]
+        facts = [fact for pair in pairs if context.plausible(fact := at_most(*pair))]
+        general = [assumed(substitute(fact, names)) for fact in facts]
+        child = context.extended(general, fresh=names.values())
+        values = {name: part for part, name in names.items()}
+        return applied(child.need(substitute(formula, names)), values, *map(context.need, facts))
+
+    if 0 < len(parts) <= _MOST_ABBREVIATED:
+        yield 0, build
+
+
+def _long_repeated_parts(formula: Term) -> list[Term]:
+    """The outermost ones, other than sums and products, whose terms and factors are better compared one by one."""
+    counts = Counter(part for _, part in positions(formula))
+    found: dict[Term, None] = {}
+    waiting = list(formula.args)
+    while waiting:
+        part = waiting.pop()
+        if part.size >= _SHORTEST_ABBREVIATED:
+            is_only_base = part.op == "**" and counts[part.args[0]] > counts[part]
+            if counts[part] > 1 and part.op not in ("+", "-", "*", "/") and not is_only_base:
+                found[part] = None
+            else:
+                waiting += part.args
+    return list(found)
 
 
 def change_variable(context: Context, formula: Term) -> Iterator[Move]:
