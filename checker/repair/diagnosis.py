@@ -9,7 +9,7 @@ from functools import cache, partial
 
 from checker.repair.candidates.proposer import Candidate, Proposer, plainest
 from checker.repair.candidates.versions import history_note
-from checker.repair.proving import FIRST_STEPS, LAST_STEPS, MORE_STEPS, Prover, provable
+from checker.repair.proving import FIRST_STEPS, LAST_STEPS, MORE_STEPS, Prover, is_proof_of, provable
 from checker.repair.sampling.samples import Samples
 from checker.repair.tightening import is_sharp
 from checker.results.repair import Case, Diagnosis, Repair
@@ -32,7 +32,7 @@ def diagnose(case: Case, seconds: float) -> Iterator[Diagnosis]:
     if sequent is None or (is_structured(sequent) and isinstance(sequent, Existential)):
         return
     proposer = Proposer(case, Prover(deadline))
-    search = _Search(proposer)
+    search = _Search(proposer, early_deadline=deadline - seconds / 2)
     yield search.diagnosis()
     for candidates in _rounds(proposer, search):
         yield from search.first_pass(candidates)
@@ -42,13 +42,16 @@ def diagnose(case: Case, seconds: float) -> Iterator[Diagnosis]:
 
 def _rounds(proposer: Proposer, search: "_Search") -> Iterator[list[Candidate]]:
     """Batches of candidates, the cheapest to find first. A later batch is sought only while no repair convinces."""
+    yield list(proposer.reverts())
     views = proposer.views
     main, model = views.bounds or views.abstraction, None if views.is_arithmetic else views.model
     if main and main.sequent.goal.size > _LONG:  # it may take most of the time to prove, and the rest to search
         likely = sorted(proposer.copying_slips(main), key=lambda each: each.cost)
-        yield [each for each in likely[:1] if each.cost < _CERTAIN]
+        yield [each for each in likely[:_SHOWN] if each.cost < _CERTAIN]
+        if search.has_edit(below=_CERTAIN):
+            return
     first = [*views.mismatches(), *filter(None, (model, main))]
-    yield [*proposer.reverts(), *(it for view in first for it in proposer.single_edits(view)), *proposer.assumptions()]
+    yield [*(it for view in first for it in proposer.single_edits(view)), *proposer.assumptions()]
     if search.has_edit(below=_CERTAIN):
         return
     others = [view for view in (views.abstraction, views.model) if view and view not in first]
@@ -63,7 +66,8 @@ def _rounds(proposer: Proposer, search: "_Search") -> Iterator[list[Candidate]]:
 
 
 class _Search:
-    def __init__(self, proposer: Proposer) -> None:
+    def __init__(self, proposer: Proposer, early_deadline: float) -> None:
+        self._early_deadline = early_deadline  # for the runners-up, once an edit is certain
         self.proposer, self.prover = proposer, proposer.prover
         self.proved: list[Candidate] = []  # the best at each place, the likeliest first
         self.unsettled: list[Candidate] = []
@@ -111,7 +115,7 @@ class _Search:
                 insort(queue, replace(candidate, appraisal=settled, cost=cost), key=lambda each: each.cost)
                 continue
             elif sum(each.place == candidate.place for each in self.unsettled) < 2:
-                if self.prover.proves(sequent, self._effort(candidate, queue)):
+                if self._was_proved(candidate) or self.prover.proves(sequent, self._effort(candidate, queue)):
                     yield from self._accept(candidate)
                 else:
                     self.unsettled.append(candidate)
@@ -119,10 +123,13 @@ class _Search:
 
     def second_pass(self) -> Iterator[Diagnosis]:
         """More effort for those that would be shown, and then yet more for those that would come first."""
-        for steps, count in ((MORE_STEPS, 2 * _SHOWN), (LAST_STEPS, 2)):
+        stages = [(MORE_STEPS, 2 * _SHOWN), (LAST_STEPS, 2)]
+        if not self.has_edit(below=_FAR_FETCHED):  # the step is hard however it is edited, so depth beats breadth
+            stages.insert(0, (LAST_STEPS, _SHOWN))
+        for steps, count in stages:
             for candidate in sorted(self.unsettled, key=lambda each: each.cost)[:count]:
                 leads = not self.proved or candidate.cost < self.proved[0].cost
-                worth = self._would_be_shown(candidate) and (leads or steps == MORE_STEPS)
+                worth = self._would_be_shown(candidate) and (leads or steps == MORE_STEPS or count == _SHOWN)
                 if worth and self.prover.left() and self.prover.proves(self._question(candidate), steps):
                     self.unsettled.remove(candidate)
                     yield from self._accept(candidate)
@@ -133,6 +140,13 @@ class _Search:
             if worth and each.tuning and is_sharp(self.proposer.editor, *each.tuning, self.prover, thorough=index == 0):
                 self._sharp.add(each)
                 yield self.diagnosis()
+
+    def _was_proved(self, candidate: Candidate) -> bool:
+        """Whether it brings back the goal from before an edit, and the certificate of that still proves it."""
+        case, sequent = self.proposer.case, self.proposer.repaired(candidate)
+        if case.before is None or case.evidence is None or sequent.goal is not case.before.goal:
+            return False
+        return is_proof_of(sequent, case.evidence)
 
     def _effort(self, candidate: Candidate, rest: Sequence[Candidate]) -> int:
         """A clear favourite gets all the effort at once, before unlikelier candidates have used up the time."""
@@ -194,6 +208,8 @@ class _Search:
         for each in everything:
             if self._would_be_shown(each):
                 self.proved.append(each)
+        if self.has_edit(below=_CERTAIN):
+            self.prover.deadline = self._early_deadline
         yield self.diagnosis()
 
 

@@ -111,6 +111,13 @@ class Prover:
         return proof is not None and judge(sequent, {"rules": proof}).verdict == "proved"
 
 
+def is_proof_of(sequent: Sequent, evidence: Evidence) -> bool:
+    try:
+        return judge(sequent, evidence).verdict == "proved"
+    except Rejected:
+        return False
+
+
 def _fails_in(sequent: Sequent, model: Evidence) -> bool:
     try:
         judge(sequent, model)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from checker.proof.document import Step, Surroundings
 from checker.proof.source import Source, Span
@@ -35,6 +35,7 @@ class Case:
     before: Sequent | None = None  # the step as it was when it was last proved
     elsewhere: frozenset[Term] = frozenset()  # what the author has written in other places
     trusted: frozenset[Span] = frozenset()  # text that an assumption or a citation is read from too
+    evidence: Mapping[str, Any] | None = None  # the certificate of `before`
 
 
 @dataclass(frozen=True)

@@ -89,6 +89,7 @@ class StepResult:
     replayed: bool = False  # from a stored certificate, with no search
     uncertified: bool = False  # a certificate was required, and is missing or bad
     before: Sequent | None = None  # the step as it was when it was last proved, if an edit has broken it
+    evidence_before: Mapping[str, Any] | None = None  # its certificate then, which is not trusted
     strict: bool = False  # held to account even if only surveyed
     explicit: Sequent | None = None  # a proved step about constants, with their values put in
     premises: tuple[Premise, ...] = ()  # that it is conditional on

@@ -24,7 +24,7 @@ _FEW = 5  # failing steps; a run with more gives each erratum less time
 def case_for(result: StepResult, others: Iterable[tuple[Step, bool]], sources: Mapping[str, Source]) -> Case:
     # The repairs of a scalar step are screened in floats, which cannot evaluate a lost assumption about sums or chance.
     before = None if result.before and is_structured(result.before) and _is_scalar(result) else result.before
-    return case_of(result.step, others, sources, result.witness, before)
+    return replace(case_of(result.step, others, sources, result.witness, before), evidence=result.evidence_before)
 
 
 def diagnosed(

@@ -186,6 +186,7 @@ def _result(task: _Task, settings: Settings, search: bool) -> StepResult:
         result,
         uncertified=not search and result.verdict == "unknown",
         before=sequent_before(task.before) if broken else None,
+        evidence_before=task.before.get("evidence") if broken and task.before else None,
         strict=settings.strict,
     )
 

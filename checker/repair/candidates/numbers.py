@@ -15,6 +15,7 @@ from checker.search.refute.numbers import multiple, negated
 from checker.terms import ONE, RELATIONS, ZERO, Term, is_condition, make, num
 
 _LARGEST = 10**30
+_LOST_NUMBER = 0.4  # the most digits that a lost whole coefficient is charged for
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,8 @@ def _cost(parameter: Parameter, value: Value) -> float:
         as_long = value.term.op == "num" and (value.term.value * 10 ** places(parameter.old)).denominator == 1
         harder = 0 if as_long else max(harder, 0) + (0.2 if value.at_edge and value.term.op != "num" else 0.9)
         cost += min(3 * distance, 1.0) + min(20 * value.past_edge, 1.0) - 0.8
+    if parameter.kind == "factor" and value.term.op == "num" and value.term.value.denominator == 1:
+        harder = min(harder, _LOST_NUMBER)  # a coefficient is lost as a whole, however many digits it has
     return cost + 1.5 * max(harder, 0)
 
 

@@ -290,12 +290,13 @@ class Proposer:
         goal = view.goal(changed) if view else None
         if view and (goal is None or view.samples.failing(goal).any()):
             return None
-        if _void_parts(self.editor.term(changed)) > self._void or not (written := self.writer.replacement(change)):
+        void = _void_parts(self.editor.term(changed))
+        if void > self._void or not (written := self.writer.replacement(change)):
             return None
         is_unsure = view and (view.samples.is_blind or not self.sequent.variables)
         if is_unsure and self.prover.is_known_to_fail(explicit(self.editor.edited(change.edits), self.views.constants)):
             return None
-        appraisal = self.ranker.appraise(change, changed, view, goal)
+        appraisal = self.ranker.appraise(change, changed, view, goal, tidies=void < self._void)
         self._has_wrong_units |= appraisal.own.get("units", 0) > 0
         advice, values = self.writer.advice(change, *written), _values(view, goal) if view and goal else b""
         return Candidate(
@@ -326,11 +327,12 @@ def likely_edits(case: Case, seconds: float) -> list[tuple[Candidate, Sequent]]:
 
 
 def _void_parts(goal: Term) -> int:
-    """Those such as x - x and a sum from 4 to 3, which nobody means to write."""
+    """Those such as x - x, log(1) and a sum from 4 to 3, which nobody means to write."""
     parts = subterms(goal)
     lengths = [difference(part.args[3], part.args[2]) for part in parts if part.op in BINDERS and part.args[3:]]
     cancelled = sum(part.op == "-" and part.args[0] is part.args[1] for part in parts)
-    return cancelled + sum(each is not None and each < 0 for each in lengths)
+    pointless = sum(part.op in ("log", "sqrt") and part.args[0] is ONE for part in parts)
+    return cancelled + pointless + sum(each is not None and each < 0 for each in lengths)
 
 
 def _values(view: View, goal: Term) -> bytes:

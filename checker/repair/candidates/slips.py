@@ -54,7 +54,7 @@ def _likely_factors(names: Sequence[Term], parts: Sequence[Term], measured: Sequ
     has_logs = any(part.op == "log" for part in parts)
     costs |= {make("log", x): 3.6 for x in names if x.op == "int" or (has_logs and not x.args)}
     costs |= {each: 2.6 + 0.1 * each.size for each in seen}
-    costs |= {each: 2.1 for each in constants[:_MOST_VARIABLES] if each.op not in ("*", "/")}
+    costs |= {each: 2.1 for each in constants[:_MOST_VARIABLES] if each.op not in ("*", "/") and ONE not in each.args}
     costs |= {each: 2.1 + 0.05 * each.size for each in measured if each.variables <= known}
     return list((costs | dict.fromkeys(names, 2.1)).items())
 

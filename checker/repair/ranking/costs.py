@@ -25,6 +25,7 @@ from checker.terms import RELATIONS, ZERO, Existential, Term, all_of, conjuncts,
 WEIGHTS: Mapping[str, float] = {
     "slip": 2.0,  # the change's own cost
     "removes": 1.0,  # text is more often lost than added
+    "tidies": -3.0,  # a part that nobody means to write, such as log(1), is gone
     "looseness": 2.8,  # the mean margin
     "drift": 4.0,  # stands for all measures of tightness where constants are unspecified
     "unsampled": 2.0,  # stands for all measures of tightness where no view can sample the change
@@ -123,7 +124,9 @@ class Ranker:
         """The goals of the neighbours."""
         return list(self._lines.values())
 
-    def appraise(self, change: Change, changed: Changed, view: View | None, seen: Term | None) -> Appraisal:
+    def appraise(
+        self, change: Change, changed: Changed, view: View | None, seen: Term | None, *, tidies: bool
+    ) -> Appraisal:
         """`seen` is what the change makes of the view's goal."""
         effects = tuple(filter(None, (each.effect(change.edits) for each in self._neighbours)))
         site, old, goal = change.edits[0].site, self._editor.term({}), self._editor.term(changed)
@@ -134,6 +137,7 @@ class Ranker:
             "same sides": (goal.op in RELATIONS and goal.args[0] is goal.args[1]) * (1 if goal.op == "==" else 3),
             "novelty": max(-6, min(self._count(changed, effects) - self._distinct, 3)),
             "removes": removes,
+            "tidies": tidies,
             "rewords": any(each.site.span in self._trusted for each in change.edits),
             "redefines": any(each.site.span in self._editor.step.macros.bodies for each in change.edits),
             "left side": not site.formula and site.path[:1] == (0,),

@@ -14,6 +14,7 @@ _LONGEST = 6000  # characters of a formula. The converter recurses, and must not
 _UNKNOWN = '<merror class="math-core-unknown-cmd">'
 _WORD = re.compile(r"\(?[A-Za-z][a-z'-]+[,.;:)]*\s*")
 _STYLED_OPERATOR = re.compile(r"\\operatorname\s*\*?\s*(?=\{\s*\{?\\[A-Za-z])")  # it takes only letters as a name
+_FENCE = re.compile(r"\\([lr])(vert|Vert|floor|ceil|angle)(?![A-Za-z])")
 # Commands of common packages that the converter lacks, and commands that only matter on paper.
 _MACROS = {
     **dict.fromkeys(("mathds", "mathbbm"), r"\mathbb{#1}"),
@@ -90,7 +91,10 @@ def latex_of(term: Term, notation: Mapping[str, str], syntax: str) -> str:
     if predicate := predicate_of(term, notation):
         return _spelled(predicate)
     names = {each.name: each.name for each in term.variables if each.op in VARIABLE_OPS} | dict(notation)
-    return to_latex(term, {name: _spelled(text) for name, text in names.items()})
+    latex = to_latex(term, {name: _spelled(text) for name, text in names.items()})
+    return (
+        _FENCE.sub(lambda it: ("\\left" if it[1] == "l" else "\\right") + it[0], latex) if "\\frac" in latex else latex
+    )
 
 
 def _spelled(text: str) -> str:

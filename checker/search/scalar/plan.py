@@ -31,7 +31,6 @@ _LAST_RESORT = 20
 # Both tables are in order of cost. Among equal costs, the earlier row is tried first.
 # For inequalities in the author's own form. What these leave still has that form.
 _AS_WRITTEN = (
-    Option(0.0, substitution.abbreviate, keeps_form=True),
     Option(0.2, estimates.powers_of_sums, keeps_form=True),
     Option(0.2, estimates.binomials, restates=True, keeps_form=True),
     Option(0.3, monotone.eliminate, restates=True, keeps_form=True, commits=True),
@@ -128,6 +127,8 @@ def _by_kind(context: Context, formula: Term, as_written: bool) -> Iterator[Opti
         yield from [] if passing else [Option(2, logic.both_ways), Option(2, regions.small_integers)]
         yield Option(1, regions.induction)
     else:
+        if passing and substitution.long_repeated_parts(formula):
+            yield Option(0.0, substitution.abbreviate, keeps_form=True)
         yield from _AS_WRITTEN if passing else _IN_NORMAL_FORM
         yield from [Option(0.3, estimates.powers_of_sums)] if doubtful and not passing else []
 

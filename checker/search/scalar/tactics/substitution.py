@@ -39,6 +39,7 @@ from checker.terms.domains import is_natural_literal
 
 _SHORTEST_ABBREVIATED = 20  # operations and operands
 _MOST_ABBREVIATED = 3
+_LONGEST_SEARCHED = 5_000  # for parts that repeat; written out, a term can be exponentially long
 
 
 def _range_facts(context: Context, term: Term) -> list[Proof]:
@@ -88,7 +89,7 @@ def generalise(context: Context, formula: Term) -> Iterator[Move]:
 
 def abbreviate(context: Context, formula: Term) -> Iterator[Move]:
     """Put variables for the long parts that a goal repeats, and keep only their signs and their order."""
-    parts = _long_repeated_parts(formula)
+    parts = long_repeated_parts(formula)
     names = {part: variable(f"{context.fresh().name}_{index}") for index, part in enumerate(parts)}
 
     def build() -> Proof:
@@ -103,8 +104,10 @@ def abbreviate(context: Context, formula: Term) -> Iterator[Move]:
         yield 0, build
 
 
-def _long_repeated_parts(formula: Term) -> list[Term]:
+def long_repeated_parts(formula: Term) -> list[Term]:
     """The outermost ones, other than sums and products, whose terms and factors are better compared one by one."""
+    if not 2 * _SHORTEST_ABBREVIATED < formula.size <= _LONGEST_SEARCHED:
+        return []
     counts = Counter(part for _, part in positions(formula))
     found: dict[Term, None] = {}
     waiting = list(formula.args)
