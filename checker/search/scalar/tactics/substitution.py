@@ -37,7 +37,7 @@ from checker.terms import (
 )
 from checker.terms.domains import is_natural_literal
 
-_SHORTEST_ABBREVIATED = 20  # operations and operands
+_SHORTEST_ABBREVIATED = 9  # operations and operands
 _MOST_ABBREVIATED = 3
 _LONGEST_SEARCHED = 5_000  # for parts that repeat; written out, a term can be exponentially long
 
