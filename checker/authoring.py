@@ -7,7 +7,9 @@ from collections.abc import Callable
 from typing import Any, Generic, NoReturn, TypeVar
 
 __all__ = [
+    "KL",
     "Cov",
+    "Entropy",
     "Fn",
     "Ind",
     "Int",
@@ -21,17 +23,23 @@ __all__ = [
     "Pos",
     "Random",
     "Real",
+    "Set",
     "Theta",
     "Var",
     "Vector",
     "above",
+    "argmax",
+    "argmin",
     "assume",
     "asymptotically",
     "base",
     "below",
+    "bernoulli",
+    "binomial_law",
     "bounded",
     "by",
     "calc",
+    "card",
     "cases",
     "cite",
     "constant",
@@ -39,19 +47,35 @@ __all__ = [
     "differentiable",
     "erratum",
     "eventually",
+    "exponential",
+    "filtration",
+    "finite",
+    "gaussian",
+    "geometric",
     "have",
+    "iid",
     "independent",
     "induction",
+    "inf",
     "inner",
     "ints",
+    "joint",
+    "known",
     "lemma",
+    "nonempty",
     "norm",
     "o",
     "omega",
     "opaque",
+    "poisson",
     "predicate",
+    "rademacher",
     "reals",
+    "same_law",
     "statement",
+    "subgaussian",
+    "sup",
+    "uniform",
     "vectors",
 ]
 
@@ -93,6 +117,10 @@ class Object:
 
 class Fn(Generic[_Values]):
     """Any function or sequence with values of the given kind: `m: Fn[NonNeg]`, then `m(q)` or `m[q]`."""
+
+
+class Set:
+    """Any set: `A: Set`, then `x in A` or `for x in A`. Give one as a function that is positive just on it."""
 
 
 def lemma(title: str) -> Callable[[_Body], _Body]:
@@ -181,8 +209,8 @@ def vectors() -> Any:
     _not_run("vectors")
 
 
-def P(event: Any) -> Any:
-    """The probability of a condition on random variables."""
+def P(event: Any, given: Any = None) -> Any:
+    """The probability of a condition on random variables, perhaps given others or given an event."""
     _not_run("P")
 
 
@@ -191,7 +219,7 @@ def Ind(condition: Any) -> Any:
     _not_run("Ind")
 
 
-def Var(X: Any) -> Any:
+def Var(X: Any, given: Any = None) -> Any:
     """The variance."""
     _not_run("Var")
 
@@ -209,6 +237,121 @@ def Lp(X: Any, p: Any) -> Any:
 def independent(*variables: Any) -> Any:
     """`independent(X, Y)` or `independent(X(i) for i in ints(1, n))`: they are mutually independent."""
     _not_run("independent")
+
+
+def sup(terms: Any) -> Any:
+    """`sup(f(x) for x in A)`, also over reals(), ints() or vectors() and with `if`: the least upper bound."""
+    _not_run("sup")
+
+
+def inf(terms: Any) -> Any:
+    """The greatest lower bound, written like `sup`."""
+    _not_run("inf")
+
+
+def argmax(terms: Any) -> Any:
+    """Some point at which the maximum is attained, written like `sup`."""
+    _not_run("argmax")
+
+
+def argmin(terms: Any) -> Any:
+    """Some point at which the minimum is attained, written like `sup`."""
+    _not_run("argmin")
+
+
+def card(A: Any) -> Any:
+    """The number of elements of a finite set."""
+    _not_run("card")
+
+
+def finite(what: Any) -> Any:
+    """That a set is finite, or that a term such as a supremum has a value."""
+    _not_run("finite")
+
+
+def nonempty(A: Any) -> Any:
+    """That a set has an element."""
+    _not_run("nonempty")
+
+
+def known(X: Any, *given: Any) -> Any:
+    """That X is a function of what is given: it is measurable with respect to that."""
+    _not_run("known")
+
+
+def joint(*variables: Any) -> Any:
+    """`joint(X, Y)` or `joint(X(i) for i in ints(1, n))`: one random variable that tells just what these do."""
+    _not_run("joint")
+
+
+def filtration(fields: Any) -> Any:
+    """`filtration(F(t) for t in ints(0, n))`: each F(t) tells all that the earlier ones do."""
+    _not_run("filtration")
+
+
+def same_law(X: Any, Y: Any) -> Any:
+    """That X and Y are identically distributed."""
+    _not_run("same_law")
+
+
+def iid(variables: Any) -> Any:
+    """`iid(X(i) for i in ints(1, n))`: they are independent and identically distributed."""
+    _not_run("iid")
+
+
+def bernoulli(X: Any, p: Any) -> Any:
+    """That X is 1 with probability p, and otherwise 0."""
+    _not_run("bernoulli")
+
+
+def rademacher(X: Any) -> Any:
+    """That X is 1 or -1, with equal probabilities."""
+    _not_run("rademacher")
+
+
+def binomial_law(X: Any, n: Any, p: Any) -> Any:
+    """That X counts the successes in n independent trials of probability p."""
+    _not_run("binomial_law")
+
+
+def poisson(X: Any, mean: Any) -> Any:
+    """That X has the Poisson law."""
+    _not_run("poisson")
+
+
+def geometric(X: Any, p: Any) -> Any:
+    """That X counts the trials of probability p up to the first success, which is included."""
+    _not_run("geometric")
+
+
+def uniform(X: Any, low: Any, high: Any) -> Any:
+    """That X is uniform on an interval."""
+    _not_run("uniform")
+
+
+def exponential(X: Any, rate: Any) -> Any:
+    """That X has the exponential law, with mean 1/rate."""
+    _not_run("exponential")
+
+
+def gaussian(X: Any, mean: Any, variance: Any) -> Any:
+    """That X has the normal law."""
+    _not_run("gaussian")
+
+
+def subgaussian(X: Any, v: Any) -> Any:
+    """That E[exp(t*(X - E[X]))] <= exp(v*t**2/2) for all t."""
+    _not_run("subgaussian")
+
+
+def Entropy(weights: Any) -> Any:
+    """`Entropy(p(i) for i in ints(1, n))`: minus the sum of p*log(p), where 0*log(0) is 0."""
+    _not_run("Entropy")
+
+
+def KL(pairs: Any) -> Any:
+    """`KL((p(i), q(i)) for i in ints(1, n))`: the sum of p*log(p/q), where a term with p == 0 is 0."""
+    _not_run("KL")
 
 
 def inner(u: Any, v: Any) -> Any:

@@ -24,7 +24,17 @@ from checker.search.refute.placing import ball
 from checker.search.scalar.functions import DISCRETE, PIECEWISE, TRANSCENDENTAL
 from checker.terms import FUNCTIONS, OUTCOME, at_most, less, make, num, parse, sort_of, subterms, symbol, variable
 from checker.terms.domains import definition, domain, is_integer, partial_parts
-from checker.terms.operators import ARITHMETIC, BINDERS, BY_RULE, OPERATORS, TOTAL, Operator, result_sort, spellings
+from checker.terms.operators import (
+    ARITHMETIC,
+    BINDERS,
+    BY_RULE,
+    OPERATORS,
+    SET_BINDERS,
+    TOTAL,
+    Operator,
+    result_sort,
+    spellings,
+)
 
 X, Y, INDEX = variable("x"), variable("y"), variable("i", integer=True)
 OF_SORT = {"n": X, "v": symbol("u", vector=True), "c": less(X, Y)}
@@ -67,12 +77,14 @@ def test_an_operator_with_no_row_is_not_taken_to_be_total(question):
     "op", [op for op, row in OPERATORS.items() if row.definition or row.domain not in (TOTAL, BY_RULE)]
 )
 def test_the_formulas_of_a_row_are_well_sorted(op):
-    given = next(each for each in ("nn", "n", "v", "c", "") if result_sort(op, each))
+    given = next(each for each in ("nn", "n", "v", "c", "cn", "nc", "cc", "") if result_sort(op, each))
     term = make(op, *(OF_SORT[sort] for sort in given), *((INDEX, num(1), Y) if op in BINDERS else ()))
+    if op in SET_BINDERS:
+        term = make(op, make("where", X, OF_SORT["c"]), X)
     assert bool(domain(term)) == (OPERATORS[op].domain != TOTAL)
     assert all(sort_of(each) in ("condition", "statement") for each in domain(term))
     if OPERATORS[op].definition:
-        assert sort_of(definition(term)) == sort_of(term)
+        assert sort_of(definition(term)) in (sort_of(term), sort_of(term).replace("statement", "condition"))
         assert term not in subterms(definition(term))
 
 

@@ -21,7 +21,7 @@ _DEPTHS = (99, 7, 5, 4, 3, 2, 1)
 _SMALL = 6  # the size of a term whose sign needs no comment
 _OBVIOUS = re.compile(r"division|.*_(positive|nonnegative|nonzero|cases)")
 _MINOR = re.compile(r".*_(increasing|monotone|antitone|zero|one|of_.*|as_exp|negated)")
-_BOOKKEEPING = ("value", "square", "count", "empty", "single", "split", "shift", "reverse")
+_BOOKKEEPING = ("value", "parts", "detach", "square", "count", "empty", "single", "split", "shift", "reverse")
 _ORDERS = ("<", "<=")
 
 
@@ -50,7 +50,7 @@ def outline_of_facts(sequent: Sequent, evidence: Evidence) -> tuple[Move, ...]:
 def _laws_in(evidence: Evidence) -> tuple[str, ...]:
     laws = []
     for fact in evidence.get("facts", []):
-        laws += [fact["rule"]] * (fact["rule"] not in ("value", "have", "general"))
+        laws += [fact["rule"]] * (fact["rule"] not in ("value", "parts", "detach", "have", "general"))
         laws += [law for premise in fact["premises"] for law in _laws_in(premise)]
     axioms = [line.detail for line in read_steps(evidence.get("proof", [])) if line.rule == "axiom"]
     return tuple(dict.fromkeys([*laws, *(name for name in axioms if not _OBVIOUS.fullmatch(name))]))

@@ -12,6 +12,7 @@ from pathlib import Path
 from checker.audit.findings import Findings, Missing
 from checker.audit.statements import scalar_row, structured_row
 from checker.kernel.scalar.axioms import AXIOMS, statement
+from checker.kernel.theories import laws
 from checker.kernel.theories.table import ROWS, row
 
 SECONDS = 600  # for one file
@@ -24,6 +25,18 @@ ALLOWED = frozenset(
         "FunctionalExtensionality.functional_extensionality_dep",
     }
 )
+# These speak of named laws, of samples as a whole or of conditional means of vectors, which Meaning.v does not define.
+UNSTATED = frozenset(
+    {*laws.ROWS, "inner_of_given", "known_vector_later", "known_member", "known_vector_member", "freeze"}
+    | {
+        "independent_past",
+        "independent_vector_past",
+        "independent_rest",
+        "exchange_pair",
+        "exchange_two",
+        "replace_one",
+    }
+)
 _SUBJECT = "rows of the tables proved in Coq"
 _GENERATED = "(* Generated from the tables in checker/kernel by `make audit`. *)"
 
@@ -33,7 +46,7 @@ def propositions() -> dict[str, str]:
     if shared := AXIOMS.keys() & ROWS.keys():
         raise ValueError(f"both tables have a row called {min(shared)}")
     scalar = {name: scalar_row(*statement(text)) for name, text in AXIOMS.items()}
-    return {**scalar, **{name: structured_row(*row(name)) for name in ROWS}}
+    return {**scalar, **{name: structured_row(*row(name)) for name in ROWS if name not in UNSTATED}}
 
 
 def audit_rows(rows: Mapping[str, str], sources: Path, work: Path, export: Path | None = None) -> Findings:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from checker.kernel.meaning import is_integer_valued
 from checker.terms import BINDERS, OUTCOME, RELATIONS, Term, is_random, make, sort_of, subterms, variables_of
-from checker.terms.structures import CALLS
+from checker.terms.operators import CALLS, CHOICES, SET_BINDERS
 
 _INFIX = {**{op: op for op in ("+", "-", "*", *RELATIONS)}, "==": "=", "!=": "<>", "and": "/\\", "or": "\\/"}
 _PREFIX = {"/": "div", "**": "power", "neg": "-", "Abs": "Rabs", "Min": "Rmin", "Max": "Rmax"}
@@ -30,6 +30,8 @@ def structured_row(premises: Sequence[Term], conclusion: Term) -> str:
     binders += ["(V : VectorExpectation E S)"] if any((x.op, sort_of(x)) == ("Mean", "vector") for x in parts) else []
     binders += ["(C : DominatedConvergence E)"] if ops & {"Prob", *_INDEPENDENCE} else []
     binders += ["(B : Basis S)"] if ops & _INDEPENDENCE and "inner" in ops else []
+    binders += ["(G : Conditioning E)"] if ops & {"Mean_given", "known"} else []
+    binders += [f"(L : Elements {each})" for each in sorted({_type(x.args[1]) for x in parts if x.op in SET_BINDERS})]
     calls = {_letter(part): part for part in parts if part.op in CALLS}
     for name, call in sorted(calls.items()):  # Coq checks that the other uses of the letter have this type too
         takes = "".join(f"{_type(arg)} -> " for arg in call.args)
@@ -45,6 +47,8 @@ def _letter(term: Term) -> str:
 
 
 def _type(term: Term) -> str:
+    if term.op in CHOICES:
+        return _type(term.args[1])
     return "Z" if is_integer_valued(term) else "R" if sort_of(term) == "number" else sort_of(term)
 
 
@@ -76,6 +80,13 @@ def _value(term: Term) -> str:
             return f"({' '.join([_letter(term), *map(_argument, args)])})"
         case "Lp" | "Prob" | "Var", _:
             return _value(_spelt_out(term))
+        case "If", [condition, one, other]:
+            return f"(If {_truth(condition)} {_value(one)} {_value(other)})"
+        case "Mean_given", [x, given]:
+            return f"(given (fun o => {_value(x)}) (fun o => {_value(given)}) {_value(given)})"
+        case op, [where, x] if op in SET_BINDERS:
+            first = {"Count": "", "Nth": _value(where.args[0])}.get(op, f"(fun {x.name} => {_value(where.args[0])})")
+            return f"({op} {first} (fun {x.name} => {_truth(where.args[1])}))"
     name = _OF_VECTORS[term.op] if sort_of(term) == "vector" else _PREFIX.get(term.op, term.op)
     if term.op in (*BINDERS, "Mean"):
         body, index, *limits = (*term.args, OUTCOME) if term.op == "Mean" else term.args
@@ -83,6 +94,26 @@ def _value(term: Term) -> str:
     parts = [_value(arg) for arg in term.args]
     infix = _INFIX.get(term.op) if name == term.op else None
     return f"({f' {infix} '.join(parts)})" if infix else f"({name} {' '.join(parts)})"
+
+
+def _truth(condition: Term) -> str:
+    """Of the condition of a set or of an If, where it has a value."""
+    match condition.op, condition.args:
+        case "in", [x]:
+            return f"(0 < {_value(x)})"
+        case "or", [first, second]:
+            return f"({_truth(first)} \\/ {_truth(second)})"
+    return _integer(condition) if all(map(is_integer_valued, condition.args)) else _value(condition)
+
+
+def _needs_of_set(binder: Term) -> list[str]:
+    (term, condition), x = binder.args[0].args, binder.args[1]
+    members, values = f"(fun {x.name} => {_truth(condition)})", f"(fun {x.name} => {_value(term)})"
+    own = {"Sup": f"has_Sup {values}", "MaxOver": f"has_Max {values}", "ArgMax": f"has_Max {values}"}
+    if binder.op == "Nth":
+        return [_for_all(_all(_needs(condition)), x)]
+    everywhere = _all([_all(_needs(condition)), f"({_truth(condition)} -> {_all(_needs(term))})"])
+    return [_for_all(everywhere, x), f"({own.get(binder.op, 'is_finite')} {members})"]
 
 
 def _spelt_out(term: Term) -> Term:
@@ -100,8 +131,16 @@ def _needs(term: Term) -> list[str]:
     match term.op, term.args:
         case "Lp" | "Prob" | "Var", _:
             return _needs(_spelt_out(term))
-        case "Ind", [event]:
+        case "Ind" | "in", [event]:
             return _needs(event)
+        case "or", [first, second]:
+            return [*_needs(first), f"(~ {_truth(first)} -> {_all(_needs(second))})"]
+        case "If", [condition, one, other] if not _needs(other):
+            return [*_needs(condition), f"({_truth(condition)} -> {_all(_needs(one))})"]
+        case op, _ if op in SET_BINDERS:
+            return _needs_of_set(term)
+        case "Mean_given", args:
+            return [need for arg in args for need in _needs(make("Mean", arg))]
         case "Sum" | "Product" | "Maximum" | "Mean", [body, *scope]:
             inhabited = [_holds(make("<=", *scope[1:]))] if term.op == "Maximum" else []
             return inhabited + ([_for_all(_all(_needs(body)), *scope)] if _needs(body) else [])
@@ -126,6 +165,17 @@ def _holds(condition: Term) -> str:
             return _all([_holds(part) for part in parts])
         case "or", [first, second] if first.op in RELATIONS:  # the second is read only if the first is false
             return _all([*_needs(first), f"({_value(first)} \\/ {_holds(second)})"])
+        case "or", [first, second] if first.op == "not":
+            return _all([*_needs(first.args[0]), f"({_truth(first.args[0])} -> {_holds(second)})"])
+        case "in", _:
+            return _all([*_needs(condition), _truth(condition)])
+        case "finite", [x]:
+            return _all(_needs(x))
+        case "known", [x, given]:
+            return _for_all(_holds(make("==", make("Mean_given", x, given), x)))
+        case "same_law", [x, y]:
+            stated = f"(same_law (fun o => {_value(x)}) (fun o => {_value(y)}))"
+            return _all([*_needs(make("Mean", x)), *_needs(make("Mean", y)), stated])
         case "independent", [x, y]:  # it also says that its members have a value at every outcome
             stated = f"(independent (fun o => {_value(x)}) (fun o => {_value(y)}))"
             return _all([*_needs(make("Mean", x)), *_needs(make("Mean", y)), stated])
@@ -139,9 +189,9 @@ def _holds(condition: Term) -> str:
 
 
 def _all(parts: Sequence[str]) -> str:
-    return parts[0] if len(parts) == 1 else "(" + " /\\ ".join(parts) + ")"
+    return "(" + " /\\ ".join(parts) + ")" if parts[1:] else parts[0] if parts else "True"
 
 
 def _for_all(body: str, index: Term = OUTCOME, *limits: Term) -> str:
     within = f"({_integer(limits[0])} <= {index.name} <= {_integer(limits[1])})%Z -> " if limits else ""
-    return f"(forall {_letter(index)}, {within}{body})"
+    return f"(forall {_letter(index)} : {_type(index)}, {within}{body})"

@@ -4,16 +4,31 @@ import re
 from collections.abc import Mapping
 
 from checker.display.analysis import Typesetter, typeset_analysis
-from checker.terms.operators import ANALYSIS, BINDERS, OPERATORS, RELATIONS, VARIABLE_OPS
-from checker.terms.printing import GREEK, show
-from checker.terms.term import OUTCOME, E, Term, num
+from checker.terms.operators import ANALYSIS, BINDERS, OPERATORS, RELATIONS, SET_BINDERS, VARIABLE_OPS
+from checker.terms.printing import GREEK, set_of, show
+from checker.terms.term import OUTCOME, TRUE, E, Term, less, num
 
 # An _OPEN form, such as \sum_i a_i, would take in a factor written after it.
 _OR, _AND, _RELATION, _SUM, _SIGN, _OPEN, _PRODUCT, _POWER, _ATOM = range(9)
 _RELATIONS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
 _FENCES = {"Abs": (r"\lvert ", r"\rvert"), "floor": (r"\lfloor ", r"\rfloor"), "ceiling": (r"\lceil ", r"\rceil")}
 _OPERATORS = {"Sum": r"\sum", "Product": r"\prod", "Maximum": r"\max", "Minimum": r"\min"}
+_OVER_SETS = {"Sup": r"\sup", "Inf": r"\inf", "MaxOver": r"\max", "MinOver": r"\min", "SumOver": r"\sum"}
+_OVER_SETS |= {"ProductOver": r"\prod", "ArgMax": r"\operatorname*{argmax}", "ArgMin": r"\operatorname*{argmin}"}
+_NUMBERS = {"real": r"\mathbb{R}", "int": r"\mathbb{Z}", "vector": r"\mathbb{R}^d"}
+_LAWS = {"bernoulli": "Bernoulli", "rademacher": "Rademacher", "binomial_law": "Binomial", "poisson": "Poisson"}
+_LAWS |= {"geometric": "Geometric", "uniform": "Uniform", "exponential": "Exp", "gaussian": "N", "subgaussian": "subG"}
 _STRUCTURES = {
+    "Mean_given": r"\mathbb{E}[%s \mid %s]",
+    "Prob_given": r"\Pr[%s \mid %s]",
+    "Var_given": r"\operatorname{Var}(%s \mid %s)",
+    "Mean_on": r"\mathbb{E}[%s \mid %s]",
+    "Prob_on": r"\Pr[%s \mid %s]",
+    "If": r"\begin{cases} %s & \text{if } %s \\ %s & \text{otherwise} \end{cases}",
+    "finite": r"%s \text{ exists}",
+    "known": r"%s \text{ is measurable given } %s",
+    "same_law": r"%s \overset{d}{=} %s",
+    "joint": "(%s)",
     "Mean": r"\mathbb{E}[%s]",
     "Prob": r"\Pr[%s]",
     "Ind": r"\mathbb{1}[%s]",
@@ -94,14 +109,21 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
             case "and" | "or":
                 level = _AND if op == "and" else _OR
                 return rf" \text{{ {op} }} ".join(within(arg, level + 1) for arg in args), level
+            case "in":
+                if not (found := set_of(part)):
+                    return write(less(0, args[0]))
+                return rf"{within(found[0], _SUM)} \in {write(found[1])[0]}", _RELATION
             case "chain":
                 rest = "".join(f" {_RELATIONS[link.op]} {within(link.args[1], _SUM)}" for link in args)
                 return within(args[0].args[0], _SUM) + rest, _RELATION
         texts = [within(arg, _OR) for arg in args if arg is not OUTCOME]
+        if op in _LAWS:
+            parameters = _bracketed(", ".join(texts[1:])) if texts[1:] else ""
+            return rf"{texts[0]} \sim \mathrm{{{_LAWS[op]}}}{parameters}", _RELATION
         if op in _STRUCTURES:
-            return _STRUCTURES[op] % (
-                tuple(texts) if op == "Lp" else ", ".join(texts)
-            ), _POWER if op != "norm" else _ATOM
+            texts = [texts[1], texts[0], texts[2]] if op == "If" else texts
+            text = _STRUCTURES[op] % (tuple(texts) if _STRUCTURES[op].count("%s") > 1 else ", ".join(texts))
+            return text, _ATOM if op == "norm" else _POWER
         head = _spelling(part.name) if part.name else "\\" + command_of(op)
         head = spellings.get(part.name or op, head)
         if part.name and _SLOT.search(head):  # a sequence, whose first arguments are its indices
@@ -115,6 +137,12 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
         if bound is OUTCOME:
             return rf"{within(body, _RELATION)} \text{{ surely}}", _OR
         index = write(bound)[0]
+        if part.op in SET_BINDERS:
+            term, condition = body.args
+            scope = rf"{index} \in {_NUMBERS[bound.op]}" if condition is TRUE else write(condition)[0]
+            scope = scope if condition is TRUE or (set_of(condition) or ())[:1] == (bound,) else f"{index} : {scope}"
+            sign = _OVER_SETS.get(part.op, rf"\operatorname{{{part.op}}}")
+            return rf"{sign}_{{{scope}}} {within(term, _POWER)}", _OPEN
         low, high = (within(limit, _SUM) for limit in limits) if limits else ("", "")
         if part.op in ("Sum", "Product"):
             inside = within(body, _OPEN if part.op == "Sum" and body.op != "Product" else _POWER)
@@ -122,6 +150,8 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
         span = rf"{index} \in \{{{low}, \dots, {high}\}}" if limits else index
         if part.op in _OPERATORS:
             return rf"{_OPERATORS[part.op]}_{{{span}}} {within(body, _POWER)}", _OPEN
+        if part.op == "joint_family":
+            return f"({write(body)[0]})_{{{index}={low}}}^{{{high}}}", _POWER
         if part.op == "independent_family":
             return rf"\text{{independent }} {write(body)[0]}, {span}", _OR
         return rf"\{part.op} {span} : {write(body)[0]}", _OR

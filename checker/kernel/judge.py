@@ -6,6 +6,7 @@ from checker.kernel.constants import choice, family_parameter, instance
 from checker.kernel.meaning import defined, fails, holds, is_whole, negation
 from checker.kernel.rules import derive, follows
 from checker.kernel.theories.forms import closed
+from checker.kernel.theories.interpretations import Interpreted, interpreted
 from checker.kernel.theories.models import Expansion, read_shape
 from checker.kernel.theories.rules import require_proof
 from checker.kernel.verdict import Evidence, Judgement, Rejected
@@ -87,11 +88,11 @@ def _judge_structured(sequent: Sequent, evidence: Evidence, shape: set[str] | No
 
         return judge_analysis(sequent, evidence, shape)
     if shape == {"model", "witness"}:
-        model = Expansion(sequent, read_shape(sequent, evidence["model"]))
+        chosen, model = written_out(sequent, evidence["model"])
         found = _judge_witness(model.sequent, _read_point(model.sequent, evidence["witness"]), None)
-        if found.verdict == "undefined" and model.short_circuits:
+        if found.verdict == "undefined" and (model.short_circuits or not chosen.keeps_values):
             raise Rejected("the step is not shown to lack a value in this model")
-        return Judgement(found.verdict, _with_sizes(model, found.point or {}))
+        return Judgement(found.verdict, _with_choices(chosen, model, found.point or {}))
     known = [each for hypothesis in sequent.hypotheses for each in closed(hypothesis)]
     if shape == {"contradiction"}:
         require_proof(known, FALSE, evidence["contradiction"])
@@ -103,12 +104,21 @@ def _judge_structured(sequent: Sequent, evidence: Evidence, shape: set[str] | No
         return Judgement("proved")
     written = evidence["admitted"] if isinstance(evidence["admitted"], Mapping) else {}
     bare = Sequent(sequent.variables, sequent.hypotheses, make("and"))
-    model = Expansion(bare, read_shape(sequent, written.get("model")))
-    return Judgement("proved", _with_sizes(model, _admitted_point(model.sequent, written.get("witness"))))
+    chosen, model = written_out(bare, written.get("model"))
+    if not chosen.keeps_values:
+        raise Rejected("a model of the hypotheses has no claim")
+    return Judgement("proved", _with_choices(chosen, model, _admitted_point(model.sequent, written.get("witness"))))
 
 
-def _with_sizes(model: Expansion, point: Point) -> Point:
-    return {**{x: num(size) for x, size in model.shape.sizes.items()}, **point}
+def written_out(sequent: Sequent, model: object) -> tuple[Interpreted, Expansion]:
+    """The step in a model: with its formulas, laws and sets, and then as a scalar sequent."""
+    chosen = interpreted(sequent, model if isinstance(model, Mapping) else {})
+    variables = tuple(dict.fromkeys([*sequent.variables, *chosen.sequent.variables]))
+    return chosen, Expansion(chosen.sequent, read_shape(variables, model))
+
+
+def _with_choices(chosen: Interpreted, model: Expansion, point: Point) -> Point:
+    return {**{x: num(size) for x, size in model.shape.sizes.items()}, **chosen.shown, **point}
 
 
 def _admitted_point(sequent: Sequent, written: object) -> Point:

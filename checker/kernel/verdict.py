@@ -14,6 +14,7 @@ from checker.terms import Term
 #   {"rules": proof, "admitted": model}            "admitted" is optional
 #   {"contradiction": proof}
 #   {"model": {"sizes": {name: integer}, "outcomes": count, "dimension": count}, "witness": point}
+# A model may also have "formulas", "conditions", "claim", "proof", "sets" and "points": see `theories.interpretations`.
 # A step that says "there are constants" has two, each with a proof of the sequent that `constants.instance` gives.
 #   {"constants": point, "evidence": evidence}
 #   {"family": point, "evidence": evidence}

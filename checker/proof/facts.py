@@ -24,6 +24,7 @@ from checker.terms import (
 from checker.terms.domains import partial_parts
 from checker.terms.operators import ANALYSIS
 from checker.terms.structures import SCALAR_OPS
+from checker.terms.structures import is_vector as is_vector
 
 Kind = Literal["Real", "NonNeg", "Pos", "Probability", "Int", "Nat", "Vector", "Object", "Predicate"]
 OPAQUE_OPS = frozenset({"call", "predicate", "object"})
@@ -156,13 +157,6 @@ def bound_in(*terms: Term) -> set[Term]:
     return {part.args[1] for part in subterms(*binding) if part.op in BINDERS}
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def is_vector(term: Term) -> bool:
-    if term.op in ("+", "-", "neg", "/", "Sum", "Mean"):
-        return is_vector(term.args[0])
-    return any(map(is_vector, term.args)) if term.op == "*" else term.op in ("vector", "vector_call")
-
-
 def is_total(term: Term, valued: Collection[Term] = ()) -> bool:
     """Whether the term's shape shows that it has a value wherever the `valued` terms do."""
     doubtful = partial_parts(term)
@@ -191,7 +185,7 @@ def _evaluated(term: Term) -> frozenset[Term]:
         if part not in found:
             found.add(part)
             skipped = 2 if part.op in BINDERS else 0
-            waiting.extend(part.args[:1] if part.op in ("and", "or") else part.args[skipped:])
+            waiting.extend(part.args[:1] if part.op in ("and", "or", "If") else part.args[skipped:])
     return frozenset(found)
 
 

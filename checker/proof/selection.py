@@ -15,6 +15,7 @@ from checker.terms import (
     any_of,
     conjuncts,
     is_random,
+    is_statement,
     make,
     negated,
     oriented,
@@ -74,8 +75,7 @@ def quantified(fact: Fact, valued: Collection[Term]) -> Term | None:
     condition = any_of([*map(negated, guards), fact.body])
     for name in reversed(fact.bound):
         condition = make("forall", condition, name, *limits.get(name, ()))
-    # The kernel reads an unlimited quantifier, or independence, only where nothing can negate it.
-    return None if guards and fact.body.op.startswith("independent") else condition
+    return condition
 
 
 def _related(goal: Term, chosen: list[Term], candidates: list[Term]) -> list[Term]:
@@ -97,7 +97,7 @@ def _related(goal: Term, chosen: list[Term], candidates: list[Term]) -> list[Ter
         each
         for each in candidates
         if any(atom.name and equations(atom, other) is not None for atom in strangers for other in atoms[each])
-        or _heads(each) & (within if is_random(each) or each.op in _AGGREGATES else unknown)
+        or _heads(each) & (within if is_random(each) or each.op in _AGGREGATES or is_statement(each) else unknown)
         or (_bounds_a_variable(each, goal) and leads_on(each))
     ]
     while True:
@@ -163,7 +163,7 @@ def instance_at(fact: Fact, values: Sequence[Term], settled: Collection[Term], v
         return None
     doubts = [negated(guard) for guard in guards if not plain_truth(guard)]
     useless = False in map(plain_truth, guards) or plain_truth(instance.body)
-    if useless or (doubts and instance.body.op.startswith("independent")):
+    if useless or (any(map(is_random, doubts)) and is_statement(instance.body)):
         return None
     return any_of([*doubts, instance.body])
 

@@ -14,7 +14,19 @@ from checker.proof.obligation import Obligation, Scope, existential, posed
 from checker.proof.premises import Premise
 from checker.proof.source import Span
 from checker.proof.texts import Text, Written, within
-from checker.terms import BINDERS, Path, Term, all_of, conjuncts, make, oriented, show, substitute, subterms
+from checker.terms import (
+    BINDERS,
+    Path,
+    Term,
+    all_of,
+    conjuncts,
+    is_statement,
+    make,
+    oriented,
+    show,
+    substitute,
+    subterms,
+)
 
 
 @dataclass(frozen=True)
@@ -145,7 +157,7 @@ def owe_values(
 
 def owe_meaning(proof: Proof, scope: Scope, condition: Term, place: Span, what: str, hints: Hints = NO_HINTS) -> None:
     """Add the step that a condition is either true or false."""
-    if condition.op.startswith("independent") or not any(part.op in ("and", "or") for part in subterms(condition)):
+    if is_statement(condition) or not any(part.op in ("and", "or") for part in subterms(condition)):
         owe_values(proof, scope, numbers_in(condition), place, what, hints)
     elif not is_total(condition) or hints.erratum is not None:
         either = Written(make("or", condition, make("not", condition)), place)

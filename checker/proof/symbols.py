@@ -29,9 +29,11 @@ from checker.terms import (
     variable,
     variables_of,
 )
-from checker.terms.operators import ANALYSIS, STRUCTURES
+from checker.terms.operators import ANALYSIS, CONDITIONALS, LAWS
+from checker.terms.parsing import STRUCTURE_NAMES
 from checker.terms.printing import spelling
 
+_OF_FUNCTIONS = {*CONDITIONALS, *LAWS, "known", "same_law"}  # these tell of f(X) from what they say of X
 _CALLS = ("call", "vector_call", "predicate")
 
 
@@ -59,8 +61,10 @@ def with_symbols(
     """
     parts, indices = subterms(goal, *hypotheses), bound_in(goal, *hypotheses)
     bound, valued = (indices | {OUTCOME}, ()) if exact else (indices, valued)
+    if any(part.op in _OF_FUNCTIONS for part in parts):
+        bound |= {OUTCOME}
     namer = Namer(parts, spellings)
-    namer.reserve(*(part.op for part in parts if part.op in ANALYSIS), *BINDERS, *STRUCTURES, "P", "surely")
+    namer.reserve(*(part.op for part in parts if part.op in ANALYSIS), *BINDERS, *STRUCTURE_NAMES)
     renamed = {part: namer.variable(part) for part in parts if part.op in (*VARIABLE_OPS, "vector")}
     calls: dict[Hashable, list[Term]] = {}
     for atom in sorted(atoms_of(goal, *hypotheses), key=lambda atom: atom.size):

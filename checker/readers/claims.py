@@ -22,7 +22,7 @@ from checker.terms import (
     variable,
     variables_of,
 )
-from checker.terms.operators import ANALYSIS, BINDERS
+from checker.terms.operators import ANALYSIS, BINDERS, LAWS
 from checker.terms.term import OUTCOME_BINDERS
 
 CLAIM = "<claim>"  # the name of a claim's source
@@ -126,7 +126,8 @@ def _check_random(parsed: Parsed, source: Source) -> None:
     """Var(X) == 0 is true of a plain number X, which is what X is if its declaration is forgotten."""
     for _, whole in parsed.places():
         if whole.term.op in OUTCOME_BINDERS:
-            for part in whole.parts if whole.term.op in ("Cov", "independent") else whole.parts[:1]:
+            parts = whole.parts[:1] if whole.term.op in ("Lp", *LAWS) else whole.parts
+            for part in (x for each in parts for x in (each.parts if each.term.op == "joint" else [each])):
                 within = subterms(part.term)
                 if OUTCOME not in within and any(each.name for each in within):
                     message = "nothing here is declared random; declare its random variables, as with --random X"

@@ -144,9 +144,9 @@ def _found(sequent: Sequent, judgement: Judgement, evidence: Evidence) -> Iterat
 
         goal = sequent.goal
         if "model" in evidence:
-            from checker.kernel.theories.models import Expansion, read_shape
+            from checker.kernel.judge import written_out
 
-            goal = Expansion(sequent, read_shape(sequent, evidence["model"])).sequent.goal
+            goal = written_out(sequent, evidence["model"])[1].sequent.goal
         elif is_analytic(sequent):
             from checker.advice.closed_forms import worked_out_goal
 

@@ -11,6 +11,7 @@ from checker.terms.structures import (
     instantiate,
     is_random,
     is_scalar,
+    is_statement,
     is_structured,
     sort_of,
     symbol,

@@ -3,9 +3,22 @@
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 
-from checker.terms.operators import BINDERS, BY_RULE, OPERATORS, TOTAL
+from checker.terms.operators import BINDERS, BY_RULE, OPERATORS, SET_BINDERS, TOTAL
 from checker.terms.parsing import parse
-from checker.terms.term import ZERO, Term, all_of, any_of, equal, less, make, rebuild, subterms, variable
+from checker.terms.term import (
+    OUTCOME,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    apart,
+    equal,
+    less,
+    make,
+    rebuild,
+    subterms,
+    variable,
+)
 
 Translation = Callable[[Term], Term]
 
@@ -31,25 +44,33 @@ def definition(term: Term, translate: Translation = lambda term: term) -> Term |
 @cache
 def _formula(op: str, text: str) -> tuple[Term, Mapping[Term, int]]:
     """A formula of the operator's row, and the position of the argument that each of its letters stands for."""
-    takes = OPERATORS[op].signatures[0][0][:1]
-    x, y = (
-        {"c": less(ZERO, variable(name)), "v": make("vector", name=name)}.get(takes, variable(name)) for name in "xy"
+    takes = OPERATORS[op].signatures[0][0].ljust(3)
+    x, y, z, c = (
+        {"c": less(ZERO, variable(name)), "v": make("vector", name=name)}.get(sort, variable(name))
+        for name, sort in zip("xyzc", takes[:3] + "c", strict=True)
     )
-    scope = {"i": variable("i", integer=True), "low": variable("low"), "high": variable("high")}
-    letters = {"x": x, **(scope if op in BINDERS else {"y": y})}
+    if op in SET_BINDERS:
+        letters = {"x": x, "c": c, "i": variable("i")}
+    elif op in BINDERS:
+        letters = {"x": x, "i": variable("i", integer=True), "low": variable("low"), "high": variable("high")}
+    else:
+        letters = {"x": x, "y": y, "z": z}
     formula = parse(text, letters, closed=True)
     return formula, {letter: at for at, letter in enumerate(letters.values()) if letter in subterms(formula)}
 
 
 def _filled(text: str, term: Term, translate: Translation) -> Term | None:
-    """Unlike `substitute`, this lets the formula's binders capture the arguments, as E[(x - E[x])**2] must."""
+    """Unlike `substitute`, this lets the formula bind the outcome or the i of its arguments, as E[x - E[x]] must."""
     formula, letters = _formula(term.op, text)
-    if any(at >= len(term.args) for at in letters.values()):
+    args = (*term.args[0].args, term.args[1]) if term.op in SET_BINDERS else term.args
+    if any(at >= len(args) for at in letters.values()):
         return None
 
     def visit(part: Term) -> Term:
         if part in letters:
-            return translate(term.args[letters[part]])
+            return translate(args[letters[part]])
+        if part.op in BINDERS and part.args[1] not in (OUTCOME, *letters):
+            part = apart(part, term.variables)
         if part.op in ("and", "or"):
             return (all_of if part.op == "and" else any_of)(map(visit, part.args))
         return rebuild(part, map(visit, part.args))

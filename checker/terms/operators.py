@@ -28,12 +28,14 @@ class Range:
 
 INTEGERS = Range(("int",), "nn")  # from `low` to `high`
 EVERYTHING = Range(("real", "int", "vector", "outcome"), "")
+SETS = Range(("real", "int", "vector"), "")  # the body is where(term, condition), and the condition gives the set
 
 
 @dataclass(frozen=True)
 class Operator:
-    """A formula is claim text about the arguments x and y, or about a binder's body x, variable i, low and high.
+    """A formula is claim text about the arguments x, y and z, or about a binder's body x, variable i, low and high.
 
+    Of a binder over a set, x is the term and c the condition.
     A formula that names an absent argument, such as the base of log(x), does not apply.
     """
 
@@ -42,6 +44,7 @@ class Operator:
     definition: str = ""  # by other operators, with the same domain
     ranges: tuple[Range, ...] = ()  # of a binder
     binds_outcome: bool = False  # it speaks of all outcomes at once, so it is not random itself
+    is_conditional: bool = False  # unless it is this: then it is random through what it is given
     integer: Literal["no", "always", "of integers"] = "no"  # whether its form shows its value to be an integer
     text: str = ""  # its other names in claim text
     python: str = ""  # its other names in a Python derivation
@@ -105,7 +108,7 @@ _RELATIONS = {
 }
 _CONNECTIVES = {
     "and": Operator("c* -> c; [cs]* -> s", TOTAL, python="And"),
-    "or": Operator("c* -> c", TOTAL, python="Or"),
+    "or": Operator("c* -> c; c*s -> s", TOTAL, python="Or"),
     "not": Operator("c -> c", TOTAL, python="Not"),
     "chain": Operator("c+ -> c", TOTAL),  # such as 0 < d < 1, of its links. Unlike `and`, it never stops early
 }
@@ -127,6 +130,33 @@ _STRUCTURES = {
     "independent": Operator("[nv]{2,} -> s", TOTAL, binds_outcome=True),
     "inner": Operator("vv -> n", TOTAL),
     "norm": Operator("v -> n", TOTAL, "sqrt(inner(x, x))"),
+    "If": Operator("cnn -> n; cvv|cvn -> v", TOTAL),  # only the branch that is taken needs a value
+    "finite": Operator("n -> s", TOTAL, "x == x"),
+    "known": Operator("nn|vn -> s", TOTAL, "surely(E[x | y] == x)", binds_outcome=True),
+    "joint": Operator("[nv]+ -> n", TOTAL),  # some number from which its arguments can be told
+    "same_law": Operator("nn|vv -> s", TOTAL, binds_outcome=True),
+}
+_LAWS = {  # of the first argument. The others are parameters, and not random
+    "bernoulli": Operator("nn -> s", TOTAL, "surely(x == 0 or x == 1) and E[x] == y", binds_outcome=True),
+    "rademacher": Operator("n -> s", TOTAL, "surely(x == -1 or x == 1) and E[x] == 0", binds_outcome=True),
+    "subgaussian": Operator(
+        "nn -> s", TOTAL, "0 <= y and forall(E[exp(t*(x - E[x]))] <= exp(y*t**2/2), (t, real))", binds_outcome=True
+    ),
+    "binomial_law": Operator("nnn -> s", TOTAL, binds_outcome=True),  # trials, and the chance of each
+    "poisson": Operator("nn -> s", TOTAL, binds_outcome=True),  # the mean
+    "geometric": Operator("nn -> s", TOTAL, binds_outcome=True),  # the chance of each trial; it counts from 1
+    "uniform": Operator("nnn -> s", TOTAL, binds_outcome=True),  # the ends of an interval
+    "exponential": Operator("nn -> s", TOTAL, binds_outcome=True),  # the rate
+    "gaussian": Operator("nnn -> s", TOTAL, binds_outcome=True),  # the mean and the variance
+}
+_UNNAMED = {  # these have a syntax of their own, and `constructions` builds them
+    "in": Operator("n -> c", TOTAL, "0 < x"),
+    "where": Operator("nc -> n; vc -> v", TOTAL),  # 0 where the condition fails
+    "Mean_given": Operator("nn -> n; vn -> v", TOTAL, binds_outcome=True, is_conditional=True),
+    "Prob_given": Operator("cn -> n", TOTAL, "E[Ind(x) | y]", binds_outcome=True, is_conditional=True),
+    "Var_given": Operator("nn -> n", TOTAL, "E[(x - E[x | y])**2 | y]", binds_outcome=True, is_conditional=True),
+    "Mean_on": Operator("nc -> n; vc -> v", "P[y] != 0", "E[Ind(y)*x]/P[y]", binds_outcome=True),
+    "Prob_on": Operator("cc -> n", "P[y] != 0", "P[x and y]/P[y]", binds_outcome=True),
 }
 _BINDERS = {
     "Sum": Operator("n -> n; v -> v", TOTAL, ranges=(INTEGERS,), integer="of integers"),
@@ -145,6 +175,19 @@ _BINDERS = {
     ),
     "exists": Operator("c -> c", TOTAL, "1 <= Sum(Ind(x), (i, low, high))", (INTEGERS,), python="any"),
     "independent_family": Operator("[nv] -> s", TOTAL, ranges=(INTEGERS,), binds_outcome=True, python="independent"),
+    "joint_family": Operator("[nv] -> n", TOTAL, ranges=(INTEGERS,), python="joint"),
+    # Each of these needs its condition to have a value everywhere, and its term to have one on the set.
+    "Sup": Operator("n -> n", BY_RULE, ranges=(SETS,), python="sup"),  # of a set that is not empty, if it is finite
+    "Inf": Operator("n -> n", BY_RULE, "-Sup(-x, (i, real), c)", (SETS,), python="inf"),
+    "MaxOver": Operator("n -> n", BY_RULE, ranges=(SETS,)),  # a supremum that is attained
+    "MinOver": Operator("n -> n", BY_RULE, "-Maximum(-x, (i, real), c)", (SETS,)),
+    "ArgMax": Operator("n -> n", BY_RULE, ranges=(SETS,), python="argmax"),  # some point where it is attained
+    "ArgMin": Operator("n -> n", BY_RULE, "ArgMax(-x, (i, real), c)", (SETS,), python="argmin"),
+    "SumOver": Operator("n -> n; v -> v", BY_RULE, ranges=(SETS,)),  # a finite set
+    "ProductOver": Operator("n -> n", BY_RULE, ranges=(SETS,)),
+    # The kernel's own, by which it makes those two run over a range of integers. The term of a Count is ignored.
+    "Count": Operator("n -> n", BY_RULE, ranges=(SETS,), integer="always"),
+    "Nth": Operator("n -> n", TOTAL, ranges=(SETS,)),  # the x-th element in some order; any point if there is none
 }
 _TOWARDS = (*(Range(("real",), sort) for sort in "nip"), Range(("int",), "i"))
 _ANALYSIS = {  # docs/calculus.md says when each has a value
@@ -171,7 +214,7 @@ _ANALYSIS = {  # docs/calculus.md says when each has a value
     "o": Operator("n -> n", BY_RULE),
 }
 _SCALAR = _NUMBERS | _ARITHMETIC | _FUNCTIONS | _RELATIONS | _CONNECTIVES
-OPERATORS: Mapping[str, Operator] = _SCALAR | _SYMBOLS | _STRUCTURES | _BINDERS | _ANALYSIS
+OPERATORS: Mapping[str, Operator] = _SCALAR | _SYMBOLS | _STRUCTURES | _LAWS | _UNNAMED | _BINDERS | _ANALYSIS
 
 
 @lru_cache(maxsize=4096)
@@ -200,9 +243,13 @@ FUNCTIONS: Mapping[str, tuple[int, int]] = {op: arity(op) for op in _FUNCTIONS}
 RELATIONS = frozenset(_RELATIONS)
 CONNECTIVES = frozenset(_CONNECTIVES)
 SCALAR_OPS = frozenset(_SCALAR)
-STRUCTURES = frozenset(_STRUCTURES)
 ANALYSIS = frozenset(_ANALYSIS)
 BINDERS = frozenset(op for op, row in OPERATORS.items() if row.ranges)
+LAWS = frozenset(_LAWS)
+STRUCTURES = frozenset(_STRUCTURES) | LAWS
+SET_BINDERS = frozenset(op for op, row in _BINDERS.items() if SETS in row.ranges)
+CHOICES = frozenset({"ArgMax", "ArgMin", "Nth"})  # their value is one of their variable, and has its sort
+CONDITIONALS = frozenset(op for op, row in OPERATORS.items() if row.is_conditional)
 OUTCOME_BINDERS = frozenset(op for op, row in OPERATORS.items() if row.binds_outcome)
 CONDITIONS = {"predicate"} | {
     op for op, row in OPERATORS.items() if any(gives in ("condition", "statement") for _, gives in row.signatures)

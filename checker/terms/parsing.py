@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from checker.terms import analysis_syntax
+from checker.terms import analysis_syntax, constructions
 from checker.terms.analysis import INFINITY, MINUS_INFINITY
 from checker.terms.operators import BINDERS, FUNCTIONS, RELATIONS, STRUCTURES, spellings
-from checker.terms.structures import IllSorted, is_random, sort_of
-from checker.terms.term import OUTCOME, PI, E, Path, Term, is_condition, make, num, variable
+from checker.terms.structures import IllSorted, is_random, sort_of, symbol
+from checker.terms.term import OUTCOME, PI, TRUE, E, Path, Term, fresh, is_condition, make, num, variable
 
 MAX_DEPTH = 200  # of a term; a sum of n terms is n deep
 MAX_BRACKETS = 60
@@ -26,7 +26,11 @@ _ALIASES = spellings("text")
 _ADVICE = {"^": "write ** for a power", "=": "write == for equality", "!": "write factorial(n)"}
 _WORDS = ("and", "or", "not")
 _AVERAGES = {name: op for name, op in _ALIASES.items() if op in STRUCTURES}  # these may take square brackets
-_STRUCTURES = {*STRUCTURES, *BINDERS, *_AVERAGES, "surely"} - {"independent_family", "Series"}
+_BINDERS = {*constructions.OVER_SETS, "forall", "exists", "Entropy", "KL", "iid", "filtration"}
+_FAMILIES = {"independent": "independent_family", "joint": "joint_family"}  # with a range, or with several terms
+_OF_SETS = ("card", "nonempty", "subset")
+STRUCTURE_NAMES = frozenset({*STRUCTURES, *_BINDERS, *_AVERAGES, *_OF_SETS, "surely"})
+_SORTS = ("real", "int", "vector")
 
 
 class ParseError(ValueError):
@@ -138,6 +142,11 @@ class _Parser:
             sign = self.take()[1]
             return _node("not", [self.nested(self.comparison)], sign)
         left, links = self.sum(), []
+        if self.peek() == "in":
+            sign = self.take()[1]
+            head, indices, end = self.set()
+            term = constructions.member(left.term, head, *(each.term for each in indices))
+            return self.structure(term, [*indices, left], sign, end, left.outer[0])
         while self.peek() in RELATIONS:
             op, sign = self.take()
             right = self.sum()
@@ -185,8 +194,7 @@ class _Parser:
         token, place = self.take()
         if token in _AVERAGES and self.peek() == "[":
             self.take()
-            inner = self.nested(self.disjunction)
-            return self.structure(make(_AVERAGES[token], inner.term), [inner], place, self.close("]"))
+            return self.average(_AVERAGES[token], place, "]")
         if kind == "name" and self.peek() == "(":
             return self.call(token, place)
         if kind == "name" and self.peek() == "'":
@@ -229,7 +237,7 @@ class _Parser:
             raise ParseError(f"{name!r} is a variable, not a function; write {name}*(...) for a product", *place)
         if name in analysis_syntax.NAMES and (found := analysis_syntax.call(self, name, place)):
             return found
-        if name in _STRUCTURES:
+        if name in STRUCTURE_NAMES:
             return self.structure_call(name, place)
         if op not in FUNCTIONS:
             close = difflib.get_close_matches(name, FUNCTIONS, 1)
@@ -240,57 +248,160 @@ class _Parser:
             raise ParseError(f"{name} does not take {len(parts)} argument{'s' * (len(parts) != 1)}", place[0], end)
         return _node(op, parts, place, end)
 
-    def arguments(self) -> tuple[list[Parsed], int]:
+    def arguments(self, bracket: str = ")") -> tuple[list[Parsed], int]:
         parts: list[Parsed] = []
         while not parts or self.peek() == ",":
             self.take()
             parts.append(self.nested(self.disjunction))
-        return parts, self.close()
+        return parts, self.close(bracket)
 
-    def structure(self, term: Term, parts: list[Parsed], sign: tuple[int, int], end: int) -> Parsed:
+    def structure(
+        self, term: Term, written: list[Parsed], sign: tuple[int, int], end: int, start: int | None = None
+    ) -> Parsed:
+        """A term whose arguments are the `written` parts, or are built from them."""
         self.structured = True
-        return _within_limits(Parsed(term, sign[0], end, (sign[0], end), tuple(parts), sign))
+        place = (sign[0] if start is None else start, end)
+        return _within_limits(Parsed(term, *place, place, _parts(term, list(written), place), sign))
 
     def structure_call(self, name: str, place: tuple[int, int]) -> Parsed:
-        bound = self.bound_ahead()
-        if bound and (name in BINDERS or name == "independent"):
-            parts, end = self.binder_arguments(bound)
-            op = name if name in BINDERS else "independent_family"
-            return self.structure(make(op, *(part.term for part in parts)), parts, place, end)
-        if name in BINDERS:
-            raise ParseError(f"write {name}(..., (i, low, high))", *place)
+        try:
+            if name in _BINDERS or (name in _FAMILIES and self.bound_ahead()):
+                return self.binder(_FAMILIES.get(name, name), place)
+        except IllSorted as error:
+            raise ParseError(str(error), *place) from None
+        if name in _OF_SETS or (name == "finite" and self.is_set_ahead()):
+            return self.about_sets(name, place)
+        if name in (*_AVERAGES, "Var"):
+            self.take()
+            found = self.average(_AVERAGES.get(name, name), place, ")")
+            if name in _AVERAGES and not any(is_random(each.term) for each in found.parts):
+                message = f"nothing here is declared random; write {name}*(...) for a product"
+                raise ParseError(message, found.start, found.end)
+            return found
         parts, end = self.arguments()
         args = [part.term for part in parts]
-        if name in _AVERAGES and not is_random(args[0]):
-            raise ParseError(f"nothing here is declared random; write {name}*(...) for a product", place[0], end)
         if name == "surely":
             return self.structure(make("forall", args[0], OUTCOME, *args[1:]), parts, place, end)
-        return self.structure(make(_AVERAGES.get(name, name), *args), parts, place, end)
+        if name == "known" and args[1:]:
+            args[1:] = [constructions.information(args[1:])]
+        return self.structure(make(name, *args), parts, place, end)
 
-    def bound_ahead(self) -> Term | None:
-        """The variable of a call that goes on `body, (i, low, high))` or `body, (x, real))`."""
-        depth = 0
-        for index in range(self.index, len(self.tokens)):
-            depth += (self.tokens[index][0] in "([") - (self.tokens[index][0] in ")]")
-            if depth == 0:
-                break
-            match [token[0] for token in self.tokens[index : index + 6]] if depth == 1 else None:
-                case [",", "(", name, ",", kind, after] if name.isidentifier() and name not in _WORDS:
-                    return make(kind if kind in ("real", "vector") and after == ")" else "int", name=name)
-        return None
-
-    def binder_arguments(self, bound: Term) -> tuple[list[Parsed], int]:
-        outside, self.declared = self.declared, {**self.declared, bound.name: bound}
-        self.take()
+    def average(self, op: str, place: tuple[int, int], bracket: str) -> Parsed:
+        """The rest of E[X] or of E[X | Y, Z]."""
         body = self.nested(self.disjunction)
+        if self.peek() != "|":
+            return self.structure(make(op, body.term), [body], place, self.close(bracket))
+        given, end = self.arguments(bracket)
+        try:
+            term = constructions.conditional(op, body.term, [each.term for each in given])
+        except IllSorted as error:
+            raise ParseError(str(error), given[0].start, given[-1].end) from None
+        return self.structure(term, [body, *given], place, end)
+
+    def is_set_ahead(self) -> bool:
+        """Whether a call goes on `(A)`, with a name that could be a set's."""
+        name, after = [*(token[0] for token in self.tokens[self.index + 1 : self.index + 3]), "", ""][:2]
+        return after == ")" and name in self.declared and self.declared[name].op not in ("real", "int")
+
+    def set(self) -> tuple[Term, list[Parsed], int]:
+        """A or A(i): its symbol, its indices, and where it ends."""
+        name, place = self.take()
+        if name not in self.declared or self.declared[name].op in ("real", "int"):
+            raise ParseError("expected a set here, declared as for a function, or two limits as in (i, 1, n)", *place)
+        indices, end = self.arguments() if self.peek() == "(" else ([], place[1])
+        return symbol(name, random=is_random(self.declared[name])), indices, end
+
+    def element_of(self, name: str) -> str:
+        """A set that is declared a vector is a set of vectors."""
+        return "vector" if name in self.declared and self.declared[name].op.startswith("vector") else "real"
+
+    def about_sets(self, name: str, place: tuple[int, int]) -> Parsed:
+        self.take()
+        sort, sets = self.element_of(self.peek()), [self.set()]
+        if name == "subset":
+            self.close(",")
+            sets.append(self.set())
+        indices = [each for _, own, _ in sets for each in own]
+        x = fresh(make(sort, name="x"), [x for each in indices for x in each.term.variables])
+        first, *other = (constructions.member(x, head, *(each.term for each in own)) for head, own, _ in sets)
+        term = (
+            constructions.over_set("forall", other[0], x, first) if other else constructions.about_set(name, x, first)
+        )
+        return self.structure(term, [], place, self.close())
+
+    def bound_ahead(self) -> tuple[Term, bool] | None:
+        """The variable of a call that goes on `body, (i, low, high)` or `body, (x, set)`, and whether it has limits."""
+        depth, scope = 0, list[str]()
+        for index in range(self.index, len(self.tokens)):
+            token = self.tokens[index][0]
+            depth += (token in "([") - (token in ")]")
+            if depth == 0 or (scope and depth == 1):
+                break
+            if scope:
+                scope += [token] if depth == 2 and token == "," else []
+                continue
+            match [each[0] for each in self.tokens[index - 1 : index + 4]] if depth == 2 else None:
+                case [",", "(", name, ",", kind] if name.isidentifier() and name not in _WORDS:
+                    scope = [name, kind]
+        if not scope:
+            return None
+        name, kind, *commas = scope
+        sort = "int" if commas[1:] else kind if kind in _SORTS else self.element_of(kind)
+        return make(sort, name=name), bool(commas[1:])
+
+    def binder(self, name: str, place: tuple[int, int]) -> Parsed:
+        """The rest of Sum(body, scope) or of Sum(body, scope, condition)."""
+        if not (ahead := self.bound_ahead()):
+            raise ParseError(f"write {name}(..., (i, low, high))", *place)
+        (bound, has_limits), outside = ahead, self.declared
+        self.declared = inside = {**outside, bound.name: bound}
+        bodies = []
+        for bracket in "(," if name == "KL" else "(":
+            self.close(bracket)
+            bodies.append(self.nested(self.disjunction))
         self.declared = outside
         self.close(",")
         self.close("(")
-        place = self.take()[1]
-        if [token[0] for token in self.tokens[self.index + 1 : self.index + 3]] == [bound.op, ")"]:
-            self.index += 3
-            return [body, Parsed(bound, *place, place)], self.close()
-        return [body, Parsed(bound, *place, place), *self.arguments()[0]], self.close()
+        at = self.take()[1]
+        scope, membership = self.scope(bound, has_limits)
+        conditions = []
+        if self.peek() == ",":
+            self.take()
+            self.declared = inside
+            conditions.append(self.nested(self.disjunction))
+            self.declared = outside
+        limits = [each.term for each in scope] if has_limits else []
+        term = constructions.over(
+            name, [each.term for each in bodies], bound, limits, membership, *(x.term for x in conditions)
+        )
+        is_as_written = term.op in BINDERS and name not in ("KL", "filtration")  # these repeat their parts
+        written = [Parsed(bound, *at, at), *bodies, *scope, *conditions] if is_as_written else []
+        return self.structure(term, written, place, self.close())
+
+    def scope(self, bound: Term, has_limits: bool) -> tuple[list[Parsed], Term]:
+        """After the variable: the limits or the set's indices, and what says that the variable is in the set."""
+        if has_limits:
+            limits, end = self.arguments()
+            if limits[2:]:
+                raise ParseError("a range is (i, low, high)", limits[2].start, end)
+            return limits, TRUE
+        self.close(",")
+        if self.peek() in _SORTS:
+            self.take()
+            self.close()
+            return [], TRUE
+        head, indices, end = self.set()
+        if any(bound in each.term.variables for each in indices):
+            raise ParseError(f"this set depends on an outer {bound}; rename the variable", indices[0].start, end)
+        self.close()
+        return indices, constructions.member(bound, head, *(each.term for each in indices))
+
+
+def _parts(term: Term, written: list[Parsed], place: tuple[int, int]) -> tuple[Parsed, ...]:
+    """The places of a term's arguments. One that has no text of its own has the place of the whole."""
+    args = [arg for arg in term.args if arg is not OUTCOME] if written else []
+    own = constructions.claimed(args, written, lambda each: each.term)
+    return tuple(own[at] or Parsed(arg, *place, place, _parts(arg, written, place)) for at, arg in enumerate(args))
 
 
 def _node(op: str, parts: list[Parsed], sign: tuple[int, int] | None = None, end: int = 0) -> Parsed:

@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from checker.terms.operators import ANALYSIS, BINDERS, RELATIONS, VARIABLE_OPS
-from checker.terms.term import OUTCOME, Term, fresh, make, substitute, subterms
+from checker.terms.constructions import OVER_SETS
+from checker.terms.operators import ANALYSIS, BINDERS, RELATIONS, SET_BINDERS, VARIABLE_OPS
+from checker.terms.term import ONE, OUTCOME, TRUE, ZERO, Term, fresh, make, substitute, subterms
 
 _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
+_WRITTEN_AS = {op: name for name, op in OVER_SETS.items()}
+_CONDITIONAL = {"Mean": "E[%s | %s]", "Prob": "P[%s | %s]", "Var": "Var(%s | %s)"}
 GREEK = frozenset(
     """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi varpi
     rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi
@@ -63,6 +66,15 @@ def show(term: Term, names: Mapping[str, str] | None = None) -> str:
                 return within(args[0].args[0], _SUM) + rest, _RELATION
             case "Mean" | "Prob":
                 return f"{'E' if op == 'Mean' else 'P'}[{within(args[0], _OR)}]", _ATOM
+            case "Mean_given" | "Prob_given" | "Var_given" | "Mean_on" | "Prob_on":
+                given = ", ".join(within(each, _OR) for each in (args[1].args if args[1].op == "joint" else args[1:]))
+                return _CONDITIONAL[op.partition("_")[0]] % (within(args[0], _OR), given), _ATOM
+            case "in":
+                if not (found := set_of(part)):
+                    return write(make("<", ZERO, *args))
+                return f"{within(found[0], _SUM)} in {write(found[1])[0]}", _RELATION
+            case "finite" if args[0].op == "Sup" and args[0].args[0].args[0] is ZERO and (held := _held(args[0])):
+                return f"nonempty({write(held)[0]})", _ATOM
         args = tuple(arg for arg in args if arg is not OUTCOME)
         head = names.get(part.name, spelling(part.name)) or op
         return f"{head}({', '.join(within(arg, _OR) for arg in args)})" if args else head, _ATOM
@@ -85,13 +97,21 @@ def show(term: Term, names: Mapping[str, str] | None = None) -> str:
         preferred = [spelling(bound.name), *("ijkl" if bound.op == "int" else "xyz")]
         unused = [name for name in preferred if name.isidentifier() and make("real", name=name) not in taken]
         shown = fresh(make(bound.op, name=(*unused, "i")[0]), taken)
-        scope = [within(limit, _OR) for limit in limits] or [bound.op]
-        head = part.op.removesuffix("_family")
+        scope, conditions = [within(limit, _OR) for limit in limits] or [bound.op], ""
+        head, body = _WRITTEN_AS.get(part.op, part.op.removesuffix("_family")), substitute(body, {bound: shown})
         if part.op == "Series":
             head, scope = "Sum", [*scope, "oo"]
         elif part.op in ANALYSIS and bound.op == "int":
             scope.append("int")
-        return f"{head}({within(substitute(body, {bound: shown}), _OR)}, ({write(shown)[0]}, {', '.join(scope)}))"
+        elif part.op in SET_BINDERS:
+            body, condition = body.args
+            if held := _held(part):
+                scope = [write(held)[0]]
+                if part.op in ("SumOver", "Count") and body is ONE:
+                    return f"card({scope[0]})"
+            elif condition is not TRUE:
+                conditions = f", {within(condition, _OR)}"
+        return f"{head}({within(body, _OR)}, ({write(shown)[0]}, {', '.join(scope)}){conditions})"
 
     return write(term)[0]
 
@@ -112,6 +132,19 @@ def as_primed(term: Term) -> tuple[Term, int] | None:
     body, x, order, at = as_derivative(term)
     is_plain = body.op == "call" and [arg for arg in body.args if arg is not OUTCOME] == [x]
     return (substitute(body, {x: at}), order) if is_plain else None
+
+
+def set_of(membership: Term) -> tuple[Term, Term] | None:
+    """The element and the set of `x in A`."""
+    call = membership.args[0] if membership.op == "in" else ZERO
+    args = [arg for arg in call.args if arg is not OUTCOME]
+    return (args[-1], make("call", *args[:-1], name=call.name)) if call.op == "call" and args else None
+
+
+def _held(binder: Term) -> Term | None:
+    """The named set of numbers that a binder runs over, if its condition says no more."""
+    x, found = binder.args[1], set_of(binder.args[0].args[1])
+    return found[1] if found and found[0] is x and x.op == "real" and x not in found[1].variables else None
 
 
 def spelling(name: str) -> str:

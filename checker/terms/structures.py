@@ -7,11 +7,15 @@ from checker.terms.operators import (
     ANALYSIS,
     BINDERS,
     CALLS,
+    CHOICES,
+    CONDITIONALS,
     EVERYTHING,
+    LAWS,
     OPERATORS,
     OUTCOME_BINDERS,
     RELATIONS,
     SCALAR_OPS,
+    SET_BINDERS,
     Sort,
     result_sort,
 )
@@ -32,6 +36,8 @@ from checker.terms.term import (
 
 _WORDS = {"n": "a number", "v": "a vector", "c": "a condition", "s": "an unlimited forall or independence"}
 _WORDS |= {"i": "oo, which is not a number", "p": "a side of a point"}
+_EXPECTATIONS = "the expectations exist and are finite"
+_VERSIONS = "the laws of conditional expectation hold at every outcome, and not only almost surely"
 
 
 class IllSorted(ValueError):
@@ -64,6 +70,25 @@ def is_random(term: Term) -> bool:
     return OUTCOME in term.variables
 
 
+@lru_cache(maxsize=50_000)
+def is_vector(term: Term) -> bool:
+    """Unlike `sort_of`, this also takes a term with the readers' own objects in it."""
+    if term.op in CHOICES or term.op == "If":
+        return is_vector(term.args[1])
+    if term.op in ("+", "-", "neg", "/", "Sum", "SumOver", "where", "Mean", "Mean_given", "Mean_on"):
+        return is_vector(term.args[0])
+    return any(map(is_vector, term.args)) if term.op == "*" else term.op in ("vector", "vector_call")
+
+
+def is_statement(term: Term) -> bool:
+    """Whether it can be assumed but not negated. This too takes a term with the readers' own objects in it."""
+    if term.op in ("and", "or"):
+        return any(map(is_statement, term.args))
+    if term.op == "forall":
+        return not term.args[2:] or is_statement(term.args[0])
+    return {gives for _, gives in OPERATORS[term.op].signatures} == {"statement"}
+
+
 def is_scalar(*terms: Term) -> bool:
     return all(part.op in SCALAR_OPS for part in subterms(*terms))
 
@@ -77,7 +102,9 @@ def assumptions_of(sequent: Sequent) -> tuple[str, ...]:
     """What a proof of the sequent takes for granted, besides its hypotheses."""
     parts = subterms(sequent.goal, *sequent.hypotheses)
     averages = any(part.op in OUTCOME_BINDERS and not is_condition(part) for part in parts)
-    return ("the expectations exist and are finite",) if averages else ()
+    if any(part.op in CONDITIONALS or part.op == "known" for part in parts):
+        return (_EXPECTATIONS, _VERSIONS)
+    return (_EXPECTATIONS,) if averages else ()
 
 
 @lru_cache(maxsize=20_000)
@@ -93,6 +120,12 @@ def sort_of(term: Term) -> Sort:
         return _sort_of_binder(term, given)
     if op == "Lp" and given == "nn" and is_random(args[1]):
         raise IllSorted("the exponent of a norm cannot be random")
+    if op in LAWS and any(map(is_random, args[1:])):
+        raise IllSorted("a parameter of a law cannot be random")
+    if op == "or" and given.endswith("s") and any(map(is_random, args[:-1])):
+        raise IllSorted("a random condition cannot select where a statement about all outcomes holds")
+    if op == "If" and given == "cvn" and args[2] is not ZERO:
+        raise IllSorted(_complaint(op, given))
     if op in ("==", "!=") and given in ("vn", "nv") and ZERO in args:
         return "condition"
     sort = result_sort(op, given)
@@ -124,12 +157,17 @@ def _sort_of_binder(term: Term, given: str) -> Sort:
     sort = result_sort(op, given[0])
     if sort is None or (op in OUTCOME_BINDERS and any(map(is_random, limits))):
         raise IllSorted(_complaint(op, given[0]))
+    if op in SET_BINDERS and term.args[0].op != "where":
+        raise IllSorted(f"{op} needs a set")
+    if op in CHOICES:
+        return sort_of(bound)
     return "statement" if sort == "condition" and EVERYTHING in ranges else sort
 
 
 def _complaint(op: str, given: str) -> str:
     advice = "; write inner(u, v) or norm(u)" if "v" in given and op in SCALAR_OPS else ""
     name = {"Mean": "E", "Prob": "P", "neg": "-", "call": "a function", "vector_call": "a function"}.get(op, op)
+    name = {"where": "a sum or an extreme over a set", "Mean_given": "E", "Prob_given": "P"}.get(op, name)
     return f"{name} does not take {' and '.join(_WORDS.get(each, 'an outcome') for each in given)}{advice}"
 
 

@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any
 from weakref import WeakValueDictionary
 
-from checker.terms.operators import BINDERS, CONDITIONS, OUTCOME_BINDERS, RELATIONS, VARIABLE_OPS
+from checker.terms.operators import BINDERS, CONDITIONALS, CONDITIONS, OUTCOME_BINDERS, RELATIONS, VARIABLE_OPS
 
 _BINDING = BINDERS | OUTCOME_BINDERS
 _SYMBOLS = VARIABLE_OPS | {"vector", "outcome"}
@@ -106,6 +106,8 @@ def _free_variables(term: Term) -> frozenset[Term]:
     if term.op in BINDERS:
         body, bound, *limits = term.args
         free = (body.variables - {bound}).union(*(limit.variables for limit in limits))
+    if term.op in CONDITIONALS:
+        return free | {OUTCOME}
     return free - {OUTCOME} if term.op in OUTCOME_BINDERS else free
 
 

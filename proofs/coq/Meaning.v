@@ -131,3 +131,46 @@ Definition independent {E : Expectation} {A B} (X : outcome -> A) (Y : outcome -
 Definition independent_family {E : Expectation} {A} (X : Z -> outcome -> A) (m n : Z) : Prop :=
   forall g, (forall i, is_bounded (g i)) ->
     Mean (fun o => Product (fun i => g i (X i o)) m n) = Product (fun i => Mean (fun o => g i (X i o))) m n.
+
+(* Identically distributed: each function has the same mean at both. *)
+Definition same_law {E : Expectation} {A} (X Y : outcome -> A) : Prop :=
+  forall g, Mean (fun o => g (X o)) = Mean (fun o => g (Y o)).
+
+(* `given X Z z` is E[X | Z = z], by its defining property. No outcome is null, so it is determined at each. *)
+Class Conditioning (E : Expectation) := {
+  given : (outcome -> R) -> (outcome -> R) -> R -> R;
+  given_averages : forall X Z h, Mean (fun o => h (Z o) * given X Z (Z o)) = Mean (fun o => h (Z o) * X o);
+  no_null_outcome : forall f, (forall o, 0 <= f o) -> Mean f <= 0 -> forall o, f o = 0
+}.
+
+(* Sets, as predicates on numbers, integers or vectors. *)
+
+Definition If (condition : Prop) (x y : R) : R := if ClassicalDedekindReals.sig_not_dec condition then x else y.
+
+Section Sets.
+Context {A : Type}.
+Implicit Types (f : A -> R) (P : A -> Prop).
+
+Definition bounds f P b : Prop := forall z, P z -> f z <= b.
+Definition has_Sup f P : Prop := (exists z, P z) /\ exists b, bounds f P b.
+Definition has_Max f P : Prop := exists z, P z /\ bounds f P (f z).
+Definition lists (l : list A) P : Prop := List.NoDup l /\ forall z, List.In z l <-> P z.
+Definition is_finite P : Prop := exists l, lists l P.
+End Sets.
+
+(* Any choice of a supremum, a maximiser, an enumeration and an element, wherever there is one. *)
+Class Elements (A : Type) := {
+  Sup : (A -> R) -> (A -> Prop) -> R;
+  ArgMax : (A -> R) -> (A -> Prop) -> A;
+  listing : (A -> Prop) -> list A;
+  Nth : R -> (A -> Prop) -> A;
+  Sup_is_least : forall f P, has_Sup f P -> bounds f P (Sup f P) /\ forall b, bounds f P b -> Sup f P <= b;
+  ArgMax_is_best : forall f P, has_Max f P -> P (ArgMax f P) /\ bounds f P (f (ArgMax f P));
+  listing_lists : forall P, is_finite P -> lists (listing P) P;
+  Nth_is_in : forall k P, (exists z, P z) -> P (Nth k P)
+}.
+
+Definition MaxOver {A} {L : Elements A} f P : R := f (ArgMax f P).
+Definition Count {A} {L : Elements A} P : R := INR (length (listing P)).
+Definition SumOver {A} {L : Elements A} f P : R := List.fold_right Rplus 0 (List.map f (listing P)).
+Definition ProductOver {A} {L : Elements A} f P : R := List.fold_right Rmult 1 (List.map f (listing P)).

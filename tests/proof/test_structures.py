@@ -66,8 +66,8 @@ COMPOSED = lemma("f: Fn, X: Random", "calc(f(X) == f(X))", name="composed")
         ("have(norm(X) >= 0)", "expected a vector"),
         ("have(P(X) >= 0)", "expected a condition"),
         ("linear(u, X)", "expected a number"),
-        ("have(sum(i for i in ints(1)) >= 0)", "both ends"),
-        ("have(sum(i for i in ints(1, n) if i > 2) >= 0)", "no `if`"),
+        ("have(n > 0 or all(i > 0 for i in ints(1)))", "both ends"),
+        ("have(n > 0 or all(i > 0 for i in ints(1, n) if i > 2))", "no `if`"),
         ("have(Sum(n) >= 0)", "write Sum(term, (i, 1, n))"),
         ("have(Product(u, (i, 1, n)) == u)", "does not take a vector"),
         ("have(Sum(O(i), (i, 1, n)) >= 0)", "name the constant"),
@@ -181,3 +181,61 @@ def test_that_expectations_exist_is_listed_for_a_lemma_that_only_applies_another
 def test_a_fact_about_every_moment_is_taken_at_the_exponent_of_a_step(faults, bound, failing):
     given = "assume(all(Lp(X, p) <= M*sqrt(p) for p in reals(1)))"
     assert len(faults(lemma("X: Random, M: Pos", given, f"calc(Lp(X, 4) <= {bound})"))) == failing
+
+
+@pytest.mark.parametrize(
+    ("parameters", "written", "meant"),
+    [
+        (
+            "f: Fn, A: Set",
+            "sup(f(x) for x in A) >= inf(f(x) for x in A if x > 0)",
+            "Sup(f(x), (x, A)) >= Inf(f(x), (x, real), x in A and x > 0)",
+        ),
+        ("A: Set", "sum(x for x in A if x > 0) <= card(A)", "Sum(If(x > 0, x, 0), (x, A)) <= card(A)"),
+        (
+            "c: Real",
+            "min(c*s for s in reals(0, 1)) <= argmax(k for k in ints(1, 2))",
+            "Minimum(c*s, (s, real), s >= 0 and s <= 1) <= ArgMax(k, (k, int), 1 <= k and k <= 2)",
+        ),
+        ("A: Set[Vector], v: Vector", "sup(inner(u, v) for u in A) >= 0", "Sup(inner(u, v), (u, vector), u in A) >= 0"),
+        ("X: Random, Y: Random, Z: Random", "E[X + Y | Z] == E(X, given=(Y, Z))", "E[X + Y | Z] == E[X | Y, Z]"),
+        ("X: Random, Y: Random", "P(X > 0, given=Y > 0) <= Var(X, given=Y)", "P[X > 0 | Y > 0] <= Var(X | Y)"),
+        ("X: Random, c: Real", "gaussian(X, 0, c if c > 0 else 1)", "gaussian(X, 0, If(c > 0, c, 1))"),
+    ],
+)
+def test_sets_and_conditioning_are_read_as_written(read, parameters, written, meant):
+    (step,) = read(lemma(parameters, f"have({written})")).lemmas[0].steps
+    assert repr(step.sequent.goal) == meant
+
+
+SHRINKING = lemma(
+    "f: Fn, A: Set, B: Set",
+    "assume(nonempty(B), all(x in A for x in B), all(f(x) >= 0 for x in A))",
+    "calc(inf(f(x) for x in A) <= inf(f(x) for x in B))",
+    name="shrinking",
+)
+UNBIASED = lemma(
+    "X: Random, Y: Random, G: Random",
+    "assume(known(X, G), E[Y | G] == 0)",
+    "calc(E[X*Y] == E[X*E[Y | G]] == 0)",
+    name="unbiased",
+)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "lines", "failing"),
+    [
+        ("", ["shrinking(lambda x: x**2, lambda x: Ind(x > 0), lambda x: Ind(x > 1))"], 0),
+        ("", ["shrinking(lambda x: x**2, lambda x: Ind(x > 1), lambda x: Ind(x > 0))"], 1),
+        ("Y: Random, Z: Random", ["assume(E[Y | Z] == 0)", "unbiased(exp(Z), Y, Z)"], 0),
+        ("Y: Random, Z: Random", ["assume(E[Y | Z] == 0)", "unbiased(exp(Y), Y, Z)"], 1),
+        ("X: Fn[Random], n: Int", ["assume(n >= 1, iid(X(i) for i in ints(1, n)))", "calc(E[X(n)] == E[X(1)])"], 0),
+        (
+            "p: Fn, n: Int",
+            ["assume(all(0 <= p(i) <= 1 for i in ints(1, n)))", "calc(Entropy(p(i) for i in ints(1, n)) >= 0)"],
+            0,
+        ),
+    ],
+)
+def test_lemmas_about_sets_and_conditioning_are_applied(faults, parameters, lines, failing):
+    assert len(faults(SHRINKING + UNBIASED + lemma(parameters, *lines))) == failing

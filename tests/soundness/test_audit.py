@@ -2,7 +2,9 @@
 
 import importlib.util
 import json
+import re
 import shutil
+from fnmatch import fnmatch
 from pathlib import Path
 
 import pytest
@@ -12,12 +14,12 @@ from soundness import sample
 from checker.audit import intervals, smt
 from checker.audit.__main__ import main
 from checker.audit.certificates import second_opinions
-from checker.audit.coq import audit_rows, propositions
+from checker.audit.coq import UNSTATED, audit_rows, propositions
 from checker.audit.leaves import Leaf, leaves_of, stored_proofs
 from checker.audit.statements import scalar_row, structured_row
 from checker.kernel.meaning import core
 from checker.kernel.scalar.axioms import statement
-from checker.kernel.theories.table import LETTERS
+from checker.kernel.theories.table import LETTERS, ROWS
 from checker.run.workers import Workers
 from checker.terms import parse, variable
 
@@ -42,7 +44,7 @@ def test_a_row_as_coq_states_it():
 def test_a_structured_row_owes_the_values_of_its_conclusion():
     assert structured_row([parse("m < n", LETTERS)], parse("Maximum(1/f(i), (i, m, n)) < x", LETTERS)) == (
         "forall (J : Junk) (f : Z -> R) (f_has : Z -> Prop) (m : Z) (n : Z) (x : R),\n  (m < n)%Z -> "
-        "((m <= n)%Z /\\ (forall i, (m <= i <= n)%Z -> ((f_has i) /\\ ((f i) <> 0))) /\\ "
+        "((m <= n)%Z /\\ (forall i : Z, (m <= i <= n)%Z -> ((f_has i) /\\ ((f i) <> 0))) /\\ "
         "((Maximum (fun i => (div 1 (f i))) m n) < x))"
     )
 
@@ -50,8 +52,9 @@ def test_a_structured_row_owes_the_values_of_its_conclusion():
 def test_independence_and_events_as_coq_states_them():
     premise, conclusion = (parse(text, LETTERS, closed=True) for text in ("independent(X, Y)", "P[X < 0] <= 1"))
     assert structured_row([premise], conclusion).endswith(
-        "((forall o, (X'_has o)) /\\ (forall o, (Y'_has o)) /\\ (independent (fun o => (X' o)) (fun o => (Y' o)))) -> "
-        "((forall o, (X'_has o)) /\\ ((Mean (fun o => (Ind ((X' o) < 0)))) <= 1))"
+        "((forall o : outcome, (X'_has o)) /\\ (forall o : outcome, (Y'_has o)) /\\ "
+        "(independent (fun o => (X' o)) (fun o => (Y' o)))) -> "
+        "((forall o : outcome, (X'_has o)) /\\ ((Mean (fun o => (Ind ((X' o) < 0)))) <= 1))"
     )
 
 
@@ -177,3 +180,10 @@ def test_what_is_missing_is_named(tmp_path, monkeypatch, capsys):
     said = capsys.readouterr().err
     assert "apt-get install coq" in said
     assert "pip install cvc5 mpmath" in said
+
+
+def test_the_rows_that_coq_cannot_state_are_listed():
+    section = (COQ.parents[1] / "docs" / "trust.md").read_text().partition("### Rows that Coq")[2].partition("\n## ")[0]
+    listed = re.findall(r"`([\w*]+)`", section)
+    assert [name for name in UNSTATED if not any(fnmatch(name, each) for each in listed)] == []
+    assert [name for name in propositions() if name in ROWS and any(fnmatch(name, each) for each in listed)] == []

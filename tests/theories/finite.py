@@ -10,7 +10,7 @@ from itertools import product
 
 import mpmath
 
-from checker.terms import OUTCOME
+from checker.terms import OUTCOME, subterms
 
 VALUES = [Fraction(each) for each in (0, 0, 1, 1, 2, 3, -1, -2, "1/2")]
 _TIE = Fraction(1, 10**40)
@@ -24,8 +24,20 @@ _RELATIONS = {
 }
 
 
+SETS = ("A", "B", "K")  # these functions are positive only within the universe
+
+
 class NoValue(Exception):
     pass
+
+
+class Vector(list):
+    def __hash__(self):
+        return hash(tuple(self))
+
+
+UNIVERSE = [Fraction(each) for each in range(3)] + [Vector([Fraction(k), Fraction(1)]) for k in range(3)]
+GRID = sorted({*VALUES, *map(Fraction, range(-4, 10))})  # stands for all numbers, in a quantifier with no range
 
 
 class Model:
@@ -53,7 +65,7 @@ class Model:
     def value(self, term, scope):
         if term in scope:
             return scope[term]
-        key = (term, *(scope.get(x) for x in term.variables))
+        key = (term, *(_hashable(scope.get(x)) for x in term.variables))
         if key not in self.values:
             self.values[key] = self.worked_out(term, scope)
         return self.values[key]
@@ -62,6 +74,22 @@ class Model:
         op, args = term.op, term.args
         if op in ("Sum", "Product", "Maximum", "Minimum", "forall", "exists"):
             return _folded(op, [self.value(args[0], inner) for inner in self.scopes(term, scope)])
+        if args and args[0].op == "where":
+            return self.over_set(term, scope)
+        if op in ("Mean_given", "Prob_given"):
+            return self.conditional(args[0], args[1], scope)
+        if op == "If":
+            return self.value(args[1 if self.value(args[0], scope) else 2], scope)
+        if op == "known":
+            pairs = set(zip(*(self.column(arg, scope) for arg in args), strict=True))
+            return len(pairs) == len({given for _, given in pairs})
+        if op == "same_law":
+            one, other = (self.column(arg, scope) for arg in args)
+            return all(self.mean([x == y for y in one]) == self.mean([x == y for y in other]) for x in one)
+        if op.startswith("joint"):
+            members = [(x, scope) for x in args] if op == "joint" else [(args[0], s) for s in self.scopes(term, scope)]
+            code = tuple(_rounded(self.value(*each)) for each in members)
+            return self.table.setdefault(("joint", code), Fraction(100 + len(self.table)))
         if op in ("Mean", "Prob"):
             return self.mean([self.value(args[0], {**scope, OUTCOME: each}) for each in self.weights])
         if op in ("Var", "Cov", "Lp"):
@@ -82,7 +110,46 @@ class Model:
             return self.drawn(term, VALUES if op == "real" else [Fraction(each) for each in (0, 1, 1, 2, 2, 3)])
         return term.value if op == "num" else _apply(op, *values)
 
+    def column(self, term, scope):
+        return [_rounded(self.value(term, {**scope, OUTCOME: each})) for each in self.weights]
+
+    def conditional(self, term, given, scope):
+        here = _rounded(self.value(given, scope))
+        alike = [int(each == here) for each in self.column(given, scope)]
+        values = [self.value(term, {**scope, OUTCOME: each}) for each in self.weights]
+        return _apply(
+            "/", self.mean([_apply("*", *pair) for pair in zip(alike, values, strict=True)]), self.mean(alike)
+        )
+
+    def points(self, x, body, scope):
+        """All at which a condition of these tests can hold."""
+        equations = [part.args for part in subterms(body) if part.op == "==" and part.args[0] is x]
+        named = [
+            self.value(y, scope) for _, y in equations if y.variables <= body.variables - {x} - {OUTCOME} | {*scope}
+        ]
+        if x.op == "vector":
+            return list(dict.fromkeys([*UNIVERSE[3:], *map(Vector, named)]))
+        return [each for each in sorted({*GRID, *named}) if x.op == "real" or each.denominator == 1]
+
+    def over_set(self, binder, scope):
+        (term, condition), x = binder.args[0].args, binder.args[1]
+        members = [each for each in self.points(x, condition, scope) if self.value(condition, {**scope, x: each})]
+        if binder.op == "Count":
+            return len(members)
+        if binder.op == "Nth":
+            return (members or self.points(x, condition, scope))[
+                int(self.value(term, scope) - 1) % max(1, len(members))
+            ]
+        values = [self.value(term, {**scope, x: each}) for each in members]
+        kind = {"Sup": "Maximum", "Inf": "Minimum", "SumOver": "Sum", "ProductOver": "Product"}.get(binder.op)
+        found = _folded(kind or ("Maximum" if "Max" in binder.op else "Minimum"), values)
+        return members[values.index(found)] if binder.op.startswith("Arg") else found
+
     def entry(self, term, values):
+        if term.name in SETS:
+            return self.drawn((term.name, _rounded(values[0])), [0, 1, 1]) if values[0] in UNIVERSE else 0
+        if term.name == "e":
+            return UNIVERSE[3 + int(values[0])]
         key = (term.op, term.name, *map(_rounded, values))
         if OUTCOME in term.args:
             coins = self.drawn(("coins", *key[:-1]), [(0,), (1,), (0,), (1,), (0, 1), ()])
@@ -94,6 +161,8 @@ class Model:
     def scopes(self, binder, scope):
         if binder.args[1] is OUTCOME:
             return [{**scope, OUTCOME: each} for each in self.weights]
+        if not binder.args[2:]:
+            return [{**scope, binder.args[1]: each} for each in self.points(binder.args[1], binder.args[0], scope)]
         low, high = (self.value(each, scope) for each in binder.args[2:])
         return [{**scope, binder.args[1]: Fraction(i)} for i in range(math.ceil(low), math.floor(high) + 1)]
 
@@ -107,6 +176,10 @@ class Model:
             if self.mean([all(each[k] for each in hits) for k in range(4)]) != math.prod(map(self.mean, hits)):
                 return False
         return True
+
+
+def _hashable(value):
+    return Vector(value) if isinstance(value, list) else value
 
 
 def _rounded(value):
@@ -166,6 +239,8 @@ def _apply(op, *values):
         "Min": lambda: min(values),
         "floor": lambda: math.floor(x),
         "ceiling": lambda: math.ceil(x),
+        "in": lambda: x > 0,
+        "finite": lambda: True,
         "Ind": lambda: int(x),
         "not": lambda: not x,
         "chain": lambda: all(values),

@@ -1,5 +1,7 @@
 """Evidence that is one slip away from good evidence. Each slip would give a wrong verdict."""
 
+import re
+
 import pytest
 from theories.textbook import NAMES, SOUND, sequent
 
@@ -37,9 +39,12 @@ def by(text, *facts):
     return judge(sequent(text), {"rules": {"facts": list(facts)}}).verdict
 
 
+OF_ONE_POINT = "(congruence|single|one_index)$|one_element"
+
+
 @pytest.mark.parametrize("name", ROWS)
 def test_a_row_needs_each_of_its_premises(name):
-    f = [part for part in subterms(*row(name)[0]) if part.name == "f" and name.endswith(("congruence", "single"))][:1]
+    f = [part for part in subterms(*row(name)[0]) if part.name == "f" and re.search(OF_ONE_POINT, name)][:1]
     terms = [*f, *(1 / each for each in f)]  # so that it may lack a value
     premises, conclusion = RULES[name](terms)
     known = [each for premise in premises for each in statements(premise.goal)]
@@ -230,11 +235,11 @@ def test_malformed_prefix_text_is_refused(text):
         ("u*v <= 1", "write inner"),
         ("E(c + 1) <= 1", "nothing here is declared random"),
         ("Sum(a(i)) <= 1", "write Sum"),
-        ("Sum(a(i), (i, 1)) <= 1", "needs a range"),
+        ("Sum(a(i), (i, 1)) <= 1", "expected a set here"),
         ("P[X] <= 1", "P does not take a number"),
         ("Lp(X, Y) <= 1", "cannot be random"),
         ("not independent(X, Y)", "does not take"),
-        ("c > 0 or forall(a(j) > 0, (j, int))", "does not take"),
+        ("forall(a(j) > 0, (j, int)) or c > 0", "does not take"),
     ],
 )
 def test_ill_formed_claims_are_refused(text, message):

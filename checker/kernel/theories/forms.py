@@ -19,13 +19,16 @@ from checker.terms import (
     TRUE,
     VARIABLE_OPS,
     ZERO,
+    Captured,
     Sequent,
     Term,
+    all_of,
     conjuncts,
     digest,
     equal,
     fresh,
     is_random,
+    is_statement,
     make,
     num,
     rebuild,
@@ -35,17 +38,33 @@ from checker.terms import (
     variable,
 )
 from checker.terms.domains import definition, domain
-from checker.terms.operators import BY_RULE, OPERATORS
-from checker.terms.structures import CALLS, SCALAR_OPS
+from checker.terms.operators import BY_RULE, CALLS, CHOICES, OPERATORS, SCALAR_OPS, SET_BINDERS
+from checker.terms.term import apart
 
 
 def statements(condition: Term) -> tuple[Term, ...]:
     """Normal conditions that all hold just if this one does. Only these begin with `forall`."""
     if condition.op in ("and", "chain"):
         return tuple(each for part in conjuncts(condition) for each in statements(part))
-    if condition.op != "forall":
-        return (normal(condition),)
-    return tuple(_bound(condition, body) for body in statements(condition.args[0]) or [TRUE])
+    if condition.op == "forall":
+        return tuple(_bound(condition, body) for body in statements(condition.args[0]) or [TRUE])
+    if condition.op == "in" and condition.args[0].op == "Ind":
+        return statements(condition.args[0].args[0])
+    if is_statement(condition) and condition.op == "or":
+        sort_of(condition)  # its alternatives must not be random
+        return tuple(_unless(condition.args[:-1], each) for each in statements(condition.args[-1]))
+    if is_statement(condition) and (written_out := definition(condition)):
+        return statements(written_out)
+    return (normal(condition),)
+
+
+def _unless(alternatives: tuple[Term, ...], statement: Term) -> Term:
+    """That an alternative holds or the statement does, with its quantifiers outermost."""
+    if statement.op != "forall" or not all(map(is_total, statement.args[2:])):
+        return make("or", *map(normal, alternatives), *(statement.args if statement.op == "or" else [statement]))
+    if statement.args[1] is not OUTCOME:
+        statement = apart(statement, make("or", *alternatives).variables)
+    return _bound(statement, _unless(alternatives, statement.args[0]))
 
 
 def closed(condition: Term) -> tuple[Term, ...]:
@@ -59,6 +78,14 @@ def normal(term: Term) -> Term:
     match term.op, term.args:
         case "Cov", [x, y] if x is y:
             return normal(make("Var", x))
+        case "in", [flag] if flag.op == "Ind":  # how a row's letter for a set is given a condition
+            return normal(flag.args[0])
+        case op, _ if op != "forall" and is_statement(term) and (op == "or" or definition(term)):
+            return all_of(statements(term))
+        case "If", [_, _, _] if all(is_total(normal(arg)) for arg in term.args):
+            return normal(_by_indicators(*term.args))
+        case "SumOver" | "ProductOver", _ if enumerated := _enumerated(term):
+            return normal(enumerated)
         case op, _ if (op in RELATIONS or op not in SCALAR_OPS) and (written_out := definition(term)):
             return normal(written_out)
         case "**", [base, two] if base.op == "norm" and two is num(2):
@@ -70,7 +97,25 @@ def normal(term: Term) -> Term:
         case op, [body, *_] if op in BINDERS:
             return _bound(term, normal(body))
     args = [_collected(normal(arg)) if term.op in CALLS else normal(arg) for arg in term.args]
-    return args[0] if term.op == "Mean" and not is_random(args[0]) else rebuild(term, args)
+    is_average = term.op == "Mean" or (term.op == "Mean_given" and is_total(args[1]))
+    return args[0] if is_average and not is_random(args[0]) else rebuild(term, args)
+
+
+def _by_indicators(condition: Term, one: Term, other: Term) -> Term:
+    first, second = make("Ind", condition), make("Ind", make("not", condition))
+    parts = [flag if x is ONE else flag * x for flag, x in ((first, one), (second, other)) if x is not ZERO]
+    return reduce(add, parts) if parts else ZERO
+
+
+def _enumerated(total: Term) -> Term | None:
+    """A sum or a product over a set, as one over a range. None if a random element would enter an expectation."""
+    (term, condition), x = total.args[0].args, total.args[1]
+    i = fresh(variable("i", integer=True), [x, *total.args[0].variables])
+    size, element = (make(op, make("where", each, condition), x) for op, each in (("Count", ONE), ("Nth", i)))
+    try:
+        return make(total.op.removesuffix("Over"), substitute(term, {x: element}), i, ONE, size)
+    except Captured:
+        return None
 
 
 def _bound(binder: Term, body: Term) -> Term:
@@ -138,9 +183,10 @@ def bilinear(term: Term) -> Term:
     return reduce(add, entries)
 
 
-def atoms(term: Term) -> list[Term]:
+@lru_cache(maxsize=20_000)
+def atoms(term: Term) -> tuple[Term, ...]:
     """The outermost parts that the scalar kernel cannot look into."""
-    return list(dict.fromkeys(x for arg in term.args for x in atoms(arg))) if term.op in SCALAR_OPS else [term]
+    return tuple(dict.fromkeys(x for arg in term.args for x in atoms(arg))) if term.op in SCALAR_OPS else (term,)
 
 
 @lru_cache(maxsize=20_000)
@@ -156,7 +202,9 @@ def scalar(term: Term) -> Term:
     def visit(part: Term) -> Term:
         if part.op in VARIABLE_OPS and "'" in part.name:
             raise Rejected(f"the name {part.name} could be taken for an atom's")
-        return rebuild(part, map(visit, part.args)) if part.op in SCALAR_OPS else variable(stand_in(part))
+        if part.op in SCALAR_OPS:
+            return rebuild(part, map(visit, part.args))
+        return variable(stand_in(part), integer=part.op == "Count" or (part.op in CHOICES and part.args[1].op == "int"))
 
     return visit(bilinear(term))
 
@@ -164,8 +212,8 @@ def scalar(term: Term) -> Term:
 @lru_cache(maxsize=20_000)
 def is_total(term: Term) -> bool:
     """Whether its form shows that a normal term has a value everywhere."""
-    is_by_rule = any(OPERATORS[part.op].domain == BY_RULE for part in subterms(term))  # to scalar logic, t == t is true
-    return not is_by_rule and follows(defined(make("Ind", term)), ())
+    needs_rule = any(OPERATORS[part.op].domain == BY_RULE for part in subterms(term))
+    return not needs_rule and follows(defined(make("Ind", term)), ())
 
 
 def has_value(term: Term) -> Term:
@@ -176,9 +224,11 @@ def has_value(term: Term) -> Term:
 
 def parts_have_values(term: Term) -> Term:
     """What an atom or a vector needs in order to have a value."""
+    if term.op in SET_BINDERS:
+        return TRUE if is_total(term) else equal(term, term)
     if term.op in BINDERS:
         return make("and", make("forall", has_value(term.args[0]), *term.args[1:]), *domain(term))
-    if term.op == "Mean":
-        return make("forall", has_value(term.args[0]), OUTCOME)
+    if term.op in ("Mean", "Mean_given"):
+        return make("forall", all_of(map(has_value, term.args)) if term.args[1:] else has_value(term.args[0]), OUTCOME)
     own = [has_value(1 / term.args[1])] if term.op == "/" else domain(term)
     return make("and", *map(has_value, term.args), *own)

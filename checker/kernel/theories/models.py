@@ -11,12 +11,13 @@ from itertools import combinations, product
 from operator import add, mul
 
 from checker.kernel.theories.forms import closed, has_value, is_total, normal
-from checker.kernel.verdict import Rejected
-from checker.kernel.witness import value_of
+from checker.kernel.verdict import Rejected, require
+from checker.kernel.witness import outcome_at, value_of
 from checker.terms import (
     CONNECTIVES,
     ONE,
     OUTCOME,
+    TRUE,
     VARIABLE_OPS,
     ZERO,
     Sequent,
@@ -31,12 +32,12 @@ from checker.terms import (
     rebuild,
     show,
     sort_of,
+    subterms,
     unequal,
     variable,
     variables_of,
 )
-from checker.terms.operators import ANALYSIS
-from checker.terms.structures import CALLS
+from checker.terms.operators import ANALYSIS, CALLS, SCALAR_OPS
 
 MAX_WORK = 100_000  # parts written out
 MAX_LENGTH = 64  # of a range, and the most outcomes or dimensions
@@ -51,12 +52,12 @@ class Shape:
     dimension: int
 
 
-def read_shape(sequent: Sequent, written: object) -> Shape:
+def read_shape(variables: Sequence[Term], written: object) -> Shape:
     match written:
         case {"sizes": dict(sizes), "outcomes": int(outcomes), "dimension": int(dimension)} if all(
             type(size) is int for size in sizes.values()
         ) and all(0 < each <= MAX_LENGTH for each in (outcomes, dimension)):
-            return Shape({x: sizes[x.name] for x in sequent.variables if x.name in sizes}, outcomes, dimension)
+            return Shape({x: sizes[x.name] for x in variables if x.name in sizes}, outcomes, dimension)
     raise Rejected("a model needs its sizes, its number of outcomes and its dimension")
 
 
@@ -71,11 +72,11 @@ class Expansion:
         weights = [variable(f"P(ω{k + 1})") for k in range(shape.outcomes)]
         self.weights = weights if weights[1:] else [ONE]
         scope = {x: (num(size),) for x, size in shape.sizes.items()}
-        goal = self.goal(make("forall", original.goal, OUTCOME) if is_random(original.goal) else original.goal, scope)
+        claim = make("forall", original.goal, OUTCOME) if is_random(original.goal) else original.goal
         known = [each for hypothesis in original.hypotheses for each in closed(hypothesis)]
         seen = None
         while seen != (seen := sum(map(len, self.arguments.values()))):
-            hypotheses = [self.statement(each, scope) for each in known]
+            goal, hypotheses = self.goal(claim, scope), [self.statement(each, scope) for each in known]
         hypotheses += [*(less(ZERO, weight) for weight in self.weights), equal(reduce(add, self.weights), ONE)]
         hypotheses += self.consistency()
         self.sequent = Sequent(variables_of(goal, *hypotheses), tuple(hypotheses), goal)
@@ -99,7 +100,10 @@ class Expansion:
     def goal(self, term: Term, scope: Bindings) -> Term:
         """As written, for `and` stops at a false part, while a chain or a quantifier needs a value in every part."""
         if term.op not in ("and", "chain", "forall"):
-            return self.statement(normal(term), scope)
+            form = normal(term)
+            is_compound = sort_of(term) == "statement" and form.op in ("and", "forall")
+            require(is_compound or not any(x.op == "forall" for x in subterms(form)), "no model can refute this")
+            return self.goal(form, scope) if is_compound else self.statement(form, scope)
         if term.op != "forall":
             parts = [self.goal(part, scope) for part in term.args]
         elif term.args[2:] or term.args[1] is OUTCOME:
@@ -116,18 +120,28 @@ class Expansion:
             return self.independence([(arg, scope) for arg in term.args])
         if term.op == "independent_family":
             return self.independence([(term.args[0], inner) for inner in self.scopes(term, scope)])
+        if term.op == "same_law":
+            return self.same_law(term, scope)
+        if term.op == "or" and sort_of(term) == "statement":
+            return make("or", *(self.statement(each, scope) for each in term.args))
         if term.op != "forall":
             return self.value(term, scope)[0]
         body, x, *limits = term.args
         if limits or x is OUTCOME:
             return all_of(self.statement(body, inner) for inner in self.scopes(term, scope))
-        # Beyond the arguments seen, let each function repeat its values at one of them. That carries the
-        # statement from those to all, provided that it uses x as an argument and in no other way.
-        body, seen = _unguarded(body, x), self.arguments[sort_of(x)]
+        body = _unguarded(body, x)
+        return all_of(self.statement(body, inner) for inner in self.everywhere(body, x, scope))
+
+    def everywhere(self, body: Term, x: Term, scope: Bindings) -> list[Bindings]:
+        """Beyond the arguments seen, let each function repeat its values at one of them.
+
+        The body then takes all its values at those, provided that it uses x as an argument and in no other way.
+        """
         if not _only_as_argument(body, x):
             raise Rejected("no finite model can confirm a hypothesis that has no range")
+        seen = self.arguments[sort_of(x)]
         seen.setdefault(next(iter(seen), (ONE,) * (self.shape.dimension if x.op == "vector" else 1)))
-        return all_of(self.statement(body, {**scope, x: value}) for value in list(seen))
+        return [{**scope, x: value} for value in list(seen)]
 
     def scopes(self, binder: Term, scope: Bindings) -> list[Bindings]:
         if not binder.args[2:]:
@@ -148,9 +162,12 @@ class Expansion:
         if op in ("Mean", "Sum", "Product", "Maximum"):
             items = [self.value(term.args[0], inner) for inner in self.scopes(term, scope)]
             return tuple(self.total(op, [item[k] for item in items]) for k in range(width))
-        args = [self.value(arg, scope) for arg in term.args]
         if op in (*CALLS, "vector"):
-            return self.entry(term, [tuple(map(_worked_out, arg)) for arg in args], width)
+            return self.entry(term, [tuple(map(_worked_out, self.told(arg, scope))) for arg in term.args], width)
+        if op in ("If", "Mean_given", "Sup", "MaxOver"):
+            return {"If": self.branch, "Mean_given": self.conditional}.get(op, self.supremum)(term, scope)
+        require(op in SCALAR_OPS or op in ("Ind", "inner"), "no finite model can give this a value")
+        args = [self.value(arg, scope) for arg in term.args]
         if op == "Ind":
             return (self.indicator(args[0][0]),)
         length = max(map(len, args), default=1)
@@ -161,6 +178,57 @@ class Expansion:
         if op in ("==", "!=") and parts[1:]:  # by a sum of squares, so that every coordinate needs a value
             return (make(op, reduce(add, [(x - y) ** 2 for x, y in rows]), ZERO),)
         return parts
+
+    def told(self, term: Term, scope: Bindings) -> Value:
+        """The value of a term that is only compared with others. That of a joint is the list of its members'."""
+        if term.op == "joint":
+            return sum((self.told(arg, scope) for arg in term.args), ())
+        if term.op == "joint_family":
+            return sum((self.told(term.args[0], inner) for inner in self.scopes(term, scope)), ())
+        return self.value(term, scope)
+
+    def by_outcome(self, term: Term, scope: Bindings) -> list[Value]:
+        return [self.told(term, {**scope, OUTCOME: (num(k + 1),)}) for k in range(self.shape.outcomes)]
+
+    def alike(self, value: Value, others: Sequence[Value]) -> list[Term]:
+        require(all(len(value) == len(other) for other in others), "these values cannot be compared")
+        return [self.indicator(all_of(map(equal, value, other))) for other in others]
+
+    def branch(self, term: Term, scope: Bindings) -> Value:
+        require(sort_of(term) == "number", "no finite model can give this a value")
+        (condition,) = self.value(term.args[0], scope)
+        outcome = None if condition.variables else outcome_at(Sequent((), (), condition), {})
+        if outcome in ("holds", "violated"):
+            return self.value(term.args[1 if outcome == "holds" else 2], scope)
+        self.short_circuits = True
+        (one,), (other,), flag = (
+            self.value(term.args[1], scope),
+            self.value(term.args[2], scope),
+            self.indicator(condition),
+        )
+        return (flag * one + (1 - flag) * other,)
+
+    def supremum(self, term: Term, scope: Bindings) -> Value:
+        """Over all numbers or all vectors."""
+        (body, condition), x = term.args[0].args, term.args[1]
+        require(condition is TRUE and x.op != "int", "no finite model can give this a value")
+        self.arguments[sort_of(x)].update(
+            {(num(k),) * (self.shape.dimension if x.op == "vector" else 1): None for k in (1, 2)}
+        )
+        return (self.total("Maximum", [self.value(body, inner)[0] for inner in self.everywhere(body, x, scope)]),)
+
+    def conditional(self, term: Term, scope: Bindings) -> Value:
+        """The mean over the outcomes at which what is given has its present value."""
+        body, given = term.args
+        require(body.op not in ("joint", "joint_family"), "no finite model can give this a value")
+        alike, values = self.alike(self.told(given, scope), self.by_outcome(given, scope)), self.by_outcome(body, scope)
+        mass = self.total("Mean", alike)
+        return tuple(self.total("Mean", [*map(mul, alike, column)]) / mass for column in zip(*values, strict=True))
+
+    def same_law(self, statement: Term, scope: Bindings) -> Term:
+        """Each value of the one is as likely for the other."""
+        one, other = (self.by_outcome(arg, scope) for arg in statement.args)
+        return all_of(equal(*(self.total("Mean", self.alike(x, each)) for each in (one, other))) for x in one)
 
     def total(self, op: str, items: Sequence[Term]) -> Term:
         if not items:
@@ -196,8 +264,8 @@ class Expansion:
     def independence(self, members: Sequence[tuple[Term, Bindings]]) -> Term:
         """Each combination of the members' values has the product of their probabilities."""
         outcomes = range(self.shape.outcomes)
-        tables = [[self.value(x, {**scope, OUTCOME: (num(k + 1),)}) for k in outcomes] for x, scope in members]
-        same = [[[self.indicator(all_of(map(equal, a, b))) for b in table] for a in table] for table in tables]
+        tables = [self.by_outcome(x, scope) for x, scope in members]
+        same = [[self.alike(value, table) for value in table] for table in tables]
         equations = []
         for rows in product(*same):
             self.work += len(rows) * len(outcomes)

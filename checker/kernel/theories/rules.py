@@ -25,11 +25,14 @@ from checker.kernel.theories.forms import (
 from checker.kernel.theories.table import ROWS, row
 from checker.kernel.verdict import Rejected, TooLarge, require
 from checker.terms import (
+    BINDERS,
     ONE,
     OUTCOME,
     RELATIONS,
+    TRUE,
     ZERO,
     Term,
+    all_of,
     at_most,
     conjuncts,
     equal,
@@ -41,10 +44,14 @@ from checker.terms import (
     sort_of,
     substitute,
 )
+from checker.terms.operators import CALLS, CONDITIONALS, INTEGERS, OPERATORS, SET_BINDERS
 from checker.terms.prefix import from_prefix
-from checker.terms.structures import CALLS
+from checker.terms.term import apart
 
 _VARIABLES = ("real", "int", "vector", "outcome")
+VALUED_BY_PARTS = frozenset(
+    {"call", "inner", "Ind", "If", "Mean", "Mean_given", "Sum", "Product", "Maximum", "joint", "joint_family"}
+)
 
 
 @dataclass(frozen=True)
@@ -75,13 +82,13 @@ def require_proof(known: Sequence[Term], goal: Term, evidence: object, rules: Ru
                     require(len(premises) == len(proofs), "each premise needs a proof")
                     for premise, proof in zip(premises, proofs, strict=True):
                         require_proof(premise.within(known), premise.goal, proof, rules)
+                    known += statements(fact)
                 except TooLarge:
                     raise
                 except (Rejected, ValueError) as error:  # a ValueError is a malformed term, or a captured one
                     raise Rejected(f"{rule}: {error}") from None
                 except RecursionError:
                     raise Rejected(f"{rule}: it is nested too deeply") from None
-                known += statements(fact)
             case _:
                 raise Rejected("this is not an instance of a rule")
     rest = make("and", *(each for each in statements(goal) if each not in known))
@@ -109,18 +116,27 @@ def lacking_values(known: Sequence[Term], goal: Term) -> list[Term]:
 def _admitted(name: Term, value: Term) -> Term:
     """What a term needs in order to stand for a variable."""
     require(name.op in _VARIABLES and sort_of(name) == sort_of(value), "a value is of the wrong sort")
-    return is_whole(value) if name.op == "int" and not is_integer_valued(core(value)) else has_value(value)
+    is_plainly_whole = is_integer_valued(core(value)) or (value.op in SET_BINDERS and scalar(value).op == "int")
+    return is_whole(value) if name.op == "int" and not is_plainly_whole else has_value(value)
 
 
 def _have(terms: list[Term]) -> Inference:
-    """A lemma; or a lemma and what it supposes, which gives an implication."""
-    require(len(terms) in (1, 2) and all(map(is_condition, terms)), "it needs one condition or two")
-    if len(terms) == 1:
-        return [Premise(terms[0])], terms[0]
-    lemma, supposed = terms
-    implication = make("or", make("not", supposed), lemma)
+    """A lemma; or a lemma and the things that it supposes, which gives an implication."""
+    require(terms and all(map(is_condition, terms)), "it needs conditions")
+    lemma, *supposed = terms
+    if not supposed:
+        return [Premise(lemma)], lemma
+    implication = make("or", *(make("not", each) for each in supposed), lemma)
     sort_of(implication)
-    return [Premise(has_value(supposed)), Premise(lemma, (supposed,))], implication
+    valued = [Premise(has_value(each), tuple(supposed[:at])) for at, each in enumerate(supposed)]
+    return [*valued, Premise(lemma, tuple(supposed))], implication
+
+
+def _detach(terms: list[Term]) -> Inference:
+    """The last of some alternatives, where the others fail. Unlike a scalar proof, this shows that it has a value."""
+    require(len(terms) == 1 and terms[0].op == "or" and terms[0].args, "it needs alternatives")
+    *others, last = terms[0].args
+    return [Premise(make("and", terms[0], *(make("not", each) for each in others)))], last
 
 
 def _opened(terms: list[Term]) -> tuple[Term, Term, tuple[Term, ...]]:
@@ -146,24 +162,41 @@ def _instance(terms: list[Term]) -> Inference:
 
 
 def _value(terms: list[Term]) -> Inference:
-    """An atom has a value if its parts do; an indicator's is 1 or 0."""
+    """An atom has a value if its parts do; an indicator's is 1 or 0, and an If's is that of one branch."""
     require(len(terms) == 1 and sort_of(terms[0]) == "number", "it needs a number")
     atom = terms[0]
-    require(atom.op in ("call", "inner", "Ind", "Mean", "Sum", "Product", "Maximum"), "it needs an atom")
+    if atom.op == "If":
+        branches = ((make("not", atom.args[0]), atom.args[1]), (atom.args[0], atom.args[2]))
+        needs = [make("or", unless, has_value(branch)) for unless, branch in branches]
+        values = [make("or", unless, equal(atom, branch)) for unless, branch in branches]
+        return [Premise(make("and", *needs))], make("and", has_value(atom), *values)
+    require(atom.op in VALUED_BY_PARTS, "it needs an atom")
     if atom.op != "Ind":
         return [Premise(parts_have_values(atom))], has_value(atom)
     cases = make("and", atom.args[0], equal(atom, ONE)), make("and", make("not", atom.args[0]), equal(atom, ZERO))
     return [Premise(parts_have_values(atom))], make("and", at_most(ZERO, atom), at_most(atom, ONE), make("or", *cases))
 
 
+def _parts(terms: list[Term]) -> Inference:
+    """An atom has a value only if its parts do."""
+    require(len(terms) == 1 and terms[0].op in VALUED_BY_PARTS - {"If"}, "it needs an atom")
+    atom = terms[0]
+    require(sort_of(atom) == "number", "it needs a number")
+    limits = atom.args[2:] if atom.op in BINDERS else ()
+    return [Premise(has_value(atom))], make("and", parts_have_values(atom), *map(has_value, limits))
+
+
 def _linear(relation: str, terms: list[Term]) -> Inference:
     """Terms c1, L[f1], c2, L[f2]...: if c1*f1 + c2*f2 + ... <= 0 throughout, then c1*L[f1] + c2*L[f2] + ... <= 0.
 
-    L is the expectation or the sum over one range. Both are linear, and positive on what is positive throughout.
+    L is the sum over one range, or the expectation, perhaps given one thing. Each is linear, and positive on what is
+    positive throughout. A coefficient may be random only if what is given tells its value.
     """
     require(terms and len(terms) % 2 == 0 and all(sort_of(each) == "number" for each in terms), "it needs pairs")
     coefficients, totals = terms[::2], terms[1::2]
     op, limits = totals[0].op, totals[0].args[2:]
+    if op == "Mean_given":
+        return _linear_given(relation, coefficients, totals)
     require(op in ("Sum", "Mean") and all((x.op, x.args[2:]) == (op, limits) for x in totals), "the ranges differ")
     index = OUTCOME if op == "Mean" else fresh(totals[0].args[1], [x for each in terms for x in each.variables])
     require(not any(index in each.variables for each in coefficients), "a coefficient is random")
@@ -172,6 +205,49 @@ def _linear(relation: str, terms: list[Term]) -> Inference:
     needs = [*map(has_value, coefficients)]
     needs += [at_most(make("ceiling", limits[0]), limits[1])] if limits and relation == "<" else []
     return [Premise(make("and", *needs)), Premise(make("forall", inside, index, *limits))], outside
+
+
+def _linear_given(relation: str, coefficients: list[Term], totals: list[Term]) -> Inference:
+    given = totals[0].args[1]
+    require(all(each.op == "Mean_given" and each.args[1] is given for each in totals), "they are given other things")
+    bodies = [each.args[0] for each in totals]
+    inside, outside = (make(relation, reduce(add, map(mul, coefficients, each)), ZERO) for each in (bodies, totals))
+    needs = make("and", make("forall", has_value(given), OUTCOME), *(told_by(given, each) for each in coefficients))
+    return [Premise(needs), Premise(make("forall", inside, OUTCOME))], outside
+
+
+def told_by(given: Term, term: Term) -> Term:
+    """Statements under which the term is a function of what is given, with nothing else random in it."""
+    members = (given, *given.args) if given.op == "joint" else (given,)
+    if not is_random(term) or term in members or (term.op == "Mean_given" and term.args[1] is given):
+        return TRUE
+    if term.op in CONDITIONALS or OUTCOME in term.args:
+        return make("known", term, given)
+    if term.op not in BINDERS:
+        return all_of(told_by(given, arg) for arg in term.args)
+    body, bound, *limits = apart(term, given.variables).args
+    is_range = INTEGERS in OPERATORS[term.op].ranges and not any(map(is_random, limits))
+    each_term = make("forall", told_by(given, body), bound, *(limits if is_range else ()))
+    return all_of([*(told_by(given, each) for each in limits), each_term])
+
+
+def _told(terms: list[Term]) -> Inference:
+    """Terms X, Z: a function of what is known is known."""
+    require(len(terms) == 2 and sort_of(make("known", *terms)), "it needs a term and what is given")
+    x, given = terms
+    return [Premise(make("and", parts_have_values(make("Mean_given", x, given)), told_by(given, x)))], make(
+        "known", *terms
+    )
+
+
+def _irrelevant(terms: list[Term]) -> Inference:
+    """Terms independent(X1, X2...), E[Y | Z], and some of the X that tell Y. If the rest tell Z, it is just E[Y]."""
+    require(terms[2:] and terms[0].op == "independent" and terms[1].op == "Mean_given", "it needs independence")
+    statement, mean, *own = terms
+    rest = [each for each in statement.args if each not in own]
+    require(rest and set(own) <= set(statement.args), "it needs some of the members, and not all")
+    told = (told_by(make("joint", *members), x) for members, x in zip((own, rest), mean.args, strict=True))
+    return [Premise(make("and", statement, parts_have_values(mean), *told))], equal(mean, make("Mean", mean.args[0]))
 
 
 def _factorise(terms: list[Term]) -> Inference:
@@ -205,7 +281,11 @@ RULES: Mapping[str, Callable[[list[Term]], Inference]] = {
     "have": _have,
     "general": _general,
     "instance": _instance,
+    "detach": _detach,
     "value": _value,
+    "parts": _parts,
+    "told": _told,
+    "irrelevant": _irrelevant,
     "factorise": _factorise,
     **{f"linear {relation}": partial(_linear, relation) for relation in ("<", "<=", "==")},
     **{name: partial(_row, name) for name in ROWS},

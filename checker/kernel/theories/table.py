@@ -1,6 +1,6 @@
 """The facts about sums, expectations and vectors that proofs may use, as `premises |- conclusion` in claim syntax.
 
-R is the range (i, m, n). The variables j, k, m and n are integers, u, v and w are vectors, and X, Y and Z are random,
+R is the range (i, m, n). The variables j, k, m and n are integers, u, v and w are vectors, and W to Z are random,
 as are the vectors U and V. A premise that is random outside E speaks of every outcome. The letters that take arguments
 may stand for any terms, even ones that lack a value in places: under the premises, the conclusion has a value.
 """
@@ -8,6 +8,7 @@ may stand for any terms, even ones that lack a value in places: under the premis
 from collections.abc import Mapping
 from functools import cache
 
+from checker.kernel.theories import conditioning, laws, sets
 from checker.terms import Term, parse, symbol, variable
 
 ROWS: Mapping[str, str] = {
@@ -67,11 +68,14 @@ ROWS: Mapping[str, str] = {
     "norm_of_mean": "U == U |- norm(E[U]) <= E[norm(U)] and norm(E[U])**2 <= E[norm(U)**2]",
     "independent_vectors": "independent(U, V) |- E[inner(U, V)] == inner(E[U], E[V])",
     "independent_vector_pair": "independent(U(i), R); m <= j <= n; m <= k <= n; j != k |- independent(U(j), U(k))",
+    **sets.ROWS,
+    **conditioning.ROWS,
+    **laws.ROWS,
 }
 
 LETTERS: Mapping[str, Term] = {
-    **{name: variable(name, integer=name in "jkmn") for name in "jkmnptxy"},
-    **{name: symbol(name, vector=name in "uvwUV", random=name.isupper()) for name in "fghuvwUVXYZ"},
+    **{name: variable(name, integer=name in "jkmn") for name in "abjkmnptxy"},
+    **{name: symbol(name, vector=name in "uvwUV", random=name in "UVWXYZ") for name in "fghuvwABUVWXYZ"},
 }
 
 

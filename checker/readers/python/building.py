@@ -9,17 +9,39 @@ from checker.proof.facts import is_vector
 from checker.proof.source import Span
 from checker.proof.texts import Written
 from checker.readers.python.values import Names
-from checker.terms import ONE, TRUE, ZERO, IllSorted, Term, is_condition, is_random, make, sort_of, symbol
+from checker.terms import (
+    ONE,
+    OUTCOME,
+    TRUE,
+    ZERO,
+    IllSorted,
+    Term,
+    is_condition,
+    is_random,
+    is_statement,
+    make,
+    sort_of,
+    symbol,
+)
+from checker.terms.constructions import claimed
+from checker.terms.operators import SCALAR_OPS
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE, exact_literal
 
 _RELATION_SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!=", ast.GtE: ">=", ast.Gt: ">"}
 
 
 def build(op: str, parts: Sequence[Written], place: Span, names: Names, sign: Span | None = None) -> Written:
-    if op == "Lp" or any(is_vector(part.term) or part.term.op.startswith("independent") for part in parts):
+    if op not in SCALAR_OPS or any(is_vector(part.term) or is_statement(part.term) for part in parts):
         check_sorts(op, [part.term for part in parts], place, names)
     term = make(op, *(part.term for part in parts))
     return checked(Written(term, place, tuple(parts), sign, names.meanings()), place, names)
+
+
+def built_from(term: Term, pieces: list[Written], place: Span) -> Written:
+    """A term that is made of these pieces. A part that has no text of its own has the place of the whole."""
+    args = [arg for arg in term.args if arg is not OUTCOME] if pieces else []
+    own = claimed(args, pieces, lambda each: each.term)
+    return Written(term, place, tuple(own[at] or built_from(arg, pieces, place) for at, arg in enumerate(args)))
 
 
 def link(op: ast.cmpop, nodes: Sequence[ast.expr], sides: Sequence[Written], names: Names) -> Written:
@@ -47,15 +69,16 @@ def literal(node: ast.Constant, names: Names) -> Fraction:
 
 
 def check_sorts(op: str, parts: Sequence[Term], place: Span, names: Names) -> None:
-    if any(part.op.startswith("independent") for part in parts):
-        raise names.error(place, "independence must be a whole assumption or claim, not a part of one")
+    for each in filter(is_statement, parts):
+        what = "independence" if each.op.startswith("independent") else "a statement of this kind"
+        raise names.error(place, f"{what} must be a whole assumption or claim, not a part of one")
     try:
-        sort_of(make(op, *map(_stand_in, parts)))
+        sort_of(make(op, *map(stand_in, parts)))
     except IllSorted as error:
         raise names.error(place, str(error)) from None
 
 
-def _stand_in(term: Term) -> Term:
+def stand_in(term: Term) -> Term:
     """A term of the same sort with no objects in it, which the kernel does not know."""
     if term is ZERO or term.op == "int":
         return term

@@ -12,6 +12,7 @@ from checker.proof.rules import Abstraction
 from checker.proof.steps import Proof
 from checker.proof.texts import Written
 from checker.proof.tree import Application, Chain, Goal, Instance, Known, Link, Reason, Use, stated, within_regime
+from checker.readers.python.aggregates import opened
 from checker.readers.python.building import build, link
 from checker.readers.python.expressions import Expressions
 from checker.readers.python.functions import ORDERS
@@ -27,9 +28,8 @@ from checker.readers.python.values import (
     plain_parameters,
     sort_of,
 )
-from checker.terms import Captured, Term, is_random, make
+from checker.terms import Captured, Term, is_random
 
-_DOMAINS = {"ints": ("int", ["first", "last"]), "reals": ("real", ["low", "high"]), "vectors": ("vector", [])}
 _MARKERS = ("by", "cite", "erratum")
 
 
@@ -64,20 +64,10 @@ class Claims:
                 case _:
                     raise names.error(node, "write all(condition for k in ints(1))")
             for clause in clauses:
-                domain = self.expressions.builtin(clause.iter, names)
-                if domain not in _DOMAINS or not isinstance(clause.iter, ast.Call):
-                    raise names.error(clause.iter, "expected ints(first, last), reals(low, high) or vectors() here")
-                if not isinstance(clause.target, ast.Name):
-                    raise names.error(clause.target, "write one `for` for each variable")
-                sort, ends = _DOMAINS[domain]
-                bound.append(self.expressions.bound_variable(clause.target.id, sort))
-                for end, limit in bind(clause.iter, [], names, ends).items():
-                    if not (isinstance(limit, ast.Constant) and limit.value is None):
-                        op = ">=" if end == ends[0] else "<="
-                        value = self.expressions.number(limit, names)
-                        index = Written(bound[-1], names.span(clause.target))
-                        guards.append(Written(make(op, index.term, value.term), value.span, (index, value)))
-                names = self.expressions.binding(clause.target.id, bound[-1], names)
+                variable, membership = opened(self.expressions, clause, names)
+                bound.append(variable)
+                guards += membership
+                names = self.expressions.binding(ast.unparse(clause.target), variable, names)
                 guards += [self.expressions.selector(each, names) for each in clause.ifs]
                 for each in filter(is_random, (guard.term for guard in guards)):
                     advice = "write `not (condition) or claim`"

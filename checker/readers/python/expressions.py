@@ -10,7 +10,7 @@ from checker.proof.facts import Opaque, Vocabulary
 from checker.proof.rules import Theorem
 from checker.proof.source import Span, span_of
 from checker.proof.texts import Written
-from checker.readers.python import analysis, declarations, functions
+from checker.readers.python import aggregates, analysis, declarations, functions
 from checker.readers.python.building import build, checked, link, literal
 from checker.readers.python.modules import Binding, Builtin, Definition, Function, Module, Symbol, member
 from checker.readers.python.values import (
@@ -27,7 +27,7 @@ from checker.readers.python.values import (
     plain_parameters,
     sort_of,
 )
-from checker.terms import PI, E, Term, is_random, make, num
+from checker.terms import PI, E, Term, is_random, is_statement, make, num
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE
 from checker.terms.printing import spelling
 
@@ -127,6 +127,9 @@ class Expressions:
             case ast.BoolOp(op, operands):
                 parts = [self.condition(each, names) for each in operands]
                 return build("and" if isinstance(op, ast.And) else "or", parts, names.span(node), names)
+            case ast.Compare(left, [ast.In() | ast.NotIn() as op], [right]):
+                term = aggregates.membership(self, self.quantity(left, names), right, names).term
+                return Written(term if isinstance(op, ast.In) else make("not", term), names.span(node))
             case ast.Compare(left, ops, rights):
                 nodes = [left, *rights]
                 sides = [self.quantity(each, names) for each in nodes]
@@ -139,6 +142,8 @@ class Expressions:
                 if isinstance(function, Opaque):
                     indices = index.elts if isinstance(index, ast.Tuple) else [index]
                     return self.applied(function, self._arguments(indices, names), node, names)
+                if _is_e(function) and isinstance(index, ast.BinOp) and isinstance(index.op, ast.BitOr):
+                    return functions.conditional(self, "Mean", index.left, index.right, node, names)
                 if _is_e(function):
                     return build("Mean", [self.quantity(index, names)], names.span(node), names)
                 if function == Builtin("P"):
@@ -147,8 +152,9 @@ class Expressions:
                 return Abbreviation(node, names.nested())
             case ast.Tuple(items) | ast.List(items):
                 return tuple(self.value(item, names) for item in items)
-            case ast.IfExp():
-                raise names.error(node, "a conditional value is not supported; use Min, Max or `with cases(...)`")
+            case ast.IfExp(test, one, other):
+                parts = [self.condition(test, names), self.quantity(one, names), self.quantity(other, names)]
+                return build("If", parts, names.span(node), names)
         raise names.error(node, "this is not supported in a derivation, which is read and not run")
 
     def define(self, node: ast.stmt, names: Names) -> bool:
@@ -268,6 +274,10 @@ class Expressions:
             return declarations.read(self, function.name, node, names)
         if isinstance(function, Builtin) and analysis.is_analysis(self, function.name, node, names):
             return analysis.read(self, function.name, node, names)
+        averages = {Builtin("P"): "Prob", Builtin("Var"): "Var"}
+        op = "Mean" if _is_e(function) else averages.get(function) if isinstance(function, Builtin) else None
+        if op and len(node.args) == 1 and [each.arg for each in node.keywords] == ["given"]:
+            return functions.conditional(self, op, node.args[0], node.keywords[0].value, node, names)
         if _is_e(function) and len(node.args) == 1 and not node.keywords:
             averaged = self.quantity(node.args[0], names)
             if is_random(averaged.term):  # or a product was meant
@@ -299,8 +309,9 @@ class Expressions:
     def selector(self, node: ast.expr, names: Names) -> Written:
         """The condition of an `if`, which may be negated."""
         written = self.condition(node, names)
-        if written.term.op.startswith("independent"):
-            raise names.error(node, "independence must be a whole assumption or claim; it cannot follow `if`")
+        if is_statement(written.term):
+            what = "independence" if written.term.op.startswith("independent") else "a statement of this kind"
+            raise names.error(node, f"{what} must be a whole assumption or claim; it cannot follow `if`")
         return replace(written, span=names.span(node), uses=())
 
 

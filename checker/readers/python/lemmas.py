@@ -113,6 +113,11 @@ class _Body:
             head, values = (
                 (annotation.value, annotation.slice) if isinstance(annotation, ast.Subscript) else (annotation, None)
             )
+            if self.expressions.value(head, outside) == Builtin("Set"):
+                of_vectors = values is not None and kind_of(self.expressions, values, outside)[0] == "Vector"
+                parameters[name] = self.names.local[name] = opaque = vocabulary.declare(name, "Real", arbitrary=True)
+                vocabulary.signatures[opaque.name] = ("a vector" if of_vectors else "a number",)
+                continue
             if self.expressions.value(head, outside) == Builtin("Fn"):
                 kind, random = kind_of(self.expressions, values, outside) if values else ("Real", False)
                 if kind == "Object":

@@ -66,6 +66,7 @@ def methods(leaves: Leaves, stages: int = len(STAGES)) -> Methods:
     return Methods(
         leaves,
         STAGES[:stages],
+        theories.ON_DEMAND,
         STAGES,
         evaluating={
             "Derivative": derivatives.evaluate_derivative,

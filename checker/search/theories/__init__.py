@@ -2,13 +2,28 @@
 
 from itertools import product
 
+from checker.kernel.verdict import Evidence
 from checker.search.limits import countdown, judged
 from checker.search.outcome import Decided, Undecided
+from checker.search.theories.formulas import find_model_by_formulas, needs_formulas
 from checker.search.theories.leaves import Leaves
 from checker.search.theories.models import essentials, find_admitted_model, find_model
-from checker.search.theories.proving import FIRST_QUESTIONS, FIRST_STAGES, ROUNDS, find_proof
+from checker.search.theories.proving import (
+    FIRST_QUESTIONS,
+    FIRST_STAGES,
+    ROUNDS,
+    SECOND_QUESTIONS,
+    find_proof,
+    lacking_bound,
+)
 from checker.terms import FALSE, Sequent
 from checker.terms.analysis import is_analytic
+
+
+def _admitted_by_formulas(sequent: Sequent, seconds: float) -> Evidence | None:
+    bare = Sequent(sequent.variables, sequent.hypotheses, FALSE)
+    found = find_model_by_formulas(bare, seconds) if needs_formulas(bare) else None
+    return found.evidence if found else None
 
 
 def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
@@ -21,7 +36,13 @@ def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
     proof = find_proof(sequent, left() / 5, stages=FIRST_STAGES, leaves=leaves, questions=FIRST_QUESTIONS)
     if proof is None and (found := find_model(sequent, left() / 4, thorough=False)):
         return found
-    admitted = find_admitted_model(sequent, left() / 8)
+    if proof is None and needs_formulas(sequent):  # such a model costs more than most proofs
+        proof = find_proof(sequent, left() / 4, stages=ROUNDS[0], leaves=leaves, questions=SECOND_QUESTIONS)
+        if proof is None and (found := find_model_by_formulas(sequent, left() / 2)):
+            return found
+    admitted = find_admitted_model(sequent, left() / 8) or _admitted_by_formulas(sequent, left() / 8)
+    if proof is None and (hint := lacking_bound(sequent, left() / 8)):
+        return find_model(sequent, left() / 4, thorough=True) or Undecided(hint)
     absurd = Sequent(sequent.variables, sequent.hypotheses, FALSE)
     if admitted is None and (contradiction := find_proof(absurd, left() / 5, leaves=leaves)) is not None:
         return judged(sequent, {"contradiction": contradiction})

@@ -26,7 +26,7 @@ from checker.terms import (
 from checker.terms.prefix import to_prefix
 from checker.terms.structures import CALLS, SCALAR_OPS
 
-TOTALS = ("Sum", "Mean")
+TOTALS = ("Sum", "Mean", "Mean_given")
 Monomial = frozenset[tuple[Term, int]]  # factors and their powers
 Polynomial = dict[Monomial, Fraction]
 _UNIT: Monomial = frozenset()
@@ -40,15 +40,23 @@ class Frame:
 
     index: Term
     limits: tuple[Term, ...] = ()
+    given: Term | None = None  # of a conditional expectation
 
     def total(self, body: Term, op: str = "Sum") -> Term:
+        if self.given:
+            return make("Mean_given", body, self.given)
         return make(op, body, self.index, *self.limits) if self.limits else make("Mean", body)
 
     def body(self, total: Term) -> Term:
         return at(total, self.index) if self.limits else total.args[0]
 
     def holds(self, total: Term) -> bool:
-        return total.op in TOTALS and total.args[2:] == self.limits
+        given = total.args[1] if total.op == "Mean_given" else None
+        return total.op in TOTALS and total.args[2:] == self.limits and given is self.given
+
+    def varies(self, coefficient: Term) -> bool:
+        """Whether it plainly cannot stand outside a total. A random one may be known from what is given."""
+        return self.index in coefficient.variables and not self.given
 
     @property
     def count(self) -> Term:
@@ -62,6 +70,8 @@ def frame_of(total: Term, *others: Term) -> Frame:
     """With an index that is free in none of the terms."""
     if total.op == "Mean":
         return OUTCOMES
+    if total.op == "Mean_given":
+        return Frame(OUTCOME, given=total.args[1])
     return Frame(unused("i", total, *others, integer=True), total.args[2:])
 
 
@@ -77,8 +87,23 @@ def at(binder: Term, value: Term) -> Term:
 def shallow(term: Term) -> Iterator[Term]:
     """The parts that lie within no sum and no expectation."""
     yield term
-    for arg in () if term.op in (*BINDERS, "Mean") else term.args:
+    for arg in () if term.op in (*BINDERS, *TOTALS) else term.args:
         yield from shallow(arg)
+
+
+def is_bound(term: Term) -> bool:
+    """Whether it has a variable of some sum or quantifier: normal forms start their names with @."""
+    return any(x.name.startswith("@") for x in term.variables)
+
+
+def is_knowledge(statement: Term) -> bool:
+    """Whether it is how `known` reads: E[x | z] == x, perhaps under quantifiers and guards."""
+    if statement.op in ("forall", "or") and statement.args:
+        return is_knowledge(statement.args[0 if statement.op == "forall" else -1])
+    return statement.op == "==" and (statement.args[0].op, statement.args[0].args[:1]) == (
+        "Mean_given",
+        statement.args[1:],
+    )
 
 
 def calls_in(*terms: Term) -> list[Term]:
@@ -223,6 +248,6 @@ def as_function(term: Term, part: Term, name: Term) -> Term:
     """The term with `name` for the part, but not within expectations, where the part is no one value."""
     if term is part:
         return name
-    if term.op == "Mean" or term.op in BINDERS:
+    if term.op in TOTALS or term.op in BINDERS:
         return term
     return rebuild(term, [as_function(arg, part, name) for arg in term.args])

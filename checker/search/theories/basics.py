@@ -1,16 +1,20 @@
 """What every goal needs: instances of quantified hypotheses, indicators, signs, and equal arguments."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations
 
-from checker.kernel.theories.forms import atoms, bilinear, normal, statements
+from checker.kernel.theories.forms import atoms, bilinear, is_total, normal, statements
 from checker.kernel.theories.rules import is_plain
 from checker.search.theories.algebra import (
     TOTALS,
     calls_in,
     constant_gap,
     frame_of,
+    is_bound,
+    is_knowledge,
     names_in,
+    shallow,
     sides,
     split,
     tidy,
@@ -21,12 +25,15 @@ from checker.terms import (
     ONE,
     OUTCOME,
     ZERO,
+    Captured,
     Term,
     at_most,
+    conjuncts,
     is_random,
     make,
     sort_of,
     substitute,
+    subterms,
     symbol,
     variables_of,
 )
@@ -41,7 +48,8 @@ def instances(state: ProofState) -> None:
     present = calls_in(*state.focus)
     for _ in range(2):
         names = names_in(*state.focus)
-        waiting = state.stated("forall")
+        # That something is known matters only to a goal that says so, and a filtration has many instances.
+        waiting = [x for x in state.stated("forall") if not is_knowledge(x) or any(map(is_knowledge, state.goals))]
         while waiting and len(state.facts) < _MOST_INSTANCES:
             statement = waiting.pop(0)
             if names_in(statement) and not names_in(statement) & names:
@@ -49,10 +57,23 @@ def instances(state: ProofState) -> None:
             for value in _values(state, statement, present):
                 if state.apply("instance", statement, value):
                     found = statements(substitute(statement.args[0], {statement.args[1]: value}))
+                    found += tuple(last for each in found for last in _detached(state, each))
                     waiting += [each for each in found if each.op == "forall"]
                     state.focus += [each for each in found if is_plain(each) and each not in state.focus]
         # A second round reaches further functions, but not further terms of a recurrence.
         present += [call for call in calls_in(*state.focus) if call.name not in names]
+
+
+def _detached(state: ProofState, statement: Term) -> tuple[Term, ...]:
+    """The conclusion of an implication, where the scalar kernel could not draw it or its guards are known."""
+    if statement.op != "or" or not statement.args[1:]:
+        return ()
+    *guards, last = statement.args
+    is_opaque = not is_plain(last) or not all(map(is_total, atoms(bilinear(last))))
+    is_met = all(each in state.known for guard in guards for each in statements(make("not", guard)))
+    if (is_met or (is_opaque and state.first_time("detach", statement))) and state.apply("detach", statement):
+        return statements(last)
+    return ()
 
 
 def _values(state: ProofState, statement: Term, present: Sequence[Term]) -> list[Term]:
@@ -62,6 +83,7 @@ def _values(state: ProofState, statement: Term, present: Sequence[Term]) -> list
         return [OUTCOME] * at_outcome
     found = [value for value in matches(statement, present) if at_outcome or not is_random(value)]
     if not any(bound in call.variables for call in calls_in(statement.args[0])):
+        found += _exponents(statement, state.focus)
         found += [x for x in state.indices if x.op == bound.op]
     return list(dict.fromkeys(found))[:_MOST_VALUES]
 
@@ -74,18 +96,42 @@ def matches(statement: Term, present: Sequence[Term]) -> Iterator[Term]:
             if (call.op, call.name, len(call.args)) != (pattern.op, pattern.name, len(pattern.args)):
                 continue
             for own, other in zip(pattern.args, call.args, strict=True):
-                if bound not in own.variables or sort_of(other) != sort_of(bound) or _is_bound(other):
+                if bound not in own.variables or sort_of(other) != sort_of(bound) or is_bound(other):
                     continue
                 if own is bound:
                     yield other
                 elif sort_of(own) == "number" and set(parts := split(own, bound)) <= {bound, ONE} and bound in parts:
                     value = tidy((other - parts.get(ONE, ZERO)) / parts[bound])
-                    yield from () if _is_bound(value) else (value,)
+                    yield from () if is_bound(value) else (value,)
 
 
-def _is_bound(term: Term) -> bool:
-    """Whether it has a variable of some sum or quantifier: normal forms start their names with @."""
-    return any(x.name.startswith("@") for x in term.variables)
+def bodies_at(statement: Term, present: Sequence[Term]) -> Iterator[Term]:
+    """What the statement says where its calls are these, with its guards left for the proof to settle."""
+    if statement.op == "or" and statement.args and statement.args[-1].op in ("and", "chain"):
+        yield from (make("or", *statement.args[:-1], part) for part in conjuncts(statement.args[-1]))
+        return
+    if statement.op != "forall":
+        yield statement
+        return
+    body, bound = statement.args[:2]
+    for value in [OUTCOME] if bound is OUTCOME else list(dict.fromkeys(matches(statement, present)))[:2]:
+        with suppress(Captured):
+            yield from bodies_at(substitute(body, {bound: value}), present)
+
+
+def _exponents(statement: Term, focus: Sequence[Term]) -> Iterator[Term]:
+    """The values of a statement's variable at which an exponential within an expectation is one of the focus."""
+    bound = statement.args[1]
+
+    def coefficients(*terms: Term) -> Iterator[tuple[Term, Term]]:
+        means = [part for part in subterms(*terms) if part.op in ("Mean", "Mean_given")]
+        for each in (part for mean in means for part in shallow(mean.args[0]) if part.op == "exp"):
+            yield from ((part, c) for part, c in split(each.args[0], OUTCOME).items() if part is not ONE)
+
+    for part, own in coefficients(statement.args[0]) if bound.op == "real" else ():
+        for other, c in coefficients(*focus) if bound in own.variables else ():
+            if other is part and not is_bound(value := tidy(c * bound / own)):
+                yield value
 
 
 def indicators(state: ProofState) -> None:
@@ -139,6 +185,8 @@ def signs(state: ProofState) -> None:
                 state.linear("<", frame, [(-ONE, body)])
             elif not frame.limits:
                 state.linear("<=", frame, [(ONE, body), (-ONE, ONE)])
+                if (opposite := normal(make("Ind", make("not", body.args[0])))) in subterms(*state.focus):
+                    state.linear("==", frame, [(ONE, body), (ONE, opposite), (-ONE, ONE)])
 
 
 def count(state: ProofState, atom: Term) -> None:

@@ -1,6 +1,6 @@
 """Expectations that factorise, and variances that add, because their random variables are independent."""
 
-from checker.kernel.theories.forms import normal
+from checker.kernel.theories.forms import atoms, normal
 from checker.search.theories.algebra import (
     OUTCOMES,
     as_function,
@@ -16,7 +16,7 @@ from checker.search.theories.algebra import (
 from checker.search.theories.basics import matches
 from checker.search.theories.linear import linear_in
 from checker.search.theories.state import FULL, LINEAR, PLAIN, ProofState
-from checker.terms import ONE, OUTCOME, ZERO, Term, equal, is_random, make, num, sort_of, symbol
+from checker.terms import ONE, OUTCOME, ZERO, Term, equal, is_random, make, num, sort_of, substitute, symbol
 
 
 def independence(state: ProofState) -> None:
@@ -32,6 +32,25 @@ def independence(state: ProofState) -> None:
     for statement in state.stated("independent"):
         for atom in state.atoms("Mean"):
             _factorise(state, statement, atom.args[0])
+
+
+def generating_functions(state: ProofState) -> None:
+    """The goal's exponential as a product of those that hypotheses bound, before linearity takes them apart."""
+    means = [atom for atom in state.atoms("Mean", derived=False) if atom.args[0].op == "exp"]
+    for statement in state.stated("independent") if means[2:] else ():
+        z = unused("z", statement, *means)
+        found = [
+            next((f for f in (as_function(m.args[0], x, z) for m in means) if not is_random(f)), None)
+            for x in statement.args
+        ]
+        functions = [each for each in found if each and z in each.variables]
+        if len(functions) == len(found) and all(sort_of(x) == "number" for x in statement.args):
+            whole = product(substitute(f, {z: x}) for f, x in zip(functions, statement.args, strict=True))
+            for atom in (atom for atom in means if atom in atoms(state.goal) and state.first_time("factors", atom)):
+                if state.linear("==", OUTCOMES, [(ONE, atom.args[0]), (-ONE, whole)], LINEAR):
+                    state.apply("factorise", statement, *(term for f in functions for term in (z, f)))
+                    for f, x in zip(functions, statement.args, strict=True):
+                        state.linear("<=", OUTCOMES, [(-ONE, substitute(f, {z: x}))])
 
 
 def _factorise(state: ProofState, statement: Term, body: Term) -> None:

@@ -142,6 +142,8 @@ def hoelder(state: ProofState) -> None:
 
 
 def _hoelder(state: ProofState, frame: Frame, t: Term, f: Term, g: Term, h: Term) -> bool:
+    if frame.given:
+        return state.row("hoelder_given", t=t, X=f, Y=g, W=h, Z=frame.given)
     if not frame.limits:
         return state.row("hoelder_mean", t=t, X=f, Y=g, Z=h)
     return state.over("hoelder_sum", frame, t=t, f=(frame.index, f), g=(frame.index, g), h=(frame.index, h))

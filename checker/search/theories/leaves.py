@@ -12,6 +12,8 @@ from checker.kernel.scalar.arithmetic import solve
 from checker.kernel.theories.forms import scalar
 from checker.kernel.verdict import TooLarge
 from checker.search.limits import OutOfTime, check_within
+from checker.search.outcome import Decided
+from checker.search.refute import find_witness
 from checker.search.scalar import ProofSearch
 from checker.search.scalar.lemmas import CASE_AXIOMS, defining_cases
 from checker.search.scalar.proof import Goal, Proof, assumed, certificate_lines, step
@@ -66,8 +68,10 @@ class Leaves:
         if answer == "sat" and all(part.op == "real" or part in pieces for part in opaque):
             return None
         terms = [scalar(each) for each in (*known, goal)]
-        search = ProofSearch(Sequent(variables_of(*terms), tuple(terms[:-1]), terms[-1]), self.left())
-        return search.run(steps)
+        sequent = Sequent(variables_of(*terms), tuple(terms[:-1]), terms[-1])
+        if isinstance(find_witness(sequent, self.left(), False, simplest=False), Decided):
+            return None  # most guesses are false, and a point shows that sooner than a search for a proof
+        return ProofSearch(sequent, self.left()).run(steps)
 
     def _ask(self, formula: Term, premises: list[Proof]) -> str:
         script = leaf_script(formula, [each.conclusion for each in premises], False)

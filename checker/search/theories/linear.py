@@ -1,11 +1,10 @@
 """Linearity and monotonicity, which sums and expectations share."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import combinations, product
+from collections.abc import Iterator, Mapping
+from itertools import combinations, permutations, product
 from operator import mul
 
-from checker.kernel.theories.forms import atoms, normal
+from checker.kernel.theories.forms import atoms, bilinear, normal
 from checker.search.theories.algebra import (
     OUTCOMES,
     TOTALS,
@@ -13,6 +12,7 @@ from checker.search.theories.algebra import (
     as_function,
     calls_in,
     frame_of,
+    is_knowledge,
     names_in,
     separate,
     sides,
@@ -20,9 +20,10 @@ from checker.search.theories.algebra import (
     tidy,
     total,
 )
-from checker.search.theories.basics import count, matches
+from checker.search.theories.basics import bodies_at, count
+from checker.search.theories.conditioning import take_out
 from checker.search.theories.state import FULL, LINEAR, ProofState
-from checker.terms import ONE, OUTCOME, ZERO, Captured, Term, is_random, make, sort_of, substitute
+from checker.terms import ONE, OUTCOME, ZERO, Term, is_random, make, sort_of
 
 _MOST_PAIRS = 24
 
@@ -31,16 +32,21 @@ def linearise(state: ProofState) -> None:
     """Each sum or expectation in terms of those of monomials, with the expectation innermost."""
     while new := [atom for atom in state.numeric_totals() if state.first_time("apart", atom)]:
         for atom in new:
+            if atom.op == "Mean_given":
+                take_out(state, atom)
+                continue
             frame = frame_of(atom)
             body = frame.body(atom)
             parts = split(body, frame.index, deep=True)
             if body is ONE:
                 count(state, atom)
             elif not _is_simplest(atom):
-                state.linear("==", frame, [(-ONE, body), *((c, part) for part, c in parts.items())], LINEAR)
+                if state.linear("==", frame, [(-ONE, body), *((c, part) for part, c in parts.items())], LINEAR):
+                    state.expansions[atom] = total(c * normal(frame.total(part)) for part, c in parts.items())
             elif atom.op == "Mean" and body.op == "Sum":
                 inner = frame_of(body)
-                state.over("mean_of_sum", inner, X=(inner.index, inner.body(body)))
+                if state.over("mean_of_sum", inner, X=(inner.index, inner.body(body))):
+                    state.rewrites[atom] = normal(inner.total(make("Mean", inner.body(body))))
 
 
 def _is_simplest(atom: Term) -> bool:
@@ -78,7 +84,7 @@ def linear_in(gap: Term, frame: Frame) -> tuple[list[tuple[Term, Term]], Term] |
     groups = separate(gap, frame.holds)
     pairs = [(c, frame.body(part)) for part, c in groups.items() if frame.holds(part)]
     rest = total(c * part for part, c in groups.items() if not frame.holds(part))
-    return (pairs, tidy(rest)) if pairs and not any(frame.index in c.variables for c, _ in pairs) else None
+    return (pairs, tidy(rest)) if pairs and not any(frame.varies(c) for c, _ in pairs) else None
 
 
 def frames_in(*terms: Term) -> list[Frame]:
@@ -94,9 +100,54 @@ def pointwise(state: ProofState) -> None:
                 _at_each(state, op, left - right)
 
 
+def rewritten(state: ProofState) -> None:
+    """The same for the goal with its totals in the forms that have been found for them."""
+    for op, left, right in filter(None, map(sides, state.goal.args)):
+        gap = bilinear(left - right)
+        for start in dict.fromkeys([gap, _replaced(gap, state.expansions)]):
+            changed = _replaced(start, state.rewrites)
+            if changed is not start and len(frames_in(changed)) == 1 and _at_each(state, op, changed):
+                break
+
+
+def _replaced(term: Term, equals: Mapping[Term, Term]) -> Term:
+    for old, new in equals.items():
+        term = as_function(term, old, new)
+    return term
+
+
+def weighted(state: ProofState) -> None:
+    """The goal at each index, after its constant is shared out among weights whose total a hypothesis gives."""
+    totals = [each[1] - each[2] for each in map(sides, state.focus[1:]) if each and each[0] == "=="]
+    for op, left, right in filter(None, map(sides, state.goal.args)):
+        if any(_at_each(state, op, left - right + zero) for zero in _zeros(left - right, totals)):
+            return
+
+
+def _zeros(gap: Term, totals: list[Term]) -> Iterator[Term]:
+    """Combinations of the totals, each of which is 0, that leave the gap with no constant."""
+    frames = frames_in(gap)
+    own = linear_in(gap, frames[0]) if len(frames) == 1 else None
+    lines = {
+        each: line[1] for each in totals if own and frames_in(each) == frames and (line := linear_in(each, frames[0]))
+    }
+    if own and own[1] is not ZERO:
+        yield from (-own[1] / constant * each for each, constant in lines.items() if constant is not ZERO)
+    yield from (one - other for one, other in permutations(list(lines)[:2], 2) if lines[one] is lines[other])
+
+
+def restated(state: ProofState) -> None:
+    """The goal with the expectation outside of a sum, where other rules may see more in it."""
+    for atom in [atom for atom in atoms(state.goal) if atom.op == "Sum" and not state.parent]:
+        frame = frame_of(atom, state.goal)
+        body = frame.body(atom)
+        if body.op == "Mean" and state.over("mean_of_sum", frame, X=(frame.index, body.args[0])):
+            state.apply("have", as_function(state.goal, atom, make("Mean", frame.total(body.args[0]))), level=FULL)
+
+
 def _at_each(state: ProofState, relation: str, gap: Term) -> bool:
     for frame in frames_in(gap):
-        if (found := linear_in(gap, frame)) and frame.index not in found[1].variables:
+        if (found := linear_in(gap, frame)) and not frame.varies(found[1]):
             pairs, rest = found
             shared_out = [(tidy(rest / frame.count), ONE)] if ZERO not in (rest, frame.count) else []
             if state.linear(relation, frame, [*pairs, *shared_out], FULL):
@@ -125,28 +176,18 @@ def integrate(state: ProofState) -> None:
         bodies = [frame.body(atom) for atom in state.totals() if frame.holds(atom)]
         names = names_in(*bodies)
         for statement in state.stated("forall"):
-            if names_in(statement) & names:
-                for condition in _within(statement, frame, calls_in(*bodies)):
+            if names_in(statement) & names and not is_knowledge(statement):
+                for condition in bodies_at(statement, calls_in(*bodies)):
                     _integrate(state, frame, condition)
-
-
-def _within(statement: Term, frame: Frame, present: list[Term]) -> Iterator[Term]:
-    """What the statement says at the frame's index, with its guards left for the proof to settle."""
-    if statement.op != "forall":
-        yield statement
-        return
-    body, bound = statement.args[:2]
-    values = [OUTCOME] if bound is OUTCOME else list(dict.fromkeys(matches(statement, present)))[:2]
-    for value in values:
-        with suppress(Captured):
-            yield from _within(substitute(body, {bound: value}), frame, present)
 
 
 def _integrate(state: ProofState, frame: Frame, condition: Term) -> None:
     if sort_of(condition) != "condition" or frame.index not in condition.variables:
         return
-    relation = sides(normal(condition.args[-1] if condition.op == "or" else condition))
-    if not relation:
+    stated = normal(condition.args[-1] if condition.op == "or" else condition)
+    if not (relation := sides(stated)):
+        if stated.op == "==":  # of vectors
+            _with_equal_vector(state, frame, *stated.args)
         return
     op, left, right = relation
     if frame.limits and is_random(condition) and not any(map(is_random, state.focus)):
@@ -163,6 +204,12 @@ def _integrate(state: ProofState, frame: Frame, condition: Term) -> None:
                 any(state.linear("<=", frame, [(sign, body), (-sign, bound)]) for sign in (ONE, -ONE))
 
 
+def _with_equal_vector(state: ProofState, frame: Frame, defined: Term, value: Term) -> None:
+    for body in [frame.body(atom) for atom in state.numeric_totals() if frame.holds(atom)]:
+        if (changed := as_function(body, defined, ZERO * defined if value is ZERO else value)) is not body:
+            state.linear("==", frame, [(ONE, body), (-ONE, changed)])
+
+
 def _with_bound(body: Term, left: Term, right: Term) -> Iterator[Term]:
     """The body with one side of a hypothesis in place of the other: G**2 for |g|², given |g| <= G."""
     swaps = [(left, right), (right, left)]
@@ -175,7 +222,7 @@ def _with_bound(body: Term, left: Term, right: Term) -> Iterator[Term]:
 
 def _on_good_event(state: ProofState, frame: Frame, condition: Term) -> None:
     """A bound that fails only on an event of the focus, with another that never fails."""
-    if frame.limits or condition.op != "or" or not (relation := sides(normal(condition.args[-1]))):
+    if frame is not OUTCOMES or condition.op != "or" or not (relation := sides(normal(condition.args[-1]))):
         return
     _, x, good = relation
     events = [atom.args[0] for atom in state.atoms("Mean", derived=False) if atom.args[0].op == "Ind"]

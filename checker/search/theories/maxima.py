@@ -2,6 +2,7 @@
 
 from checker.search.theories.algebra import as_function, frame_of, shallow, sides, unused
 from checker.search.theories.basics import matches
+from checker.search.theories.scopes import opened
 from checker.search.theories.state import FULL, ProofState
 from checker.terms import ONE, ZERO, sort_of
 
@@ -28,7 +29,11 @@ def maxima(state: ProofState) -> None:
 def soft_maxima(state: ProofState) -> None:
     """A non-negative function of the largest term is at most its sum over all terms: the union bound, for one."""
     for mean in state.atoms("Mean", derived=False):
-        for atom in {part: None for part in shallow(mean.args[0]) if part.op == "Maximum"}:
-            frame = frame_of(atom, mean)
-            everyone = frame.total(as_function(mean.args[0], atom, frame.body(atom)))
+        for atom in {part: None for part in shallow(mean.args[0]) if part.op in ("Maximum", "MaxOver")}:
+            if atom.op == "MaxOver":
+                scope, term = opened(atom, mean)
+                everyone = scope.bind("SumOver", as_function(mean.args[0], atom, term))
+            else:
+                frame = frame_of(atom, mean)
+                everyone = frame.total(as_function(mean.args[0], atom, frame.body(atom)))
             state.linear("<=", frame_of(mean), [(ONE, mean.args[0]), (-ONE, everyone)], FULL)

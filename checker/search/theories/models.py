@@ -2,25 +2,33 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, product
+from functools import lru_cache
+from itertools import chain, islice, product, zip_longest
 from typing import Any
 
 from checker.kernel.judge import judge
+from checker.kernel.meaning import core
 from checker.kernel.theories.forms import closed
+from checker.kernel.theories.interpretations import Interpreted, with_sets
 from checker.kernel.theories.models import Bindings, Expansion, Shape
 from checker.kernel.verdict import Evidence, Rejected
 from checker.kernel.witness import outcome_at
 from checker.search.outcome import Decided
 from checker.search.refute import find_admitted, find_witness
+from checker.search.theories.spaces import PARTITIONS, Arranged, Partition, set_choices
 from checker.terms import (
     BINDERS,
+    FALSE,
     OUTCOME,
     TRUE,
     IllSorted,
     Sequent,
     Term,
     conjuncts,
+    equal,
+    is_condition,
     is_structured,
     num,
     parse,
@@ -30,6 +38,7 @@ from checker.terms import (
     subterms,
     variables_of,
 )
+from checker.terms.operators import CONDITIONALS
 
 _SIZES = (1, 2, 3, 0, 4, 5, 8, -1)
 _ROOMY_SIZES = (3, 2, 4, 1)
@@ -39,18 +48,22 @@ _MOST_VARIABLES = 40
 
 def find_model(sequent: Sequent, seconds: float, thorough: bool) -> Decided | None:
     """A model in which the goal fails."""
-    deadline = time.process_time() + seconds
+    for evidence in failing_models(sequent, seconds, thorough):
+        with suppress(Rejected):  # the point needs a proof, or the members are not independent after all
+            return Decided(judge(sequent, evidence), evidence)
+    return None
+
+
+def failing_models(sequent: Sequent, seconds: float, thorough: bool = False) -> Iterator[Evidence]:
+    """The kernel has yet to confirm these."""
+    deadline, seen = time.process_time() + seconds, set()
     for trial in _trials(sequent, thorough):
         if (left := deadline - time.process_time()) <= 0:
-            break
-        found = find_witness(trial.question, left / 3 if thorough else left, thorough)
-        if isinstance(found, Decided):
-            evidence = trial.evidence(found.evidence["witness"])
-            try:
-                return Decided(judge(sequent, evidence), evidence)
-            except Rejected:  # the point needs a proof, or the members are not independent after all
-                continue
-    return None
+            return
+        if trial.question not in seen:
+            seen.add(trial.question)
+            if isinstance(found := find_witness(trial.question, left / 3 if thorough else left, thorough), Decided):
+                yield trial.evidence(found.evidence["witness"])
 
 
 def is_refutable(hypotheses: Sequence[Term], goal: Term, seconds: float) -> bool | None:
@@ -59,7 +72,8 @@ def is_refutable(hypotheses: Sequence[Term], goal: Term, seconds: float) -> bool
     for trial in islice(_trials(Sequent(variables_of(goal, *hypotheses), tuple(hypotheses), goal), False), 5):
         if (left := deadline - time.process_time()) <= 0:
             return None
-        if answer := isinstance(find_witness(trial.question, left, False, simplest=False), Decided):
+        found = find_witness(trial.question, left, False, simplest=False)
+        if answer := isinstance(found, Decided) and (found.judgement.verdict == "refuted" or trial.keeps_values):
             break
     return answer
 
@@ -80,6 +94,30 @@ def is_scalar(term: Term) -> bool:
     return not is_structured(Sequent((), (), term))
 
 
+@lru_cache(maxsize=2_000)
+def is_finite(term: Term) -> bool:
+    """Whether a finite model can give it a value, or confirm it."""
+    condition = term if is_condition(term) else equal(term, term)
+    sequent = Sequent(variables_of(term), (condition,), TRUE)
+    try:
+        chosen = _with_sets(sequent, next(set_choices(sequent)))
+        expansion = Expansion(chosen, Shape(dict.fromkeys(_sized(chosen), 1), 1, 1))
+    except Rejected:
+        return False
+    return term is FALSE or FALSE not in expansion.sequent.hypotheses  # or nothing but guards was left of it
+
+
+def _with_sets(sequent: Sequent, written: Mapping[str, object]) -> Sequent:
+    found = with_sets(Interpreted(sequent.hypotheses, sequent.goal), written.get("sets", {}), "points" in written)
+    return Sequent(tuple(dict.fromkeys([*sequent.variables, *found.sequent.variables])), found.hypotheses, found.goal)
+
+
+def _sized(sequent: Sequent) -> list[Term]:
+    parts = subterms(sequent.goal, *sequent.hypotheses)
+    limits = [limit for part in parts if part.op in BINDERS for limit in part.args[2:]]
+    return [x for x in sequent.variables if any(x in limit.variables for limit in limits)]
+
+
 def find_admitted_model(sequent: Sequent, seconds: float) -> Evidence | None:
     deadline = time.process_time() + seconds
     for trial in _trials(Sequent(sequent.variables, sequent.hypotheses, TRUE), False):
@@ -96,14 +134,25 @@ def find_admitted_model(sequent: Sequent, seconds: float) -> Evidence | None:
 class Trial:
     """One shape. The search gets fixed weights, and independence by construction instead of as equations."""
 
-    def __init__(self, sequent: Sequent, shape: Shape, weights: tuple[Fraction, ...] | None) -> None:
-        self.shape, self.whole = shape, Expansion(sequent, shape).sequent
+    def __init__(
+        self,
+        sequent: Sequent,
+        shape: Shape,
+        weights: tuple[Fraction, ...] | None,
+        partitions: Sequence[Partition],
+        sets: Mapping[str, object],
+    ) -> None:
+        whole = Expansion(sequent, shape)
+        self.shape, self.partitions, self.sets = shape, partitions, sets
+        self.whole, self.keeps_values = whole.sequent, not whole.short_circuits
         statements = [each for hypothesis in sequent.hypotheses for each in closed(hypothesis)]
         plain = tuple(each for each in statements if not _is_independence(each))
-        expansion = Expansion(Sequent(sequent.variables, plain, sequent.goal), shape)
+        expansion = Arranged(Sequent(sequent.variables, plain, sequent.goal), shape, partitions)
         self.fixed = dict(zip(expansion.weights, map(num, weights), strict=True)) if weights and weights[1:] else {}
         if shape.outcomes == 4 and len(plain) < len(statements):
             self.fixed |= _on_a_grid(expansion, [each for each in statements if _is_independence(each)])
+        self.fixed |= _both_values([substitute(each, self.fixed) for each in expansion.sequent.hypotheses])
+        self.fixed = {x: self.fixed.get(value, value) for x, value in self.fixed.items()}
         *hypotheses, goal = (
             substitute(each, self.fixed) for each in (*expansion.sequent.hypotheses, expansion.sequent.goal)
         )
@@ -112,7 +161,9 @@ class Trial:
     def written_out(self, goal: Term) -> Term | None:
         """Another goal at this shape, or None if it cannot be."""
         try:
-            return substitute(Expansion(Sequent((), (), goal), self.shape).sequent.goal, self.fixed)
+            return substitute(
+                Expansion(_with_sets(Sequent((), (), goal), self.sets), self.shape).sequent.goal, self.fixed
+            )
         except (Rejected, IllSorted):
             return None
 
@@ -122,8 +173,20 @@ class Trial:
             value = self.fixed.get(x, x)
             values[x.name] = show(value) if value.op == "num" else point.get(value.name, "0")
         sizes = {x.name: size for x, size in self.shape.sizes.items()}
-        model = {"sizes": sizes, "outcomes": self.shape.outcomes, "dimension": self.shape.dimension}
+        model = {"sizes": sizes, "outcomes": self.shape.outcomes, "dimension": self.shape.dimension, **self.sets}
         return {"model": model, "witness": values}
+
+
+def _both_values(hypotheses: Sequence[Term]) -> dict[Term, Term]:
+    """The entries of a random variable that has one of two values take them in turn."""
+    choices = {}
+    for each in (part for hypothesis in hypotheses for part in conjuncts(hypothesis) if part.op == "or"):
+        match [(x.op, *x.args) for x in each.args]:
+            case [("==", Term() as x, Term() as a), ("==", y, Term() as b)] if x is y and "ω" in x.name:
+                choices[x] = (core(a), core(b))
+    return {
+        x: values[at % 2] for at, (x, values) in enumerate(choices.items()) if values[0].op == values[1].op == "num"
+    }
 
 
 def _is_independence(statement: Term) -> bool:
@@ -156,9 +219,19 @@ def roomy_trials(sequent: Sequent) -> Iterator[Trial]:
 def _trials(
     sequent: Sequent, thorough: bool, lengths: Sequence[int] = _SIZES, widths: Sequence[int] = (1, 2)
 ) -> Iterator[Trial]:
-    parts = subterms(sequent.goal, *sequent.hypotheses)
-    limits = [limit for part in parts if part.op in BINDERS for limit in part.args[2:]]
-    sized = [x for x in sequent.variables if any(x in limit.variables for limit in limits)]
+    """The first few shapes for each choice of sets, and only then the later ones."""
+    streams = []
+    for sets in set_choices(sequent):
+        with suppress(Rejected):
+            streams.append(_shapes(_with_sets(sequent, sets), sets, thorough, lengths, widths))
+    return (trial for trials in zip_longest(*streams) for trial in trials if trial) if streams[1:] else chain(*streams)
+
+
+def _shapes(
+    sequent: Sequent, sets: Mapping[str, object], thorough: bool, lengths: Sequence[int], widths: Sequence[int]
+) -> Iterator[Trial]:
+    parts, sized = subterms(sequent.goal, *sequent.hypotheses), _sized(sequent)
+    is_conditional = any(part.op in CONDITIONALS or part.op == "known" for part in parts)
     dimensions = widths if any(sort_of(part) == "vector" for part in parts) else (1,)
     half, quarter = Fraction(1, 2), Fraction(1, 4)
     spaces: list[tuple[int, tuple[Fraction, ...] | None]] = [(1, None)]
@@ -167,10 +240,12 @@ def _trials(
         spaces += [(4, (quarter,) * 4), (4, skewed), (2, (half, half))]
     elif OUTCOME in parts:
         spaces = [(2, (half, half)), (2, None)] + [(3, (Fraction(1, 3),) * 3), (3, None)] * thorough
+        spaces += [(4, (quarter,) * 4)] if is_conditional else []
+    arranged = [(*space, cells) for space in spaces for cells in (PARTITIONS[space[0]] if is_conditional else [()])]
     for sizes in islice(_sizes(sequent, sized, lengths), _MOST_SIZES if thorough else 4):
-        for dimension, (outcomes, weights) in product(dimensions, spaces):
+        for dimension, (outcomes, weights, partitions) in product(dimensions, arranged):
             try:
-                trial = Trial(sequent, Shape(sizes, outcomes, dimension), weights)
+                trial = Trial(sequent, Shape(sizes, outcomes, dimension), weights, partitions, sets)
             except Rejected:  # too large, or a hypothesis that no finite model confirms
                 continue
             if len(trial.question.variables) <= _MOST_VARIABLES:

@@ -3,8 +3,8 @@
 from itertools import combinations
 
 from checker.kernel.theories.forms import normal
-from checker.search.theories.algebra import Frame, at, constant_gap, expand, frame_of, names_in, tidy, unused
-from checker.search.theories.state import FULL, ProofState
+from checker.search.theories.algebra import Frame, at, constant_gap, expand, frame_of, names_in, separate, tidy, unused
+from checker.search.theories.state import FULL, LINEAR, ProofState
 from checker.terms import ONE, Term, at_most, less, num, sort_of
 
 _LONGEST_UNROLLED = 4
@@ -100,6 +100,22 @@ def _exchange(state: ProofState, atom: Term) -> None:
             state.over("exchange_triangle", frame, f=f)
         elif not any(frame.index in limit.variables for limit in inner.limits):
             state.over("exchange", frame, f=f, j=inner.limits[0], k=inner.limits[1])
+
+
+def interchanges(state: ProofState) -> None:
+    """A sum of multiples of sums, with the inner index outside."""
+    for atom in state.atoms("Sum", derived=False):
+        frame = frame_of(atom, *state.focus)
+        body = frame.body(atom)
+        parts = separate(body, lambda factor: factor.op == "Sum") if sort_of(atom) == "number" else {}
+        if len(parts) != 1 or (whole := next(iter(parts))).op != "Sum" or not state.first_time("interchange", atom):
+            continue
+        inner = frame_of(whole, frame.index, *state.focus)
+        if not any(frame.index in limit.variables for limit in inner.limits):
+            term = tidy(parts[whole] * inner.body(whole))
+            if state.over("exchange", frame, f=(frame.index, inner.index, term), j=inner.limits[0], k=inner.limits[1]):
+                state.linear("==", frame, [(ONE, body), (-ONE, inner.total(term))], LINEAR)
+                state.rewrites[atom] = normal(inner.total(frame.total(term)))
 
 
 def empty_or_not(state: ProofState) -> None:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import comb
 
-from checker.kernel.theories.forms import normal
+from checker.kernel.theories.forms import atoms, bilinear, normal
 from checker.search.theories.algebra import (
     Frame,
     calls_in,
     constant_gap,
     frame_of,
+    is_bound,
     names_in,
     sides,
     split,
@@ -20,7 +21,7 @@ from checker.search.theories.algebra import (
 from checker.search.theories.linear import frames_in, linear_in, restatements
 from checker.search.theories.state import FULL, LINEAR, ProofState
 from checker.search.theories.sums import respelled, sums_and_products
-from checker.terms import BINDERS, ONE, ZERO, Term, make, num, substitute, subterms
+from checker.terms import BINDERS, ONE, ZERO, Term, make, num, sort_of, substitute, subterms
 
 
 def antidifferences(state: ProofState) -> None:
@@ -37,6 +38,20 @@ def antidifferences(state: ProofState) -> None:
                 if n.op == "int" and set(parts) <= {n, ONE} and parts.get(n) is ONE:
                     after = substitute(-rest, {n: frame.index - parts.get(ONE, ZERO)})
                     _past_the_first(state, frame, pairs, "==" if op == "==" else "<=", normal(after))
+
+
+def by_parts(state: ProofState) -> None:
+    """Where a sum's terms hold a sequence at two neighbouring indices, the later one telescopes."""
+    for atom in [atom for atom in atoms(bilinear(state.goal)) if atom.op == "Sum" and sort_of(atom) == "number"]:
+        frame = frame_of(atom, *state.focus)
+        i, body = frame.index, frame.body(atom)
+        calls = [call for call in calls_in(body) if i in call.variables and not is_bound(call)]
+        later = [call for call in calls if normal(substitute(call, {i: i - 1})) in calls]
+        parts = split(body, i) if later and state.first_time("by parts", atom) else {}
+        if after := [c * part for part, c in parts.items() if later[0] in subterms(part)]:
+            running = total(after)
+            rest = tidy(body - running + substitute(running, {i: i - 1}))
+            _past_the_first(state, frame, [(ONE, body), (-ONE, rest)], "==", running)
 
 
 def closed_forms(state: ProofState) -> None:

@@ -16,8 +16,9 @@ from checker.search.theories.algebra import (
     total,
     unused,
 )
+from checker.search.theories.basics import bodies_at
 from checker.search.theories.state import ProofState
-from checker.terms import ONE, ZERO, Term, at_most, make, sort_of, symbol
+from checker.terms import ONE, ZERO, Term, at_most, make, sort_of, subterms, symbol
 
 _MOST_BASES = 7
 _MOST_PAIRS = 10
@@ -61,7 +62,8 @@ def totals_of_vectors(state: ProofState) -> None:
             for whole, other in (atom.args, atom.args[::-1]):
                 if whole.op in TOTALS:
                     frame = frame_of(whole, other)
-                    _moved_out(state, frame, frame.body(whole), other)
+                    if _moved_out(state, frame, frame.body(whole), other):
+                        state.rewrites[atom] = normal(frame.total(make("inner", frame.body(whole), other)))
     for atom in state.totals():  # and into one, to meet hypotheses such as E[U] == 0
         frame = frame_of(atom)
         body = frame.body(atom)
@@ -73,7 +75,25 @@ def totals_of_vectors(state: ProofState) -> None:
 def _moved_out(state: ProofState, frame: Frame, part: Term, other: Term) -> bool:
     if frame.limits:
         return state.over("inner_of_sum", frame, w=(frame.index, part), v=other)
+    if frame.given:
+        return state.row("inner_of_given", U=part, V=other, Z=frame.given)
     return state.row("inner_of_mean", U=part, v=other)
+
+
+def tangents(state: ProofState) -> None:
+    """Jensen's inequality for an unknown function: a hypothesis about two points, at each term and at their mean."""
+    for atom in state.numeric_totals(derived=False):
+        frame = frame_of(atom, *state.known)
+        body = frame.body(atom)
+        own = [call for call in shallow(body) if call.op == "call" and frame.index in call.variables]
+        means = [call for call in state.atoms("call", derived=False) if own and call.name == own[0].name]
+        for statement in [each for each in state.stated("forall") if means and not each.args[2:]]:
+            for each in map(normal, bodies_at(statement, [own[0], means[0]])):
+                relation = sides(each) if {own[0], means[0]} <= set(subterms(each)) else None
+                if relation and state.linear("<=", frame, [(ONE, relation[1]), (-ONE, relation[2])]):
+                    spread(state)
+                    state.search.on_demand.linearise(state)
+                    totals_of_vectors(state)
 
 
 def around_the_average(state: ProofState) -> None:

@@ -24,8 +24,8 @@ def terms(text):
 @pytest.mark.parametrize(
     ("rule", "given", "complaint"),
     [
-        ("have", "", "one condition or two"),
-        ("have", "x + 1", "one condition or two"),
+        ("have", "", "needs conditions"),
+        ("have", "x + 1", "needs conditions"),
         ("instance", POSITIVE, "a quantified statement and a value"),
         ("instance", "exists(a(i) > 0, (i, 1, n)); 1", "a quantified statement and a value"),
         ("instance", f"{POSITIVE}; u", "wrong sort"),
