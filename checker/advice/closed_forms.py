@@ -17,7 +17,7 @@ def worked_out_goal(sequent: Sequent, evidence: Evidence) -> Term:
     sides, equations = [*map(normal, goal.args)], []
     for step in evidence["false"].get("facts", []):
         facts = statements(RULES[step["rule"]]([from_prefix(text) for text in step["terms"]])[1])
-        equations += [each.args for each in facts if each.op == "==" and atoms(each.args[0]) == [each.args[0]]]
+        equations += [each.args for each in facts if each.op == "==" and atoms(each.args[0]) == each.args[:1]]
     for atom, value in reversed(equations):  # each rests on earlier ones
         sides = [substitute(side, {atom: value}) for side in sides]
     return rebuild(goal, sides) if is_scalar(*sides) else TRUE

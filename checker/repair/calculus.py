@@ -60,7 +60,7 @@ class ClosedForms:
         """None unless every part is one of the step's own, or a derivative of a formula."""
         if not (parts := atoms(term)):
             return term
-        if parts != [term]:
+        if parts != (term,):
             args = [self.of(arg) for arg in term.args]
             return rebuild(term, filter(None, args)) if all(args) else None
         value = self._values.get(normal(term), term)
