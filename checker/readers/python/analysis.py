@@ -25,7 +25,8 @@ _TOWARDS = ("Limit", "eventually", "bounded", "asymptotically")
 def is_analysis(expressions: Expressions, name: str, call: ast.Call, names: Names) -> bool:
     if name == "Sum":
         ranges = [each.elts for each in call.args[1:] if isinstance(each, ast.Tuple) and each.elts]
-        return any(_infinity(expressions, each[-1], names) for each in ranges)
+        indices = {ast.unparse(each[0]) for each in ranges}  # an outer one may be the limit of an inner sum
+        return any(ast.unparse(each[-1]) not in indices and _infinity(expressions, each[-1], names) for each in ranges)
     return name in (*_FUNCTIONS, *_AT_A_POINT, *_TOWARDS, "Integral", "integrate")
 
 
