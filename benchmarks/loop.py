@@ -148,6 +148,8 @@ def main() -> None:
     print("| what | measured | aim |\n| --- | --- | --- |")
     with tempfile.TemporaryDirectory() as name:
         shutil.copytree(arguments.derivations, Path(name, "derivations"), ignore=shutil.ignore_patterns("__pycache__"))
+        if (stored := arguments.derivations.parent / "proofs").is_dir():  # it saves `formats` a search
+            shutil.copytree(stored, Path(name, "proofs"))
         for part in (part for key, part in parts.items() if key in arguments.only):
             for row in part(Path(name), arguments.runs):
                 print(f"| {' | '.join(row)} |", flush=True)
