@@ -20,7 +20,7 @@ PAPER = r"""\documentclass{article}
 \newtheorem{lemma}[theorem]{Lemma}
 \newcommand{\step}{\eta}
 \newcommand{\al}[1]{\begin{align}#1\end{align}}
-\newcommand{\lemref}[1]{\hyperref[#1]{Lemma~\ref{#1}}}
+\newcommand{\lemref}[1]{\hyperref[#1]{Lemma~\ref*{#1}}}
 \title{On $\step$}
 \begin{document}
 \section{Bounds}

@@ -63,6 +63,7 @@ class Composer:
         while (token := stream.next()) is not None:
             text = token.text
             if text in known.TEXT_BOXES or text in REFERENCES:
+                stream.accept("*")
                 argument = stream.argument()
                 words = [token, token.saying("{"), *argument, token.saying("}")]
                 parts.append("{" + "".join(map(_boxed, self._inline(words))) + "}")

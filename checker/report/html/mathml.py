@@ -12,7 +12,7 @@ from checker.terms import VARIABLE_OPS, ZERO, Term, variable
 
 _LONGEST = 6000  # characters of a formula. The converter recurses, and must not run out of stack
 _UNKNOWN = '<merror class="math-core-unknown-cmd">'
-_WORD = re.compile(r"\(?[A-Za-z][a-z'-]+[,.;:)]*\s*")
+_WORD = re.compile(r"(?!d[r-z]\b)\(?[A-Za-z][a-z'-]+[,.;:)]*\s*")  # the dt of an integral is none
 _STYLED_OPERATOR = re.compile(r"\\operatorname\s*\*?\s*(?=\{\s*\{?\\[A-Za-z])")  # it takes only letters as a name
 _FENCE = re.compile(r"\\([lr])(vert|Vert|floor|ceil|angle)(?![A-Za-z])")
 # Commands of common packages that the converter lacks, and commands that only matter on paper.

@@ -111,6 +111,7 @@ def event_at(token: Token, stream: Stream) -> Event | None:
         return Event("section", token, text, tuple(stream.argument()))
     elif text in REFERENCES or text in ("\\label", "\\proves"):
         kind: Kind = "label" if text == "\\label" else "proves" if text == "\\proves" else "reference"
+        stream.accept("*")
         return Event(kind, token, text_of(stream.argument()))
     return None
 
