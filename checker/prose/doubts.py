@@ -367,6 +367,14 @@ def _taken_anew(site: Site, mention: Mention, passage: Passage, own: set[str]) -
         is_near = other.sentence == mention.sentence or (last < other.event and other.offset < mention.offset)
         if other.is_display or not is_near or other.is_note or not mentions(other.items) & own:
             continue
+        is_any = _ANY_BEFORE.search(other.before) or _ANY_AFTER.match(other.after)
+        is_new = (
+            not other.in_statement
+            and is_range(other.items)
+            and re.search(r"\b(let|fix|for (all|any|every|each))\s*$", other.before)
+        )
+        if not (is_any or is_new):
+            continue
         try:
             ranges = (
                 [each.term for each in read_conditions(other.items, site.setting).facts]
@@ -380,12 +388,6 @@ def _taken_anew(site: Site, mention: Mention, passage: Passage, own: set[str]) -
             ]
         except Unread:
             continue
-        is_any = _ANY_BEFORE.search(other.before) or _ANY_AFTER.match(other.after)
-        is_new = (
-            not other.in_statement
-            and is_range(other.items)
-            and re.search(r"\b(let|fix|for (all|any|every|each))\s*$", other.before)
-        )
         ranges += _said_with(other, passage, site)
         lost = [each for each in bounds if each.variables <= set(names) and not follows([each], ranges)]
         is_same = bool(ranges) and all(

@@ -75,12 +75,12 @@ def check_selection(
     search: bool = True,
     memory: Memory | None = None,
     progress: Progress = quietly,
-    follow: bool = True,
+    follow: Callable[[Step], bool] = lambda _: True,
     anew: Collection[str] = (),
 ) -> Run:
     """The verdicts, without repairs. With `search` off, stored certificates alone are used.
 
-    With `follow` off, no step is tried again with earlier steps or the text. The steps whose keys are in `anew` are
+    `follow` says which steps may be tried again with earlier steps and the text. The steps whose keys are in `anew` are
     searched for on their own, even if they were last proved that way.
     """
     start = time.perf_counter()
@@ -107,7 +107,7 @@ def check_selection(
         for task in tasks[lemma.key]:  # now, since the run may be given up
             if memory is not None and task.future and task.future.result().repeatable:
                 memory[task.key, task.seconds] = replace(task.future.result(), rejected=None)
-        if pursuer.submit(lemma, results[lemma.key] if follow else ()):
+        if pursuer.submit(lemma, [each for each in results[lemma.key] if follow(each.step)]):
             unfinished.append(lemma)
         else:
             finish(lemma)
@@ -127,9 +127,13 @@ def check_selection(
     finally:
         for pending in pursuer.futures:
             pending.cancel()
-    unsearched = {key_of(it.step) for each in results.values() for it in each if it.reason == NO_CERTIFICATE}
-    if search and follow and unsearched and not anew:  # an edit has broken what they followed from
-        again = partial(check_selection, selection, workers, settings, store, memory=memory, progress=progress)
+    unsearched = {
+        key_of(it.step) for each in results.values() for it in each if it.reason == NO_CERTIFICATE and follow(it.step)
+    }
+    if search and unsearched and not anew:  # an edit has broken what they followed from
+        again = partial(
+            check_selection, selection, workers, settings, store, memory=memory, progress=progress, follow=follow
+        )
         return replace(again(anew=unsearched), seconds=time.perf_counter() - start)
     if store:
         store.prune(selection.document.lemmas, selection.whole_files, selection.folders)

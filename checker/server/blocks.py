@@ -5,7 +5,7 @@ It only chooses what the reader is given: all but a half-typed lemma, or little 
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -75,8 +75,8 @@ def _boundaries(environments: Environments) -> re.Pattern[str]:
     return re.compile(rf"\\(begin|end)\{{((?:{names})\*?)\}}|{_HEADING}|{_BLANK_LINE}")
 
 
-def blocks_in(file: str, text: str, environments: Environments) -> list[Block]:
-    """Those of the document's body, in order."""
+def blocks_in(file: str, text: str, environments: Environments, offset: int = 0) -> list[Block]:
+    """Those of the document's body, in order. The text stands at `offset` in its file."""
     code = _INERT.sub(lambda found: "_" * len(found[0]), text)
     opening = code.find("\\begin{document}")
     at = opening + len("\\begin{document}") if opening >= 0 else 0
@@ -91,12 +91,11 @@ def blocks_in(file: str, text: str, environments: Environments) -> list[Block]:
         nonlocal at
         typed = text[at:end]
         if kind == "paragraph":
-            is_open = depth(at, end) != 0 or code.count("\\begin", at, end) != code.count("\\end", at, end)
-            is_lasting = is_open or bool(_LASTING.search(typed)) or any(each in typed for each in _STANDING)
+            is_lasting = _is_lasting(typed, code[at:end])
         else:
             is_lasting = kind == "heading" or "\\gdef" in typed or "\\global" in typed
         if typed.strip():
-            blocks.append(Block(kind, Place(file, at, end), typed, is_lasting, fault))
+            blocks.append(Block(kind, Place(file, offset + at, offset + end), typed, is_lasting, fault))
         at = end
 
     for index, mark in enumerate(marks):
@@ -115,6 +114,20 @@ def blocks_in(file: str, text: str, environments: Environments) -> list[Block]:
             add("heading", mark.end())
     add("paragraph", last)
     return blocks
+
+
+@lru_cache(maxsize=5_000)  # an edit leaves all paragraphs but one as they were
+def _is_lasting(typed: str, code: str) -> bool:
+    is_open = code.count("{") != code.count("}") or code.count("\\begin") != code.count("\\end")
+    return is_open or bool(_LASTING.search(typed)) or any(each in typed for each in _STANDING)
+
+
+def parts_of(block: Block, environments: Environments) -> list[Block]:
+    """The paragraphs of a proof, of which the first and the last are lasting. Any other block is its only part."""
+    if block.kind != "proof":
+        return [block]
+    first, *rest = blocks_in(block.place.file, block.text[1:], environments, block.place.start + 1)
+    return [replace(first, is_lasting=True), *rest]
 
 
 def _end_of(marks: list[re.Match[str]], index: int, last: int) -> tuple[int, bool]:

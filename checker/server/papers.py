@@ -18,13 +18,12 @@ from checker.run.session import Session
 from checker.run.settings import Settings
 from checker.run.store import Store
 from checker.server.blocks import Block, Environments, Outline, blocks_in, environments_in, without
-from checker.server.context import Context, Excerpt, context_of
+from checker.server.excerpts import Context, Excerpt, context_of, left_out
 from checker.server.fingerprints import Fingerprints
 from checker.server.marks import Lens, Mark, error_mark, problem
 from checker.server.places import Place, real
 
 _MOST_FAULTS = 12  # in one paper, since each costs a reading
-_PARAGRAPHS_BEFORE = 2  # that an excerpt keeps before what was edited
 
 
 @dataclass(frozen=True)
@@ -141,15 +140,22 @@ class OpenPaper:
         if not edited or not self._contexts:
             return None
         places = [block.place for block in edited]
-        premises = [it for mark in marks if any(each.holds(mark.place) for each in places) for it in mark.premises]
-        kept = outline.with_references(edited).union(*map(outline.at, premises), _before(edited[0], outline))
-        left_out: dict[str, list[Place]] = {}
-        for block in outline.blocks:
-            if not (block in kept or block.is_lasting):
-                left_out.setdefault(block.place.file, []).append(block.place)
-        short = {file: without(texts[file], each) for file, each in left_out.items()}
-        session = replace(session, texts={**texts, **short}, papers=partial(read_papers, prose=self._in_context))
-        return places, self._past_faults(session, outline)
+        needless = left_out(outline, edit, marks, self._environments)
+        short = {file: without(texts[file], each) for file, each in needless.items()}
+
+        def wanted(paper: Paper) -> set[Unit]:
+            """A step uses another unit's result only in a checked lemma."""
+            files = {file: real(file) for file in paper.project.sources}
+            spans = (
+                (unit, at) for unit in paper.units for at in (unit.location, *(it.location for it in unit.relations))
+            )
+            own = {
+                unit for unit, at in spans if any(it.holds(Place(files[at.file], at.start, at.end)) for it in places)
+            }
+            return own | {it for it in paper.units if it.has_directive and any(each.has_directive for each in own)}
+
+        reader = partial(read_papers, prose=self._in_context, wanted=wanted)
+        return places, self._past_faults(replace(session, texts={**texts, **short}, papers=reader), outline)
 
     def _own(self, texts: Mapping[str, str]) -> dict[str, str]:
         return {file: texts[file] for file in (*self.mains, *self.opened, *self.sources) if file in texts}
@@ -245,8 +251,3 @@ def _opening(block: Block) -> Place:
 
 def _broken(outline: Outline, texts: Mapping[str, str]) -> list[Place]:
     return [block.place for block in outline.blocks if block.fault and block.place.file in texts]
-
-
-def _before(block: Block, outline: Outline) -> list[Block]:
-    at = outline.blocks.index(block)
-    return [each for each in outline.blocks[max(at - _PARAGRAPHS_BEFORE, 0) : at] if each.kind == "paragraph"]

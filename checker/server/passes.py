@@ -5,9 +5,10 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from checker.proof.document import Lemma
+from checker.proof.document import Lemma, Step
 from checker.proof.source import Span
 from checker.results.result import LemmaResult, Run, StepResult
 from checker.run.annotating import drafts
@@ -19,6 +20,7 @@ from checker.server.papers import BufferSession, OpenPaper, Readable
 from checker.server.places import Place
 
 _PATIENCE = 0.5  # seconds for which old marks stay while new ones are sought
+_NEAR = 600  # characters from an edit to the sign of a step that it may be part of
 _FIRST_BATCH = 4  # lemmas; each later batch is twice as large
 
 
@@ -71,7 +73,7 @@ class Passes:
             self._progress()
             if start and time.monotonic() - start > _PATIENCE:
                 start = None
-                self._post(Update(places, is_verdict=False))
+                self._post(Update(places if is_checked else [edit], is_verdict=False))
 
         if readable.selection is None:
             show((), ())
@@ -79,36 +81,33 @@ class Passes:
         session, marker = readable.session, Marker(readable.selection.document.sources)
         lemmas = [it for it in readable.selection.lemmas if any(is_edited(marker.place(at)) for at in _spans(it))]
         selection = narrowed(readable.selection, [each.key for each in lemmas])
-        first = check_selection(
-            selection, session.workers, session.settings, memory=session.memory, progress=progress, follow=False
+        is_checked = not any(step.surveyed for lemma in lemmas for step in lemma.steps)
+        check = partial(
+            check_selection, selection, session.workers, session.settings, memory=session.memory, progress=progress
         )
-        if early := [each for each in self._settled_early(first, marker) if is_edited(each.place)]:
+        known = {(mark.place, mark.key) for mark in self._request.marks}
+        near = Place(edit.file, edit.start - _NEAR, edit.end + _NEAR)
+
+        def is_changed(step: Step) -> bool:
+            """Far from the edit, a surveyed step differs only for the text that the excerpt lacks."""
+            place = marker.place(step.location)
+            return (place, key_of(step)) not in known and is_edited(place) and (near.meets(place) or not step.surveyed)
+
+        if early := _settled_early(check(follow=lambda _: False), is_changed, marker):
             start = None
             self._post(Update([edit], early))
-        run = session.check(selection, progress=progress)
+        run = check(follow=lambda step: not step.surveyed or is_changed(step))
+        if not is_checked:  # the other steps keep their marks for now
+            new = [marker.mark(lemma, each) for lemma, each in run.results() if is_changed(each.step)]
+            mended = [mark.place for mark in self._request.marks if not mark.key and is_edited(mark.place)]
+            self._post(Update([edit, *mended], [*new, *(each for each in readable.faults if is_edited(each.place))]))
+            return
         marks, lenses = [*marker.marks(run), *marker.warnings(selection.warnings)], list(marker.lenses(run))
         show(marks, lenses)
         if any(mark.lacks_advice for mark in self._with_advice(marks)):
             self._pause()
             self._advise(session, selection, run)
             show(marks, lenses)
-
-    def _settled_early(self, run: Run, marker: Marker) -> list[Mark]:
-        """Of the steps that have changed, if the directives alone prove them all or refute one.
-
-        Following the argument through earlier steps and the text takes ten times as long.
-        """
-        known = {(mark.place, mark.key) for mark in self._request.marks}
-        changed = [
-            (each, result)
-            for each in run.lemmas
-            for result in each.steps
-            if (marker.place(result.step.location), key_of(result.step)) not in known
-        ]
-        settled = [(each.lemma, result) for each, result in changed if _is_settled(result, each)]
-        if len(settled) < len(changed) and not any(result.verdict == "refuted" for _, result in settled):
-            return []
-        return [marker.mark(lemma, result) for lemma, result in settled]
 
     def whole(self, paper: OpenPaper, session: BufferSession) -> None:
         """Only the lemmas of open files are checked, with those that they use, and only if an edit affects them."""
@@ -191,6 +190,18 @@ class Passes:
 def _sizes(marks: Sequence[Mark], lenses: Sequence[Lens], paper: OpenPaper) -> Counter[int | None]:
     shown: list[Mark | Lens] = [*marks, *lenses]
     return Counter(each.origin for each in shown if each.place.file in paper.opened)
+
+
+def _settled_early(run: Run, is_changed: Callable[[Step], bool], marker: Marker) -> list[Mark]:
+    """Of the steps that have changed, if the directives alone prove them all or refute one.
+
+    Following the argument through earlier steps and the text takes ten times as long.
+    """
+    changed = [(each, result) for each in run.lemmas for result in each.steps if is_changed(result.step)]
+    settled = [(each.lemma, result) for each, result in changed if _is_settled(result, each)]
+    if len(settled) < len(changed) and not any(result.verdict == "refuted" for _, result in settled):
+        return []
+    return [marker.mark(lemma, result) for lemma, result in settled]
 
 
 def _is_settled(result: StepResult, lemma: LemmaResult) -> bool:
