@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from checker.prose.domains import Domains, domains_of
 from checker.prose.passages import Mention, Passage
 from checker.prose.usage import (
     CHAPTER,
@@ -60,6 +61,7 @@ class Letters:
     shaped: set[str] = field(default_factory=set)  # stems that stand in a norm or an inner product
     randoms: set[str] = field(default_factory=set)  # by stem
     measure: str = ""
+    domains: Domains = field(default_factory=Domains)
 
 
 def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
@@ -96,12 +98,17 @@ def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
         for own in symbols_in(mention.items):
             found.integers |= {key for slot in own.slots for key in mentions(slot) if key in _COUNTERS}
     found.measure = next((name for name, _ in measures.most_common() if name), "")
-    fixed = found.limits | found.integers | _beside_averages(passage)
+    found.domains = domains_of(passage)
+    found.randoms |= found.domains.lawful
+    fixed = found.limits | found.integers | _beside_averages(passage) | found.domains.fixed
     for symbols in averaged:
         indices = {key for own in symbols for key in mentions((*own.index, *own.upper))} | fixed
         values = [own for own in symbols if own.key not in indices and own.key not in ("e", "\\pi")]
         said = [own for own in values if usage.shows("random", own.stem, place, SECTION)]
         likely = [own for own in values if not _OFTEN_FIXED.fullmatch(own.stem) and own.family not in found.called]
+        if any(own.stem in found.domains.lawful for own in values):
+            likely = [own for own in likely if own.stem.isupper() or own.slots or own.stem in found.domains.lawful]
+            said += [own for own in values if own.stem in found.domains.lawful]
         capitals = [own for own in values if own.stem.isupper()]
         found.randoms |= {own.stem for own in [*said, *likely] or capitals[:1] or values[:1]}
     return found
@@ -199,6 +206,24 @@ class Guesses:
             return shaped
         by_custom = symbol.stem in ("i", "z", "w", "s", "\\mathrm{i}") and self.shows("complex", COMPLEX_NUMBERS)
         return "complex" if self.shows("complex", symbol.stem, level) or (by_custom and level != SECTION) else "real"
+
+    def member_of(self, symbol: Symbol) -> Symbol | None:
+        return self.letters.domains.members.get(symbol.family)
+
+    def range_of(self, symbol: Symbol, *, is_finite: bool, is_shaped: bool) -> Items:
+        return self.letters.domains.range_of(symbol, is_finite=is_finite, is_shaped=is_shaped)
+
+    def conditioning(self, below: Items) -> Items:
+        return self.letters.domains.conditioning
+
+    def is_counted(self, symbol: Symbol) -> bool:
+        return symbol.family in self.letters.domains.counted
+
+    def holds_integers(self, symbol: Symbol) -> bool:
+        return symbol.family in self.letters.domains.of_integers
+
+    def is_event(self, symbol: Symbol) -> bool:
+        return symbol.stem in self.letters.domains.events
 
     def is_random(self, symbol: Symbol) -> bool:
         return symbol.stem in self.letters.randoms

@@ -214,6 +214,9 @@ def _of_reading(site: Site) -> Iterator[str]:
     lexicon, parts = site.setting.lexicon, subterms(site.goal)
     if any(each.op == "call" and each.name.startswith("norm") for each in parts):
         yield "the norm, which is not Euclidean"
+    for part in (each for each in parts if each.name in lexicon.elemental):
+        if (name := lexicon.spellings[part.name]) not in site.setting.context.declared.sets:
+            yield f"what is known of {name}" if "value" not in name else "what is known of the class of functions"
     for part in (each for each in parts if each.name in lexicon.constructs and is_random(each)):
         if (text := spell(lexicon.items.get(part, ()))) not in site.setting.context.declared.randoms:
             yield f"whether {text} is random; say `constant` or `random`"

@@ -19,7 +19,7 @@ from checker.readers.latex.tex.markdown import SUFFIXES
 from checker.readers.latex.tex.tokens import as_typed
 
 Insertion = tuple[Span, str]
-_LISTED = ("integer", "real", "vector", "random", "constant", "function")  # their names can share a line
+_LISTED = ("integer", "real", "vector", "random", "constant", "function", "set")  # their names can share a line
 _WIDTH = 100
 
 

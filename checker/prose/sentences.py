@@ -24,6 +24,7 @@ _NAMED_BEFORE = pattern(
     rf"{_LIST}(?: (?:on|over|in|of) ¤)?,?(?: (?:which|that|each|all|also|must|must both|to))? {_VERB}"
     rf"(?:(?!{_VERB}|\b(?:not|then|if|where|let)\b).){{0,110}}$"
 )
+_WITH = pattern(rf", with {_LIST} $")
 _BESIDE = pattern(rf"{_LIST},? (?:an?|the|with|of|having)\b[a-z -]{{0,40}}$|{_LIST} $")
 
 
@@ -43,7 +44,7 @@ class Sentence:
         is_predicate = re.search(rf"{_VERB} (?:(?:also|both|strictly|all) )*$", before) and not after.startswith(" f")
         if may_precede and not is_predicate and (found := _NAMED_AFTER.match(after)):
             return self.formulas(found[1]), True
-        if found := _NAMED_BEFORE.search(before):
+        if found := _WITH.search(before) or _NAMED_BEFORE.search(before):
             return self.formulas(found[1]), False
         if re.search(r"\b(both|all|each)( \w+)? $", before):
             return self.formulas(before), False

@@ -15,8 +15,9 @@ from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import Symbol
 from checker.readers.latex.layout.items import NORM, Items, Unread, lists_in, spell, text_at
 from checker.readers.latex.translate.prose import Site
-from checker.terms import BINDERS, OUTCOME, RELATIONS, Term, conjuncts, is_condition, oriented, subterms
+from checker.terms import BINDERS, ONE, OUTCOME, RELATIONS, Term, conjuncts, is_condition, oriented, subterms
 from checker.terms.domains import domain, partial_parts
+from checker.terms.operators import CHOICES, SET_BINDERS
 
 _COUNTS = re.compile(r"[dijkmnpqtKNT]|\\ell")
 _SMALL = re.compile(r"\\(delta|(var)?epsilon)")  # at most 1
@@ -118,14 +119,23 @@ def _said_to_be_real(passage: Passage) -> set[str]:
 def values(site: Site) -> Iterator[Suggested]:
     """That a quotient, a root or a logarithm of the step makes sense."""
     bound, spellings = bound_in(site.goal) | {OUTCOME}, site.setting.lexicon.spellings
-    for part in (each for each in subterms(site.goal) if each.variables and not is_condition(each)):
+    lexicon = site.setting.lexicon
+    for part in (
+        each for each in subterms(site.goal) if (each.variables or each.op in SET_BINDERS) and not is_condition(each)
+    ):
         doubtful = partial_parts(part)
         is_holder = part.op in BINDERS or OUTCOME in frozenset().union(*(each.variables for each in part.args))
         is_open = part in doubtful or (is_holder and any(each.variables & bound for each in doubtful))
         if is_open and bound.isdisjoint(part.variables):
             needs = [each for each in domain(part) if each.op in RELATIONS] if part in doubtful else []
             directive = f"assume {to_latex(needs[0], spellings)}" if len(needs) == 1 else ""
-            premise = Premise("unstated", f"{to_latex(part, spellings)} has a value", None, directive)
+            said = "has a value"
+            if part.op in SET_BINDERS and part in lexicon.items:
+                said = "is a finite sum" if part.op == "SumOver" and part.args[0].args[0] is not ONE else said
+                directive = f"assume {spellings[part]} < \\infty" if part.op not in CHOICES else ""
+            elif part.op in SET_BINDERS or any(each.op in SET_BINDERS for each in subterms(*needs)):
+                directive = ""
+            premise = Premise("unstated", f"{spellings.get(part) or to_latex(part, spellings)} {said}", None, directive)
             yield Suggested((Fact(has_value(part)),), (premise,))
 
 

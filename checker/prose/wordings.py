@@ -10,6 +10,7 @@ from checker.prose.sentences import Sentence, pattern
 from checker.readers.latex.formula.forms import has_relation, mentions
 from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import FENCE, ROUND, Items, spell, split_at
+from checker.readers.latex.terms.sets import named_set
 from checker.readers.latex.tex import vocabulary as known
 
 # A "member" is a number, or each of a list with dots. A "family" is such a list as a whole.
@@ -18,6 +19,7 @@ _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _VALUE = rf"(¤(?!-)|(?:{'|'.join(_NUMBERS)}|\d+)\b)"
 _NO_SET = r"(?! (?:sets?|subsets?|combinations?|hulls?|body|cones?|domains?|programs?|poly\w+|optimi\w+|conjugates?)\b)"
 _WITH = r"(?: \w+){0,2} with (?:\w+ )?(?:constant|parameter|modulus) (¤)"
+_LAW = r"(?:[ -](?:distributed|distribution|law|random|variables?)){0,2},? (?:with|of) (?:common )?"
 # In a directive, <S> is the subject, <1> and <2> are the phrase's values, and <sum> and <count> are of a family.
 _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (r"positive(?![ -](?:semi|defin|part))", "member", "assume <S> > 0"),
@@ -45,6 +47,29 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (r"probability (?:vectors?|distributions?|mass functions?|weights)|(?:probability )?simplex", "family",
      "probabilities <member> for <range>"),
     (r"independent(?! of)|i\.?i\.?d\b\.?", "family", "independent <S>"),
+    (r"non-?empty", "member", r"assume <S> \ne \emptyset"),
+    (r"finite(?=[ ,]+(?:[a-z-]+ )?(?:sub)?(?:sets?|class|famil|collection)| ?[,.]| and)", "member",
+     r"assume |<S>| < \infty"),
+    (r"subset of (¤)", "member", r"assume <S> \subseteq <1>"),
+    (r"(?:of (?:size|cardinality)|with|has) (¤)(?= elements)|of cardinality (¤)", "member", "assume |<S>| = <1>"),
+    (r"bounded(?: [a-z-]+){0,3} on (?:[a-z-]+ ){0,4}(¤)", "function", r"assume \sup_{<s> \in <1>} |<S>(<s>)| < \infty"),
+    (r"(¤)-measurable|measurable (?:with respect to|w\.r\.t\.?) (?:the (?:¤-)?[a-z-]+ )?(¤)", "member",
+     r"assume \sigma(<S>) \subseteq <1>"),
+    (r"rademacher(?! complex| averag)|(?:uniform(?:ly)? )?random signs?", "member", r"assume <S> \sim \mathrm{Rad}"),
+    (rf"bernoulli{_LAW}(?:parameter|mean|(?:success )?probability) (¤)", "member",
+     r"assume <S> \sim \mathrm{Ber}(<1>)"),
+    (rf"poisson{_LAW}(?:parameter|mean|rate|intensity) {_VALUE}", "member", r"assume <S> \sim \mathrm{Poi}(<1>)"),
+    (rf"exponential(?:ly)?{_LAW}(?:parameter|rate) {_VALUE}", "member", r"assume <S> \sim \mathrm{Exp}(<1>)"),
+    (rf"geometric(?:ally)?{_LAW}(?:parameter|success probability) (¤)", "member", r"assume <S> \sim \mathrm{Geo}(<1>)"),
+    (rf"binomial(?:ly)?{_LAW}(?:parameters )?(¤)(?: trials)? and (?:[a-z]+ ){{0,2}}(¤)", "member",
+     r"assume <S> \sim \mathrm{Bin}(<1>, <2>)"),
+    (r"uniform(?:ly)?(?: [a-z]+){0,3} (?:on|over|in|from) (?:the interval )?(¤)", "member",
+     r"assume <S> \sim \mathrm{Unif}<1>"),
+    (r"standard (?:normal|gaussian)(?! (?:random )?vector)", "member", r"assume <S> \sim \mathcal{N}(0, 1)"),
+    (rf"(?:normal|gaussian)(?:ly)?{_LAW}mean {_VALUE} and variance {_VALUE}", "member",
+     r"assume <S> \sim \mathcal{N}(<1>, <2>)"),
+    (rf"(?:cente?red|mean[ -]zero|zero[ -]mean) (?:normal|gaussian){_LAW}variance {_VALUE}", "member",
+     r"assume <S> \sim \mathcal{N}(0, <1>)"),
     (r"mean[ -]zero|zero[ -]mean|cent(?:e?red)", "member", r"assume \mathbb{E}[<S>] = 0"),
     (r"(?:mean|expectation|expected value) (¤)", "member", r"assume \mathbb{E}[<S>] = <1>"),
     (rf"variance {_VALUE}", "member", r"assume \operatorname{Var}(<S>) = <1>"),
@@ -89,15 +114,27 @@ class Family:
 
 
 def worded_in(sentence: Sentence, passage: Passage) -> Iterator[Worded]:
+    yield from mappings_in(sentence)
     for words, kind, template in _COMPILED if _ANY.search(sentence.words) else ():
         for phrase in words.finditer(sentence.words):
             values = [each for each in phrase.groups() if each]
-            is_adjective = not values or kind == "function" or "gaussian" in phrase[0]
+            is_adjective = not values or kind == "function" or "gaussian" in phrase[0] or "-measurable" in phrase[0]
             subjects, is_attribute = sentence.subjects(phrase, may_precede=is_adjective)
             for subject in (each for each in subjects if each.items and not each.is_display):
                 for name in _names(subject.items, kind):
                     if directive := _filled(template, kind, name, values, sentence, passage):
                         yield Worded(directive, subject, is_attribute)
+
+
+def mappings_in(sentence: Sentence) -> Iterator[Worded]:
+    r"""What `f : A \to [0, 1]` says of the values of f."""
+    for mention in sentence.mentions:
+        names, *spaces = split_at(mention.items, ":", "\\to")
+        if len(spaces) == 2 and len(spaces[1]) == 1 and spaces[1][0].text == FENCE:
+            letter = next((each for each in "suvwz" if each not in mentions(mention.items)), "\\varpi")
+            over = f"{letter} \\in {spell(spaces[0])}" if named_set(spaces[0]) else letter
+            for name in filter(lone_symbol, split_at(names, ",")):
+                yield Worded(f"assume {spell(name)}({letter}) \\in {spell(spaces[1])} for {over}", mention, True)
 
 
 def _names(items: Items, kind: Subject) -> list[Items]:

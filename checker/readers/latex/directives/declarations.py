@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checker.readers.latex.formula.context import Declarations, Definition
-from checker.readers.latex.formula.forms import SEPARATORS, mentions
+from checker.readers.latex.formula.forms import SEPARATORS, has_relation, mentions
 from checker.readers.latex.formula.symbols import ANY_INDEX, is_letter, lone_symbol
 from checker.readers.latex.layout.items import NUMBER, ROUND, Items, Unread, spell, split_at, text_at
 from checker.readers.latex.terms.quantifiers import split_quantifiers, subjects_of
@@ -20,6 +20,13 @@ def declare(verb: str, items: Items, old: Declarations) -> Declarations:
             return replace(old, log_base=tuple(items))
         case "norm":
             return replace(old, is_euclidean=spell(items) == "2", has_other_norm=spell(items) != "2")
+        case "expectation" if any(item.text in ("|", "\\mid") for item in items):
+            return replace(old, conditionings=(*old.conditionings, tuple(items)))
+        case "range":
+            named = subjects_of(items)
+            if len(named) != 1 or not has_relation(items):
+                raise Unread("write `range i = 1, \\dots, n` or `range x \\in A`")
+            return replace(old, ranges=(*old.ranges, (named[0][0].key, tuple(items))))
         case "expectation":
             return replace(old, measure=spell(items))
         case "large" | "small" | "fixed":
@@ -32,14 +39,14 @@ def declare(verb: str, items: Items, old: Declarations) -> Declarations:
             for each in split_at(body, ",", ";"):
                 old = define(definition_in(each, old, general), old)
             return old
-        case "integer" | "real" | "vector" | "random" | "constant" | "function":
+        case "integer" | "real" | "vector" | "random" | "constant" | "function" | "set":
             names = split_at(items, ",")
             return with_sort(verb, [each for each in names if spell(each) != "\\dots"], old)
     return old
 
 
 def with_sort(verb: str, names: Sequence[Items], old: Declarations) -> Declarations:
-    keys = frozenset(key_of(name, is_quantity=verb != "function") for name in names)
+    keys = frozenset(key_of(name, is_quantity=verb not in ("function", "set")) for name in names)
     symbols = [symbol for name in names if (symbol := lone_symbol(name))]
     keys |= {each.pattern for each in symbols if any(mentions(slot) for slot in each.slots)}  # a_i stands for a_1 too
     if verb == "integer":
@@ -50,6 +57,8 @@ def with_sort(verb: str, names: Sequence[Items], old: Declarations) -> Declarati
             return replace(_as_numbers(keys, old), integers=old.integers - keys)
         case "vector":
             return replace(old, vectors=old.vectors | keys, numbers=old.numbers - keys, stated=old.stated | keys)
+        case "set":
+            return replace(old, sets=old.sets | keys)
         case "function":
             return replace(old, functions=old.functions | keys)
     randoms, constants = old.randoms - keys, old.constants - keys

@@ -16,11 +16,11 @@ from checker.readers.latex.tex.events import Event
 from checker.readers.latex.tex.project import Project
 from checker.readers.latex.tex.tokens import Token, as_typed, lex
 
-SORTS = ("integer", "real", "vector", "random", "constant", "function")
+SORTS = ("integer", "real", "vector", "random", "constant", "function", "set")
 ASSUMING = ("assume", "independent", "given")
 REGIMES = ("large", "small", "fixed", "uniform")
 BLOCKS = ("case", "otherwise", "induction", "step", "contradiction")
-SCOPED = (*SORTS, "assume", "independent", "let", "log", "expectation", "exists", *REGIMES, *BLOCKS, *LAWS)
+SCOPED = (*SORTS, "assume", "independent", "let", "log", "expectation", "range", "exists", *REGIMES, *BLOCKS, *LAWS)
 MARKS = ("cite", "skip", "erratum", "use", "given", "claim")
 _VERBS = (*SCOPED, *MARKS, "proves", "end")
 _BARE = ("end", "given", "claim", "uniform", "otherwise", "contradiction")

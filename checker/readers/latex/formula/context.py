@@ -31,6 +31,20 @@ class Clues(Protocol):
     def is_counted_from_one(self) -> bool:
         """The text gives [n] no other meaning than 1, ..., n."""
 
+    def member_of(self, symbol: Symbol) -> Symbol | None:
+        """The letter that is most often said to lie in this set."""
+
+    def range_of(self, symbol: Symbol, *, is_finite: bool, is_shaped: bool) -> Items:
+        """What a letter runs over where a sum or a supremum does not say."""
+
+    def conditioning(self, below: Items) -> Items:
+        r"""`t \mid x_t`, if the text says that an E with such a subscript is conditional; else nothing."""
+
+    def is_counted(self, symbol: Symbol) -> bool:
+        """Whether it is a set, so that bars around it give its size."""
+
+    def holds_integers(self, symbol: Symbol) -> bool: ...
+    def is_event(self, symbol: Symbol) -> bool: ...
     def sort(self, symbol: Symbol) -> Sort: ...
     def is_random(self, symbol: Symbol) -> bool: ...
     def is_called(self, symbol: Symbol, *, nearby: bool = False) -> bool: ...
@@ -60,6 +74,9 @@ class Declarations:
     randoms: frozenset[str] = frozenset()
     constants: frozenset[str] = frozenset()
     functions: frozenset[str] = frozenset()
+    sets: frozenset[str] = frozenset()
+    ranges: tuple[tuple[str, Items], ...] = ()  # of letters, for wherever a sum or a supremum gives none
+    conditionings: tuple[Items, ...] = ()  # each is a subscript of E, a bar, and what is then given
     definitions: tuple[Definition, ...] = ()
     unknowns: tuple[tuple[str, Term], ...] = ()  # constants that are said to exist
     log_base: Items | None = None

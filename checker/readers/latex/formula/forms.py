@@ -1,5 +1,6 @@
 """What can be told of some items before they are parsed."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -13,6 +14,11 @@ SEPARATORS = (",", ";", "|", "\\|", "\\mid")  # of a function's arguments
 def is_transpose(exponent: Items, *, certainly: bool) -> bool:
     text = spell(exponent).removeprefix("-")
     return text in ("\\top", "\\mathsf{T}", "\\mathrm{T}", "\\mathsf{H}") or (text == "T" and not certainly)
+
+
+def is_choice(items: Items) -> bool:
+    r"""Whether they start with \arg\min or \arg\max, however it is set."""
+    return bool(re.match(r"\\arg\\(max|min)|(\\\w+\{)+\\?arg\W*(max|min)", spell(items[:2])))
 
 
 def has_sum(items: Items) -> bool:

@@ -134,6 +134,10 @@ def is_step_index(items: Items) -> bool:
     return (len(items) == 1 or shifted) and is_letter(items[0].text)
 
 
+def letter(text: str) -> Symbol:
+    return _BARE[text]
+
+
 def is_letter(text: str) -> bool:
     return text in _BARE
 

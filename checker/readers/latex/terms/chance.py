@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from checker.proof.texts import Written
 from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import has_relation, has_sum, mentions, symbols_in
-from checker.readers.latex.formula.symbols import lone_symbol, read_symbol
+from checker.readers.latex.formula.symbols import is_step_index, lone_symbol, read_symbol
 from checker.readers.latex.formula.tree import Node
 from checker.readers.latex.layout.items import (
     BARS,
@@ -25,16 +25,18 @@ from checker.readers.latex.layout.items import (
     text_at,
 )
 from checker.readers.latex.layout.joining import word_of
-from checker.readers.latex.terms import sums
+from checker.readers.latex.terms import binders, laws, sets, sums
 from checker.readers.latex.terms.conditions import all_of, read_conditions
 from checker.readers.latex.terms.ranges import range_of
 from checker.readers.latex.terms.setting import Read, Setting
 from checker.readers.latex.terms.shapes import is_shaped
 from checker.readers.latex.tex import vocabulary as known
-from checker.terms import ZERO, is_random
+from checker.terms import ZERO, IllSorted, constructions, is_random
 
 _PLAIN = {"E": "Mean", "P": "Prob"}
 _WORDS = {"Var": "Var", "var": "Var", "Cov": "Cov", "cov": "Cov"}
+_BARS = ("|", "\\mid", "\\lvert", "\\rvert")
+_OFTEN_EVENT = re.compile(r"[A-H]|\\Omega|\\math[a-z]+\{[A-E]\}")
 _KINDS = {"expectation": "Mean", "probability": "Prob"}
 
 
@@ -49,14 +51,22 @@ def operator_of(tree: Node, setting: Setting) -> str | None:
 
 
 def average(tree: Node, setting: Setting, read: Read) -> Written:
+    operand: Items
     op, operand = operator_of(tree, setting), tree.items[after_scripts(tree.items, 1) :]
     assert op
-    _check_measure(tree.items[: len(tree.items) - len(operand)], operand, setting)
+    operator = tree.items[: len(tree.items) - len(operand)]
+    implied = _implied(operator, setting)
+    if not implied:
+        _check_measure(operator, operand, setting)
     inside = replace(setting, is_averaged=True, regime=None)
     if len(operand) == 1 and operand[0].is_fence(ROUND, SQUARE, CURLY):
         operand = operand[0].inner
     elif op != "Mean" or not _has_clear_extent(operand):
         raise Unread("cannot tell where it ends")
+    operand, *after = split_at(operand, *_BARS)
+    if after[1:] or not all(after) or (op == "Cov" and (after or implied)):
+        raise Unread("cannot tell what is given")
+    given = [*implied, *(_given(after[0], operand, op, inside) if after else ())]
     if op == "Prob":
         parts = [_event(operand, inside)]
     else:
@@ -66,7 +76,51 @@ def average(tree: Node, setting: Setting, read: Read) -> Written:
     is_constant = all(has(setting.context.declared.constants, each) for each in symbols_in(operand))
     if not is_constant and not all(is_random(part.term) for part in parts):
         raise Unread("nothing in it is declared random")  # an oversight is likelier than the mean of a constant
-    return setting.made(op, *parts, items=tree.items)
+    if not given:
+        return setting.made(op, *parts, items=tree.items)
+    try:
+        term = constructions.conditional(op, parts[0].term, [each.term for each in given])
+    except IllSorted as error:
+        raise Unread(str(error)) from None
+    return setting.built(term, [*parts, *given], tree.items)
+
+
+def _implied(operator: Items, setting: Setting) -> list[Written]:
+    r"""What is given in \mathbb{E}_t, where the paper makes that a conditional expectation."""
+    if len(operator) != 2 or operator[1].text != "_":
+        return []
+    below, context = operator[1].inner, setting.context
+    for written in (*context.declared.conditionings[::-1], guessed := context.clues.conditioning(below)):
+        name, *given = split_at(written, *_BARS)
+        own = lone_symbol(name)
+        is_index = own is not None and is_step_index(name) and (is_step_index(below) or spell(below).isdigit())
+        if len(given) != 1 or not (is_index or spell(name) == spell(below)):
+            continue
+        if written is guessed:
+            setting.guess(
+                f"\\mathbb{{E}}_{{{spell(name)}}} is given {spell(given[0])}", f"expectation {spell(written)}"
+            )
+        if own and spell(name) != spell(below):
+            values = {own.key: replace(setting, is_index=True).read(below)}
+            setting = replace(setting, arguments={**setting.arguments, **values}).knowing(values)
+        return laws.told_by(list(split_at(given[0], ",")), replace(setting, is_placed=False))
+    return []
+
+
+def _given(items: Items, operand: Items, op: str, setting: Setting) -> list[Written]:
+    """Events, or random terms. A lone letter may be either, and they mean different things."""
+    own, clues = lone_symbol(items), setting.context.clues
+    texts = {item.text for item in items}
+    is_named = op == "Prob" and not has_relation(operand) and not (own and laws.FIELD.fullmatch(own.stem))
+    if has_relation(items) or texts & {"\\cap", "\\cup"} or is_named or (own and clues.is_event(own)):
+        if "=" in texts:
+            setting.guess(f"{spell(items)} has a positive probability", "")
+        return [_event(items, setting)]
+    parts: list[Items] = list(split_at(items, ","))
+    for each in (it for part in parts if not laws.generators(part) for it in islice(symbols_in(part), 1)):
+        if _OFTEN_EVENT.fullmatch(each.stem) or clues.is_event(each):
+            setting.guess(f"{each.key} is a random variable, and not an event", "")
+    return laws.told_by(parts, setting)
 
 
 def _check_measure(operator: Items, operand: Items, setting: Setting) -> None:
@@ -121,6 +175,8 @@ def _event(items: Items, setting: Setting) -> Written:
         return setting.made(used[0], *(_event(part, setting) for part in parts))
     if texts[0] in ("\\bigcup", "\\bigcap"):
         body, op = items[after_scripts(items, 1) :], "exists" if texts[0] == "\\bigcup" else "forall"
+        if len(items) > 2 and items[1].text == "_" and _is_over_set(items[1].inner) and items[2].text != "^":
+            return binders.quantified(op, items[1].inner, body, _event, items, setting)
         over = replace(sums.range_under(items, setting), is_whole=True)
         return sums.bound_over(op, over, lambda inside: _event(body, inside), items, setting)
     if len(items) == 1 and items[0].is_fence(ROUND, CURLY):
@@ -141,8 +197,16 @@ def _quantified(items: Items, texts: list[str], setting: Setting) -> Written:
     cuts = cuts or [at for at, text in enumerate(texts) if text == ","]
     if not cuts:
         raise Unread("the quantifier has no body")
-    over, body = range_of(items[1 : cuts[0]], setting), items[cuts[0] + 1 :]
+    below, body = items[1 : cuts[0]], items[cuts[0] + 1 :]
+    if body and _is_over_set(below):
+        return binders.quantified(texts[0][1:], below, body, _event, items, setting)
+    over = range_of(below, setting)
     return sums.bound_over(texts[0][1:], over, lambda inside: _event(body, inside), items, setting)
+
+
+def _is_over_set(below: Items) -> bool:
+    sides = split_at(below, "\\in")
+    return len(sides) == 2 and sets.is_abstract(sides[1])
 
 
 def _named_event(items: Items, setting: Setting) -> Written:

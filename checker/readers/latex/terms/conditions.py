@@ -3,6 +3,7 @@ r"""Conditions, as directives and statements write them: `0 < \delta \le 1`, `a,
 import re
 from dataclasses import dataclass, field
 
+from checker.proof.facts import has_value, is_integer, is_whole
 from checker.proof.texts import Written
 from checker.readers.latex.formula.forms import has_relation, mentions
 from checker.readers.latex.formula.symbols import lone_symbol
@@ -20,12 +21,16 @@ from checker.readers.latex.layout.items import (
     split_at,
     text_at,
 )
+from checker.readers.latex.terms import laws, sets
 from checker.readers.latex.terms.comparisons import compared
 from checker.readers.latex.terms.ranges import counted, last_of
 from checker.readers.latex.terms.setting import Setting
+from checker.readers.latex.terms.shapes import is_shaped
 from checker.readers.latex.tex import vocabulary as known
-from checker.terms import num
+from checker.terms import TRUE, constructions, is_random, is_statement, num, subterms
+from checker.terms.operators import SET_BINDERS
 
+SUBSETS = ("\\subset", "\\subseteq", "\\supset", "\\supseteq")
 _NUMBER_SET = re.compile(r"\\math(?:bb|bf)\{([RNZ])\}(?:[_^]\{(\+|\+\+|>0|\\ge0|\\ge1|0)\})?")
 _POWER_OF_REALS = re.compile(r"\\mathbb\{R\}(_\{[^{}]*\})?\^(?!\{[-+*<>]|\{\\(star|times|[lg]e|ne))")
 _POSITIVE_INTEGERS = ("\\mathbb{N}_{+}", "\\mathbb{N}^{+}", "\\mathbb{Z}^{+}")
@@ -86,6 +91,45 @@ def read_conditions(items: Items, setting: Setting) -> Conditions:
     return found
 
 
+def condition(items: Items, setting: Setting) -> Written:
+    """All the conditions as one, which also says what lies in the integers."""
+    found = read_conditions(items, setting)
+    values = [setting.read(each).term for each in found.integers]
+    whole = [setting.written(is_whole(it)) for it in values if not is_integer(it, setting.lexicon.vocabulary.opaques)]
+    if any(not is_shaped(setting.parse(each), setting) for each in found.vectors):
+        raise Unread("a number is said to be a vector")
+    if any(is_statement(each.term) for each in found.facts) or any(it.text in known.DEFINITIONS for it in items):
+        raise Unread("it is no plain condition")
+    return all_of([*whole, *found.facts], setting) if whole or found.facts else setting.written(TRUE)
+
+
+def _about_sets(left: Items, sign: str, right: Items, setting: Setting) -> Written | None:
+    """What a relation says, if it is not one of numbers."""
+    if sign == "\\sim":
+        return laws.has_law(left, right, setting)
+    if sign == "\\notin":
+        return setting.made("not", sets.membership(left, right, setting, condition))
+    if sign == "\\ne" and spell(right) in sets.EMPTY:
+        _, _, variable, held = sets.any_element(left, setting, condition)
+        return setting.written(constructions.about_set("nonempty", variable.term, held.term))
+    if sign not in SUBSETS:
+        return None
+    left, right = (right, left) if "sup" in sign else (left, right)
+    if laws.is_field(left, setting) and (laws.generators(left) or laws.is_field(right, setting)):
+        return laws.measurable(left, right, setting)
+    inside, name, variable, held = sets.any_element(left, setting, condition)
+    within = sets.membership(name, right, inside, condition)
+    if within.term is TRUE or is_random(held.term):
+        raise Unread(f"{sign} is not read of these sets")
+    return setting.written(constructions.over_set("forall", within.term, variable.term, held.term))
+
+
+def _finite(value: Written, setting: Setting) -> list[Written]:
+    """Every real number is, but a supremum or the size of a set need not be one."""
+    is_open = any(each.op in SET_BINDERS for each in subterms(value.term))
+    return [setting.written(has_value(value.term))] if is_open else []
+
+
 def _connective(item: Item) -> Item:
     word = item.word.strip(" ,") if item.text == REMARK else ""
     if item.text == REMARK and word not in ("and", "or") and item.word != item.word.strip():
@@ -128,16 +172,24 @@ def _add(found: Conditions, sides: list[Items], signs: list[Item], setting: Sett
         _add_membership(found, sides[-2], sides[-1], signs[-1], setting)
         sides, signs = sides[:-1], signs[:-1]
     if signs and signs[-1].text == "<" and spell(sides[-1]) in ("\\infty", "+\\infty"):  # as every real number is
-        setting.read(sides[-2])
+        found.facts += _finite(setting.read(sides[-2]), setting)
         sides, signs = sides[:-1], signs[:-1]
-    links = [compared(left, sign, right, setting) for sign, left, right in zip(signs, sides, sides[1:], strict=False)]
+    links = []
+    for sign, left, right in zip(signs, sides, sides[1:], strict=False):
+        if other := _about_sets(left, sign.text, right, setting):
+            found.facts.append(other)
+        else:
+            links.append(compared(left, sign, right, setting))
     found.facts += [setting.made("chain", *links)] if links[1:] else links
 
 
 def _add_membership(found: Conditions, subject: Items, where: Items, sign: Item, setting: Setting) -> None:
-    if numbers := _NUMBER_SET.fullmatch(spell(where)):
+    if sets.is_abstract(where):
+        found.facts.append(sets.membership(subject, where, setting, condition))
+    elif numbers := _NUMBER_SET.fullmatch(spell(where)):
         (found.reals if numbers[1] == "R" else found.integers).append(subject)
         value = setting.read(subject)
+        found.facts += _finite(value, setting)
         is_positive = numbers[2] in ("++", ">0") or (numbers[2] == "+" and spell(where) in _POSITIVE_INTEGERS)
         if numbers[2] or numbers[1] == "N":  # where authors differ on whether 0 belongs, it does
             least = setting.written(num(int(numbers[2] == "\\ge1")))

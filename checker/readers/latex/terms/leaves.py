@@ -17,7 +17,7 @@ from checker.readers.latex.layout.places import spelling_of
 from checker.readers.latex.terms.setting import Findings, Mismatch, Read, Setting
 from checker.readers.latex.terms.shapes import is_shaped
 from checker.readers.latex.tex import vocabulary as known
-from checker.terms import Term, is_random
+from checker.terms import Term, is_random, make
 
 _MOST_EXPANSIONS = 5_000  # of definitions, in one formula
 _ESTIMATE = re.compile(r"\\(wide)?(hat|tilde)|\\bar|\\overline")
@@ -53,12 +53,18 @@ def symbol_of(tree: Node, setting: Setting, *, vector: bool) -> Written:
 
 
 def _spelt(term: Term, items: Items, parts: Sequence[Written], setting: Setting) -> Written:
+    remember(term, items, setting)
+    return setting.written(term, items, *parts)
+
+
+def remember(term: Term, items: Items, setting: Setting) -> None:
+    """How the paper writes it."""
     lexicon = setting.lexicon
     is_literal = not setting.arguments or not mentions(items) & setting.arguments.keys()
     if term not in lexicon.items and is_literal:
         lexicon.items[term], lexicon.spellings[term] = items, spelling_of(items, lexicon.sources)
-        lexicon.spellings.setdefault(term.name, lexicon.spellings[term])
-    return setting.written(term, items, *parts)
+        if term.name:
+            lexicon.spellings.setdefault(term.name, lexicon.spellings[term])
 
 
 def _sort(own: Symbol, key: str, setting: Setting, *, vector: bool) -> Kind:
@@ -133,10 +139,14 @@ def expanded(definition: Definition, values: Sequence[Written], setting: Setting
 def call_of(tree: Node, setting: Setting, *, vector: bool, prefix: str = "") -> Written:
     r"""`f(x)`, `f_t(x, y)` or, with a prefix, `\nabla f(x)`."""
     own, context, fence = tree.symbol, setting.context, tree.items[-1]
-    if own is None or tree.kind != "call" or own.key in setting.bound or own.key in setting.arguments:
+    if own is None or tree.kind != "call" or own.key in setting.arguments:
         raise Unread("it is not a plain call")
     parts = split_at(fence.inner, *SEPARATORS)
     values = [argument(setting.parse(part), setting) for part in parts]
+    if own.key in setting.bound:
+        if vector or prefix or tree.text or own.key not in setting.elements:
+            raise Unread("it is not a plain call")
+        return _value_of(setting.bound[own.key], values, tree, setting)
     if not prefix + tree.text and (definition := context.declared.definition(own.key + "()")):
         return expanded(definition, values, setting, setting.vector if vector else setting.number)
     indices = _indices(own, setting)
@@ -163,10 +173,37 @@ def call_of(tree: Node, setting: Setting, *, vector: bool, prefix: str = "") -> 
     return setting.written(term, tree.items, *arguments) if prefix else _spelt(term, tree.items, arguments, setting)
 
 
+def _value_of(element: Written, values: list[Written], tree: Node, setting: Setting) -> Written:
+    """An element of a class of functions, at these arguments."""
+    fence, arguments = tree.items[-1], [element, *values]
+    form = fence.word + "".join(item.text for item in fence.inner if item.text in SEPARATORS)
+    function = setting.lexicon.function("value_of", form, "Real", arguments, random=False)
+    setting.lexicon.spellings.setdefault(function.name, "\\operatorname{value}")
+    setting.lexicon.elemental.add(function.name)
+    return _spelt(function(*(each.term for each in arguments)), tree.items, arguments, setting)
+
+
+def member_of(value: Written, own: Symbol, setting: Setting) -> Written:
+    """That it lies in the set of this name, which is an unknown function that is positive just at its elements."""
+    indices = _indices(own, setting)
+    is_known = any(map(setting.context.declared.definition, own.names)) or own.key in {
+        *setting.bound,
+        *setting.arguments,
+    }
+    if indices is None or is_known:
+        raise Unread(f"cannot read the set {own.key}; write bounds")
+    name, key = (own.head_name, own.pattern) if indices else (own.name, own.key)
+    arguments, random = [*indices, value], _is_random(own, setting, vector=True)
+    function = setting.lexicon.function(name, key + " set", "Real", arguments, random=random)
+    setting.lexicon.spellings.setdefault(function.name, key)
+    setting.lexicon.elemental.add(function.name)
+    return setting.written(make("in", function(*(each.term for each in arguments))))
+
+
 def other_norm(tree: Node, inside: Written, setting: Setting) -> Written:
     """An unknown function of a vector, and of the letters in its subscript. Its laws take a directive."""
     below = tree.items[1].inner if tree.items[1:] else ()
-    if is_random(inside.term) or _definitions_in(below, setting) or setting.is_averaged:
+    if is_random(inside.term) or definitions_in(below, setting) or setting.is_averaged:
         raise Unread("it may be a norm of random variables")
     arguments, key = [inside, *_letters(below, setting)], f"\\|\\cdot\\|{spell(tree.items[1:])}"
     function = setting.lexicon.function(f"norm_{identifier(tree.text)}", key, "NonNeg", arguments, random=False)
@@ -177,7 +214,7 @@ def other_norm(tree: Node, inside: Written, setting: Setting) -> Written:
 def opaque(tree: Node, setting: Setting, *, vector: bool) -> Written:
     """One unknown function of the letters in it, the same wherever it is spelled the same."""
     context, items, spelling = setting.context, tree.items, spell(tree.items)
-    definitions = _definitions_in(items, setting)
+    definitions = definitions_in(items, setting)
     texts = [items, *(each.value for each in definitions)]
     key, arguments = " where ".join(map(spell, texts)), [it for each in texts for it in _letters(each, setting)]
     is_volatile = tree.kind == "order" or _is_volatile(items, setting)
@@ -217,7 +254,7 @@ def _passed(setting: Setting) -> set[str]:
     return {key for key, each in setting.arguments.items() if setting.lexicon.spellings.get(each.term.name) != key}
 
 
-def _definitions_in(items: Items, setting: Setting) -> list[Definition]:
+def definitions_in(items: Items, setting: Setting) -> list[Definition]:
     found: dict[Definition, None] = {}
     pending = [items]
     for text in pending:

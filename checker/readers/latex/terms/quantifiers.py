@@ -9,12 +9,14 @@ from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import has_relation, mentions, symbols_in
 from checker.readers.latex.formula.symbols import Symbol, lone_symbol
 from checker.readers.latex.layout.items import LAYOUT, REMARK, Item, Items, Unread, spell, split_at
+from checker.readers.latex.terms import sets
 from checker.readers.latex.terms.conditions import read_conditions
+from checker.readers.latex.terms.laws import family
 from checker.readers.latex.terms.leaves import argument
 from checker.readers.latex.terms.ranges import range_of
 from checker.readers.latex.terms.setting import Setting
 from checker.readers.latex.tex import vocabulary as known
-from checker.terms import Term, is_random, rebuild
+from checker.terms import Term, is_random
 
 _FOR = "\\forall"
 _WORDS = re.compile(r"\W*(and\s+)?for(\s+(all|each|every|any))?\W*")
@@ -79,7 +81,14 @@ def quantifiers_of(ranges: Sequence[Items], body: Items, setting: Setting) -> Qu
             continue
         space = spell(written).partition("\\in")[2]
         is_counted = bool(re.search(r"\\math(bb|bf)\{[NZ]\}", space)) or "\\dots" in spell(written)
-        for own, items in subjects:
+        where = split_at(written, "\\in")[-1] if space else ()
+        for own, items in subjects if sets.is_abstract(where) else ():
+            sort = "vector" if setting.context.is_shaped(own) else sets.sort_in(where, setting)
+            sets.check_element(own, body, setting, vector=sort == "vector", is_told=sort == "int")
+            setting, name = setting.binding(own, items, sort, "all")
+            setting = replace(setting, elements=setting.elements | {own.key})
+            bound.append(name.term)
+        for own, items in () if sets.is_abstract(where) else subjects:
             is_real = space == "\\mathbb{R}" or (space[:1] in ("[", "(") and "," in space and not is_counted)
             is_vector = bool(re.match(r"\\mathbb\{R\}\^\{?[^-+*]", space))
             is_vector |= setting.context.is_vector(own) and not (is_real or is_counted)
@@ -115,12 +124,4 @@ def independence(items: Items, setting: Setting) -> Written:
         raise Unread("only what is declared `random` can be independent")
     if not is_family:
         return setting.made("independent", *members)
-    first, last = members
-    differing = [at for at, pair in enumerate(zip(first.term.args, last.term.args, strict=False)) if len(set(pair)) > 1]
-    if not first.term.name or first.term.name != last.term.name or len(differing) != 1:
-        raise Unread("the first and last members must differ in one index")
-    at, letter = differing[0], lone_symbol([Item("i", items[0].where)])
-    assert letter
-    index = setting.binding(letter, (), "int", "member")[1]
-    general = rebuild(first.term, [*first.term.args[:at], index.term, *first.term.args[at + 1 :]])
-    return setting.made("independent_family", setting.written(general), index, first.parts[at], last.parts[at])
+    return family("independent_family", members[0], members[1], setting)

@@ -6,10 +6,10 @@ from functools import reduce
 from checker.proof.source import Span
 from checker.proof.texts import Written
 from checker.readers.latex.formula.context import Context
-from checker.readers.latex.formula.forms import symbols_in
+from checker.readers.latex.formula.forms import is_choice, symbols_in
 from checker.readers.latex.formula.tree import Node, node
 from checker.readers.latex.layout.items import Items, Unread, spell
-from checker.readers.latex.terms import chance, sums
+from checker.readers.latex.terms import binders, chance, sets
 from checker.readers.latex.terms.dots import dotted_sum
 from checker.readers.latex.terms.leaves import call_of, expanded, opaque, other_norm, symbol_of
 from checker.readers.latex.terms.setting import Lexicon, Mismatch, Read, Setting
@@ -65,7 +65,10 @@ def _read(tree: Node, setting: Setting, by_rule: Read, *, is_vector: bool) -> Wr
                 return by_rule(tree, setting)
         except Unread as error:
             is_defined = tree.symbol is not None and declared.definition(tree.symbol.key + "()")
-            if (tree.kind == "apply" and not isinstance(error, Mismatch)) or is_defined or not tree.items:
+            is_arithmetic = tree.kind == "apply" and not (
+                tree.text == "Abs" and sets.is_set(tree.parts[0].items, setting)
+            )
+            if (is_arithmetic and not isinstance(error, Mismatch)) or is_defined or not tree.items:
                 raise
             setting.found.notes.append(f"{spelling} is opaque: {error}")
     return opaque(tree, setting, vector=is_vector)
@@ -74,11 +77,15 @@ def _read(tree: Node, setting: Setting, by_rule: Read, *, is_vector: bool) -> Wr
 def _number(tree: Node, setting: Setting) -> Written:
     if chance.operator_of(tree, setting):
         return chance.average(tree, setting, number)
+    if binders.is_binder(tree):
+        return binders.binder(tree, setting, number)
+    if tree.kind == "apply" and tree.text == "Abs" and sets.is_set(tree.parts[0].items, setting):
+        return binders.size(tree.parts[0].items, tree.items, setting)
+    if tree.kind == "other" and spell(tree.items[:1]) == "\\#" and sets.is_abstract(tree.items[1:]):
+        return binders.size(tree.items[1:], tree.items, setting)
     match tree.kind:
         case "apply":
             return _inner_product(tree, setting) or _applied(tree, setting)
-        case "binder":
-            return sums.binder(tree, setting, number)
         case "indicator":
             return chance.indicator(tree, setting)
         case "norm":
@@ -179,6 +186,8 @@ def _coefficient(tree: Node, setting: Setting) -> Written:
 def _vector(tree: Node, setting: Setting) -> Written:
     if chance.operator_of(tree, setting) == "Mean":
         return chance.average(tree, setting, vector)
+    if binders.is_binder(tree) and (tree.text == "\\sum" or is_choice(tree.items)):
+        return binders.binder(tree, setting, vector)
     match tree.kind, tree.text, tree.parts:
         case "apply", "*" | "/", (left, right):
             if tree.text == "/" or (is_shaped(left, setting) and not is_shaped(right, setting)):
@@ -186,8 +195,6 @@ def _vector(tree: Node, setting: Setting) -> Written:
             else:
                 parts = _coefficient(left, setting), vector(right, setting)
             return setting.made(tree.text, *parts, items=tree.items, sign=tree.sign)
-        case "binder", "\\sum", _:
-            return sums.binder(tree, setting, vector)
         case "other", _, _ if any(item.text == "\\dots" for item in tree.items):
             return dotted_sum(tree.items, setting, vector)
         case "call", _, _:

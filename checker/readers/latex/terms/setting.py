@@ -16,7 +16,8 @@ from checker.readers.latex.formula.symbols import Symbol
 from checker.readers.latex.formula.tree import Node
 from checker.readers.latex.layout.items import Item, Items, Unread, Where, where_of
 from checker.readers.latex.layout.places import exact_span
-from checker.terms import Term, make
+from checker.terms import OUTCOME, Term, make
+from checker.terms.constructions import claimed
 from checker.terms.operators import spellings
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE
 
@@ -36,6 +37,7 @@ class Lexicon:
     spellings: dict[Any, str] = field(default_factory=dict)
     items: dict[Term, Items] = field(default_factory=dict)  # how each variable, and each opaque term, is written
     constructs: set[str] = field(default_factory=set)  # the names of those that are known only by their spelling
+    elemental: set[str] = field(default_factory=set)  # of sets, and of the values of their elements
 
     def variable(self, symbol: Symbol, op: str, role: str = "") -> Term:
         """`role` keeps a bound variable apart from a free one."""
@@ -84,6 +86,7 @@ class Setting:
     found: Findings = field(default_factory=Findings)
     bound: Mapping[str, Written] = field(default_factory=dict)  # by sums and quantifiers
     arguments: Mapping[str, Written] = field(default_factory=dict)  # of the definition that is being read
+    elements: frozenset[str] = frozenset()  # those of the bound letters that run over a set, and may be functions
     expanding: tuple[str, ...] = ()
     is_averaged: bool = False
     is_index: bool = False  # here a letter need only be the same wherever it stands, so its sort is no premise
@@ -114,6 +117,7 @@ class Setting:
         variable = self.written(term, items)
         arguments = {key: value for key, value in self.arguments.items() if key != symbol.key}
         inside = replace(self, bound={**self.bound, symbol.key: variable}, arguments=arguments, regime=None)
+        inside = replace(inside, elements=self.elements - {symbol.key})
         return inside.knowing({symbol.key: variable}), variable
 
     def written(self, term: Term, items: Items = (), *parts: Written, sign: Item | None = None) -> Written:
@@ -128,6 +132,12 @@ class Setting:
 
     def made(self, op: str, *parts: Written, items: Items = (), sign: Item | None = None) -> Written:
         return self.written(make(op, *(part.term for part in parts)), items, *parts, sign=sign)
+
+    def built(self, term: Term, pieces: list[Written], items: Items = ()) -> Written:
+        """A term that is made of these pieces, and of parts that have no text of their own."""
+        args = [arg for arg in term.args if arg is not OUTCOME] if pieces else []
+        own = claimed(args, pieces, lambda each: each.term)
+        return self.written(term, items, *(own[at] or self.built(arg, pieces) for at, arg in enumerate(args)))
 
     def guess(self, text: str, directive: str, origin: Origin = "reading") -> None:
         """Raises Unread in a directive, where a part that needs a guess is better left opaque."""

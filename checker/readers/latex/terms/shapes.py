@@ -1,7 +1,7 @@
 """Whether a formula is a number or a vector, before it is read."""
 
 from checker.proof.facts import is_vector
-from checker.readers.latex.formula.forms import symbols_in
+from checker.readers.latex.formula.forms import is_choice, symbols_in
 from checker.readers.latex.formula.tree import Node
 from checker.readers.latex.layout.items import BLOCK, Unread, spell
 from checker.readers.latex.terms.setting import Setting
@@ -18,6 +18,10 @@ def is_shaped(tree: Node, setting: Setting) -> bool:
         and spell(tree.items) in context.declared.stated
     ):
         return spell(tree.items) in context.declared.vectors
+    if tree.kind in ("binder", "other") and is_choice(tree.items):
+        below = next((item.inner for item in tree.items[1:3] if item.text == "_"), ())
+        first = next(symbols_in(below), None)
+        return "\\mathbb{R}^" in spell(below) or (first is not None and context.is_shaped(first))
     match tree.kind:
         case "symbol" | "call" if own:
             if value := setting.arguments.get(own.key) or setting.bound.get(own.key):

@@ -8,9 +8,9 @@ from checker.proof.texts import Written
 from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.extents import free_in
 from checker.readers.latex.formula.forms import has_sum, mentions, symbols_in
-from checker.readers.latex.formula.symbols import Symbol, is_letter, lone_symbol
+from checker.readers.latex.formula.symbols import is_letter, lone_symbol
 from checker.readers.latex.formula.tree import Node
-from checker.readers.latex.layout.items import Items, Unread, after_scripts, spell, split_at
+from checker.readers.latex.layout.items import SCRIPTS, Items, Unread, after_scripts, split_at, text_at
 from checker.readers.latex.terms.ranges import Range, range_of
 from checker.readers.latex.terms.setting import Read, Setting
 from checker.readers.latex.tex import vocabulary as known
@@ -20,11 +20,15 @@ _OPERATORS = {"\\sum": "Sum", "\\prod": "Product", "\\max": "Maximum", "\\min": 
 _OPERATORS |= {"\\sup": "Maximum", "\\inf": "Minimum"}
 
 
-def binder(tree: Node, setting: Setting, read: Read) -> Written:
-    if tree.text not in _OPERATORS:
-        raise Unread(f"there is no rule for {tree.text or spell(tree.items[:1])}")
-    over = range_under(tree.items, setting)
-    _refuse_unclear_extent(tree, over.symbol)
+def over_range(tree: Node, setting: Setting, read: Read) -> Written | None:
+    """None unless its scripts are one plain range of integers."""
+    try:
+        with setting.found.attempt():
+            over = range_under(tree.items, setting)
+            _check_index(_OPERATORS[tree.text], over, tree.items, setting)
+    except Unread:
+        return None
+    refuse_unclear_extent(tree.parts[0], {over.symbol.stem}, _OPERATORS[tree.text])
 
     def body(inside: Setting) -> Written:
         return read(inside.parse(tree.parts[0].items), inside)
@@ -47,17 +51,26 @@ def range_under(items: Items, setting: Setting) -> Range:
 
 
 def bound_over(op: str, over: Range, body: Callable[[Setting], Written], items: Items, setting: Setting) -> Written:
+    _check_index(op, over, items, setting)
+    check_limits(over, setting)
+    inside, index = setting.binding(over.symbol, over.items, "int", "index")
+    return setting.made(op, body(inside), index, over.low, over.high, items=items)
+
+
+def _check_index(op: str, over: Range, items: Items, setting: Setting) -> None:
     own = over.symbol
-    if own.index or not is_letter(own.stem) or own.key in ("e", "\\pi"):
-        raise Unread(f"{own.key} cannot be an index here")
     is_subscript = any(own.key in mentions(each.index) for each in symbols_in(items))
     is_counter = is_subscript and own.key in ("k", "l", "m", "n", "\\ell")  # X_t may be in continuous time
     if not (over.is_whole or is_counter or has(setting.context.declared.integers, own) or op in ("Sum", "Product")):
         raise Unread(f"{own.key} may run over real numbers")
+
+
+def check_limits(over: Range, setting: Setting) -> None:
+    own = over.symbol
+    if own.index or not is_letter(own.stem) or own.key in ("e", "\\pi"):
+        raise Unread(f"{own.key} cannot be an index here")
     if not all(_is_limit(each.term, setting) for each in (over.low, over.high)):
         raise Unread("its limits must be integers; name their symbols with `% stepcheck: integer`")
-    inside, index = setting.binding(own, over.items, "int", "index")
-    return setting.made(op, body(inside), index, over.low, over.high, items=items)
 
 
 def _is_limit(term: Term, setting: Setting) -> bool:
@@ -66,17 +79,20 @@ def _is_limit(term: Term, setting: Setting) -> bool:
     return is_integer(term, setting.lexicon.vocabulary.opaques) and not is_random(term)
 
 
-def _refuse_unclear_extent(tree: Node, index: Symbol) -> None:
+def refuse_unclear_extent(body: Node, stems: set[str], op: str) -> None:
     r"""An opaque quantity may take in too much; this may not. Is c in \prod_i a_i c or \sum_i a_i + c + b_i?"""
-    body, unclear = tree.items[after_scripts(tree.items, 1) :], Unread("cannot tell where it ends")
-    if has_sum(body) and not all(index.stem in free_in(term) for term in split_at(body, *known.SIGNS) if term):
+    items, unclear = body.items, Unread("cannot tell where it ends")
+    if has_sum(items) and not all(stems & free_in(term) for term in split_at(items, *known.SIGNS) if term):
         raise unclear
-    if tree.text == "\\sum":
+    if op == "Sum":
         return
-    last = tree.parts[0]
-    while last.kind == "apply" and last.text in ("*", "/") and last.items[0].text != "\\frac":
-        last = last.parts[1]
-        if index.stem not in free_in(last.items) or last.kind == "binder":
+    last = body
+    while last.kind == "apply" and last.text in ("+", "-", "neg"):
+        last = last.parts[-1]
+    while last.kind == "apply" and last.text in ("*", "/") and len(last.items) > 1:
+        factor = last.parts[1]
+        if not stems & free_in(factor.items) or (factor.kind == "binder" and text_at(factor.items, 1) not in SCRIPTS):
             raise unclear
-    if has_sum(body) and tree.text == "\\prod":
+        last = factor
+    if has_sum(items) and op == "Product":
         raise unclear

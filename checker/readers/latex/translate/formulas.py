@@ -11,10 +11,11 @@ from checker.readers.latex.formula.forms import has_relation, mentions
 from checker.readers.latex.formula.tree import node
 from checker.readers.latex.layout.items import Item, Items, Unread, spell, split_at
 from checker.readers.latex.terms.comparisons import compared
-from checker.readers.latex.terms.conditions import Conditions, read_conditions
+from checker.readers.latex.terms.conditions import SUBSETS, Conditions, read_conditions
 from checker.readers.latex.terms.leaves import opaque
 from checker.readers.latex.terms.quantifiers import Quantifiers, quantifiers_of, split_quantifiers, subjects_of
 from checker.readers.latex.terms.reading import order_of
+from checker.readers.latex.terms.sets import EMPTY
 from checker.readers.latex.terms.setting import Setting
 from checker.terms import ZERO, is_random
 
@@ -44,7 +45,8 @@ def statement_of(link: Link, ranges: Sequence[Items], setting: Setting) -> State
     if link.listing:
         return statement_in(link.listing, ranges, setting)
     under = _conditioned(link, ranges, setting)
-    if link.relation.text == "\\in" or spell(link.right) == "\\infty":
+    is_law = link.relation.text == "\\sim" and not setting.regime
+    if is_law or link.relation.text in ("\\in", "\\notin", *SUBSETS) or spell(link.right) in ("\\infty", *EMPTY):
         return Statement(under, read_conditions(link.items, under.setting))
     claims = _orders(link, under.setting) or [compared(link.left, link.relation, link.right, under.setting)]
     return Statement(under, Conditions(claims))
