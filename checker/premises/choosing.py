@@ -18,7 +18,8 @@ from checker.search.decide import decide
 from checker.search.limits import countdown
 from checker.search.outcome import Decided
 from checker.search.theories import decide_structured
-from checker.terms import ONE, ZERO, Sequent, is_structured
+from checker.terms import ONE, ZERO, Sequent, is_structured, subterms
+from checker.terms.operators import SET_BINDERS
 
 Chosen = tuple[int, ...]  # positions among the offers
 _PATIENCE = 3  # times the usual time, for a step that holds at every sample
@@ -54,8 +55,10 @@ class Chooser:
     def is_sign(self, at: int) -> bool:
         """Whether it is about one symbol, or is granted unasked."""
         facts = self.facts([at])
-        return self._is_granted(at) or all(
-            len(names_in(it)) == 1 and it.body.size < 16 and it.body.op != "==" for it in facts
+        return (
+            self._is_granted(at)
+            or self._is_existence(at)
+            or all(len(names_in(it)) == 1 and it.body.size < 16 and it.body.op != "==" for it in facts)
         )
 
     @cached_property
@@ -126,7 +129,13 @@ class Chooser:
     def _is_plain_sign(self, at: int) -> bool:
         """Stated, or no more than that something is positive."""
         is_lower = all(it.body.op in (">", ">=") and it.body.args[1] in (ZERO, ONE) for it in self.facts([at]))
-        return self.is_sign(at) and (is_lower or not self._is_granted(at))
+        return self._is_existence(at) or (self.is_sign(at) and (is_lower or not self._is_granted(at)))
+
+    def _is_existence(self, at: int) -> bool:
+        """That a set is finite or not empty, or that a supremum is finite. No finite model shows the need of these."""
+        bodies = [each.body for each in self.facts([at])]
+        is_valued = all(it.op == "finite" or (it.op == "==" and it.args[0] is it.args[1]) for it in bodies)
+        return is_valued and any(each.op in SET_BINDERS for each in subterms(*bodies))
 
     def _decided(self, chosen: Chosen, seconds: float) -> Decided | None:
         return decided(self.sequent(chosen), seconds) if seconds > 0 else None

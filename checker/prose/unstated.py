@@ -132,7 +132,7 @@ def values(site: Site) -> Iterator[Suggested]:
             said = "has a value"
             if part.op in SET_BINDERS and part in lexicon.items:
                 said = "is a finite sum" if part.op == "SumOver" and part.args[0].args[0] is not ONE else said
-                directive = f"assume {spellings[part]} < \\infty" if part.op not in CHOICES else ""
+                directive = f"assume {spellings[part]} \\in \\mathbb{{R}}" if part.op not in CHOICES else ""
             elif part.op in SET_BINDERS or any(each.op in SET_BINDERS for each in subterms(*needs)):
                 directive = ""
             premise = Premise("unstated", f"{spellings.get(part) or to_latex(part, spellings)} {said}", None, directive)

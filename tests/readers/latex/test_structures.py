@@ -79,7 +79,7 @@ def test_independence(step):
 @pytest.mark.parametrize(
     "directive",
     [
-        r"assume a_i > 0 for i \in S",
+        r"assume a_i > 0 for i \in \mathbb{Q}",
         r"assume a_i > 0 for i = 1, 3, \dots, n",
         "independent X",
         r"independent X_1, \dots, Y_n",

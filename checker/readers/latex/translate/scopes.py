@@ -19,6 +19,7 @@ from checker.readers.latex.outline.units import InForce, Paper, Unit
 from checker.readers.latex.terms.conditions import Conditions
 from checker.readers.latex.terms.quantifiers import independence, quantifiers_of, split_quantifiers, subjects_of
 from checker.readers.latex.terms.reading import setting_for
+from checker.readers.latex.terms.sets import is_abstract
 from checker.readers.latex.terms.setting import Lexicon, Setting
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.formulas import Statement, as_named, binds, statement_in, statement_of
@@ -204,6 +205,9 @@ def is_quantifier(relation: Relation, directives: InForce) -> bool:
         bound |= own
     indices = {key for each in relation.sentence for own in symbols_in(each.link.items) for key in mentions(own.index)}
     is_counted = "\\dots" in spell(items) or (items[-1].is_fence("[ ]") and "," not in spell(items[-1].inner))
+    before = relation.sentence[: relation.sentence.index(relation)] if relation in relation.sentence else []
+    if is_abstract(split_at(items, "\\in")[-1]) and relation.link.relation.text == "\\in":  # "... for all x \in A"
+        indices |= {key for each in before for key in mentions(each.link.items)}
     return bool(keys) and (is_counted or (keys.isdisjoint(free) and keys <= indices | bound))
 
 
