@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from checker.repair.extremes import with_likely_values
 from checker.repair.sampling.samples import fails_at
 from checker.search.refute.candidates import ways_to_fail
 from checker.search.sampling import admitted_points
@@ -40,6 +41,7 @@ def share_failing(sequent: Sequent) -> float:
 
 def stand_ins(sequent: Sequent) -> Iterator[Sequent]:
     """Scalar sequents: itself, or it written out for a few terms, outcomes and coordinates."""
+    sequent = with_likely_values(sequent) if is_structured(sequent) else sequent
     if not is_structured(sequent):
         return iter([sequent])
     return (each.question for each in islice(roomy_trials(with_short_ranges(sequent)), _MODELS))

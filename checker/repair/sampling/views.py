@@ -12,6 +12,7 @@ from typing import Literal
 from checker.proof.facts import is_scalar
 from checker.repair.edits.editor import Changed, Editor
 from checker.repair.edits.sites import VALUE
+from checker.repair.extremes import likely, with_likely_values
 from checker.repair.proving import constants_for, explicit
 from checker.repair.sampling.abstraction import Abstraction
 from checker.repair.sampling.bounds import at_bounds, plan_for
@@ -110,11 +111,11 @@ class Views:
                 return goal and forms.of(goal)
 
             return View("model", forms.sequent, closed) if forms.sequent else None
-        for trial in islice(roomy_trials(self.sequent), _MOST_MODELS) if self.is_structured else ():
+        for trial in islice(roomy_trials(with_likely_values(self.sequent)), _MOST_MODELS) if self.is_structured else ():
 
             def translate(changed: Changed, trial: Trial = trial) -> Term | None:
                 goal = self.editor.lowered(self.editor.term(changed))
-                return goal and trial.written_out(goal)
+                return goal and trial.written_out(likely(goal))
 
             view = View("model", trial.question, translate)
             if not view.samples.is_blind:

@@ -51,7 +51,7 @@ def value_of_supremum(state: ProofState, atom: Term) -> bool:
 
 def _bounds(state: ProofState, atom: Term, scope: Scope, term: Term) -> Iterator[Term]:
     """The sharpest first, since one that is attained settles all there is to ask."""
-    yield from (_at(scope, term, y) for y, _ in _peaks(scope, term) if may_hold(state, scope, y))
+    yield from (_at(scope, term, y) for y, _ in peaks(scope, term) if may_hold(state, scope, y))
     yield from filter(None, [upper_bound(state, scope, term)])
     for gap in _gaps(state):
         t, x = _line(gap, atom) or (ZERO, ZERO)
@@ -74,7 +74,7 @@ def value_of_maximum(state: ProofState, atom: Term) -> bool:
         return True
     if (y := some_point(state, scope)) and scope.row(state, "max_of_finite", y=y, f=f):
         return True
-    points = [*(y for y, _ in _peaks(scope, term)), *scope.ends(), *points_in_hand(state, scope, term)]
+    points = [*(y for y, _ in peaks(scope, term)), *scope.ends(), *points_in_hand(state, scope, term)]
     return any(scope.row(state, "max_at", FULL, y=y, f=f) for y in points[:_MOST_POINTS] if may_hold(state, scope, y))
 
 
@@ -127,7 +127,7 @@ def guessed_points(state: ProofState) -> None:
         scope, term = opened(atom, *state.focus)
         if not state.first_time("guessed", atom) or not state.has_value(atom):
             continue
-        points = [*_peaks(scope, term), *((y, None) for y in (*scope.ends(), some_point(state, scope)) if y)]
+        points = [*peaks(scope, term), *((y, None) for y in (*scope.ends(), some_point(state, scope)) if y)]
         points += [(y, None) for y in _instances(state, scope, term)]
         for y, supposed in list(dict.fromkeys(points))[:_MOST_POINTS]:
             if may_hold(state, scope, y):
@@ -153,7 +153,7 @@ def _is_explicit(scope: Scope, term: Term) -> bool:
     return not any(scope.z in call.variables for call in calls_in(term))
 
 
-def _peaks(scope: Scope, term: Term) -> Iterator[tuple[Term, Term | None]]:
+def peaks(scope: Scope, term: Term) -> Iterator[tuple[Term, Term | None]]:
     """Where the term may be largest, each with what that point needs in order to have a value."""
     z = scope.z
     if not _is_explicit(scope, term) or z not in term.variables:

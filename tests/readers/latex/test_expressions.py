@@ -169,7 +169,7 @@ def test_an_opaque_quantity_is_the_same_each_time(left, right):
         r"\infty - \infty = 0",
         r"\sum_i o(1) - \sum_i o(1) = 0",
         r"\mathbf{A}\mathbf{B} - \mathbf{B}\mathbf{A} = 0",
-        r"\sum_i u_i + v_i - v_i = \sum_i u_i",
+        r"\sum_{i \ge 1} u_i + v_i - v_i = \sum_{i \ge 1} u_i",
         r"\lim u_n + v_n - v_n = \lim u_n",
         r"\overline{\int_0^1} c u \, du = c \overline{\int_0^1} u \, du",
         r"\int_0^1 u + v \, dv = v \, dv + \int_0^1 u",
@@ -185,11 +185,11 @@ def test_what_is_not_real_arithmetic_is_neither_an_identity_nor_refutable(claim)
 
 
 def test_only_certain_facts_come_with_an_opaque_quantity():
-    read = step(r"\|u\|_1 + \Pr[X > 1 \mid Y] \le \sup_h L(h)")
+    read = step(r"\|u\|_1 + \Pr[X > 1; Y] \le \sup_h L(h)")
     assert [to_latex(fact, read.notation) for fact in read.sequent.hypotheses] == [
         r"\|u\|_1 \ge 0",
-        r"\Pr[X > 1 \mid Y] \ge 0",
-        r"\Pr[X > 1 \mid Y] \le 1",
+        r"\Pr[X > 1; Y] \ge 0",
+        r"\Pr[X > 1; Y] \le 1",
     ]
 
 
