@@ -6,7 +6,7 @@ from functools import lru_cache
 from checker.kernel.theories.forms import normal
 from checker.search.theories.scopes import opened
 from checker.search.theories.suprema import peaks
-from checker.terms import Captured, Sequent, Term, make, rebuild, substitute, subterms, variables_of
+from checker.terms import Captured, IllSorted, Sequent, Term, make, rebuild, substitute, subterms, variables_of
 from checker.terms.domains import partial_parts
 
 _EXTREMES = ("Sup", "Inf", "MaxOver", "MinOver")
@@ -33,7 +33,7 @@ def likely(term: Term) -> Term:
         return term
     (body, held), z = term.args[0].args, term.args[1]
     is_least = term.op in ("Inf", "MinOver")
-    with suppress(Captured):
+    with suppress(Captured, IllSorted):  # an edit may be of any sort
         atom = normal(make("Sup", make("where", _gathered(-body if is_least else body, z), held), z))
         if atom.op == "Sup" and z.op != "int" and (value := _highest(atom)):
             return -value if is_least else value
