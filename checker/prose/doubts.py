@@ -11,6 +11,7 @@ from checker.prose.overreach import heads_of, overreach
 from checker.prose.passages import Mention, Passage
 from checker.prose.roles import cue_of
 from checker.prose.statements import heads_in
+from checker.prose.surplus import surplus, wider_in_words
 from checker.prose.usage import clues_from_prose
 from checker.readers.latex.chains.asides import is_range
 from checker.readers.latex.directives.verbs import Directive
@@ -21,7 +22,7 @@ from checker.readers.latex.layout.items import REMARK, TAG, WORD, Items, Unread,
 from checker.readers.latex.terms.conditions import read_conditions
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.prose import Doubts, Role, Site
-from checker.terms import BINDERS, ZERO, Term, at_most, conjuncts, is_random, subterms
+from checker.terms import BINDERS, ZERO, Term, at_most, conjuncts, is_random, less, subterms
 from checker.terms.operators import OUTCOME_BINDERS
 
 _ABSURD = re.compile(r"\b(suppose not|contradict\w*|absurd\w*|impossible|contrary|nonsense|contrapos\w+)\b")
@@ -34,7 +35,8 @@ _OTHER_CASE = re.compile(
 )
 _VAGUE = re.compile(
     r"\b(sufficiently|enough|eventually|loss of generality|wlog|w\.l\.o\.g|by symmetry|with (high )?probability"
-    r"|w\.\s?h?\.?p|on (the|this|that) event|almost (surely|every\w*)|up to|mod(ulo)?|convention|in the field)\b"
+    r"|w\.\s?h?\.?p|on (the|this|that) event|almost (surely|every\w*)|up to|mod(ulo)?|convention|in the field"
+    r"|characteristic (\w+|¤)(?=,))\b"
 )
 _SOME = re.compile(
     r"\b(exists?|there (is|are)|some"
@@ -51,12 +53,20 @@ _DENIED = re.compile(
     r"\b((not|never) (true|the case|hold|have|follow)\b[^,;]*"
     r"|(false|wrong|never|fails?) (that|to hold)?\s*|cannot have |nor )$"
 )
-_DENIED_AFTER = re.compile(r"\s*(is (false|wrong|impossible|not true)|fails|(does not|cannot|need not|never) hold)")
+_DENIED_AFTER = re.compile(
+    r"\s*(is (false|wrong|impossible|not true)|fails|(does not|cannot|need not|never) hold"
+    r"|has no (\w+ )?(solution|root))"
+)
+_SOLVED = re.compile(r"\b(solutions?|roots?) (of|to)( the \w+)? $")
 _BOTH_WAYS = re.compile(
     r"\b(if and only if|iff|only if|conversely|equivalent|exactly when|precisely when|vice versa)\b"
 )
 _IN_WORDS = re.compile(
     r"\b(equality|sharp|best possible|optimal|tight|strict(ly)?(?! (positive|between|convex))|unique|attained)\b"
+)
+_MORE = re.compile(
+    r"\b(then|moreover|furthermore|in particular|in addition|also|hence|and (the|it|¤ is)"
+    r"|the same (\w+ )?(holds|is true|goes)|still holds?|remains? (true|valid)|extends? to|similarly|likewise)\b"
 )
 _ANY_BEFORE = re.compile(
     r"\b(((any|all|every|each|arbitrary|general) (real|complex|negative|nonzero)( numbers?| values? of)?|arbitrary"
@@ -97,11 +107,23 @@ def says_more(passage: Passage) -> bool:
         each for each in passage.mentions if each.in_statement and each.relations and cue_of(each) in ("", "concludes")
     ]
     rest = passage.words[claims[-1].offset if claims else 0 : passage.statement_end]
-    more = re.search(r"\b(then|moreover|furthermore|in particular|in addition|also|hence|and (the|it|¤ is))\b", rest)
-    return bool(more or _IN_WORDS.search(rest))
+    described = (each for each in passage.mentions if each.in_statement and _is_described(each, passage, claims))
+    return bool(_MORE.search(rest) or _IN_WORDS.search(rest) or any(described))
 
 
-def doubts_at(site: Site, mention: Mention, passage: Passage, role: Role | None) -> Doubts:
+def _is_described(mention: Mention, passage: Passage, claims: list[Mention]) -> bool:
+    """As in "then $f$ is convex", wherever among the conclusions that stands."""
+    if mention.relations or mention.is_note or not re.match(r"\s*(is|are|equals)\b", mention.after):
+        return False
+    clause = re.split(r"\bthen\b", mention.before)[-1]
+    if re.search(r"\b(where|here|with|if|when\w*|let|suppos\w+|assum\w+|provided|such that|since|as)\b", clause):
+        return False
+    is_late = any(each.offset < mention.offset for each in claims) or "then" in passage.words[: mention.offset]
+    return is_late or bool(re.search(r"\b(m(in|ax)imum|limit) of $", clause))
+
+
+def doubts_at(site: Site, mention: Mention, passage: Passage, role: Role | None, everything: str) -> Doubts:
+    """`everything` is the words of the whole paper."""
     if (
         not site.relation.directives
         and not site.relation.marks
@@ -109,6 +131,7 @@ def doubts_at(site: Site, mention: Mention, passage: Passage, role: Role | None)
     ):
         return Doubts((), tuple(_about_numbers(site, mention, passage)))
     texts = [*_against_proof(site, mention, passage, role), *_of_sorts(site, passage)]
+    texts += surplus(site, passage, everything) if mention.in_statement and role != "hypothesis" else ()
     premises = (Premise("reading", text, None, "claim") for text in dict.fromkeys(texts))
     return Doubts(tuple(premises), tuple(dict.fromkeys(_against_refutation(site, mention, passage, role))))
 
@@ -161,6 +184,10 @@ def _against_refutation(site: Site, mention: Mention, passage: Passage, role: Ro
         word := re.search(r"\b(otherwise|else|if not|(other|remaining|opposite) case)\b", said[-400:])
     ):
         yield f"the case that '{word[0]}' begins"
+    if re.search(r"[¤§][\s,]*or( else)? $", mention.before) or re.match(r"[\s,]*or( else)? [¤§]", mention.after):
+        yield "the other alternative, after or before 'or'"
+    if _DENIED.search(mention.before) or _DENIED_AFTER.match(mention.after) or _SOLVED.search(mention.before):
+        yield "whether the text claims it, or only speaks of it"
     if any(item.text in known.IMPLICATIONS for item in mention.items):
         yield "the other parts of the implication that it stands in"
     yield from _of_symbols(site, own, passage)
@@ -292,11 +319,20 @@ def _against_proof(site: Site, mention: Mention, passage: Passage, role: Role | 
         return
     own = mentions(relation.link.items)
     yield from overreach(site, mention, passage) if mention.in_statement else ()
+    yield from wider_in_words(site, mention, passage)
+    yield from _of_dots(site)
     for directive in (each for each in relation.directives if each.verb in ("assume", "given", "case")):
         if shared := mentions(directive.items) & own:
             yield from _ended(directive, shared, site, mention, passage)
     yield from _taken_anew(site, mention, passage, own)
     yield from _freed(site, mention, passage)
+
+
+def _of_dots(site: Site) -> Iterator[str]:
+    """Dots may count down, where the sum that they are read as has no terms."""
+    sums = (each for each in subterms(site.goal) if each.op == "Sum" and "\\dots" in spell(site.relation.link.items))
+    if any(follows([less(each.args[3], each.args[2])], [it.body for it in site.assumed]) for each in sums):
+        yield "the dots stand for no terms, and do not count down"
 
 
 def _freed(site: Site, mention: Mention, passage: Passage) -> Iterator[str]:

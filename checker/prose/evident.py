@@ -18,7 +18,15 @@ def follows(claims: Iterable[Term], facts: Iterable[Term]) -> bool:
         if claim.op == "!=":
             one, other = map(_side, claim.args)
             return _leads((one, other, True), orders) or _leads((other, one, True), orders)
-        return bool(wanted := _orders(claim)) and all(_leads(order, orders) for order in wanted)
+        return bool(wanted := _orders(claim)) and all(leads(*order) for order in wanted)
+
+    def leads(low: _Side, high: _Side, is_strict: bool) -> bool:
+        """Sums, products and quotients of what is positive are positive."""
+        if _leads((low, high, is_strict), orders):
+            return True
+        if isinstance(high, Fraction) or not (isinstance(low, Fraction) and low == 0 and high.op in ("+", "*", "/")):
+            return False
+        return all(leads(low, _side(each), is_strict or high.op == "/") for each in high.args)
 
     return all(part in given or holds(part) for claim in claims for part in conjuncts(claim))
 
@@ -46,14 +54,23 @@ def _side(term: Term) -> _Side:
     return term
 
 
+def _shifts(side: _Side) -> list[_Order]:
+    """That n - 1 < n < n + 1."""
+    if isinstance(side, Fraction) or side.op not in ("+", "-") or side.args[1].op != "num" or side.args[1].value <= 0:
+        return []
+    return [(side.args[0], side, True) if side.op == "+" else (side, side.args[0], True)]
+
+
 def _leads(wanted: _Order, orders: list[_Order]) -> bool:
     """Whether a chain of the orders runs from the lower side to the upper."""
     start, end, is_strict = wanted
     sides = {start, end, *(side for order in orders for side in order[:2])}
+    shifts = [order for side in sides for order in _shifts(side)]
     numbers = sorted({Fraction(0), *(side for side in sides if isinstance(side, Fraction))})
     above: dict[_Side, list[tuple[_Side, bool]]] = {}
     for low, high, differ in (
         *orders,
+        *shifts,
         *((low, high, True) for low, high in pairwise(numbers)),
         *((Fraction(0), side, False) for side in sides if _is_never_negative(side)),
     ):

@@ -34,6 +34,10 @@ class Text:
     def statements(self) -> Statements:
         return Statements(self.paper, self.passages, self.role)
 
+    @cached_property
+    def words(self) -> str:
+        return "\n".join(each.words for each in self.passages.values())
+
     def clues(self, unit: Unit, event: int) -> Guesses:
         if unit not in self._letters:
             self._letters[unit] = letters_of(self.passages[unit], self.usage, self.places[event])
@@ -56,7 +60,7 @@ class Text:
 
     def doubts(self, site: Site) -> Doubts:
         found = self.mentions.get(site.relation.event)
-        return doubts.doubts_at(site, *found, self.role(site.relation)) if found else Doubts()
+        return doubts.doubts_at(site, *found, self.role(site.relation), self.words) if found else Doubts()
 
     def text_of(self, unit: Unit, sites: Mapping[Span, Site]) -> "UnitText":
         return UnitText(self, unit, sites)

@@ -32,3 +32,14 @@ def test_one_side_does_not_bound_an_absolute_value():
     assert follows(facts("x > -1; x < 1"), facts("Abs(x) < 1"))
     assert not follows(facts("Abs(x) < 1"), facts("x < 1"))
     assert not follows(facts("x >= 1"), facts("Abs(x) == 1"))
+
+
+def test_signs_pass_to_sums_products_and_quotients():
+    assert follows(facts("a*b > 0; a/b + a > 0; a*c >= 0"), facts("a > 0; b > 0; c >= 0"))
+    assert not follows(facts("a*c > 0"), facts("a > 0; c >= 0"))
+    assert not follows(facts("a/c >= 0"), facts("a > 0; c >= 0"))
+
+
+def test_a_shift_by_a_number_has_its_direction():
+    assert follows(facts("m - 1 < n; m < n + 1"), facts("m <= n"))
+    assert not follows(facts("m + 1 <= n"), facts("m < n"))

@@ -47,6 +47,7 @@ LAWS: Mapping[str, Sequence[str]] = {
 _CONSTANTS = {"convex": (0, 1), "concave": (0, 1), "lipschitz": (1,), "smooth": (1,)}  # how many it may have
 _SPACES = {"increasing": ("",), "decreasing": ("",), "norm": ("^d",), "projection": ("^d",)}
 _EXAMPLES = {"norm": r"\|\cdot\|_1", "probabilities": r"p_i for i = 1, \dots, n", "lipschitz": "f, L", "smooth": "f, L"}
+_NO_NORM = re.compile(r"_\{?(\\ell_\{?)?(0|1/[0-9]|\\frac\{?1)")
 _LETTER = re.compile(r"\\[A-Za-z]+|[A-Za-z]{2,}|[A-Za-z]")
 
 
@@ -63,6 +64,8 @@ def meaning_of(verb: str, items: Items) -> Iterator[tuple[str, str]]:
     is_named = {"norm": subject.count("\\cdot") == 1, "probabilities": len(ranges) == 1}.get(verb, own is not None)
     if not is_named or len(constants) not in _CONSTANTS.get(verb, (0,)) or not all(constants):
         raise Unread(f"write it as `{verb} {_EXAMPLES.get(verb, 'f')}`")
+    if verb == "norm" and _NO_NORM.search(subject):
+        raise Unread("with an index below 1 it is no norm; `assume` the laws that it has")
     outer = "".join(f" for {spell(each)}" for each in ranges)
     if verb == "probabilities":
         yield "assume", LAWS[verb][0].replace("F", f" {subject} ") + outer
@@ -75,7 +78,7 @@ def meaning_of(verb: str, items: Items) -> Iterator[tuple[str, str]]:
     shape = own.pattern if own and is_sequence else subject if verb == "norm" else None
     if shape is None:
         yield "function", subject
-    elif verb == "norm" and len(name) == 1:
+    elif verb == "norm" and "_" not in subject:
         yield verb, subject
     if verb == "projection" or any("\\nabla" in each for each in LAWS[verb]):
         yield "vector", subject if verb == "projection" else f"\\nabla {subject}"

@@ -7,7 +7,7 @@ from checker.proof.source import Span
 from checker.readers.latex.directives.verbs import MARKS, SCOPED, Directive, read_directives
 from checker.readers.latex.outline.relations import Relation, Relations
 from checker.readers.latex.tex import vocabulary as known
-from checker.readers.latex.tex.events import Event
+from checker.readers.latex.tex.events import NOTE, Event
 from checker.readers.latex.tex.tokens import as_typed
 
 Part = tuple[int, Event] | Relation | Directive
@@ -23,6 +23,8 @@ class Marks:
         self._waiting: list[Directive] = []
         self._last: list[Relation] = []  # of the last display
         self._last_line: tuple[str, int] | None = None  # on which it ended
+        self._notes = 0  # how many footnotes are open
+        self._noted: set[Relation] = set()  # those in footnotes
         for number, event in enumerate(relations.events):
             self._visit(number, event)
         self._refuse_waiting("this directive is on no step's line, and no display with a step follows it")
@@ -40,6 +42,9 @@ class Marks:
                 )
         self.parts.append((number, event))
         found = self.relations.of(number)
+        if event.text == NOTE:
+            self._notes += 1 if event.kind == "begin" else -1
+        self._noted.update(found if self._notes else ())
         if event.kind in ("display", "unclosed") and number not in self.relations.absorbed:
             self._display(number, found)
         else:
@@ -55,10 +60,9 @@ class Marks:
     def _outside(self, directive: Directive) -> None:
         """At the end of a line, a directive is meant for the formulas of that line too."""
         line = _line(directive.location)
-        inline: list[Relation] = []
-        for part in () if directive.is_alone else reversed(self.parts[-200:]):
-            if isinstance(part, Relation) and part.kind != "display" and _line(part.location) == line:
-                inline.insert(0, part)
+        inline = [] if directive.is_alone else self._inline_on(line)
+        if directive.verb == "given":  # what a footnote remarks is no hypothesis
+            inline = [each for each in inline if each not in self._noted] or inline
         is_after_display = not directive.is_alone and line == self._last_line
         if directive.verb not in MARKS:
             if is_after_display and directive.verb != "end":
@@ -71,6 +75,9 @@ class Marks:
             self._attach(directive, [*shown, *(each for each in inline if each not in shown)])
         else:
             self._waiting.append(directive)
+
+    def _inline_on(self, line: tuple[str, int]) -> list[Relation]:
+        return _on_line([it for it in self.parts[-200:] if isinstance(it, Relation) and it.kind != "display"], line)
 
     def _display(self, number: int, found: list[Relation]) -> None:
         events = [self.relations.events[at] for at in range(number, number + 8) if self._is_of(at, number)]

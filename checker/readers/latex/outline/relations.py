@@ -62,7 +62,7 @@ class Relations:
     def __init__(self, events: Sequence[Event], project: Project) -> None:
         self.events, self.project = events, project
         self.formulas = {at: typeset_or_why(it) for at, it in enumerate(events) if it.kind in ("display", "inline")}
-        self.absorbed: dict[int, int] = {}  # displays that go on with the last expression of another
+        self.absorbed: dict[int, int] = {}  # formulas that go on with the last expression of another
         self._chains = 0
         self._tail: tuple[tuple[Item, ...], int] | None = None  # the last side so far, and its chain
         self._sentence: list[Relation] = []
@@ -114,10 +114,11 @@ class Relations:
             has_sign = any(known.SAME.get(each.text, each.text) in known.RELATIONS for each in event.tokens)
             kind: Kind = "display" if event.kind == "display" else "inline"
             return [self._problem(number, str(items), kind)] if kind == "display" or has_sign else []
+        items = self._gathered(number, items)
         if event.kind == "inline":
+            self.formulas[number] = items
             found = self._loose(items, "inline", number, may_quantify=self._is_after_for)
         else:
-            items = self._gathered(number, items)
             found, self._references, self._is_after_for = self._display(number, items), [], False
         if any(item.text == "." for item in items[-3 if event.kind == "display" else -1 :]):
             self._sentence, self._references = [], []
@@ -164,15 +165,17 @@ class Relations:
         return found + [it for chain in _with_both_sides(chains, items) for it in self._relations(chain, kind, number)]
 
     def _gathered(self, number: int, items: Items) -> list[Item]:
-        """A display, with those right after it that go on with its last expression."""
-        found = list(items)
+        """A formula, with those of its kind right after it that go on with its last expression."""
+        found, kind = list(items), self.events[number].kind
         for later in range(number + 1, len(self.events)):
             event, more = self.events[later], self.formulas.get(later)
-            if event.kind == "words" and not event.text.strip():
+            if event.kind == "words" and not event.text.strip(None if kind == "display" else " "):
                 continue
-            if event.kind != "display" or not isinstance(more, list) or not _goes_on(found, more):
+            if event.kind != kind or not isinstance(more, list) or not more:
                 break
-            found += [Item(ROW, more[0].where), *more]
+            if not (_goes_on(found, more) or (kind == "inline" and more[0].text in known.RELATIONS)):
+                break
+            found += [Item(ROW, more[0].where), *more] if kind == "display" else more
             self.absorbed[later] = number
         return found
 

@@ -24,6 +24,8 @@ from checker.terms import (
     subterms,
 )
 
+_WIDEST_STEP = 10
+
 
 def dotted_sum(items: Items, setting: Setting, read: Read) -> Written:
     """Raises Unread."""
@@ -40,7 +42,14 @@ def dotted_sum(items: Items, setting: Setting, read: Read) -> Written:
     while step > 0 and first and _is_term(general, index.term, shifted(low, -ONE.value), written[first - 1].term):
         first, low, printed = first - 1, shifted(low, -ONE.value), printed + 1
     is_indexed = any(index.term in arg.variables for each in _calls(general) for arg in each.args)
-    if set(signs[first : dots + 2]) != {"+"} or not (is_indexed or printed > 1):
+    left, right = (low, high)[::step]
+    beside = [each for each in ((first - 1, left, -step), (dots + 2, right, step)) if each[0] in written]
+    skips = printed == 1 and any(  # as a_1 + a_3 + ... does
+        _is_term(general, index.term, shifted(end, way * gap * ONE.value), written[at].term)
+        for at, end, way in beside
+        for gap in range(2, _WIDEST_STEP + 1)
+    )
+    if set(signs[first : dots + 2]) != {"+"} or skips or not (is_indexed or printed > 1):
         raise Unread("the terms that are printed do not fix what the dots stand for")
     ends = (setting.written(each) for each in (low, high))
     written[first] = setting.made("Sum", setting.written(general), index, *ends)
@@ -54,7 +63,7 @@ def _rule(before: Term, after: Term, index: Term, setting: Setting) -> tuple[Ter
     """The general term, the limits, and whether the index goes up (1) or down (-1)."""
     paths = list(_differences(before, after, ()))
     pairs = [(part_at(before, path), part_at(after, path)) for path in paths]
-    if pairs and all(other.op == "num" and one.variables for one, other in pairs):
+    if pairs and all(_falls(one, other) for one, other in pairs):
         return *_rule(after, before, index, setting)[:3], -1
     low, high = pairs[0] if pairs else (ZERO, ZERO)
     is_count = high.op == "int" or (high.op in ("+", "-") and not any(each.args for each in high.args))
@@ -65,6 +74,12 @@ def _rule(before: Term, after: Term, index: Term, setting: Setting) -> tuple[Ter
     for path, (offset, _) in zip(paths, offsets, strict=True):
         before = replace_at(before, path, shifted(index, offset or ZERO.value))
     return before, low, high, 1
+
+
+def _falls(start: Term, end: Term) -> bool:
+    """As from n to 1, or to n - k."""
+    is_less = end.op == "-" and end.args[0] is start
+    return bool(start.variables) and (end.op == "num" or is_less)
 
 
 def _differences(one: Term, other: Term, path: Path) -> Iterator[Path]:

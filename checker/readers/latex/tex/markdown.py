@@ -33,7 +33,7 @@ _PART = re.compile(
     r"|[*_]*(?:Theorem|Lemma|Proposition|Corollary|Claim|Definition|Remark|Example) [A-Z]?[0-9.]*[0-9](?=[*_]*[.:]| \()"
     r"|[0-9]+(?:\.[0-9]+)* [A-Z][^\r\n.$<]{0,80}(?=[\r\n])|[*_]*Proof(?=[*_]*[.:]))"
     r"|(?P<paragraph>(?:\r\n|\r(?!\n)|\n)[ \t]*[\r\n]+)"
-    r"|(?P<words>[A-Za-z]_[a-z0-9]\b|[A-Za-z]+(?: [A-Za-z]+\b)*|[.,:;])"
+    r"|(?P<words>[A-Za-z]_[a-z0-9]\b|[A-Za-z]+(?: [A-Za-z]+\b)*|[.,:;]|(?<=\$ )[<>=≤≥]=?(?= [$0-9]))"
     r"|\\\$",
     re.DOTALL | re.MULTILINE,
 )

@@ -15,6 +15,7 @@ from checker.readers.latex.layout.items import Unread, spell, split_at
 from checker.readers.latex.terms.conditions import read_conditions
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.blocks import Frame, Placed
+from checker.readers.latex.translate.bounds import side_of, subject_of
 from checker.readers.latex.translate.links import Read
 from checker.readers.latex.translate.scopes import InScope, Scopes
 from checker.terms import ONE, RELATIONS, Term, make, oriented
@@ -29,17 +30,7 @@ def is_assumed(read: Read, scope: InScope) -> bool:
 
 def is_range(read: Read) -> bool:
     """Whether it only puts symbols between numbers."""
-    return all(_subject(part) for goal in read.goals for part in goal.fact.split())
-
-
-def _subject(fact: Fact) -> Term | None:
-    if fact.body.op not in RELATIONS:
-        return None
-    for side, other in (fact.body.args, fact.body.args[::-1]):
-        side = side.args[0] if side.op == "Abs" else side
-        if side.name and not names_in(Fact(other)):
-            return side
-    return None
+    return all(subject_of(part) for goal in read.goals for part in goal.fact.split())
 
 
 def objections(hypotheses: Sequence[Read], conclusions: Sequence[Read], scopes: Scopes) -> Iterator[Placed]:
@@ -55,12 +46,14 @@ def objections(hypotheses: Sequence[Read], conclusions: Sequence[Read], scopes: 
             for goal in goals:
                 for part in goal.fact.split():
                     limits_constant = any(term in part.parts for _, term in scope.declared.unknowns)
-                    if directive.verb != "assume" or not (limits_constant or _is_spoken_of(part, printed, ranged)):
+                    is_compared = directive.verb == "assume" or _is_superseded(directive, part, printed)
+                    if not (is_compared and (limits_constant or _is_spoken_of(part, printed, ranged))):
                         silent.append(part)
                         continue
-                    objection = f"`assume {directive.text}` says more than the statement prints of its symbols"
+                    text = directive.text or spell(directive.items)
+                    objection = f"`{directive.verb} {text}` says more than the statement prints of its symbols"
                     own = Goal(part, scopes.in_directive(directive, scope.declared).written(part.body), goal.ranges)
-                    checked.append((own, Reading(objection=objection), directive.text))
+                    checked.append((own, Reading(objection=objection), text))
         frame = Frame((*printed, *silent))
         for goal, reading, text in checked:
             if (frame, goal.fact) not in seen:
@@ -68,6 +61,11 @@ def objections(hypotheses: Sequence[Read], conclusions: Sequence[Read], scopes: 
                 link = Link(goal.written, f"the directive {text}", reading=reading, may_repeat=True)
                 yield (frame,), Claim((Chain((link,), (goal.fact,), goal.ranges),))
     yield from _defined_ranges(hypotheses, scopes)
+
+
+def _is_superseded(directive: Directive, part: Fact, printed: Sequence[Fact]) -> bool:
+    """Whether the statement prints another bound in the place of one that was given."""
+    return directive.verb == "given" and part not in printed and side_of(part) in map(side_of, printed)
 
 
 def _printed(
@@ -80,29 +78,26 @@ def _printed(
     order = {relation: at for at, relation in enumerate(scopes.unit.statement)}
     facts: list[tuple[Fact, int]] = []
     ranged: set[Term | str] = set()
+    claims = [*conclusions, *(each for each in hypotheses if scopes.prose.role(each.relation) == "claim")]
     for read in hypotheses:
         at, sentence = order[read.relation], read.relation.sentence
         is_later = conclusion and conclusion is not conclusions[-1] and at > order[conclusion.relation]
         if conclusion and is_later and sentence is not conclusion.relation.sentence:
             break
-        part = sum(order[each.relation] < at and each.relation.sentence is not sentence for each in conclusions)
+        part = sum(order[each.relation] < at and each.relation.sentence is not sentence for each in claims)
         new = [each for goal in read.goals for each in goal.fact.split()]
-        facts = [(old, number) for old, number in facts if number == part or _side(old) not in map(_side, new)]
+        facts = [(old, number) for old, number in facts if number == part or side_of(old) not in map(side_of, new)]
         facts += [(each, part) for each in (*new, *_conventions(read))]
-        ranged |= {name for each in new if (subject := _subject(each)) for name in names_in(Fact(subject, each.bound))}
+        ranged |= {
+            name for each in new if (subject := subject_of(each)) for name in names_in(Fact(subject, each.bound))
+        }
         ranged |= _reals(read, scopes)
     for goal in (each for each in (conclusion.goals if conclusion else ()) if not each.fact.bound):
         new = [part for each in goal.fact.guards for part in Fact(each).split()]  # the conditions beside it
-        facts = [(old, number) for old, number in facts if _side(old) not in map(_side, new)]
+        facts = [(old, number) for old, number in facts if side_of(old) not in map(side_of, new)]
         facts += [(each, -1) for each in new]
-        ranged |= {name for each in new if _subject(each) for name in names_in(each)}
+        ranged |= {name for each in new if subject_of(each) for name in names_in(each)}
     return [fact for fact, _ in facts], ranged
-
-
-def _side(fact: Fact) -> object:
-    """Which symbol a fact bounds, and from which side."""
-    subject = _subject(fact)
-    return (subject, oriented(fact.body).args[0] is subject) if subject else fact
 
 
 def _conventions(read: Read) -> list[Fact]:
@@ -113,12 +108,14 @@ def _conventions(read: Read) -> list[Fact]:
 
 
 def _reals(read: Read, scopes: Scopes) -> set[Term | str]:
-    """The symbols that it says are any real numbers."""
+    """The symbols that it says are any real numbers or vectors."""
     relation = read.relation
     setting = scopes.setting(scopes.at(relation.directives).declared, relation.event, relation.location)
     try:
         found = read_conditions(relation.link.items, setting) if relation.link.relation.text == "\\in" else None
-        return {name for each in found.reals for name in names_in(Fact(setting.read(each).term))} if found else set()
+        terms = [setting.read(each) for each in found.reals] if found else []
+        terms += [setting.vector(setting.parse(each), setting) for each in found.vectors] if found else []
+        return {name for each in terms for name in names_in(Fact(each.term))}
     except Unread:
         return set()
 
@@ -126,7 +123,7 @@ def _reals(read: Read, scopes: Scopes) -> set[Term | str]:
 def _is_spoken_of(assumed: Fact, printed: Sequence[Fact], ranged: set[Term | str]) -> bool:
     """Whether the statement gives each of its symbols a range, or prints a relation of just those symbols."""
     names = names_in(Fact(assumed.body, assumed.bound))
-    is_plain = all(each.op not in ("Mean", "Prob", "Sum", "norm") for each in assumed.parts)
+    is_plain = all(each.op not in ("Mean", "Prob", "Sum") for each in assumed.parts)
     is_alike = any(names == names_in(Fact(each.body, each.bound)) for each in printed) and assumed.body.op != "=="
     return bool(names) and assumed.body.op in (*RELATIONS, "or") and ((names <= ranged and is_plain) or is_alike)
 

@@ -1,0 +1,288 @@
+"""What a statement supposes in words, set against its directives. Each finding keeps a step from being proved."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from checker.proof.identity import difference
+from checker.prose.evident import follows
+from checker.prose.overreach import heads_of
+from checker.prose.passages import Mention, Passage
+from checker.prose.roles import cue_of
+from checker.prose.sentences import sentences_of
+from checker.prose.statements import heads_in
+from checker.prose.wordings import Worded, worded_in
+from checker.readers.latex.directives.properties import LAWS
+from checker.readers.latex.directives.verbs import items_of
+from checker.readers.latex.formula.forms import mentions, symbols_in
+from checker.readers.latex.formula.symbols import lone_symbol
+from checker.readers.latex.layout.items import Items, Unread, spell, split_at
+from checker.readers.latex.terms.conditions import read_conditions
+from checker.readers.latex.terms.quantifiers import split_quantifiers
+from checker.readers.latex.translate.formulas import statement_in
+from checker.readers.latex.translate.prose import Site
+from checker.terms import ONE, RELATIONS, ZERO, Term, at_most, conjuncts, less, substitute, subterms
+
+_LISTED = r"(?:\s*(?:,|,?\s*and)\s*¤)*"
+_REAL_AFTER = re.compile(rf"{_LISTED}\s*(be|is|are) (an? |two |three )?real(s| numbers?)?\s*([,.]|$)")
+_SAYS_MORE = re.compile(r"®|\b(small|large[rs]?t?|smaller|enough|suitabl\w+|above|before|assumptions?|order\w*)\b")
+_OPPOSITES = {"convex": "concave", "concave": "convex", "increasing": "decreasing", "decreasing": "increasing"}
+_ON = re.compile(r"\b(convex|concave|lipschitz|smooth|\w*creasing)( continuous)?( function)? on (the interval )?$")
+_ABSOLUTE = re.compile(r"\b(absolute|universal|numerical)( positive)? constants? (¤\s*(,|and)\s*)*$")
+_FREE_OF = re.compile(
+    r"\b(independent(ly)? of|not depend(ing)? on|uniform(ly)? (in|over)( all)?) (¤\s*(,|and|or)\s*)*$"
+)
+_ONLY_ON = re.compile(r"\bdepend\w* (only on|on (?=¤[¤, and]* (only|alone)))\s*(?P<list>¤(\s*(,|,? and)\s*¤)*)")
+_EXAMPLE = re.compile(r"\b(for (example|instance)|e\.g|typically|usually|in practice|resp)\b[.,\s]*$")
+_EVERY = re.compile(r"\b(any|every|all|each)( (positive|non-?negative|real|number|constant)s?)* $")
+_WEAKER = r"(?<!quasi-)(?<!quasi)(?<!log-)(?<!locally )(?<!locally ¤-)"
+_NAMES = {
+    "convex": "convex|linear|affine", "concave": "concav|linear|affine", "lipschitz": "lipschitz|contract|expansive",
+    "smooth": "smooth|lipschitz", "increasing": "creasing|monoton", "decreasing": "creasing|monoton",
+}  # fmt: skip
+_ANY_NORM = re.compile(r"\b(any|every|arbitrary|general) norm\b")
+_ANY_RANDOM = re.compile(r"\b(any|every|all|arbitrary) (two )?(bounded |real |real-valued )?random variables\b")
+
+
+def surplus(site: Site, passage: Passage, everything: str) -> Iterator[str]:
+    """For a claim in a statement. `everything` is the words of the whole paper."""
+    words = passage.words[: passage.statement_end]
+    stated = [each for each in passage.mentions if each.in_statement and not each.is_note]
+    supposed = [each for each in stated if each.relations and cue_of(each) not in ("", "concludes")]
+    sentences = (each for each in sentences_of(passage) if each.mentions[0].in_statement)
+    worded = [it for each in sentences for it in worded_in(each, passage)]
+    if not _SAYS_MORE.search(words):
+        yield from _of_ranges(site, worded, stated, supposed)
+        yield from _of_members(site, worded, stated, supposed)
+        yield from _of_unnamed(site, stated, supposed, everything)
+    yield from _of_choices(site, stated)
+    yield from _of_properties(site, worded, stated, supposed, words)
+    yield from _of_domains(site, stated)
+    yield from _of_constants(site, stated, words)
+    yield from _of_some(site, stated, supposed)
+    if site.setting.context.declared.is_euclidean and (word := _ANY_NORM.search(words)):
+        yield f"the norm is Euclidean, though the text has '{word[0]}'"
+    is_independent = any(each.verb == "independent" for each in site.relation.directives)
+    if is_independent and _ANY_RANDOM.search(words) and not re.search(r"independent|i\.?i\.?d", words):
+        yield "the random variables are independent, though the text has any"
+
+
+def _conditions(items: Items, site: Site) -> list[Term]:
+    try:
+        return [part for each in read_conditions(items, site.setting).facts for part in conjuncts(each.term)]
+    except Unread:
+        return []
+
+
+def _values(items: Items, site: Site) -> list[Term]:
+    """Those of the symbols that a formula lists before any relation."""
+    found = []
+    for name in split_at(split_at(items, "<", ">", "\\le", "\\ge", "=", "\\in")[0], ","):
+        with suppress(Unread):
+            found += [site.setting.read(name).term] if lone_symbol(name) else []
+    return found
+
+
+def _of_ranges(
+    site: Site, worded: Sequence[Worded], stated: Sequence[Mention], supposed: Sequence[Mention]
+) -> Iterator[str]:
+    """The words give symbols their ranges, and an `assume` says more of just those symbols."""
+    said: list[Term] = []
+    for text in (each.directive for each in worded if each.directive.startswith("assume ")):
+        with suppress(Unread):
+            said += _conditions(items_of(text.removeprefix("assume ")), site)
+    in_words = {name for each in said if len(each.variables) == 1 for name in each.variables}
+    in_words |= {it for each in stated if _REAL_AFTER.match(each.after) for it in _values(each.items, site)}
+    means = {each.args[0] for each in said if each.op in RELATIONS and each.args[0].op == "Mean"}
+    printed = [it for each in supposed for it in _conditions(each.items, site)]
+    said += printed
+    counts = (name for name in in_words if name.op == "int" and follows([at_most(ZERO, name)], said))
+    said += [at_most(ONE, name) for name in counts]  # an author may count from 1
+    ranged = in_words | {name for each in printed if len(each.variables) == 1 for name in each.variables}
+    for directive in (each for each in site.relation.directives if each.verb == "assume"):
+        for part in () if split_quantifiers(directive.items)[1] else _conditions(directive.items, site):
+            names = part.variables
+            is_plain = part.op in RELATIONS and not any(each.args and each.name for each in subterms(part))
+            is_printed = any(names <= each.variables for each in printed)  # then the prover compares the two
+            is_ranged = is_plain and names <= ranged and names & in_words & site.goal.variables and not is_printed
+            is_mean = part.op == "==" and part.args[0] in means and part.args[1].op == "num"
+            if (is_ranged or is_mean) and not follows([part], said):
+                yield f"{directive.text} is meant, though the statement's words do not say so much"
+
+
+def _of_members(
+    site: Site, worded: Sequence[Worded], stated: Sequence[Mention], supposed: Sequence[Mention]
+) -> Iterator[str]:
+    r"""The same for `a_1, \dots, a_n`, if no printed hypothesis speaks of them."""
+    for family in (each for each in stated if "\\dots" in spell(each.items) and not each.relations):
+        heads = heads_in(split_at(family.items, ",")[0])
+        texts = [each.directive.partition(" ") for each in worded if each.subject is family]
+        is_open = all(verb == "assume" for verb, _, _ in texts) and (texts or _REAL_AFTER.match(family.after))
+        if not is_open or any(heads & heads_in(each.items) for each in supposed):
+            continue
+        with suppress(Unread):
+            said = [it for _, _, text in texts for it in _of_a_member(items_of(text), site)]
+            for directive in (each for each in site.relation.directives if each.verb == "assume"):
+                is_own = heads_of(directive) == heads and split_quantifiers(directive.items)[1]
+                if is_own and not follows(_of_a_member(directive.items, site), said):
+                    yield f"{directive.text} is meant, though the statement's words do not say so much"
+
+
+def _of_a_member(items: Items, site: Site) -> list[Term]:
+    """What a condition for every index says at one. Raises Unread."""
+    facts = (each.fact for each in statement_in(items, (), site.setting).goals)
+    return [substitute(each.body, dict.fromkeys(each.bound, ONE)) for each in facts]
+
+
+def _of_choices(site: Site, stated: Sequence[Mention]) -> Iterator[str]:
+    """A directive takes for granted what the words leave open, or give as an example."""
+    own, declared = mentions(site.relation.link.items), site.setting.context.declared
+    assumed = [each.body for each in site.assumed if each.is_plain]
+    for mention in (each for each in stated if mentions(each.items) & own):
+        is_assumed = (printed := _conditions(mention.items, site)) and follows(printed, assumed)
+        if is_assumed and (word := _EXAMPLE.search(mention.before)):
+            yield f"the text requires {spell(mention.items)}, though it says '{word[1]}'"
+        name = lone_symbol(mention.items)
+        if name and not name.slots and _EVERY.search(mention.before) and declared.definition(name.key):
+            yield f"{name.key} has the one value of its `let`, though the text speaks of any"
+
+
+def _of_unnamed(site: Site, stated: Sequence[Mention], supposed: Sequence[Mention], everything: str) -> Iterator[str]:
+    """The statement says what a function is, and a directive gives it a property that the paper never names."""
+    described = {it for each in stated if re.match(r"\s*(be|is) ", each.after) for it in heads_in(each.items[:1])}
+    described -= {it for each in supposed if "\\to" not in spell(each.items) for it in heads_in(each.items)}
+    for text in dict.fromkeys(each.text for each in site.relation.directives if each.verb == "assume"):
+        verb, head, _ = _property(text) or ("", "", "")
+        is_described = head in described & heads_in(site.relation.link.items) and verb in _NAMES
+        if is_described and not re.search(f"{_WEAKER}({_NAMES[verb]})", everything):
+            yield f"`{text}` is meant, though the paper does not say so of {head}"
+
+
+def wider_in_words(site: Site, mention: Mention, passage: Passage) -> Iterator[str]:
+    """A claim "on [0, 1]", "for every positive x" or "for all x", under a directive that narrows x."""
+    bounds = [it for each in site.assumed if each.is_plain for it in conjuncts(each.body) if len(it.variables) == 1]
+    reals = [each for each in site.goal.variables if each.op == "real"]
+    for other in (each for each in passage.sentence_of(mention) if not each.relations and not each.is_display):
+        is_next = other.offset > mention.offset and re.match(r"\s*(on|over) ¤", mention.after)
+        if is_next and re.search(r"\b(on|over) $", other.before) and len(reals) == 1:
+            with suppress(Unread):
+                name = site.setting.lexicon.spellings.get(reals[0], "")
+                said = _conditions(items_of(f"{name} \\in {spell(other.items)}"), site)
+                is_interval = spell(other.items)[:1] in ("(", "[")
+                if is_interval and not follows([it for it in bounds if it.variables == {reals[0]}], said):
+                    yield f"the directives on {name} hold on all of {spell(other.items)}"
+        word = re.search(r"\bfor (?:all|any|every|each) (positive )?$", other.before)
+        for value in (each for each in _values(other.items, site) if word and each in reals):
+            assert word
+            is_bare = re.match(r"\s*([,.:]|$|we\b|¤|§)", other.after)
+            printed = (it for each in passage.mentions if each.relations for it in _conditions(each.items, site))
+            is_ranged = not word[1] and any(it.variables == {value} and it in bounds for it in printed)
+            own = [it for it in bounds if it.variables == {value}]
+            if is_bare and not is_ranged and not follows(own, [less(ZERO, value)] if word[1] else []):
+                yield f"the directives on {spell(other.items)} still hold where the text takes it anew"
+
+
+def _property(text: str) -> tuple[str, str, str] | None:
+    """The verb, the subject and the constant, if this is the directive of a named property."""
+    verb, _, rest = text.partition(" ")
+    try:
+        subject, *constants = split_at(split_quantifiers(items_of(rest))[0], ",")
+    except Unread:
+        return None
+    own = next(symbols_in(subject), None)
+    return (verb, own.head, "".join(map(spell, constants))) if verb in LAWS and own else None
+
+
+def _of_properties(
+    site: Site, worded: Sequence[Worded], stated: Sequence[Mention], supposed: Sequence[Mention], words: str
+) -> Iterator[str]:
+    """A directive names a property, and the statement gives its subject another."""
+    said = list(filter(None, (_property(each.directive) for each in worded)))
+    named = {each.text: _property(each.text) for each in site.relation.directives if each.verb == "assume"}
+    heads = heads_in(site.relation.link.items)
+    for text, (verb, head, constant) in ((text, it) for text, it in named.items() if it and it[1] in heads):
+        own = [value for name, subject, value in said if (name, subject) == (verb, head)]
+        about = [each for each in supposed if head in heads_in(each.items[:1])]
+        if own:  # the prover is not asked about constants, so any difference counts
+            differs = bool(constant) and not any(_is_equal(constant, each, site) for each in own)
+            differs &= any(own) or "strong" not in words
+        elif verb == "probabilities":
+            is_summed = any(re.search(r"\\sum|\+|\\Delta", spell(each.items)) for each in supposed)
+            differs = bool(about) and not is_summed and not re.search(r"probabilit|distribution|simplex|sum", words)
+        else:
+            is_opposite = any((name, subject) == (_OPPOSITES.get(verb), head) for name, subject, _ in said)
+            is_opposite |= any(head in heads_in(each.items) and _is_called_opposite(each, verb) for each in stated)
+            is_defined = any(it.link.relation.text in ("=", ":=") for each in about for it in each.relations)
+            is_either = verb.endswith("creasing") and "monoton" in words
+            differs = is_opposite or ((is_defined or is_either) and verb not in words and verb in _OPPOSITES)
+        if differs:
+            yield f"`{text}` is meant, though the statement says otherwise of {head}"
+
+
+def _is_called_opposite(mention: Mention, verb: str) -> bool:
+    return verb in _OPPOSITES and bool(re.match(rf"\s*(be|is) (an? )?(strictly )?{_OPPOSITES[verb]}\b", mention.after))
+
+
+def _is_equal(one: str, other: str, site: Site) -> bool:
+    try:
+        terms = [site.setting.read(items_of(each)).term for each in (one, other) if each]
+    except Unread:  # it may hold a macro
+        return True
+    return len(terms) == 2 and difference(*terms) == 0
+
+
+def _of_domains(site: Site, stated: Sequence[Mention]) -> Iterator[str]:
+    """A named property holds everywhere, and the words give it an interval that an argument may leave."""
+    if not any(each.verb == "assume" and _property(each.text) for each in site.relation.directives):
+        return
+    spellings, assumed = site.setting.lexicon.spellings, [each.body for each in site.assumed if each.is_plain]
+    arguments = {it for each in subterms(site.goal) if each.op == "call" for it in each.args if not it.args}
+    for mention in (each for each in stated if _ON.search(each.before)):
+        for argument in arguments:
+            name = str(argument) if argument.op == "num" else spellings.get(argument, "")
+            with suppress(Unread):
+                within = _conditions(items_of(f"{name} \\in {spell(mention.items)}"), site)
+                if spell(mention.items)[:1] in ("(", "[") and not follows(within, assumed):
+                    yield f"the property also holds at {name}, which may lie outside {spell(mention.items)}"
+
+
+def _of_constants(site: Site, stated: Sequence[Mention], words: str) -> Iterator[str]:
+    """A constant or a threshold may depend on more than the words allow."""
+    regime, declared = site.setting.regime, site.setting.context.declared
+    depends = set(regime.fixed if regime else ())
+    depends |= {name for _, term in declared.unknowns for name in term.variables}
+    allowed = {
+        value
+        for found in _ONLY_ON.finditer(words)
+        for each in stated
+        if found.start("list") <= each.offset < found.end()
+        for value in _values(each.items, site)
+    }
+    barred = depends - allowed if allowed else set()
+    for mention in stated:
+        if _ABSOLUTE.search(mention.before):
+            values = (each for each in _values(mention.items, site) if each.args)
+            barred |= {name for each in values for name in each.variables}
+            barred |= {it for it in _values(mention.items, site) if _is_renamed(it, mention, site)}
+        elif _FREE_OF.search(mention.before) and not allowed and len(declared.unknowns) <= 1:
+            barred |= depends.intersection(_values(mention.items, site))
+    if names := sorted(site.setting.lexicon.spellings.get(each, str(each)) for each in barred):
+        yield f"the constant may depend on {', '.join(names)}, though the text says that it does not"
+
+
+def _is_renamed(value: Term, mention: Mention, site: Site) -> bool:
+    """Whether a `let` makes the symbol stand for another."""
+    definition = site.setting.context.declared.definition
+    return value in value.variables and any(definition(key) for key in mentions(mention.items[:1]))
+
+
+def _of_some(site: Site, stated: Sequence[Mention], supposed: Sequence[Mention]) -> Iterator[str]:
+    """A condition for some index, which a directive has for every index."""
+    for index in (each for each in stated if re.search(r"¤ (holds )?for (some|at least one) $", each.before)):
+        condition = stated[stated.index(index) - 1]
+        indices = {key for own in symbols_in(condition.items) for key in mentions(own.index)}
+        if condition in supposed and indices & mentions(index.items[:1]):
+            for directive in (each for each in site.relation.directives if each.verb == "assume"):
+                body, ranges = split_quantifiers(directive.items)
+                if ranges and spell(body) == spell(condition.items):
+                    yield f"{spell(body)} holds for every index, though the text has it for some"

@@ -1,0 +1,163 @@
+"""Pairs of lemmas that differ in one phrase. The same directives prove the true one, and not the false one."""
+
+import pytest
+
+from checker.proof.source import InputError
+from checker.run.session import Session
+from checker.run.settings import Settings
+
+POSITIVE = "LEMMA\nLet $x > 0$. <!given> "
+SQUARE = r" $x^2 \ge x$. END"
+FROM_ONE = r"LEMMA <<assume x \ge 1>> "
+MIDPOINT = r" Then $f((x+y)/2) \le (f(x)+f(y))/2$. END"
+CONVEX = "LEMMA <<convex f>> <<real x, y>> "
+FAMILY = r"LEMMA <<integer n>> <<assume n \ge 1>> <<assume a_i > 0 for i = 1, \dots, n>> "
+SUM = r" Then $\sum_{i=1}^n a_i \ge 0$. END"
+TERMS = r"LEMMA <<integer n, k>> <<real a_i>> <<assume n \ge 4, k \ge 1>> "
+PROOF = FROM_ONE + r"Let $x \ge 1$. Then $2x > 1$. PROOF "
+
+# The lemma with a @ in it, what makes it true, and what makes it false.
+PAIRS = {
+    "a relation in three formulas": (POSITIVE + r"Then $x > -1$ and $2x$~$@$ $x$. END", r"\ge", r"\le"),
+    "a side in two formulas": (POSITIVE + r"Then $x \le 2x$ $@ 5$. END", "+", "-"),
+    "signs in words": (
+        r"LEMMA <<assume a \ge b, b > 0>> Let $a$ and $b$ be positive@. Then $a^2 \ge b^2$. END",
+        r", with $a \ge b$",
+        "",
+    ),
+    "a product of signs": (
+        r"LEMMA <<assume a, b > 0, ab @>> Let $a, b$ be positive. Then $a + b > 0$. END",
+        "> 0",
+        "> 1",
+    ),
+    "reals in words": (r"LEMMA <<assume a \ge 0>> Let $a$ be @. Then $a^3 \ge 0$. END", "positive or zero", "real"),
+    "a family in words": (FAMILY + r"Let $a_1, \dots, a_n$ be @ numbers." + SUM, "positive", "real"),
+    "some index": (FAMILY + "Suppose that $a_i > 0$ for @ $i$." + SUM, "all", "some"),
+    "any vector": (
+        r"LEMMA <<vector v>> <<assume \|v\| \le 1>> Let $v \in \mathbb{R}^d$@. Then $\|v\|^2 \le 1$. END",
+        r" with $\|v\| \le 1$",
+        "",
+    ),
+    "an interval": (FROM_ONE + r"Then $x^2 \ge x$ on $[@, \infty)$. END", "1", "0"),
+    "for all": (FROM_ONE + r"Then $x^2 \ge x$ for all $@$. END", r"x \ge 1", "x"),
+    "every value": (r"LEMMA <<let c = 2>> <<real a>> For @ $c$, $a^2 + 1 \ge ca$. END", "this", "every positive"),
+    "a footnote that is given": ("LEMMA\nLet $x \\ge @$.\\footnote{Here $x \\ge 1$.} <!given> Then" + SQUARE, "2", "0"),
+    "an example that is given": ("LEMMA\nLet $x \\ge 0$ (@ $x \\ge 1$). <!given> Then" + SQUARE, "and", "for example"),
+    "a second part": ("LEMMA\nLet $x \\ge 1$. <!given> Then $x > 0$. Moreover, for $x \\ge @$," + SQUARE, "1", "0"),
+    "a restatement": (
+        "LEMMA \\label{a}\nLet $x \\ge 1$. <!given> Then"
+        + SQUARE
+        + r"LEMMA[\ref{a}, restated] Let $x \ge @$. Then"
+        + SQUARE,
+        "1",
+        "0",
+    ),
+    "a wider range in a proof": (PROOF + "For $x > 0$ we have $@$. QED", r"\ln x \le x - 1", r"x^3 \ge x"),
+    "a wider range after a claim": (PROOF + "We have $@$ whenever $x > 0$. QED", "x^3 > 0", r"x^3 \ge x"),
+    "a wider range in a display": (PROOF + r"\[ @ \quad \text{for } x > 0. \] QED", "x^3 > 0", r"x^3 \ge x"),
+    "an absolute constant": (
+        r"LEMMA <<assume a > 0>> <<exists C for a>> There is @ constant $C$ such that $a^2 \le Ca$. END",
+        "a",
+        "an absolute",
+    ),
+    "a constant that is defined": (
+        r"LEMMA <<assume a > 0>> <<let C = @>> There is a universal constant $C$ with $a \le Ca + 1$. END",
+        "1",
+        "a",
+    ),
+    "what a constant depends on": (
+        r"LEMMA <<assume a, b > 0>> <<exists C for b>> There is $C$, depending only on $@$, with $ab \le Ca$. END",
+        "b",
+        "a",
+    ),
+    "uniformly": (
+        r"LEMMA <<large n>> <<fixed d>> <<assume d \ge 1>> @ $d$, we have $dn = O(n)$. END",
+        "For fixed",
+        "Uniformly in",
+    ),
+    "the opposite property": (CONVEX + "Let $f$ be @." + MIDPOINT, "convex", "concave"),
+    "a weaker property": (CONVEX + "Let $f$ be @." + MIDPOINT, "convex and even", "quasi-convex"),
+    "a property from the text": ("All functions are @. " + CONVEX + "Let $f$ be even." + MIDPOINT, "convex", "real"),
+    "a domain": (r"LEMMA <<convex f>> Let $f$ be convex on $[0, @]$. Then $2f(2) \le f(1) + f(3)$. END", "3", "1"),
+    "a property's constant": (
+        r"LEMMA <<lipschitz f, L>> <<real x>> Let $f$ be $@$-Lipschitz. Then $f(x) - f(0) \le L|x|$. END",
+        "L",
+        "2L",
+    ),
+    "a sequence": (r"LEMMA <<decreasing b_k>> Let $(b_k)$ be @. Then $b_2 \le b_1$. END", "decreasing", "increasing"),
+    "weights": (
+        r"LEMMA <<integer n>> <<probabilities p_i for i = 1, \dots, n>> Let $p_i \ge 0$ for $i = 1, \dots, n$@."
+        r" Then $\sum_{i=1}^n p_i \le 2$. END",
+        " be probabilities",
+        "",
+    ),
+    "a norm with no index": (
+        r"LEMMA <<vector v>> <<norm @>> Then $\langle v, v \rangle = \|v\|^2$. END",
+        "2",
+        r"\|\cdot\|",
+    ),
+    "any norm": (
+        r"LEMMA <<vector v>> <<norm 2>> Let $\|\cdot\|$ be @ norm. Then $\langle v, v \rangle = \|v\|^2$. END",
+        "the usual",
+        "any",
+    ),
+    "any random variables": (
+        r"LEMMA <<random X, Y>> <<independent X, Y>> <<assume 0 \le X \le 1, 0 \le Y \le 1>> For any @ random variables"
+        r" $X, Y$ with values in $[0, 1]$, $\mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]$. END",
+        "independent",
+        "two",
+    ),
+    "dots that count down": (TERMS + r"$a_n + \dots + a_{n-k} = @$. END", r"\sum_{i=n-k}^n a_i", "0"),
+    "dots between two letters": (TERMS + r"<<assume @>> $a_n + \dots + a_k = \sum_{i=n}^k a_i$. END", "n < k", "n > k"),
+    "dots that skip": (TERMS + r"$a_@ + a_3 + \dots + a_n = a_@ + \sum_{i=3}^n a_i$. END", "2", "1"),
+}
+
+
+@pytest.mark.parametrize("kind", PAIRS)
+def test_only_the_true_lemma_is_proved(check, kind):
+    text, true, false = PAIRS[kind]
+    assert {each.status for each in check(text.replace("@", true)).lemmas} == {"proved"}
+    assert check(text.replace("@", false)).exit == 1
+
+
+@pytest.mark.parametrize(
+    "claims",
+    [
+        "$2x$ is at most $x$, and $x + 1 > 0$.",
+        "$x + 1 > 0$. The function $x^3 - x$ is increasing.",
+        r"$x + 1 > 0$.\footnote{The same holds at zero.}",
+    ],
+)
+def test_a_claim_in_words_leaves_the_statement_unchecked(check, claims):
+    assert check(f"{POSITIVE} Then {claims} END").lemmas[0].status == "statement_unchecked"
+
+
+def test_words_that_explain_a_symbol_claim_nothing(check):
+    run = check(POSITIVE + "<<real c>> Then $x + c > c$, where $c$ is the offset. END")
+    assert run.lemmas[0].status == "proved"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        r"Either $a \le b$ or $b \le a$.",
+        "The equation $a^2 + 1 = 0$ has no real solution.",
+        "In characteristic two, $(a + b)^2 = a^2 + b^2$.",
+    ],
+)
+def test_a_formula_that_is_not_claimed_of_all_reals_is_not_refuted(check, statement):
+    run = check(f"LEMMA <<real a, b>> {statement} END")
+    assert run.exit == 1 and not run.counts["refuted"]
+
+
+def test_a_count_of_entries_is_no_norm(check):
+    with pytest.raises(InputError, match="no norm"):
+        check(r"LEMMA <<vector v>> <<norm \|\cdot\|_0>> $\|2v\|_0 = 2\|v\|_0$. END")
+
+
+def test_a_sign_between_two_formulas_of_markdown_is_not_passed_over(write, workers):
+    path = write(
+        "notes.md", ":::{prf:lemma}\nLet $x > 0$. <!-- stepcheck: given -->\nThen $x > -1$ and $2x$ < $x$.\n:::\n"
+    )
+    session = Session(workers, Settings(repair=False))
+    assert session.check(session.read([str(path)]), save=False).counts["unread"] == 1
