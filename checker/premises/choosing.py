@@ -1,7 +1,7 @@
 """Samples discard most sets of facts, so that a proof is tried only from a few that look sufficient."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
 from checker.kernel.judge import judge
@@ -20,11 +20,13 @@ from checker.search.outcome import Decided
 from checker.search.theories import decide_structured
 from checker.terms import ONE, ZERO, Sequent, is_structured, subterms
 from checker.terms.operators import SET_BINDERS
+from checker.terms.analysis import has_analysis, is_analytic
 
 Chosen = tuple[int, ...]  # positions among the offers
 _PATIENCE = 3  # times the usual time, for a step that holds at every sample
 _MOST_FACTS = 10  # besides signs
 _MOST_ALONE = 6
+_LOOKS: Mapping[str, Look] = {"proved": "holds", "refuted": "fails", "undefined": "blind", "vacuous": "empty"}
 
 
 def decided(sequent: Sequent, seconds: float) -> Decided | None:
@@ -40,6 +42,7 @@ class Chooser:
         self.left = countdown(most)
         self.posed: Callable[[Chosen], Step] = cache(lambda chosen: with_facts(step, self.facts(chosen)))
         self._look = cache(look_at)
+        self._found: dict[Sequent, Decided] = {}
 
     def facts(self, chosen: Iterable[int]) -> tuple[Fact, ...]:
         return facts_of(self.offers[at] for at in chosen)
@@ -51,6 +54,14 @@ class Chooser:
 
     def look(self, chosen: Chosen) -> Look:
         return self._look(self.sequent(chosen)) if self.left() else "blind"
+
+    def closer_look(self, chosen: Chosen) -> Look:
+        """Where samples cannot follow the calculus, the search is asked."""
+        look, sequent = self.look(chosen), self.sequent(chosen)
+        if look != "blind" or not is_analytic(sequent):
+            return look
+        found = self._decided(chosen, min(self.left() / 2, self.seconds))
+        return _LOOKS.get(found.judgement.verdict, "blind") if found else "blind"
 
     def is_sign(self, at: int) -> bool:
         """Whether it is about one symbol, or is granted unasked."""
@@ -86,7 +97,8 @@ class Chooser:
             order = sorted(enough, key=lambda at: not self.is_sign(at) or self._is_granted(at))
             fewest = () if is_blind else self._fewest((), tuple(order), is_new=True)
             # Samples seldom find an empty sum or a divisor that is 0, so the proof may need signs that they did not.
-            plain = self._relevant(sorted({*fewest, *filter(self._is_plain_sign, enough)}))
+            unseen = (at for at in enough if self._is_plain_sign(at) or self._is_regularity(at))
+            plain = self._relevant(sorted({*fewest, *unseen}))
             attempts = [enough] if is_blind else [(*fewest, *plain), (*fewest, *filter(self.is_sign, enough)), enough]
             for chosen in dict.fromkeys(tuple(sorted(set(each))) for each in attempts):
                 start = self.left()
@@ -110,6 +122,8 @@ class Chooser:
                 yield chosen
         if look == "blind" and self.look(self.signs) == "blind":
             yield tuple(filter(self._is_plain_sign, self.signs))
+            if any(map(self._is_regularity, self.signs)):
+                yield tuple(at for at in self.signs if self._is_plain_sign(at) or self._is_regularity(at))
         if self.left() and self.consistent != self.signs and self.look(self.consistent) in ("holds", "blind"):
             yield self.consistent
 
@@ -126,6 +140,10 @@ class Chooser:
         offer = self.offers[at]
         return isinstance(offer, Suggested) and offer.premises[0].origin == "unstated"
 
+    def _is_regularity(self, at: int) -> bool:
+        """That an integral or the like has a value, which samples take for granted."""
+        return self._is_granted(at) and has_analysis(*(each.body for each in self.facts([at])))
+
     def _is_plain_sign(self, at: int) -> bool:
         """Stated, or no more than that something is positive."""
         is_lower = all(it.body.op in (">", ">=") and it.body.args[1] in (ZERO, ONE) for it in self.facts([at]))
@@ -138,7 +156,10 @@ class Chooser:
         return is_valued and any(each.op in SET_BINDERS for each in subterms(*bodies))
 
     def _decided(self, chosen: Chosen, seconds: float) -> Decided | None:
-        return decided(self.sequent(chosen), seconds) if seconds > 0 else None
+        sequent = self.sequent(chosen)
+        if sequent not in self._found and seconds > 0 and (found := decided(sequent, seconds)):
+            self._found[sequent] = found
+        return self._found.get(sequent)
 
     def _evidence(self, found: Decided | None) -> Evidence | None:
         wanted = ("proved", "vacuous") if self.step.is_absurd else ("proved",)

@@ -7,11 +7,13 @@ from typing import Literal
 import numpy as np
 
 from checker.repair.extremes import with_likely_values
+from checker.premises.calculus import is_arithmetic, without_calculus
 from checker.repair.sampling.samples import fails_at
 from checker.search.refute.candidates import ways_to_fail
 from checker.search.sampling import admitted_points
 from checker.search.theories.models import roomy_trials
 from checker.terms import ZERO, Sequent, Term, conjuncts, is_structured, make, num, rebuild, subterms
+from checker.terms.analysis import is_analytic
 
 # "empty": no point meets the hypotheses. "blind": there is no sampling it.
 Look = Literal["fails", "holds", "empty", "blind"]
@@ -20,6 +22,9 @@ _MODELS = 2
 
 
 def look_at(sequent: Sequent) -> Look:
+    if is_analytic(sequent):
+        look = look_at(plain) if (plain := without_calculus(sequent)) else "blind"
+        return look if look != "fails" or is_arithmetic(sequent) else "blind"
     looks = []
     for each in stand_ins(sequent):
         looks.append(_look(each))
@@ -44,6 +49,8 @@ def stand_ins(sequent: Sequent) -> Iterator[Sequent]:
     sequent = with_likely_values(sequent) if is_structured(sequent) else sequent
     if not is_structured(sequent):
         return iter([sequent])
+    if is_analytic(sequent):
+        return iter(())
     return (each.question for each in islice(roomy_trials(with_short_ranges(sequent)), _MODELS))
 
 

@@ -16,6 +16,7 @@ from checker.repair.edits.editor import Editor
 from checker.repair.edits.sites import HOLES
 from checker.results.repair import Around, Case, Diagnosis, Neighbour, Repair
 from checker.terms import BINDERS, RELATIONS, Sequent, Term, subterms, variables_of
+from checker.terms.analysis import is_analytic
 
 _MOST_COST = 4.2  # of the slip that an edit undoes
 _MOST_TRIED = 3
@@ -32,6 +33,8 @@ def slip_in(chooser: Chooser, around: Around) -> Diagnosis | None:
     chosen, said = chooser.consistent, around.surroundings
     step = chooser.posed(chosen)
     if said.is_off or step.is_absurd or not step.spans or chooser.look(chosen) == "holds" or not chooser.left():
+        return None
+    if is_analytic(chooser.sequent(chosen)) and chooser.closer_look(chosen) != "fails":
         return None
     if narrowed := _narrowed(chooser, chosen, said.narrowing):
         return narrowed
@@ -59,7 +62,7 @@ def _is_proved(sequent: Sequent, chooser: Chooser) -> bool:
 
 def _neighbour(other: Chooser) -> Neighbour | None:
     """None if it fails for want of facts, as it then says nothing of an edit."""
-    look = other.look(other.consistent)
+    look = other.closer_look(other.consistent)
     is_telling = look == "holds" or (look == "fails" and _is_closed(other, other.consistent))
     return Neighbour(_plain(other.posed(other.consistent)), look == "fails") if is_telling else None
 
@@ -93,10 +96,14 @@ def _narrowed(chooser: Chooser, chosen: Chosen, signs: Sequence[Suggested]) -> D
     return None
 
 
+def _relation(goal: Term) -> Term:
+    return goal.args[0] if goal.op == "asymptotically" else goal
+
+
 def _is_closed(chooser: Chooser, chosen: Chosen) -> bool:
     """One slip can bring in, or lose, at most one symbol of which nothing is known."""
     assert chooser.step.obligation
-    goal = chooser.step.obligation.goal.body
+    goal = _relation(chooser.step.obligation.goal.body)
     if goal.op not in RELATIONS or goal.op == "!=":
         return False
     left, right = map(_unknowns, goal.args)
@@ -123,12 +130,12 @@ def _unknowns(term: Term) -> frozenset[Hashable]:
 def _with_evidence(
     edits: Sequence[tuple[Candidate, Sequent]], chooser: Chooser, facts: Chosen, case: Case, said: Surroundings
 ) -> Iterator[tuple[Candidate, Sequent, str]]:
-    old, lowered = chooser.sequent(facts).goal, Editor(chooser.posed(facts)).lowered
+    old, lowered = _relation(chooser.sequent(facts).goal), Editor(chooser.posed(facts)).lowered
     quoted = {identity(each) for each in map(lowered, said.quoted) if each}
     strays = _symbols(*filter(None, map(lowered, said.strays)))
     for edit, sequent in edits:
         assert edit.appraisal
-        features, new = edit.appraisal.features, sequent.goal
+        features, new = edit.appraisal.features, _relation(sequent.goal)
         if new.op != old.op or features["same sides"] or features.get("trivial") or features["redefines"]:
             continue
         lost = _symbols(old) - _symbols(new)

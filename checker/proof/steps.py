@@ -16,6 +16,7 @@ from checker.proof.source import Span
 from checker.proof.texts import Text, Written, within
 from checker.terms import (
     BINDERS,
+    RELATIONS,
     Path,
     Term,
     all_of,
@@ -27,6 +28,7 @@ from checker.terms import (
     substitute,
     subterms,
 )
+from checker.terms.operators import ANALYSIS
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,21 @@ def owe(
         hints = Hints(hints.facts, hints.cited)
     else:
         _owe_arguments(proof, scope, [goal.term], place, hints, [goal])
+        if proof.reading.surveyed:
+            hints = replace(hints, facts=(*hints.facts, *_granted_values(proof, goal.term)))
     _add(proof, scope, goal, text or Text(goal), description, hints, chain)
+
+
+def _granted_values(proof: Proof, goal: Term) -> Iterator[Fact]:
+    """In a survey it is a premise that an integral, a limit or a derivative of an unknown function has a value."""
+    if goal.op not in RELATIONS or goal.args[0] is goal.args[1]:
+        return
+    evaluated = always_evaluated(goal)
+    for part in (each for each in subterms(goal) if each in evaluated and each.op in ANALYSIS & BINDERS):
+        if atoms_of(part.args[0]) and (text := proof.spellings.get(part)):
+            premise = Premise("unstated", f"{text} has a value", None, f"assume {text} \\in \\mathbb{{R}}")
+            proof.reading = replace(proof.reading, premises=(*proof.reading.premises, premise))
+            yield Fact(has_value(part))
 
 
 def owe_fact(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from checker.prose.domains import Domains, domains_of
+from checker.prose.notation import notation_of
 from checker.prose.passages import Mention, Passage
 from checker.prose.usage import (
     CHAPTER,
@@ -20,7 +21,7 @@ from checker.prose.usage import (
     Usage,
     clues_in,
 )
-from checker.readers.latex.formula.context import Sort
+from checker.readers.latex.formula.context import Notation, Sort
 from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import Symbol, lone_symbol, read_symbol
 from checker.readers.latex.layout.items import FENCE, Items, after_scripts, lists_in, spell, split_at, text_at
@@ -62,10 +63,11 @@ class Letters:
     randoms: set[str] = field(default_factory=set)  # by stem
     measure: str = ""
     domains: Domains = field(default_factory=Domains)
+    notation: Notation = field(default_factory=Notation)
 
 
 def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
-    found, measures = Letters(), Counter[str]()
+    found, measures = Letters(notation=notation_of(passage)), Counter[str]()
     averaged: list[list[Symbol]] = []
     for mention in passage.mentions:
         found.integers |= _said_integers(mention)
@@ -179,6 +181,10 @@ class Guesses:
     norm: Literal["plain", "introduced", "other"]
     measure: str
     is_counted_from_one: bool
+
+    @property
+    def notation(self) -> Notation:
+        return self.letters.notation
 
     def shows(self, trait: Trait, name: str, level: int = CHAPTER) -> bool:
         return self.usage.shows(trait, name, self.place, level)

@@ -33,6 +33,8 @@ def hints_at(
     site: Site, mention: Mention, passage: Passage, usual: Sequence[Suggested], unread: Sequence[Said]
 ) -> Surroundings:
     near = passage.words[max(mention.offset - 400, 0) : mention.offset + 250]
+    if any(each.op == "asymptotically" for each in site.goal.args):
+        near = near.replace("up to", "")  # its O says up to what
     is_compared = (any(item.text in known.COMPARISONS for item in each.items) for each in unread)
     is_vague = bool(_VAGUE.search(f"{passage.words[: passage.statement_end]} {near}")) or any(is_compared)
     return Surroundings(

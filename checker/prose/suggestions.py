@@ -12,6 +12,7 @@ from checker.proof.premises import Suggested, facts_of
 from checker.prose import unstated
 from checker.prose.offers import as_stated, by_matching, for_all_values, read_at
 from checker.prose.passages import Mention
+from checker.prose.regularity import smoothness
 from checker.prose.roles import cue_of
 from checker.prose.slips import hints_at
 from checker.prose.statements import Said, Statements, heads_in
@@ -53,6 +54,7 @@ class _Step:
         formulas = [site.relation.link.items, *(each.items for each in stated if each.relation)]
         passage = self.statements.passages[site.unit]
         offers += [*unstated.notation(site), *unstated.signs(site, formulas, ends, passage), *unstated.values(site)]
+        offers += smoothness(site)
         binding = _linked([each for each in (*own, *self._referred, *far) if self._binds(each)], heads)
         unread = [each for each in binding if each.relation and not self._is_read(each)]
         return Suggestions(

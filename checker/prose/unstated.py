@@ -17,7 +17,7 @@ from checker.readers.latex.layout.items import NORM, Items, Unread, lists_in, sp
 from checker.readers.latex.translate.prose import Site
 from checker.terms import BINDERS, ONE, OUTCOME, RELATIONS, Term, conjuncts, is_condition, oriented, subterms
 from checker.terms.domains import domain, partial_parts
-from checker.terms.operators import CHOICES, SET_BINDERS
+from checker.terms.operators import ANALYSIS, CHOICES, SET_BINDERS
 
 _COUNTS = re.compile(r"[dijkmnpqtKNT]|\\ell")
 _SMALL = re.compile(r"\\(delta|(var)?epsilon)")  # at most 1
@@ -101,8 +101,8 @@ def _bounded(site: Site, own: Symbol, end: str, bound: str, ends: Ends) -> Itera
         if not any(
             each.op != "num" and each.name and not each.args and other.op == "num"
             for link in site.goal.args
-            for each, other in (link.args, link.args[::-1])
             if len(link.args) == 2
+            for each, other in (link.args, link.args[::-1])
         ):
             yield from offered(site, read, premise)
 
@@ -120,9 +120,9 @@ def values(site: Site) -> Iterator[Suggested]:
     """That a quotient, a root or a logarithm of the step makes sense."""
     bound, spellings = bound_in(site.goal) | {OUTCOME}, site.setting.lexicon.spellings
     lexicon = site.setting.lexicon
-    for part in (
-        each for each in subterms(site.goal) if (each.variables or each.op in SET_BINDERS) and not is_condition(each)
-    ):
+    claimed = {each.args[0] for each in site.goal.args if each.op == "==" and each.args[0] is each.args[1]}
+    parts = (each for each in subterms(site.goal) if each not in claimed and each.op not in ("O", "o"))
+    for part in (each for each in parts if (each.variables or each.op in SET_BINDERS) and not is_condition(each)):
         doubtful = partial_parts(part)
         is_holder = part.op in BINDERS or OUTCOME in frozenset().union(*(each.variables for each in part.args))
         is_open = part in doubtful or (is_holder and any(each.variables & bound for each in doubtful))
@@ -133,6 +133,8 @@ def values(site: Site) -> Iterator[Suggested]:
             if part.op in SET_BINDERS and part in lexicon.items:
                 said = "is a finite sum" if part.op == "SumOver" and part.args[0].args[0] is not ONE else said
                 directive = f"assume {spellings[part]} \\in \\mathbb{{R}}" if part.op not in CHOICES else ""
+            elif part.op in ANALYSIS:
+                directive = f"assume {spellings.get(part) or to_latex(part, spellings)} \\in \\mathbb{{R}}"
             elif part.op in SET_BINDERS or any(each.op in SET_BINDERS for each in subterms(*needs)):
                 directive = ""
             premise = Premise("unstated", f"{spellings.get(part) or to_latex(part, spellings)} {said}", None, directive)

@@ -7,7 +7,9 @@ from checker.readers.latex.formula.context import Declarations, Definition
 from checker.readers.latex.formula.forms import SEPARATORS, has_relation, mentions
 from checker.readers.latex.formula.symbols import ANY_INDEX, is_letter, lone_symbol
 from checker.readers.latex.layout.items import NUMBER, ROUND, Items, Unread, spell, split_at, text_at
+from checker.readers.latex.terms.calculus import ARROWS
 from checker.readers.latex.terms.quantifiers import split_quantifiers, subjects_of
+from checker.readers.latex.terms.standard import SPECIAL
 from checker.readers.latex.tex import vocabulary as known
 
 
@@ -33,6 +35,19 @@ def declare(verb: str, items: Items, old: Declarations) -> Declarations:
             return replace(
                 old, numbers=old.numbers | {key_of(each, is_quantity=False) for each in split_at(items, ",")}
             )
+        case "standard":
+            keys = {key_of(each, is_quantity=False) for each in split_at(items, ",")}
+            for key in sorted(it for it in keys if it not in SPECIAL and (it[-1] != "'" or it.endswith("''"))):
+                raise Unread(f"{key} has no standard meaning; these have: f', {', '.join(SPECIAL)}")
+            return replace(old, notation=replace(old.notation, standard=old.notation.standard | keys))
+        case "limit":
+            sides = split_at(items, *known.RELATIONS)
+            if len(sides) != 2 or not lone_symbol(sides[0]) or not sides[1] or items[len(sides[0])].text not in ARROWS:
+                raise Unread("write it as `limit x \\to 0`")
+            return replace(old, notation=replace(old.notation, limits=(*old.notation.limits, tuple(items))))
+        case "assume" | "case":
+            ties = {tie for each in split_at(items, ",") for tie in ties_in(each)}
+            return replace(old, notation=replace(old.notation, ties=old.notation.ties | ties))
         case "let":
             body, ranges = split_quantifiers(items)
             general = {own.key for each in ranges for own, _ in subjects_of(each)}
@@ -43,6 +58,13 @@ def declare(verb: str, items: Items, old: Declarations) -> Declarations:
             names = split_at(items, ",")
             return with_sort(verb, [each for each in names if spell(each) != "\\dots"], old)
     return old
+
+
+def ties_in(items: Items) -> set[tuple[str, str]]:
+    """The symbol that an equation gives a value, with each that the value mentions."""
+    left, *others = split_at(items, "=", ":=")
+    own = lone_symbol(left)
+    return {(own.key, key) for side in others for key in mentions(side)} if own else set()
 
 
 def with_sort(verb: str, names: Sequence[Items], old: Declarations) -> Declarations:

@@ -3,6 +3,7 @@
 import re
 
 from checker.readers.latex.formula.cursor import Cursor
+from checker.readers.latex.formula.differentials import length_of_integrand
 from checker.readers.latex.formula.extents import binder_in, check_understood, end_of_body, end_of_term, is_differential
 from checker.readers.latex.formula.forms import has_sum, is_transpose
 from checker.readers.latex.formula.symbols import is_letter, lone_symbol, read_symbol
@@ -87,7 +88,10 @@ def _body(cursor: Cursor, end: int) -> Node:
 def _binder(cursor: Cursor) -> Node:
     start, head = cursor.index, cursor.take()
     scripts = cursor.take_scripts()
-    body = _body(cursor, end_of_body(cursor.items, cursor.index, cursor.items[start : cursor.index]))
+    end = end_of_body(cursor.items, cursor.index, cursor.items[start : cursor.index])
+    if head.text == "\\int":
+        end = cursor.index + length_of_integrand(cursor.items[cursor.index : end])
+    body = _body(cursor, end)
     below = split_at(scripts["_"].inner, "=") if "_" in scripts else []
     if len(below) == 2 and "^" in scripts and (index := lone_symbol(below[0])):
         bounds = cursor.inside_opaque(below[1]), cursor.inside_opaque(scripts["^"].inner)

@@ -12,6 +12,15 @@ from checker.terms import Term
 Sort = Literal["real", "integer", "count", "complex", "vector", "matrix"]
 
 
+@dataclass(frozen=True)
+class Notation:
+    """What directives say of calculus, or what the text suggests."""
+
+    standard: frozenset[str] = frozenset()  # names such as f' and \Gamma that mean what they usually do
+    ties: frozenset[tuple[str, str]] = frozenset()  # a letter, and one that it may be a function of
+    limits: tuple[Items, ...] = ()  # where O and o hold, as in x \to 0
+
+
 class Clues(Protocol):
     """What the paper suggests. It is not trusted: an answer either makes a reading more cautious, or is a premise."""
 
@@ -30,6 +39,9 @@ class Clues(Protocol):
     @property
     def is_counted_from_one(self) -> bool:
         """The text gives [n] no other meaning than 1, ..., n."""
+
+    @property
+    def notation(self) -> Notation: ...
 
     def member_of(self, symbol: Symbol) -> Symbol | None:
         """The letter that is most often said to lie in this set."""
@@ -83,6 +95,7 @@ class Declarations:
     is_euclidean: bool = False
     has_other_norm: bool = False  # one with no subscript is some other
     measure: str | None = None
+    notation: Notation = Notation()
 
     def definition(self, key: str) -> Definition | None:
         return next((each for each in reversed(self.definitions) if each.key == key), None)

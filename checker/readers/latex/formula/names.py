@@ -143,6 +143,8 @@ def _is_call(cursor: Cursor, start: int, written: Written) -> bool:
         return False
     if context.is_number(symbol):  # L(w) is a call even so
         return not power and (is_list or context.is_called(symbol))
+    if not power and symbol.key in context.declared.notation.standard | context.clues.notation.standard:
+        return True
     if is_list:
         return not (power and power != "-1" and context.before_sum(symbol) == "factor")
     if ORDERS.fullmatch(symbol.stem) and symbol.stem != "\\omega" and not context.clues.is_operand(symbol):

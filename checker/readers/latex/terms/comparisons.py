@@ -4,6 +4,7 @@ from checker.proof.texts import Written
 from checker.readers.latex.formula.forms import has_sum
 from checker.readers.latex.formula.tree import Node
 from checker.readers.latex.layout.items import CURLY, SQUARE, Item, Items, Unread, spell
+from checker.readers.latex.terms.expansions import at_a_limit
 from checker.readers.latex.terms.setting import Mismatch, Setting
 from checker.readers.latex.terms.shapes import is_shaped
 from checker.readers.latex.tex import vocabulary as known
@@ -21,6 +22,8 @@ def compared(left: Items, sign: Item, right: Items, setting: Setting) -> Written
         if has_sum(inner) and not any(item.text in (",", ":", "|", *known.RELATIONS) for item in inner):
             readings = "plain brackets, or a whole or fractional part"
             raise Unread(f"{spell(side)} is ambiguous: {readings}; write ( ) or \\lfloor")
+    if limiting := at_a_limit(left, sign, right, setting):
+        return limiting
     op, trees, whole = _SIGNS[sign.text], [setting.parse(left), setting.parse(right)], [*left, *right]
     if op in ("==", "!=") and any(is_shaped(tree, setting) for tree in trees):
         try:

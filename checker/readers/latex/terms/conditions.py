@@ -29,6 +29,7 @@ from checker.readers.latex.terms.shapes import is_shaped
 from checker.readers.latex.tex import vocabulary as known
 from checker.terms import TRUE, constructions, is_random, is_statement, num, subterms
 from checker.terms.operators import SET_BINDERS
+from checker.terms.analysis import has_analysis
 
 SUBSETS = ("\\subset", "\\subseteq", "\\supset", "\\supseteq")
 _NUMBER_SET = re.compile(r"\\math(?:bb|bf)\{([RNZ])\}(?:[_^]\{(\+|\+\+|>0|\\ge0|\\ge1|0)\})?")

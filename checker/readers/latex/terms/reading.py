@@ -10,10 +10,13 @@ from checker.readers.latex.formula.forms import is_choice, symbols_in
 from checker.readers.latex.formula.tree import Node, node
 from checker.readers.latex.layout.items import Items, Unread, spell
 from checker.readers.latex.terms import binders, chance, sets
+from checker.readers.latex.layout.places import spelling_of
+from checker.readers.latex.terms.calculus import calculus
 from checker.readers.latex.terms.dots import dotted_sum
 from checker.readers.latex.terms.leaves import call_of, expanded, opaque, other_norm, symbol_of
 from checker.readers.latex.terms.setting import Lexicon, Mismatch, Read, Setting
 from checker.readers.latex.terms.shapes import LINEAR, factors, is_column, is_shaped
+from checker.readers.latex.terms.standard import standard_call
 from checker.terms import E, make, num
 from checker.terms.parsing import exact_literal
 
@@ -77,6 +80,10 @@ def _read(tree: Node, setting: Setting, by_rule: Read, *, is_vector: bool) -> Wr
 def _number(tree: Node, setting: Setting) -> Written:
     if chance.operator_of(tree, setting):
         return chance.average(tree, setting, number)
+    if read := calculus(tree, setting) or standard_call(tree, setting):
+        if not setting.arguments and not setting.expanding:
+            setting.lexicon.spellings.setdefault(read.term, spelling_of(tree.items, setting.lexicon.sources))
+        return read
     if binders.is_binder(tree):
         return binders.binder(tree, setting, number)
     if tree.kind == "apply" and tree.text == "Abs" and sets.is_set(tree.parts[0].items, setting):
@@ -96,6 +103,8 @@ def _number(tree: Node, setting: Setting) -> Written:
             return call_of(tree, setting, vector=False)
         case "other" if any(item.text == "\\dots" for item in tree.items):
             return dotted_sum(tree.items, setting, number)
+        case "order" if setting.is_expansion and (order := order_of(tree.items)) in ("O", "o"):
+            return setting.made(str(order), setting.read(tree.items[1].inner), items=tree.items)
         case "order" if setting.regime and (order := order_of(tree.items)):
             size = setting.read(tree.items[1].inner)
             return setting.regime.order(order, size, setting.written(size.term, tree.items).span)

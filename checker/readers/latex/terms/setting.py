@@ -92,6 +92,7 @@ class Setting:
     is_index: bool = False  # here a letter need only be the same wherever it stands, so its sort is no premise
     is_placed: bool = True  # repairs need the exact place of each part
     regime: Regime | None = None
+    is_expansion: bool = False  # in an equation whose O and o are at a point
 
     def parse(self, items: Items) -> Node:
         return parse(items, self.context)

@@ -1,0 +1,30 @@
+"""Notation that only looks like calculus."""
+
+import pytest
+
+from checker.terms.analysis import has_analysis
+
+
+def paper(directives, step):
+    return "".join(f"% stepcheck: {each}\n" for each in (directives or "real w").split("; ")) + f"\\[ {step} \\]\n"
+
+
+@pytest.mark.parametrize(
+    ("directives", "step"),
+    [
+        ("real x, y", r"\frac{dy}{dx} = 0"),
+        ("assume y = x^2", r"\frac{d}{dx} (xy) = y"),
+        ("function f", r"\int_0^1 x f \, dx = \frac{f}{2}"),
+        ("real x, d", r"\frac{d x^2}{dx} = x"),
+        ("real x", r"\frac{d}{dx} (x^2) \sin(x) = 2x \sin(x)"),
+        ("function f, f'; real x", "f'(x) = 1"),
+        (r"function \Gamma", r"\Gamma(1) = 1"),
+        ("", r"\int_0^1 \exp(ix) \, dx = 0"),
+        ("", r"\int x \, dx = \frac{x^2}{2}"),
+        ("", r"\int_0^1 x \, d\mu(x) = \frac12"),
+        ("integer i", r"\sum_{j > i} a_j = 1"),
+        (r"real \int_0^1 x \, dx", r"\int_0^1 x \, dx = \frac12"),
+    ],
+)
+def test_what_may_mean_something_else_stays_opaque(read, directives, step):
+    assert not any(each.sequent and has_analysis(each.sequent.goal) for each in read(paper(directives, step)))
