@@ -19,8 +19,8 @@ from checker.search.limits import countdown
 from checker.search.outcome import Decided
 from checker.search.theories import decide_structured
 from checker.terms import ONE, ZERO, Sequent, is_structured, subterms
-from checker.terms.operators import SET_BINDERS
 from checker.terms.analysis import has_analysis, is_analytic
+from checker.terms.operators import SET_BINDERS
 
 Chosen = tuple[int, ...]  # positions among the offers
 _PATIENCE = 3  # times the usual time, for a step that holds at every sample
@@ -92,8 +92,11 @@ class Chooser:
 
     def proof(self) -> tuple[Chosen, Evidence] | None:
         """From as few of the offers as can be found."""
-        for enough in self._promising():
+        tried = set[Chosen]()
+        for enough in (each for each in self._promising() if each not in tried):
+            tried.add(enough)
             is_blind = self.look(enough) != "holds"
+            is_hasty = is_blind and not is_analytic(self.sequent(()))
             order = sorted(enough, key=lambda at: not self.is_sign(at) or self._is_granted(at))
             fewest = () if is_blind else self._fewest((), tuple(order), is_new=True)
             # Samples seldom find an empty sum or a divisor that is 0, so the proof may need signs that they did not.
@@ -102,7 +105,13 @@ class Chooser:
             attempts = [enough] if is_blind else [(*fewest, *plain), (*fewest, *filter(self.is_sign, enough)), enough]
             for chosen in dict.fromkeys(tuple(sorted(set(each))) for each in attempts):
                 start = self.left()
-                found = self._decided(chosen, min(start * 0.8, self.seconds * (1 if is_blind else _PATIENCE)))
+                found = self._decided(
+                    chosen,
+                    min(
+                        start * (0.4 if is_blind and not is_hasty else 0.8),
+                        self.seconds * (1 if is_hasty else _PATIENCE),
+                    ),
+                )
                 if evidence := self._evidence(found):
                     return self._trimmed(chosen, evidence, fewest, start - self.left())
                 if found is None and not is_blind:
@@ -122,8 +131,10 @@ class Chooser:
                 yield chosen
         if look == "blind" and self.look(self.signs) == "blind":
             yield tuple(filter(self._is_plain_sign, self.signs))
-            if any(map(self._is_regularity, self.signs)):
-                yield tuple(at for at in self.signs if self._is_plain_sign(at) or self._is_regularity(at))
+        if look == "blind" and is_analytic(self.sequent(())):
+            stated = tuple(at for at in self.consistent if self._is_plain_sign(at) or not self._is_granted(at))
+            yield stated
+            yield tuple(at for at in self.consistent if at in stated or self._is_regularity(at))
         if self.left() and self.consistent != self.signs and self.look(self.consistent) in ("holds", "blind"):
             yield self.consistent
 

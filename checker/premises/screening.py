@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from checker.repair.extremes import with_likely_values
 from checker.premises.calculus import is_arithmetic, without_calculus
+from checker.repair.extremes import with_likely_values
 from checker.repair.sampling.samples import fails_at
 from checker.search.refute.candidates import ways_to_fail
 from checker.search.sampling import admitted_points

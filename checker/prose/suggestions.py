@@ -22,6 +22,7 @@ from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import NUMBER, lists_in, split_at
 from checker.readers.latex.translate.prose import Site
 from checker.terms import Term, is_condition, oriented, subterms
+from checker.terms.analysis import has_analysis
 
 _MOST_STATED = 20  # of the unit and of what it refers to
 _LOOKS_BACK = 60  # among the statements of other units, for each symbol
@@ -42,6 +43,7 @@ class _Step:
     def suggestions(self) -> Suggestions:
         site, own = self.site, self.statements.of(self.site.unit)
         heads = heads_in(site.relation.link.items) | mentions(site.relation.link.items)
+        heads |= {each.rstrip("'") for each in heads if has_analysis(site.goal)}
         usable = sorted(filter(self._may_use, own), key=self._distance)
         near = _linked([*usable, *self._referred], heads)[:_MOST_STATED]
         heads = heads.union(*(each.heads for each in near if each.kind == "definition"))

@@ -319,7 +319,7 @@ def likely_edits(case: Case, seconds: float) -> list[tuple[Candidate, Sequent]]:
     chosen = (None if views.is_arithmetic else views.model, views.bounds or views.abstraction)
     found = list(plainest(each for view in chosen if view for each in proposer.single_edits(view)))
     if is_analytic(views.sequent):  # no view follows an edit within an integral, a series or a limit
-        inner = proposer.unscreened_edits(filter(None, [views.model]))
+        inner = sorted(proposer.unscreened_edits(filter(None, [views.model])), key=lambda each: each.cost)
         found += [
             each for each in inner if proposer.prover.left() and not proposer.prover.refutes(proposer.repaired(each))
         ]

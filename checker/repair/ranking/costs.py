@@ -140,7 +140,7 @@ class Ranker:
             "tidies": tidies,
             "rewords": any(each.site.span in self._trusted for each in change.edits),
             "redefines": any(each.site.span in self._editor.step.macros.bodies for each in change.edits),
-            "left side": not site.formula and site.path[:1] == (0,),
+            "left side": not site.formula and site.path[self._editor.sequent.goal.op == "asymptotically" :][:1] == (0,),
             "definition": site.mention.definition is not None,
             "in a fact": site.formula > 0,
             "name": site.mention.is_name,

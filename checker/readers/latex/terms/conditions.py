@@ -28,8 +28,8 @@ from checker.readers.latex.terms.setting import Setting
 from checker.readers.latex.terms.shapes import is_shaped
 from checker.readers.latex.tex import vocabulary as known
 from checker.terms import TRUE, constructions, is_random, is_statement, num, subterms
-from checker.terms.operators import SET_BINDERS
 from checker.terms.analysis import has_analysis
+from checker.terms.operators import SET_BINDERS
 
 SUBSETS = ("\\subset", "\\subseteq", "\\supset", "\\supseteq")
 _NUMBER_SET = re.compile(r"\\math(?:bb|bf)\{([RNZ])\}(?:[_^]\{(\+|\+\+|>0|\\ge0|\\ge1|0)\})?")
@@ -126,8 +126,8 @@ def _about_sets(left: Items, sign: str, right: Items, setting: Setting) -> Writt
 
 
 def _finite(value: Written, setting: Setting) -> list[Written]:
-    """Every real number is, but a supremum or the size of a set need not be one."""
-    is_open = any(each.op in SET_BINDERS for each in subterms(value.term))
+    """Every real number is, but a series, a supremum or the size of a set need not be one."""
+    is_open = has_analysis(value.term) or any(each.op in SET_BINDERS for each in subterms(value.term))
     return [setting.written(has_value(value.term))] if is_open else []
 
 

@@ -9,8 +9,8 @@ from checker.readers.latex.formula.context import Context
 from checker.readers.latex.formula.forms import is_choice, symbols_in
 from checker.readers.latex.formula.tree import Node, node
 from checker.readers.latex.layout.items import Items, Unread, spell
-from checker.readers.latex.terms import binders, chance, sets
 from checker.readers.latex.layout.places import spelling_of
+from checker.readers.latex.terms import binders, chance, sets
 from checker.readers.latex.terms.calculus import calculus
 from checker.readers.latex.terms.dots import dotted_sum
 from checker.readers.latex.terms.leaves import call_of, expanded, opaque, other_norm, symbol_of
