@@ -169,7 +169,7 @@ def test_an_opaque_quantity_is_the_same_each_time(left, right):
         r"\infty - \infty = 0",
         r"\sum_i o(1) - \sum_i o(1) = 0",
         r"\mathbf{A}\mathbf{B} - \mathbf{B}\mathbf{A} = 0",
-        r"\sum_{i \ge m} u_i + v_i - v_i = \sum_{i \ge m} u_i",
+        r"\limsup_i u_i + v_i - v_i = \limsup_i u_i",
         r"\lim u_n + v_n - v_n = \lim u_n",
         r"\overline{\int_0^1} c u \, du = c \overline{\int_0^1} u \, du",
         r"\int_0^1 u + v \, dv = v \, dv + \int_0^1 u",
