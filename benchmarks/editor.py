@@ -216,10 +216,10 @@ def verifying(main: Path, runs: int) -> Iterator[Row]:
     yield "  after an edit", against(verify(main), medians(passes)), ""
 
 
-def scaling(folder: Path) -> Iterator[Row]:
-    """Three pages would mostly measure start-up, so the smaller paper has ten."""
+def scaling(folder: Path, pages: int) -> Iterator[Row]:
+    """`pages` are those of the smaller paper. With few, start-up flatters the ratios."""
     measured = []
-    for sections in (10, 100):
+    for sections in (pages, 10 * pages):
         main = generated(folder / f"scale-{sections}", sections)
         first, again = verify(main), verify(main)
         with Editor(main.parent) as editor:
@@ -254,6 +254,7 @@ def main() -> None:
     parser.add_argument("--file", help="the one to edit, from the main file's folder (default: the main file)")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--runs", type=int, default=9)
+    parser.add_argument("--pages", type=int, default=10, help="of the smaller paper in `scale`")
     parser.add_argument("--edits", type=int, default=1000)
     arguments = parser.parse_args()
     if not shutil.which("pdflatex"):
@@ -274,7 +275,7 @@ def main() -> None:
         parts = {
             "edit": editing(paper, file, arguments.runs),
             "verify": verifying(paper, arguments.runs),
-            "scale": scaling(folder),
+            "scale": scaling(folder, arguments.pages),
             "memory": remembering(paper, file, arguments.edits),
         }
         for what, figure, target in (row for part in arguments.only for row in parts[part]):

@@ -41,6 +41,13 @@ def test_a_step_names_the_earlier_steps_that_it_uses(stepcheck, paper):
     assert (step["verdict"], step["uses"]) == ("proved", [cited["id"]])
 
 
+def test_a_step_is_decided_anew_when_an_edit_breaks_what_it_followed_from(stepcheck, paper):
+    text = r"<<real x>> <<cite>> \[ x \le 1 \] Hence \[ x \le 2. \]"
+    assert stepcheck("verify", paper(text), "--format", "json").verdicts == ["cited", "proved"]
+    edited = paper(text.replace(r"\le 1", r"\le 3"))
+    assert stepcheck("verify", edited, "--format", "json", "--no-repair").verdicts == ["cited", "refuted"]
+
+
 def test_a_lemma_shows_what_it_was_checked_under_as_it_was_typed(stepcheck, paper):
     hypotheses = "Let $\\eps \\le 1$. <!given> Suppose <<given>> \\[ n^2 + 2n + 1 \\le 1000 \\eps + 1000000. \\]"
     text = r"\def\eps{\varepsilon} LEMMA <<integer n>> <<assume \eps > 0>>" + hypotheses
