@@ -76,10 +76,13 @@ def formats(folder: Path, runs: int) -> Iterator[Row]:
 
     def timer(format: str) -> float:
         file.write_bytes(file.read_bytes() + b"# again\n")
-        return verify(folder, "--format", format, afresh=False)
+        start = os.times()
+        verify(folder, "--format", format, afresh=False)
+        end = os.times()
+        return end.children_user + end.children_system - start.children_user - start.children_system
 
     text, data = medians(runs, partial(timer, "text"), partial(timer, "json"))
-    yield "`--format json` against text", ratio(data, text), "at most 1.2"
+    yield "`--format json` against text, in CPU time", ratio(data, text), "at most 1.2"
 
 
 def jobs(folder: Path, runs: int) -> Iterator[Row]:
