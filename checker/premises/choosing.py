@@ -8,7 +8,7 @@ from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence, Rejected
 from checker.premises.screening import Look, look_at
 from checker.proof.document import Step
-from checker.proof.facts import Fact, always_evaluated, bound_in
+from checker.proof.facts import Fact, bound_in
 from checker.proof.flatten import atoms_of
 from checker.proof.identity import identity
 from checker.proof.premises import Offer, Suggested, facts_of
@@ -18,7 +18,7 @@ from checker.search.decide import decide
 from checker.search.limits import countdown
 from checker.search.outcome import Decided
 from checker.search.theories import decide_structured
-from checker.terms import ONE, ZERO, Sequent, is_structured, subterms
+from checker.terms import ONE, RELATIONS, ZERO, Sequent, Term, conjuncts, is_structured, subterms
 from checker.terms.analysis import has_analysis, is_analytic
 from checker.terms.operators import SET_BINDERS
 
@@ -69,7 +69,7 @@ class Chooser:
         return (
             self._is_granted(at)
             or self._is_existence(at)
-            or all(len(names_in(it)) == 1 and it.body.size < 16 and it.body.op != "==" for it in facts)
+            or all(len(names_in(it)) == 1 and it.body.size < 16 and _is_bound(it.body) for it in facts)
         )
 
     @cached_property
@@ -116,6 +116,8 @@ class Chooser:
                     return self._trimmed(chosen, evidence, fewest, start - self.left())
                 if found is None and not is_blind:
                     return None  # it is not false, only hard
+                if found and found.judgement.verdict == "refuted" and all(map(self.is_sign, enough)):
+                    break  # the samples missed that a fact is needed
         return None
 
     def _promising(self) -> Iterator[Chosen]:
@@ -145,7 +147,10 @@ class Chooser:
         if self.is_sign(at) or any(not each.bound or each.body.op == "==" for each in facts):
             return True
         goal = owed.goal.body
-        return bool(about_bound_terms(facts, goal) or instances(facts, goal, (), owed.opaques, always_evaluated(goal)))
+        valued = set(subterms(goal))
+        defined = [it.body for it in self.facts(range(len(self.offers))) if it.is_plain and it.body.op == "=="]
+        given = [each for each in defined if each.args[0] in valued or atoms_of(each.args[0])][:_MOST_FACTS]
+        return bool(about_bound_terms(facts, goal) or instances(facts, goal, given, owed.opaques, valued))
 
     def _is_granted(self, at: int) -> bool:
         offer = self.offers[at]
@@ -157,7 +162,8 @@ class Chooser:
 
     def _is_plain_sign(self, at: int) -> bool:
         """Stated, or no more than that something is positive."""
-        is_lower = all(it.body.op in (">", ">=") and it.body.args[1] in (ZERO, ONE) for it in self.facts([at]))
+        facts = self.facts([at])
+        is_lower = all(it.is_plain and it.body.op in (">", ">=") and it.body.args[1] in (ZERO, ONE) for it in facts)
         return self._is_existence(at) or (self.is_sign(at) and (is_lower or not self._is_granted(at)))
 
     def _is_existence(self, at: int) -> bool:
@@ -216,6 +222,9 @@ class Chooser:
         subjects = {at: frozenset().union(*map(_subjects, self.facts([at]))) for at in chosen}
         needs = {at: frozenset().union(*map(_needs, self.facts([at]))) for at in chosen}
         facts, size = [at for at in chosen if not self.is_sign(at)], -1
+        laws = {name for each in self.facts(facts) if each.bound for name in names_in(each)}
+        values = (atom for each in self.facts(facts) if each.body.op == "==" for atom in atoms_of(each.body))
+        known |= {identity(atom) for atom in values if atom.name in laws}  # a law links it to the goal's values
         while size != len(facts):
             size, counts = len(facts), Counter(each for at in facts for each in subjects[at])
             facts = [at for at in facts if all(each in known or counts[each] > 1 for each in needs[at])]
@@ -229,16 +238,26 @@ class Chooser:
         return tuple(sorted([*tied[:_MOST_FACTS], *signs]))
 
 
+def _is_bound(fact: Term) -> bool:
+    """Whether it compares something with a number."""
+    parts = conjuncts(fact)
+    return all(it.op in RELATIONS - {"=="} and not all(names_in(Fact(side)) for side in it.args) for it in parts)
+
+
 def _subjects(fact: Fact) -> frozenset[Hashable]:
     """Its variables and functions, and each value of one that it fixes."""
     return frozenset({*names_in(fact), *map(identity, atoms_of(fact.body))})
 
 
 def _needs(fact: Fact) -> frozenset[Hashable]:
-    """Those that something else must speak of too. A general law may bring in a second function."""
+    """Those that something else must speak of too."""
     bound = {*fact.bound, *bound_in(fact.body)}
     fixed = [each for each in atoms_of(fact.body) if bound.isdisjoint(each.variables)]
-    return frozenset({*names_in(Fact(fact.body, fact.bound)), *map(identity, fixed)})
+    names = names_in(Fact(fact.body, fact.bound))
+    if fact.bound and fact.body.op != "==":  # a law may bring in a slope or a gradient that nothing else mentions
+        heads = [atom.name for atom in atoms_of(fact.body)]
+        names -= set(heads) - set(heads[:1])
+    return frozenset({*names, *map(identity, fixed)})
 
 
 def _accepts(sequent: Sequent, evidence: Evidence) -> bool:

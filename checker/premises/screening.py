@@ -8,11 +8,12 @@ import numpy as np
 
 from checker.premises.calculus import is_arithmetic, without_calculus
 from checker.repair.extremes import with_likely_values
-from checker.repair.sampling.samples import fails_at
+from checker.repair.sampling.samples import fails_at, only
+from checker.search.floats import truth
 from checker.search.refute.candidates import ways_to_fail
 from checker.search.sampling import admitted_points
 from checker.search.theories.models import roomy_trials
-from checker.terms import ZERO, Sequent, Term, conjuncts, is_structured, make, num, rebuild, subterms
+from checker.terms import ZERO, Sequent, Term, all_of, conjuncts, is_structured, make, num, rebuild, subterms
 from checker.terms.analysis import is_analytic
 
 # "empty": no point meets the hypotheses. "blind": there is no sampling it.
@@ -81,7 +82,13 @@ def _fixed(hypotheses: Sequence[Term]) -> set[Term]:
 
 def _look(sequent: Sequent) -> Look:
     variables, hypotheses, goal = sequent.variables, sequent.hypotheses, sequent.goal
-    points = admitted_points(variables, hypotheses, _POINTS, plans=3)
+    # Most points meet "equal arguments give equal values" by having different arguments, and those show the most.
+    congruences = [each for each in hypotheses if each.op == "or" and all(it.op == "!=" for it in each.args[:-1])]
+    points = admitted_points(variables, [it for it in hypotheses if it not in congruences], _POINTS, plans=3)
+    if congruences and variables:
+        points = only(points, np.broadcast_to(truth(all_of(congruences), points, {})[0], points[variables[0]].shape))
+        if len(points[variables[0]]) < _POINTS // 10:
+            points, congruences = admitted_points(variables, hypotheses, _POINTS, plans=3), []
     if variables and not len(points[variables[0]]):
         return "empty"
     if fails_at(goal, points, {}).any():
@@ -89,7 +96,8 @@ def _look(sequent: Sequent) -> Look:
     if any(len(np.unique(points[each])) < 2 for each in goal.variables - _fixed(hypotheses)):
         return "empty"  # the hypotheses squeeze it to one value, which would make any step trivial
     for way in (each for each in ways_to_fail(goal)[:1] if variables and each and each[0].op != "!="):
-        aimed = admitted_points(variables, (*hypotheses, *way), _POINTS // 4, seed=1, plans=2)
-        if len(aimed[variables[0]]) and fails_at(goal, aimed, {}).any():
+        others = (*(each for each in hypotheses if each not in congruences), *way)
+        aimed = admitted_points(variables, others, _POINTS // 4, seed=1, plans=2)
+        if len(aimed[variables[0]]) and (fails_at(goal, aimed, {}) & truth(all_of(congruences), aimed, {})[0]).any():
             return "fails"
     return "holds"

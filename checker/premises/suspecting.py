@@ -101,7 +101,7 @@ def _relation(goal: Term) -> Term:
 
 
 def _is_closed(chooser: Chooser, chosen: Chosen) -> bool:
-    """One slip can bring in, or lose, at most one symbol of which nothing is known."""
+    """One slip can bring in, lose or rename at most one symbol of which nothing is known."""
     assert chooser.step.obligation
     goal = _relation(chooser.step.obligation.goal.body)
     if goal.op not in RELATIONS or goal.op == "!=":
@@ -113,7 +113,9 @@ def _is_closed(chooser: Chooser, chosen: Chosen) -> bool:
     unexplained = (left ^ right).difference(*explained)
     unexplained -= {each for each in unexplained if isinstance(each, tuple) and each[0] in summed and each[1]}
     general = frozenset().union(*(names_in(each) for each in facts if not each.is_plain))
-    return sum(not (isinstance(each, tuple) and each[0] in general) for each in unexplained) <= 1
+    unexplained -= {each for each in unexplained if isinstance(each, tuple) and each[0] in general}
+    is_renamed = goal.op == "==" and len(left & right) > 0 and len(unexplained & left) == len(unexplained & right) == 1
+    return len(unexplained) <= 1 or is_renamed
 
 
 def _unknowns(term: Term) -> frozenset[Hashable]:

@@ -108,7 +108,7 @@ def _posed_as_printed(owed: Obligation) -> tuple[Flat, list[str]]:
     goal, opaques, spellings = owed.goal.body, owed.opaques, owed.spellings
     facts = bearing(goal, owed.scope.known(owed.named))
     holding = owed.scope.holding(owed.named)
-    valued = _valued(holding) | with_positive_arguments(holding, facts)
+    valued = _valued(holding) | with_positive_arguments(holding, facts, goal)
     hypotheses = [fact.body for fact in facts if fact.is_plain]
     general = [fact for fact in facts if not fact.is_plain]
     hypotheses += instances(general, goal, hypotheses, opaques, valued)

@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, product
 
-from checker.proof.facts import Fact, Opaque, bound_in, is_scalar, is_vector
+from checker.proof.facts import Fact, Opaque, bound_in, is_scalar, is_total, is_vector
 from checker.proof.flatten import atoms_of
 from checker.proof.identity import identity
 from checker.proof.selection import MAX_INSTANCES, MAX_MATCHES, can_stand_for, instance_at
-from checker.terms import OUTCOME, ZERO, Term, conjuncts, is_condition, num, oriented, subterms
+from checker.terms import BINDERS, OUTCOME, ZERO, Term, conjuncts, is_condition, make, num, oriented, subterms
 from checker.terms.domains import partial_parts
 from checker.terms.operators import ARITHMETIC
 
@@ -32,15 +32,19 @@ def bearing(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
 
 
 def about_bound_terms(facts: Sequence[Fact], *terms: Term) -> list[Fact]:
-    """No instance reaches the terms of a sum, so these are stated whole."""
-    bound = bound_in(*terms)
+    """What holds at every index is stated whole, as the kernel applies it to the terms of a sum."""
+    bound, facts = bound_in(*terms), [each for each in facts if _is_indexed(each)]
     names = {atom.name for atom in atoms_of(*terms) if atom.variables & bound}
     names |= {atom.name for fact in facts if names & names_in(fact) for atom in atoms_of(fact.body)}
     return [each for each in facts if names & names_in(each) or (bound and not atoms_of(each.body))]
 
 
-def with_positive_arguments(holding: Sequence[Term], facts: Sequence[Fact]) -> set[Term]:
-    """The quotients, roots and logarithms in the guards of these facts that plainly have values."""
+def _is_indexed(fact: Fact) -> bool:
+    return all(each.op == "int" for each in fact.bound)
+
+
+def with_positive_arguments(holding: Sequence[Term], facts: Sequence[Fact], goal: Term) -> set[Term]:
+    """The quotients, roots and logarithms that plainly have values, in these facts' guards and in the goal."""
     bounds = [each for each in map(oriented, holding) if each.op in ("<", "<=") and each.args[0].op == "num"]
     positive = {it.args[1] for it in bounds if it.args[0].value > 0 or (it.args[0] is ZERO and it.op == "<")}
 
@@ -49,7 +53,11 @@ def with_positive_arguments(holding: Sequence[Term], facts: Sequence[Fact]) -> s
             return all(map(is_positive, term.args))
         return term in positive or (term.op == "num" and term.value > 0)
 
-    doubtful = {part for fact in facts for guard in fact.guards for part in partial_parts(guard)}
+    terms = [
+        *(guard for fact in facts for guard in fact.guards),
+        *([goal] if any(each.bound for each in facts) else []),
+    ]
+    doubtful = {part for each in terms for part in partial_parts(each)}
     return {
         part
         for part in doubtful
@@ -65,17 +73,21 @@ def instances(
     """Those that speak of the goal's terms, or define one of them. A second round looks at what the first brought."""
     settled = {oriented(part) for each in given for part in conjuncts(each)}
     found: list[Term] = []
-    for _ in range(2):
+    ranges = _ranges(goal)
+    for is_first in (True, False):
         terms = [goal, *given, *found]
         present, targets, bound = set(map(identity, atoms_of(*terms))), _anchors(*terms), bound_in(*terms)
         for fact in facts:
             patterns, made = _anchors(fact.body), {}
-            choices = [_values(each, patterns, targets, bound, opaques, valued) for each in fact.bound]
+            hidden = bound if _is_indexed(fact) else bound - ranges.keys()
+            choices = [_values(each, patterns, targets, hidden, opaques, valued) for each in fact.bound]
             for values in islice(product(*choices), MAX_MATCHES):
                 vectors = [each for each in values if is_vector(each)]  # a law of two points says little of one
                 if len(set(vectors)) == len(vectors) and (instance := instance_at(fact, values, settled, valued)):
                     body = instance.args[-1] if instance.op == "or" else instance
-                    made[instance] = _novelty(body, present, is_first=not found)
+                    for index in (each for each in ranges if each in instance.variables):
+                        instance = make("forall", instance, index, *ranges[index])
+                    made[instance] = _novelty(body, present, bound, is_first=is_first, is_law=not _is_indexed(fact))
             useful = sorted((each for each in made if made[each] is not None), key=lambda each: made[each] or 0)
             found += [each for each in useful[:MAX_INSTANCES] if each not in found]
         if not found:
@@ -83,12 +95,26 @@ def instances(
     return found
 
 
-def _novelty(instance: Term, present: Set[Hashable], *, is_first: bool) -> int | None:
+def _ranges(goal: Term) -> dict[Term, tuple[Term, ...]]:
+    """The limits of the indices of its sums. An instance at a term of a sum holds at every index."""
+    bound = bound_in(goal)
+    sums = (each for each in subterms(goal) if each.op in BINDERS and len(each.args) == 4 and each.args[1].op == "int")
+    return {
+        each.args[1]: each.args[2:]
+        for each in sums
+        if all(is_total(limit) and bound.isdisjoint(limit.variables) for limit in each.args[2:])
+    }
+
+
+def _novelty(instance: Term, present: Set[Hashable], indices: Set[Term], *, is_first: bool, is_law: bool) -> int | None:
     """How many opaque terms an instance brings in, or None if it is not worth them."""
     atoms = set(map(identity, atoms_of(instance)))
     new = len(atoms - present)
     is_defining = instance.op == "==" and identity(instance.args[0]) in present and bool(instance.args[0].name)
-    return new if not new or (is_first and (is_defining or new < len(atoms) / 2)) else None
+    known = {each.name for each in atoms_of(instance) if identity(each) in present}
+    others = [each for each in atoms_of(instance) if identity(each) not in present]
+    strays = is_law and any(each.name in known or each.variables & indices for each in others)
+    return new if not new or (is_first and (is_defining or (new < len(atoms) / 2 and not strays))) else None
 
 
 def _anchors(*terms: Term) -> list[Term]:

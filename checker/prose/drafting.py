@@ -1,19 +1,23 @@
 """The directives that would declare a unit's premises, and where each goes. Only comments are added."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from checker.proof.source import Source, Span, span_of
 from checker.prose.doubts import is_chosen
 from checker.prose.roles import cue_of
 from checker.prose.statements import Said, Statements
+from checker.readers.latex.chains.asides import is_range
 from checker.readers.latex.directives.verbs import items_of
-from checker.readers.latex.formula.forms import mentions
+from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import lone_symbol
-from checker.readers.latex.layout.items import Unread, split_at
+from checker.readers.latex.layout.items import Items, Unread, split_at
 from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.outline.units import Unit
+from checker.readers.latex.terms.quantifiers import split_quantifiers
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.tex.markdown import SUFFIXES
 from checker.readers.latex.tex.tokens import as_typed
@@ -35,8 +39,14 @@ class Drafter:
         printed = [it for it in self.statements.of(self.unit) if it.relation and not it.relation.marks]
         supposed = [each for each in printed if each.kind not in ("claim", "reason")]
         open_ones = [each for each in supposed if unproved is None or each.location in unproved]
-        wanted = [directive for _, directive in needs]
-        top = [it for it in open_ones if self._is_general(it, printed) or self._is_witness(it, printed)]
+        named = self._names(supposed, [directive for _, directive in needs])
+        open_ones = [each for each in open_ones if not any(it.startswith(f"let {each.text}") for it in named)]
+        heads = {own.head for each in named for own in islice(symbols_in(_subject(each)), 1)}
+        wanted = [
+            *named,
+            *(it for _, it in needs if not _is_about(it, heads) and it.replace("assume", "let") not in named),
+        ]
+        top = [it for it in open_ones if self._is_general(it, printed)]
         local = [it for it in open_ones if it not in top and (not it.mention.in_statement or self._is_in_item(it))]
         first = min((each.mention.offset for each in printed if each.kind == "claim"), default=None)
         given = [it for it in top if it.mention.in_statement and (first is None or it.mention.offset < first)]
@@ -61,24 +71,32 @@ class Drafter:
         is_single = len({each.sentence for each in claims}) <= 1
         return is_single or (said.mention.offset < claims[0].offset and cue_of(said.mention) != "limits")
 
-    def _is_witness(self, said: Said, printed: Sequence[Said]) -> bool:
-        """Whether the proof here chooses what the statement says exists."""
-        passage = self.statements.passages[self.unit]
-        chosen = {key for it in passage.mentions if it.in_statement and is_chosen(it) for key in mentions(it.items[:1])}
-        return said.kind == "definition" and bool(chosen & mentions(said.items[:1]))
+    def _names(self, supposed: Sequence[Said], wanted: Sequence[str]) -> list[str]:
+        """A `let` for each general definition, and for each new letter that the proof defines once.
+
+        Where the statement says that a symbol exists, the proof's symbol of that letter is its witness.
+        """
+        stated = [each for each in self.statements.passages[self.unit].mentions if each.in_statement]
+        chosen = {own.stem: own.key for it in stated if is_chosen(it) for own in islice(symbols_in(it.items), 1)}
+        taken = {key for each in stated for key in mentions(each.items)} - {*chosen.values()}
+        defined = [(it, lone_symbol(split_at(it.items, "=", ":=")[0])) for it in supposed if it.kind == "definition"]
+        keys = Counter(own.key for _, own in defined if own)
+        found = [each for each in wanted if each.startswith("let ")]
+        for said, own in ((it, own) for it, own in defined if own and not it.mention.in_statement and not it.ranges):
+            assert own
+            is_plain = (
+                not any(map(mentions, own.slots)) and sum(it.key == own.key for it in symbols_in(said.items)) == 1
+            )
+            if is_plain and keys[own.key] == 1 and own.key not in taken and "," not in (it.text for it in said.items):
+                found.append(f"let {said.text}")
+                found += [f"let {chosen[own.stem]} = {own.key}"] if chosen.get(own.stem, own.key) != own.key else []
+        return list(dict.fromkeys(found))
 
     def _is_in_item(self, said: Said) -> bool:
-        words = self.statements.passages[self.unit].words
-        return said.mention.in_statement and "•" in words[: said.mention.offset] and self._is_list_of_claims()
-
-    def _is_list_of_claims(self) -> bool:
-        passage = self.statements.passages[self.unit]
-        return (
-            "then"
-            not in passage.words[passage.words.rfind("•", 0, passage.statement_end) : passage.statement_end].partition(
-                "\n\n"
-            )[2]
-        )
+        """Of a list of claims. In a list of conditions, each holds for the whole statement."""
+        opening, bullet, _ = self.statements.passages[self.unit].words[: said.mention.offset].partition("•")
+        is_of_conditions = re.search(r"\b(suppose|assume|satisf\w+|such that|conditions)\b[^.]*$", opening)
+        return said.mention.in_statement and bool(bullet) and not is_of_conditions
 
     def _is_case(self, said: Said, local: Sequence[Said]) -> bool:
         cases = [
@@ -169,6 +187,25 @@ class Drafter:
 
     def _source(self, place: Span) -> Source:
         return self.statements.paper.project.sources[place.file]
+
+
+def _subject(definition: str) -> Items:
+    try:
+        return items_of(re.split(r"=|\\coloneqq|\\defeq|\\triangleq", definition.partition(" ")[2])[0])
+    except Unread:
+        return ()
+
+
+def _is_about(directive: str, heads: Collection[str]) -> bool:
+    """Whether it gives a sort or a sign to what a `let` defines."""
+    verb, _, text = directive.partition(" ")
+    try:
+        items = split_quantifiers(items_of(text))[0]
+    except Unread:
+        return False
+    own = lone_symbol(split_at(items, *known.RELATIONS)[0])
+    is_sign = verb in ("real", "integer", "function") or (verb == "assume" and is_range(items))
+    return own is not None and own.head in heads and is_sign
 
 
 def _merged(directives: Sequence[str], given: Sequence[str]) -> list[str]:

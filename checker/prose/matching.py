@@ -12,6 +12,7 @@ from checker.terms.operators import ARITHMETIC
 Values = Mapping[Term, Term]
 _MOST = 2  # instances of one fact
 _MOST_ANCHORS = 24
+_MOST_MATCHES = 60
 
 
 def instances_of(fact: Fact, free: Collection[Term], goal: Term) -> list[tuple[Values, Fact]]:
@@ -42,12 +43,13 @@ def _anchors(term: Term) -> list[Term]:
 
 
 def _maximal(patterns: list[Term], targets: list[Term], free: Collection[Term]) -> Iterator[Values]:
-    """From each pair that matches, with as many of the other patterns as then can."""
-    for first in (it for one in patterns for other in targets if (it := _match(one, other, {}, free))):
-        values = first
-        for one in patterns:
-            values = next((it for other in targets if (it := _match(one, other, values, free))), values)
-        yield values
+    """Each way to match some of the patterns at once."""
+    found: list[Values] = [{}]
+    for one in patterns:
+        unsettled = (values for values in found if not one.variables & set(free) <= values.keys())
+        found += [it for values in unsettled for other in targets if (it := _match(one, other, values, free))]
+        found = found[:_MOST_MATCHES]
+    return iter(found[:0:-1])
 
 
 def _match(pattern: Term, term: Term, values: Values, free: Collection[Term]) -> Values | None:

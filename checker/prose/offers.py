@@ -10,7 +10,7 @@ from checker.proof.premises import Premise, Suggested
 from checker.proof.relevance import names_in
 from checker.prose.evident import follows
 from checker.prose.matching import Values, instances_of
-from checker.prose.statements import Said
+from checker.prose.statements import Said, is_a_name
 from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.forms import SEPARATORS, mentions, symbols_in
 from checker.readers.latex.formula.symbols import is_letter, lone_symbol
@@ -79,16 +79,15 @@ def for_all_values(site: Site, said: Said) -> Iterator[Suggested]:
     if said.mention.in_statement or said.unit is not site.unit:
         is_general |= bool(_FOR_ALL.search(said.mention.before + said.mention.after))
     letters = [each for each in _parameters(said) if each not in mentions([it for r in said.ranges for it in r])]
-    if (
-        not letters
-        or (said.relation and not is_general)
-        or " for " in said.text[len(said.text) * bool(said.relation) :]
-    ):
+    is_ranged = said.relation is None and " for " in said.text
+    if not letters or is_ranged or (said.relation and not is_general):
         return
     over = ", ".join(letters)
     left, *others = split_at(said.items, "=", ":=")
-    is_explicit = said.kind == "definition" and len(others) == 1 and _is_a_name(left, others[0]) and not said.ranges
-    directive = f"let {said.text}" if is_explicit else f"{said.directive} for {over}"
+    is_explicit = said.kind == "definition" and len(others) == 1 and is_a_name(left, others[0]) and not said.ranges
+    directive = f"{said.directive} for {over}"
+    if is_explicit:
+        directive = f"let {said.text}" + ("" if left[-1].is_fence(ROUND) else f" for {over}")
     premise = Premise("text", f"{in_words(said.verb, said.text)} for all {over}", said.location, directive)
     for law in said.laws:
         ranges = (*(items_of(each) for each in letters), *said.ranges)
@@ -105,16 +104,6 @@ def _parameters(said: Said) -> list[str]:
     return [each for each in dict.fromkeys(letters) if each not in summed and each not in ("e", "\\pi")][:3]
 
 
-def _is_a_name(left: Items, right: Items) -> bool:
-    """Whether `let` can put the right side in its place."""
-    is_call = bool(left[1:]) and left[-1].is_fence(ROUND)
-    own = lone_symbol(left[:-1] if is_call else left)
-    if own is None or any(each.head == own.head for each in symbols_in(right)):
-        return False
-    parameters = split_at(left[-1].inner, *SEPARATORS) if is_call else own.slots
-    return all(is_letter(spell(each)) for each in parameters) and not (is_call and own.slots)
-
-
 def by_matching(site: Site, said: Said, *, only_indices: bool) -> Iterator[tuple[Values, Suggested]]:
     """A result, with values put in that make it speak of the step's terms."""
     read = read_at(site, said.items, said.ranges) if said.relation else None
@@ -129,6 +118,15 @@ def by_matching(site: Site, said: Said, *, only_indices: bool) -> Iterator[tuple
             )
             premise = Premise("text", f"{said.text} at {given}", said.location)
             yield values, Suggested((instance,), (premise, *read.premises[1:]))
+
+
+def in_its_set(site: Site, said: Said, projections: Sequence[tuple[str, str]]) -> Iterator[Suggested]:
+    """A projection leaves the points of its set alone. Each comes with the text that names that set."""
+    names, *sets = split_at(said.items, "\\in")
+    for projection, text in projections if len(sets) == 1 and lone_symbol(sets[0]) else ():
+        for name in (spell(each) for each in split_at(names, ",") if lone_symbol(each) and spell(sets[0]) in text):
+            law = f"{projection}({name}) = {name}"
+            yield from offered(site, read_at(site, items_of(law)), Premise("text", law, said.location, f"assume {law}"))
 
 
 def _indices(term: Term) -> set[Term]:

@@ -17,15 +17,22 @@ def pattern(text: str) -> re.Pattern[str]:
 
 
 _LIST = r"(¤(?:(?:,|,? and|,? or) ¤)*)(?!-)"
-_STOP = r"(?:on|in|over|with|of|for|then|if|where|that|is|are|be|to|at|so|by|when|we|since|as|let|it|such|which|and ¤ )"
+_STOP = (
+    r"(?:on|onto|into|from|around|under|between|in|over|with|of|for|then|"
+    r"if|where|that|is|are|be|to|at|so|by|when|we|since|as|let|it|such|which|and ¤ )"
+)
 _VERB = r"\b(?:is|are|be|being|denotes?|lies?|lying|has|have|takes?|taking|remains?|belongs?|forms?|sums?|adds?)\b"
 _NAMED_AFTER = pattern(rf"(?:,? (?!{_STOP}\b)(?:¤-)?[a-z-]+){{0,4}} {_LIST}")
 _NAMED_BEFORE = pattern(
-    rf"{_LIST}(?: (?:on|over|in|of) ¤)?,?(?: (?:which|that|each|all|also|must|must both|to))? {_VERB}"
+    rf"(?<!in ){_LIST}(?: (?:on|over|in|of) ¤)?,?(?: (?:which|that|each|all|also|must|must both|to))? {_VERB}"
     rf"(?:(?!{_VERB}|\b(?:not|then|if|where|let)\b).){{0,110}}$"
 )
 _WITH = pattern(rf", with {_LIST} $")
-_BESIDE = pattern(rf"{_LIST},? (?:an?|the|with|of|having)\b[a-z -]{{0,40}}$|{_LIST} $")
+_BESIDE = pattern(
+    rf"(?<!in )(?<!on )(?<!mean ){_LIST},? (?:an?|the|with|of|for|having|whose)\b[a-z -]{{0,40}}$|{_LIST} $"
+)
+_WRITTEN = pattern(rf"\b(?:writ(?:e|ing)|by) {_LIST} (?:for )?(?:[a-z]+ ){{0,3}}$")
+_CLAUSE = pattern(rf"{_LIST} (?:is|are|be|denotes?)\b")
 
 
 @dataclass(frozen=True)
@@ -39,17 +46,22 @@ class Sentence:
     def subjects(self, phrase: re.Match[str], *, may_precede: bool) -> tuple[list[Mention], bool]:
         """And whether the phrase stands before them, as in "a convex function $f$"."""
         before, after = self.words[max(phrase.start() - 160, 0) : phrase.start()], self.words[phrase.end() :]
+        before = re.sub(r"\b(?:does|do) not $", "is ", before) if phrase[0].startswith("exceed") else before
         if re.search(r"\b(not|non-?|necessarily|nor|neither) ?$", before):
             return [], False
         is_predicate = re.search(rf"{_VERB} (?:(?:also|both|strictly|all) )*$", before) and not after.startswith(" f")
         if may_precede and not is_predicate and (found := _NAMED_AFTER.match(after)):
             return self.formulas(found[1]), True
-        if found := _WITH.search(before) or _NAMED_BEFORE.search(before):
+        if found := _WITH.search(before) or _WRITTEN.search(before) or _NAMED_BEFORE.search(before):
             return self.formulas(found[1]), False
         if re.search(r"\b(both|all|each)( \w+)? $", before):
             return self.formulas(before), False
-        found = _BESIDE.search(before)
-        return self.formulas((found[1] or found[2]) if found else ""), False
+        if found := _BESIDE.search(before):
+            return self.formulas(found[1] or found[2]), False
+        clauses = _CLAUSE.findall(before)  # as in "let ¤ be positive and sum to one"
+        return self.formulas(
+            clauses[-1] if clauses and " then " not in before[before.rfind(clauses[-1]) :] else ""
+        ), False
 
 
 def sentences_of(passage: Passage) -> Iterator[Sentence]:

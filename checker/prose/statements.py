@@ -11,17 +11,19 @@ from checker.proof.source import Span
 from checker.prose.passages import Mention, Passage
 from checker.prose.roles import cue_of
 from checker.prose.sentences import sentences_of
-from checker.prose.wordings import Worded, worded_in
+from checker.prose.wordings import Worded, values_of_function, worded_in
 from checker.readers.latex.directives.properties import is_property, meaning_of
 from checker.readers.latex.directives.verbs import items_of
-from checker.readers.latex.formula.forms import symbols_in
-from checker.readers.latex.layout.items import Items, Unread, spell
+from checker.readers.latex.formula.forms import SEPARATORS, symbols_in
+from checker.readers.latex.formula.symbols import is_letter, lone_symbol
+from checker.readers.latex.layout.items import ROUND, Items, Unread, spell, split_at
 from checker.readers.latex.layout.places import spelling_of
 from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.outline.units import Paper, Unit
 from checker.readers.latex.terms.quantifiers import split_quantifiers
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.tex.tokens import as_typed
+from checker.readers.latex.translate.formulas import binds
 from checker.readers.latex.translate.prose import Role
 from checker.readers.latex.translate.scopes import is_quantifier, ranges_of
 
@@ -37,7 +39,7 @@ _ANNOUNCES = re.compile(
     r" (show|prove|establish|verify|check)|we claim|suffices|remains|goal is"
     r"|(want|wish|need)s?( that)?:? $)(?!.*[¤§])"
 )
-_DEFINES = re.compile(r"\b(defin\w+|denot\w+|given by|update\w*|iterat\w+|the step|recur\w+|rule)\b[^¤§]*$")
+_DEFINES = re.compile(r"\b(define[ds]?|denot\w+|given by|update\w*|iterat\w+|the step|recur\w+|rule)\b[^¤§]*$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +83,16 @@ def heads_in(items: Items) -> frozenset[str]:
     return heads - indices or heads
 
 
+def is_a_name(left: Items, right: Items) -> bool:
+    """Whether `let` can put the right side in its place."""
+    is_call = bool(left[1:]) and left[-1].is_fence(ROUND)
+    own = lone_symbol(left[:-1] if is_call else left)
+    if own is None or any(each.head == own.head for each in symbols_in(right)):
+        return False
+    parameters = split_at(left[-1].inner, *SEPARATORS) if is_call else own.slots
+    return all(is_letter(spell(each)) for each in parameters) and not (is_call and own.slots)
+
+
 class Statements:
     def __init__(self, paper: Paper, passages: Mapping[Unit, Passage], role: Callable[[Relation], Role | None]) -> None:
         self.paper, self.passages, self.role = paper, passages, role
@@ -90,7 +102,8 @@ class Statements:
         if unit not in self._said:
             passage = self.passages[unit]
             found = [it for each in passage.mentions if not each.is_note for it in self._printed(each, unit)]
-            worded = (it for each in sentences_of(passage) for it in worded_in(each, passage))
+            worded = [it for each in sentences_of(passage) for it in worded_in(each, passage)]
+            worded += (it for each in passage.mentions for it in values_of_function(each))
             found += filter(None, (self._worded(each, unit) for each in worded))
             self._said[unit] = sorted(found, key=lambda each: each.mention.event)
         return self._said[unit]
@@ -119,7 +132,13 @@ class Statements:
 
     def _printed(self, mention: Mention, unit: Unit) -> Iterator[Said]:
         """Each relation, and what a chain says of its ends."""
-        read = (each for each in mention.relations if not each.link.unread)
+        read = [each for each in mention.relations if not each.link.unread]
+        for each in (it for it in read if mention.in_statement and is_quantifier(it, it.directives)):
+            claims = (it for it in each.sentence if self.role(it) == "claim")
+            if any(binds(each.link.items, it.link.items) for it in claims):  # the proof takes one such value
+                yield replace(
+                    self._link(each, each.link.items, mention, unit), ranges=(), relation=None, kind="hypothesis"
+                )
         for _, group in groupby(read, lambda each: each.chain):
             chain = [each for each in group if not is_quantifier(each, each.directives)]
             yield from (self._link(each, each.link.items, mention, unit) for each in chain)
@@ -144,7 +163,12 @@ class Statements:
             return "definition"
         if role == "hypothesis":
             return _supposed(mention, unit)
-        if is_named and role is None and relation is mention.relations[0] and _DEFINES.search(mention.before):
+        is_alone = is_named and sum(each.chain == relation.chain for each in mention.relations) == 1
+        own = lone_symbol(link.left)
+        is_update = own and own.slots and any(each.head == own.head for each in symbols_in(link.right))
+        if is_alone and unit.fallback == "text" and (is_update or is_a_name(link.left, link.right)):
+            return "definition"
+        if is_alone and role is None and _DEFINES.search(mention.before) and lone_symbol(link.left):
             return "definition"
         if not mention.in_statement and _ANNOUNCES.search(mention.before):
             return "aim"

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from checker.proof.document import Suggestions
 from checker.proof.identity import difference
 from checker.proof.premises import Suggested, facts_of
 from checker.prose import unstated
-from checker.prose.offers import as_stated, by_matching, for_all_values, read_at
+from checker.prose.offers import as_stated, by_matching, for_all_values, in_its_set, read_at
 from checker.prose.passages import Mention
 from checker.prose.regularity import smoothness
 from checker.prose.roles import cue_of
@@ -19,7 +19,8 @@ from checker.prose.statements import Said, Statements, heads_in
 from checker.readers.latex.chains.asides import is_range
 from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import lone_symbol
-from checker.readers.latex.layout.items import NUMBER, lists_in, split_at
+from checker.readers.latex.layout.items import NUMBER, lists_in, spell, split_at
+from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.prose import Site
 from checker.terms import Term, is_condition, oriented, subterms
 from checker.terms.analysis import has_analysis
@@ -48,14 +49,21 @@ class _Step:
         near = _linked([*usable, *self._referred], heads)[:_MOST_STATED]
         heads = heads.union(*(each.heads for each in near if each.kind == "definition"))
         far = list(self._from_elsewhere(heads, near))
+        wider = heads.union(*(each.heads for each in far if each.kind == "definition")) - heads
+        far += self._from_elsewhere(wider, [*near, *far])
         stated = {each: list(self._offers(each)) for each in dict.fromkeys([*near, *far])}
         offers = [it for each in stated.values() for it in each]
         offers += self._instances([*self._referred, *self._recalled(heads)])
+        offers += (it for each in stated for it in in_its_set(site, each, self._projections(stated)))
         printed = (it for each, found in stated.items() if each in near or each.kind == "standing" for it in found)
         ends = unstated.ends_of([*facts_of(printed), *site.assumed])
         formulas = [site.relation.link.items, *(each.items for each in stated if each.relation)]
         passage = self.statements.passages[site.unit]
-        offers += [*unstated.notation(site), *unstated.signs(site, formulas, ends, passage), *unstated.values(site)]
+        offers += [
+            *unstated.notation(site, formulas, passage),
+            *unstated.signs(site, formulas, ends, passage),
+            *unstated.values(site),
+        ]
         offers += smoothness(site)
         binding = _linked([each for each in (*own, *self._referred, *far) if self._binds(each)], heads)
         unread = [each for each in binding if each.relation and not self._is_read(each)]
@@ -133,6 +141,18 @@ class _Step:
                     seen.add(topic)
                     yield said
 
+    def _projections(self, stated: Collection[Said]) -> list[tuple[str, str]]:
+        found = [
+            (
+                each.text,
+                " ".join(spell(it.items) for it in self.statements.passages[each.unit].sentence_of(each.mention)),
+            )
+            for each in stated
+            if each.verb == "projection"
+        ]
+        formulas = [self.site.relation.link.items, *(each.items for each in stated)]
+        return [*found, *((key, key) for key in unstated.projections_in(formulas))]
+
     def _recalled(self, heads: frozenset[str]) -> list[Said]:
         """Earlier results about the same functions and sequences, which a reader is expected to know."""
         earlier = {
@@ -201,9 +221,14 @@ def _topic(said: Said, head: str) -> str:
         return ""
     if said.verb != "assume":
         return f"{said.verb} {',' in said.text}" if is_first else ""
+    is_supposed = said.unit.fallback == "text" and said.kind in ("hypothesis", "reason") and len(said.items) < 8
+    if is_supposed and len(said.heads) > 1 and any(item.text in ("<", ">", "\\le", "\\ge") for item in said.items):
+        return f"bound {sorted(said.heads)}"
     is_sign = all(item.word in ("0", "1") for each in lists_in(said.items) for item in each if item.text == NUMBER)
     is_range_of = said.heads == {head} and is_range(said.items) and not _is_value(said)
-    return "range" if is_range_of and is_sign and "\\mathbb" not in said.text else ""
+    sign = next((item.text for item in said.items if item.text in known.RELATIONS), "")
+    end = "" if sign == "\\in" else (sign in ("<", "\\le")) == is_first
+    return f"range {end}" if is_range_of and (is_sign or is_supposed) and "\\mathbb" not in said.text else ""
 
 
 def _is_value(said: Said) -> bool:

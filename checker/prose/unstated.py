@@ -23,7 +23,8 @@ _COUNTS = re.compile(r"[dijkmnpqtKNT]|\\ell")
 _SMALL = re.compile(r"\\(delta|(var)?epsilon)")  # at most 1
 _OFTEN_SMALL = re.compile(r"\\(delta|(var)?epsilon|eta|gamma|alpha|tau|rho|theta|lambda|beta)|[hp]")
 _ANY_SIGN = re.compile(r"[uvxyzXYZ]|\\(xi|theta|phi|psi)")
-_REAL = re.compile(r"\b(any |all |every |each |arbitrary |of |be |are |is |a )reals?( numbers?)?\b")
+_REAL = re.compile(r"\b(any |all |every |each |arbitrary |of |be |are |is |a |for )reals?( numbers?)?\b")
+_METRIC = re.compile(r"(?<![A-Za-z\\])((?:d|\\rho|\\(?:mathrm|operatorname)\{dist\})(?:_[A-Z])?)\([^,]{1,20},")
 _DUALS = (("_{*}", ""), ("_{\\star}", ""), ("_{1}", "_{\\infty}"))
 _MOST_SYMBOLS = 16
 Ends = Collection[tuple[Term | str, str]]  # each name that the text bounds, with "low" or "high"
@@ -72,7 +73,7 @@ def _numbers(site: Site, formulas: Sequence[Items]) -> list[Symbol]:
         is_other |= context.clues.is_random(own)
         if not (is_other or context.is_number(own) or own.key in site.setting.bound):
             is_constant = context.constant(own) != "variable" or context.declared.definition(own.key)
-            found |= {} if is_constant or own.stem.startswith("\\math") else {_general(own): own}
+            found |= {} if is_constant or own.stem.startswith(("\\math", "\\operator")) else {_general(own): own}
     return list(found.values())[:_MOST_SYMBOLS]
 
 
@@ -91,20 +92,14 @@ def _bounded(site: Site, own: Symbol, end: str, bound: str, ends: Ends) -> Itera
         read = read_at(site, items_of(text))
     except Unread:
         return
-    if (
-        read
-        and read.facts
-        and not any((it, end) in ends for it in (read.facts[0].body.args[0], *names_in(read.facts[0])))
-    ):
-        premise = Premise("unstated", text.replace(" for ", " for all "), None, f"assume {text}")
-        # "x > 0" would settle a step that only compares x with a number.
-        if not any(
-            each.op != "num" and each.name and not each.args and other.op == "num"
-            for link in site.goal.args
-            if len(link.args) == 2
-            for each, other in (link.args, link.args[::-1])
-        ):
-            yield from offered(site, read, premise)
+    if not read or not read.facts:
+        return
+    subject = read.facts[0].body.args[0]
+    is_printed = any((each, end) in ends for each in (subject, *names_in(read.facts[0])))
+    # "x > 0" would settle a step that only compares x with a number.
+    is_step = any(subject in link.args and any(side.op == "num" for side in link.args) for link in site.goal.args)
+    if not is_printed and not is_step:
+        yield from offered(site, read, Premise("unstated", text.replace(" for ", " for all "), None, f"assume {text}"))
 
 
 def _said_to_be_real(passage: Passage) -> set[str]:
@@ -141,7 +136,7 @@ def values(site: Site) -> Iterator[Suggested]:
             yield Suggested((Fact(has_value(part)),), (premise,))
 
 
-def notation(site: Site) -> Iterator[Suggested]:
+def notation(site: Site, formulas: Sequence[Items], passage: Passage) -> Iterator[Suggested]:
     r"""What a sign stands for by custom: \|x\|_1 is a norm, \|x\|_* its dual, and \Pi_K(x) a projection."""
     items, norms = site.relation.link.items, dict[str, None]()
     for part in lists_in(items):
@@ -150,13 +145,20 @@ def notation(site: Site) -> Iterator[Suggested]:
             norms[spell(scripts[:1]) if text_at(part, at + 1) in ("_", "^") else ""] = None
     is_other = site.setting.context.clues.norm == "other"
     named = [("norm", f"\\|\\cdot\\|{each}") for each in norms if each != "_{2}" and (each or is_other)]
-    named += [("projection", own.key) for own in symbols_in(items) if re.search(r"\\Pi$|[Pp]roj", own.stem)]
+    named += [("projection", key) for key in projections_in(formulas)]
+    if re.search(r"\b(metric|triangle inequality)\b", passage.words):
+        named += [("metric", key) for key in _METRIC.findall(spell(items))]
     for verb, text in dict.fromkeys(named):
         laws = (law for kind, law in meaning_of(verb, items_of(text)) if kind == "assume")
         yield from (it for law in laws for it in _granted(site, law, in_words(verb, text), f"{verb} {text}", "reading"))
     for one, other in (pair for each in _DUALS if set(each) <= norms.keys() for pair in (each, each[::-1])):
         law = rf"|\langle x, y \rangle| \le \|x\|{one} \cdot \|y\|{other} for x, y \in \mathbb{{R}}^d"
         yield from _granted(site, law, rf"\|\cdot\|{one} is dual to \|\cdot\|{other}", f"assume {law}", "reading")
+
+
+def projections_in(formulas: Sequence[Items]) -> list[str]:
+    symbols = (own for each in formulas for own in symbols_in(each))
+    return list(dict.fromkeys(own.key for own in symbols if re.search(r"\\Pi$|[Pp]roj", own.stem)))
 
 
 def _granted(site: Site, law: str, text: str, directive: str, origin: Origin) -> Iterator[Suggested]:

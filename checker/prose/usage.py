@@ -100,6 +100,8 @@ def survey(paper: Paper, passages: Sequence[Passage]) -> tuple[Usage, list[Place
             seen[text] = set(clues_in(mention.items))
         if text.startswith(("0\\log{0}", "0\\log0", "0\\ln0", "0\\log(0", "0\\cdot\\log")):
             usage.repeated.add("0 log 0")
+        if defined := re.match(r"(\\(?:operatorname|mathrm)\{\w+\})\([^()=]{1,30}\):?=", text):
+            usage.repeated.add(f"{defined[1]} is defined")
         said = () if mention.is_display else clues_from_prose(mention.before, mention.items, mention.after)
         for clue in seen[text].union(said):
             usage.record(clue, places[mention.event])

@@ -7,9 +7,10 @@ from typing import Literal
 
 from checker.prose.passages import Mention, Passage
 from checker.prose.sentences import Sentence, pattern
+from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.forms import has_relation, mentions
 from checker.readers.latex.formula.symbols import lone_symbol
-from checker.readers.latex.layout.items import FENCE, ROUND, Items, spell, split_at
+from checker.readers.latex.layout.items import FENCE, ROUND, Items, spell, split_at, text_at
 from checker.readers.latex.terms.sets import named_set
 from checker.readers.latex.tex import vocabulary as known
 
@@ -18,7 +19,8 @@ Subject = Literal["member", "function", "family"]
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _VALUE = rf"(¤(?!-)|(?:{'|'.join(_NUMBERS)}|\d+)\b)"
 _NO_SET = r"(?! (?:sets?|subsets?|combinations?|hulls?|body|cones?|domains?|programs?|poly\w+|optimi\w+|conjugates?)\b)"
-_WITH = r"(?: \w+){0,2} with (?:\w+ )?(?:constant|parameter|modulus) (¤)"
+_AT_MOST = r"(?:(?:is|are) )?(?:at most|bounded (?:above )?by|no (?:more|larger|greater) than|does not exceed)"
+_WITH = r"(?: \w+){0,2} with (?:\w+ )?(?:constant|parameter|modulus|factor) (¤)"
 _LAW = r"(?:[ -](?:distributed|distribution|law|random|variables?)){0,2},? (?:with|of) (?:common )?"
 # In a directive, <S> is the subject, <1> and <2> are the phrase's values, and <sum> and <count> are of a family.
 _WORDINGS: Sequence[tuple[str, Subject, str]] = (
@@ -32,13 +34,15 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (r"(?:in|within|to) (?:the (?:\w+ )?(?:interval|range) )?(¤)", "member", r"assume <S> \in <interval>"),
     (r"in the (?:closed )?unit interval", "member", r"assume <S> \in [0, 1]"),
     (r"(?:a|the) (?:\w+ )?probability(?= ?[,.]|$| and| of| that)", "member", r"assume <S> \in [0, 1]"),
-    (rf"(?<!norm )(?:at most|no (?:more|larger|greater) than|bounded (?:from )?above by) {_VALUE}", "member",
+    (rf"(?:at most|no (?:more|larger|greater) than|bounded (?:from )?above by"
+     rf"|(?:(?<=not )|(?<=no ¤ ))exceeds?) {_VALUE}",
+     "member",
      r"assume <S> \le <1>"),
     (rf"(?:at least|no (?:less|smaller) than|bounded (?:from )?below by) {_VALUE}", "member", r"assume <S> \ge <1>"),
     (rf"(?<!no )(?:less|smaller) than {_VALUE}", "member", "assume <S> < <1>"),
     (rf"(?<!no )(?:greater|larger|bigger) than {_VALUE}", "member", "assume <S> > <1>"),
     (rf"bounded (?:in (?:absolute value|magnitude) )?by {_VALUE}", "member", r"assume |<S>| \le <1>"),
-    (rf"(?:norm|length) (?:at most|bounded by) {_VALUE}", "member", r"assume \|<S>\| \le <1>"),
+    (rf"(?:norms?|lengths?) {_AT_MOST} {_VALUE}", "member", r"assume \|<S>\| \le <1>"),
     (r"unit[ -](?:vectors?|norm|length)", "member", r"assume \|<S>\| = 1"),
     (r"(?:average|(?:sample|empirical|arithmetic) mean|mean) of (?:[a-z-]+ ){0,4}(¤)", "member",
      r"assume <S> = \frac{1}{<count>} <sum>"),
@@ -71,9 +75,35 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (rf"(?:cente?red|mean[ -]zero|zero[ -]mean) (?:normal|gaussian){_LAW}variance {_VALUE}", "member",
      r"assume <S> \sim \mathcal{N}(0, <1>)"),
     (r"mean[ -]zero|zero[ -]mean|cent(?:e?red)", "member", r"assume \mathbb{E}[<S>] = 0"),
-    (r"(?:mean|expectation|expected value) (¤)", "member", r"assume \mathbb{E}[<S>] = <1>"),
-    (rf"variance {_VALUE}", "member", r"assume \operatorname{Var}(<S>) = <1>"),
-    (rf"variance (?:at most|bounded by) {_VALUE}", "member", r"assume \operatorname{Var}(<S>) \le <1>"),
+    (r"(?:mean|expectation|expected value) (?:is |equals |equal to )?(¤)", "member", r"assume \mathbb{E}[<S>] = <1>"),
+    (rf"second moment {_AT_MOST} {_VALUE}", "member", r"assume \mathbb{E}[{<S>}^2] \le <1>"),
+    (rf"second moment (?:is |equals |equal to )?{_VALUE}", "member", r"assume \mathbb{E}[{<S>}^2] = <1>"),
+    (rf"(?:mean|expectation|expected value) {_AT_MOST} {_VALUE}", "member", r"assume \mathbb{E}[<S>] \le <1>"),
+    (rf"(?:absolute value|magnitude|modulus) {_AT_MOST} {_VALUE}", "member", r"assume |<S>| \le <1>"),
+    (rf"gradients? (?:\w+ ){{0,3}}{_AT_MOST} {_VALUE}", "function",
+     r"assume \|\nabla <S>(<s>)\| \le <1> for <s> \in \mathbb{R}^d"),
+    (r"(?:values|takes values) (?:in|within) (?:the interval )?(¤)", "function",
+     r"assume <S>(<s>) \in <interval> for <s>"),
+    (r"(?:signs|bits)\b", "member", r"assume |<S>| \le 1"),
+    (rf"at most {_VALUE} in (?:absolute value|magnitude|modulus)", "member", r"assume |<S>| \le <1>"),
+    (rf"at most {_VALUE} in norm", "member", r"assume \|<S>\| \le <1>"),
+    (r"(?:their|the) (?:sample |empirical |arithmetic )?(?:average|mean)(?= ?[,.]|$| and)", "member",
+     r"assume <S> = \frac{1}{<count>} <sum>"),
+    (r"their (?:sum|total)(?= ?[,.]|$| and)", "member", "assume <S> = <sum>"),
+    (r"orthogonal(?! to| matri| proj)|perpendicular(?! to)|orthonormal",
+     "family", r"assume \langle <pair> \rangle = 0"),
+    (r"orthonormal", "member", r"assume \|<S>\| = 1"),
+    (r"uncorrelated", "family", r"assume \operatorname{Cov}(<pair>) = 0"),
+    (r"fixed point (¤)", "function", "assume <S>(<1>) = <1>"),
+    (r"fixed point of (¤)", "member", "assume <head>(<S>) = <S>"),
+    (rf"(¤)-(?:contraction|lipschitz)|contraction{_WITH}", "function",
+     r"assume \|<S>(<s>) - <S>(<r>)\| \le (<1>) \cdot \|<s> - <r>\| for <s>, <r> \in \mathbb{R}^d"),
+    (rf"(¤)-contraction|contraction{_WITH}", "function", "lipschitz <S>, <1>"),
+    (r"non-?expansive", "function", r"assume \|<S>(<s>) - <S>(<r>)\| \le \|<s> - <r>\| for <s>, <r> \in \mathbb{R}^d"),
+    (r"unit variance", "member", r"assume \operatorname{Var}(<S>) = 1"),
+    (r"(?:orthogonal|perpendicular) to (¤)", "member", r"assume \langle <S>, <1> \rangle = 0"),
+    (rf"variance (?:is |equals |equal to )?{_VALUE}", "member", r"assume \operatorname{Var}(<S>) = <1>"),
+    (rf"variance {_AT_MOST} {_VALUE}", "member", r"assume \operatorname{Var}(<S>) \le <1>"),
     (r"(¤)-sub-?gaussian|sub-?gaussian(?: \w+){0,2} with (?:\w+ )?(?:proxy|parameter|factor) (¤)", "member",
      r"assume \mathbb{E}[\mathrm{e}^{<s> \cdot <centred>}] \le \mathrm{e}^{\frac{<s>^2 \cdot <square>}{2}} for <s>"),
     (rf"(¤)-strongly[ -]convex|strongly convex{_WITH}", "function", "convex <S>, <1>"),
@@ -93,6 +123,9 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
 )  # fmt: skip
 _COMPILED = [(pattern(rf"(?<![\w-])(?:{words})"), subject, directive) for words, subject, directive in _WORDINGS]
 _ANY = pattern("|".join(words for words, _, _ in _WORDINGS))
+_QUANTITY = re.compile(
+    r"\b(norms?|lengths?|moment|variance|mean|expectation|value|magnitude|gradients?|sum) (is |are )?$"
+)
 _CENTRED = re.compile(r"mean[ -]zero|zero[ -]mean|cente?red")
 
 
@@ -114,27 +147,42 @@ class Family:
 
 
 def worded_in(sentence: Sentence, passage: Passage) -> Iterator[Worded]:
-    yield from mappings_in(sentence)
     for words, kind, template in _COMPILED if _ANY.search(sentence.words) else ():
         for phrase in words.finditer(sentence.words):
+            if _QUANTITY.search(sentence.words[: phrase.start()]) and phrase[0].startswith(
+                ("at ", "no ", "bounded", "less")
+            ):
+                continue  # the bound is on its norm or its mean, and not on itself
             values = [each for each in phrase.groups() if each]
-            is_adjective = not values or kind == "function" or "gaussian" in phrase[0] or "-measurable" in phrase[0]
+            is_adjective = not values or phrase[0][1:2] == "-"
             subjects, is_attribute = sentence.subjects(phrase, may_precede=is_adjective)
-            for subject in (each for each in subjects if each.items and not each.is_display):
-                for name in _names(subject.items, kind):
-                    if directive := _filled(template, kind, name, values, sentence, passage):
-                        yield Worded(directive, subject, is_attribute)
+            subjects = [each for each in subjects if each.items and not each.is_display]
+            names = [(each, name) for each in subjects for name in _names(each.items, kind)]
+            if kind == "family" and len(names) > 1 and all(lone_symbol(name) for _, name in names):
+                names = [(subjects[0], items_of(", ".join(spell(name) for _, name in names)))]
+            is_of_gradient = "gradient" in sentence.words[max(phrase.start() - 30, 0) : phrase.start()]
+            for subject, name in names:
+                own = (
+                    template.replace("lipschitz", "smooth") if is_of_gradient or name[0].text == "\\nabla" else template
+                )
+                name = name[1:] if own != template and name[0].text == "\\nabla" else name
+                if directive := _filled(own, kind, name, values, sentence, passage):
+                    yield Worded(directive, subject, is_attribute)
 
 
-def mappings_in(sentence: Sentence) -> Iterator[Worded]:
-    r"""What `f : A \to [0, 1]` says of the values of f."""
-    for mention in sentence.mentions:
-        names, *spaces = split_at(mention.items, ":", "\\to")
-        if len(spaces) == 2 and len(spaces[1]) == 1 and spaces[1][0].text == FENCE:
-            letter = next((each for each in "suvwz" if each not in mentions(mention.items)), "\\varpi")
-            over = f"{letter} \\in {spell(spaces[0])}" if named_set(spaces[0]) else letter
-            for name in filter(lone_symbol, split_at(names, ",")):
-                yield Worded(f"assume {spell(name)}({letter}) \\in {spell(spaces[1])} for {over}", mention, True)
+def values_of_function(mention: Mention) -> Iterator[Worded]:
+    r"""`g : A \to [0, 1]` bounds g wherever it is used."""
+    names, *rest = split_at(mention.items, ":", "\\colon")
+    spaces = split_at(rest[0], "\\to") if len(rest) == 1 else []
+    if len(spaces) == 2 and (
+        (spaces[1][0:1] and spaces[1][0].text == FENCE) or "+" in spell(spaces[1]) or "\\ge" in spell(spaces[1])
+    ):
+        letters = [each for each in "uvwz" if each not in mentions(mention.items)]
+        over = ", ".join(letters[: len(split_at(spaces[0], "\\times"))])
+        space = " \\in \\mathbb{R}^d" if re.match(r"\\mathbb\{R\}\^", spell(spaces[0])) else ""
+        space = f" \\in {spell(spaces[0])}" if named_set(spaces[0]) else space
+        for name in (spell(each) for each in split_at(names, ",") if lone_symbol(each)):
+            yield Worded(f"assume {name}({over}) \\in {spell(spaces[1])} for {over}{space}", mention, is_attribute=True)
 
 
 def _names(items: Items, kind: Subject) -> list[Items]:
@@ -144,11 +192,15 @@ def _names(items: Items, kind: Subject) -> list[Items]:
     is_wrapped = listed[:1] and listed[0].text == FENCE and "\\dots" in spell(listed[0].inner)
     listed = listed[0].inner if is_wrapped else listed
     if kind == "family" or "\\dots" in spell(listed):
-        return [listed]
+        return [listed] if listed else []
     names = split_at(left, ",")
     if kind == "function":
         names = [each[:-1] if each[1:] and each[-1].is_fence(ROUND) else each for each in names]
-    return [each for each in names if lone_symbol(each) or (kind == "member" and len(names) == 1 and not others)]
+    return [
+        each
+        for each in names
+        if lone_symbol(each[text_at(each, 0) == "\\nabla" :]) or (kind == "member" and len(names) == 1 and not others)
+    ]
 
 
 def _filled(
@@ -159,11 +211,19 @@ def _filled(
     taken = mentions([item for each in (name, *formulas) for item in each])
     own = family_of(name, taken) or (_summed(name, passage) if kind == "family" else None)
     family = own if kind == "family" else family_of(formulas[0], taken) if formulas else None
+    if family is None and kind == "member" and not values:  # "their average"
+        earlier = (
+            it for it in passage.mentions[::-1] if it.event < sentence.mentions[-1].event + 1 and len(it.items) < 12
+        )
+        family = next(filter(None, (family_of(split_at(it.items, *known.RELATIONS)[0], taken) for it in earlier)), None)
     subject = own.member if own and kind != "family" else spell(name)
-    parts = {"S": subject, "s": next((each for each in "suvwz" if each not in taken), "\\varpi")}
+    parts = {"S": subject, **dict(zip("sr", (each for each in "suvwzrxy" if each not in taken), strict=False))}
     parts["centred"] = subject if _CENTRED.search(sentence.words) else f"({subject} - \\mathbb{{E}}[{subject}])"
+    if kind == "family" and not own and len(members := split_at(name, ",")) > 1:
+        parts |= {"sum": " + ".join(map(spell, members))} | ({"pair": spell(name)} if len(members) == 2 else {})
     for number, value in enumerate(values, 1):
         items = next((each.items for each in sentence.formulas(value)), None)
+        items = left if items and lone_symbol(left := split_at(items, *known.RELATIONS)[0]) else items
         if items is None:
             parts[str(number)] = value if value.isdigit() else str(_NUMBERS.index(value))
         elif items and not has_relation(items):

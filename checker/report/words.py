@@ -199,7 +199,8 @@ def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> 
     """Labelled lines of help and notes, other than the repairs themselves."""
     step, code = result.step, code_of(result)
     lines = []
-    if result.verdict in ("unknown", "unread", "unsupported", "cited") or result.reason.startswith("no constants"):
+    is_open = result.verdict in ("unknown", "unread", "unsupported", "cited") and not result.suspect
+    if is_open or result.reason.startswith("no constants"):
         lines.append(("note", result.reason.removeprefix(f"{_OUTCOMES[result.verdict]}; ")))
     lines += [("given", text) for text in premise_texts(result)]
     if result.counts and not is_claim(lemma) and (directives := directives_for(result)):

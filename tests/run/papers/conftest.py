@@ -23,7 +23,7 @@ def paper(write):
 @pytest.fixture
 def check(paper, workers):
     def run(text):
-        session = Session(workers, Settings(repair=False, timeout=30))
+        session = Session(workers, Settings(repair=False, timeout=30, survey_timeout=4))
         return session.check(session.read([str(paper(text))]), save=False)
 
     return run

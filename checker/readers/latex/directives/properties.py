@@ -13,15 +13,18 @@ from checker.readers.latex.terms.quantifiers import split_quantifiers
 _MIXTURES = (r"t \cdot x + (1 - t) \cdot y", r"(1 - t) \cdot y + t \cdot x", r"y + t \cdot (x - y)")
 _CHORD = r"t \cdot F(x) + (1 - t) \cdot F(y)"
 _TANGENT = r"F(x) + \langle \nabla F(x), y - x \rangle"
+_SUPPORT = r"F(x) + G(x) \cdot (y - x)"  # of numbers alone; G gives some slope that does it
 _CURVE = r"\frac{C}{2} \cdot \|y - x\|_2^2"
 LAWS: Mapping[str, Sequence[str]] = {
     "convex": (
         rf"F(y) \ge {_TANGENT} + {_CURVE}",
+        rf"F(y) \ge {_SUPPORT} + {_CURVE}",
         *(rf"F({each}) \le {_CHORD} - t \cdot (1 - t) \cdot {_CURVE}" for each in _MIXTURES),
         rf"F(\frac{{x + y}}{{2}}) \le \frac{{F(x) + F(y)}}{{2}} - \frac{{1}}{{4}} \cdot {_CURVE}",
     ),
     "concave": (
         rf"F(y) \le {_TANGENT} - {_CURVE}",
+        rf"F(y) \le {_SUPPORT} - {_CURVE}",
         *(rf"F({each}) \ge {_CHORD} + t \cdot (1 - t) \cdot {_CURVE}" for each in _MIXTURES),
         rf"F(\frac{{x + y}}{{2}}) \ge \frac{{F(x) + F(y)}}{{2}} + \frac{{1}}{{4}} \cdot {_CURVE}",
     ),
@@ -82,12 +85,15 @@ def meaning_of(verb: str, items: Items) -> Iterator[tuple[str, str]]:
         yield verb, subject
     if verb == "projection" or any("\\nabla" in each for each in LAWS[verb]):
         yield "vector", subject if verb == "projection" else f"\\nabla {subject}"
+    slope = f"\\mathrm{{{verb}slope}}_{{{subject} {spell(constants[0]) if constants else ''}!}}"
+    if any("G(" in each for each in LAWS[verb]):
+        yield "function", slope
     for law in LAWS[verb]:
-        for space in _SPACES.get(verb, ("^d",) if "\\nabla" in law else ("^d", "")):
+        for space in _SPACES.get(verb, ("^d",) if "\\nabla" in law else ("",) if "G(" in law else ("^d", "")):
             text = law if constants else re.sub(rf" [-+] ([^-+]|\(1 - t\))*{re.escape(_CURVE)}", "", law)
             text = text if space else re.sub(r"\\\|(_2)?", "|", text)
             text += _ranges(text, "\\mathbb{Z}" if is_sequence else f"\\mathbb{{R}}{space}")
-            text = _filled(text, {**letters, "C": spell(constants[0]) if constants else ""})
+            text = _filled(text, {**letters, "G": slope, "C": spell(constants[0]) if constants else ""})
             yield "assume", _applied(text, subject, shape) + outer
 
 

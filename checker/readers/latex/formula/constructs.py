@@ -46,6 +46,8 @@ def construct(cursor: Cursor) -> Node | None:
     name, after = spell([item]), after_scripts(cursor.items, cursor.index + 1)
     if name in cursor.context.declared.stated or name in cursor.context.declared.functions:
         return None
+    if cursor.context.clues.is_repeated(f"{name} is defined") and word_of([item]) not in ("Var", "Cov", "E", "P"):
+        return None
     for pattern, kind in _NAMED:
         if pattern.fullmatch(name):
             return _operator(cursor, kind)

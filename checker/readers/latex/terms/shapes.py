@@ -75,7 +75,10 @@ def is_column(tree: Node, setting: Setting) -> bool:
     if tree.kind == "derivative":
         return tree.items[0].text == "\\nabla" and not any(item.text == "^" for item in tree.items[1:3])
     own = next(symbols_in(tree.items), None) if tree.kind in ("symbol", "call") else None
-    return own is not None and (setting.context.is_vector(own) or setting.context.clues.sort(own) != "matrix")
+    is_value = tree.kind == "call" and own is not None and own.stem in ("P", "T", "F", "G")  # of a map
+    return own is not None and (
+        is_value or setting.context.is_vector(own) or setting.context.clues.sort(own) != "matrix"
+    )
 
 
 def factors(tree: Node) -> list[Node]:
