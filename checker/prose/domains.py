@@ -73,7 +73,7 @@ def _add_worded(found: Domains, mention: Mention) -> None:
 def _add_memberships(found: Domains, items: Items) -> None:
     if not any(item.text in ("\\in", "\\subset", "\\subseteq") for item in items):
         return
-    for clause in split_at(items, ",", ":", "\\quad", "\\forall"):
+    for clause in split_at(items, ",", ":", "\\quad", "\\forall", "\\exists"):
         sides = split_at(clause, "\\in", "\\subset", "\\subseteq")
         if len(sides) != 2 or not (own := lone_symbol(sides[0])):
             continue
@@ -82,7 +82,9 @@ def _add_memberships(found: Domains, items: Items) -> None:
                 found.of_integers.add(own.family)
         elif whole := named_set(sides[1]):
             found.members.setdefault(whole.family, own)
+            found.fixed |= {whole.key, own.key} if items[0].text in ("\\exists", "\\forall") else {whole.key}
             found.ranges.setdefault(own.key, f"\\in {whole.key}")
+            found.counted |= {whole.family} if whole.stem.startswith("\\math") else set()
         elif own.key in _INDICES and len(sides[1]) == 1:
             found.ranges.setdefault(own.key, f"\\in {spell(sides[1])}")
 
@@ -98,8 +100,10 @@ def _add_operators(found: Domains, items: Items) -> None:
             name, *where = split_at(below, "\\in", "=")
             found.fixed |= mentions(below if "\\in" in spell(below) else name[:1])
             if "^" in scripts and where and "\\infty" not in spell(scripts["^"]):
-                found.ranges.setdefault(spell(name), f"={spell(where[0])},\\dots,{spell(scripts['^'])}")
-            elif where and (whole := named_set(where[0])) and item.text in ("\\sum", "\\prod", "\\max", "\\bigcup"):
+                ends = spell(split_at(where[0], ",", "\\\\")[0]), spell(scripts["^"])
+                for each in split_at(name, ","):
+                    found.ranges.setdefault(spell(each), "=" + ",\\dots,".join(ends))
+            elif where and (whole := named_set(where[0])) and item.text in ("\\sum", "\\prod", "\\bigcup"):
                 found.counted.add(whole.family)
         elif (is_chance := _PROBABILITY.fullmatch(spell([item]))) or _EXPECTATION.fullmatch(spell([item])):
             body, *given = split_at(operand, "|", "\\mid")

@@ -4,7 +4,14 @@ import re
 
 from checker.readers.latex.formula.cursor import Cursor
 from checker.readers.latex.formula.differentials import length_of_integrand
-from checker.readers.latex.formula.extents import binder_in, check_understood, end_of_body, end_of_term, is_differential
+from checker.readers.latex.formula.extents import (
+    binder_in,
+    check_understood,
+    end_of_body,
+    end_of_factor,
+    end_of_term,
+    is_differential,
+)
 from checker.readers.latex.formula.forms import has_sum, is_transpose
 from checker.readers.latex.formula.symbols import is_letter, lone_symbol, read_symbol
 from checker.readers.latex.formula.tree import Kind, Node
@@ -90,7 +97,8 @@ def _body(cursor: Cursor, end: int) -> Node:
 def _binder(cursor: Cursor) -> Node:
     start, head = cursor.index, cursor.take()
     scripts = cursor.take_scripts()
-    end = end_of_body(cursor.items, cursor.index, cursor.items[start : cursor.index])
+    operator = cursor.items[start : cursor.index]
+    end = end_of_factor(cursor.items, cursor.index, operator) or end_of_body(cursor.items, cursor.index, operator)
     if head.text == "\\int":
         end = cursor.index + length_of_integrand(cursor.items[cursor.index : end])
     body = _body(cursor, end)

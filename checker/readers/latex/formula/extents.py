@@ -82,6 +82,16 @@ def end_of_body(items: Items, start: int, operator: Items) -> int:
     return end
 
 
+def end_of_factor(items: Items, start: int, operator: Items) -> int | None:
+    r"""Where the body of an extreme ends in `\sup_x f(x) \cdot \sum_x g(x)`, whose second factor takes x anew."""
+    bound, end = _bound_by(operator), end_of_term(items, start)
+    for at in range(start + 1, end) if operator[0].text in ("\\sup", "\\inf", "\\max", "\\min") else ():
+        is_anew = items[at].text in known.BINDERS and _bound_by(items[at : after_scripts(items, at + 1)]) == bound
+        if is_anew and bound & free_in(items[start:at]):
+            return at - (items[at - 1].text in (*known.TIMES, "/"))
+    return None
+
+
 def _bound_by(operator: Items) -> set[str]:
     bound: set[str] = set()
     for script in operator[1:] if operator[0].text not in known.INTEGRALS else ():

@@ -10,7 +10,7 @@ from checker.readers.latex.formula.extents import free_in
 from checker.readers.latex.formula.forms import has_relation, has_sum, is_choice, mentions, symbols_in
 from checker.readers.latex.formula.symbols import Symbol, lone_symbol
 from checker.readers.latex.formula.tree import Node
-from checker.readers.latex.layout.items import REMARK, ROW, Item, Items, Unread, after_scripts, spell, split_at
+from checker.readers.latex.layout.items import NORM, REMARK, ROW, Item, Items, Unread, after_scripts, spell, split_at
 from checker.readers.latex.terms import sets, sums
 from checker.readers.latex.terms.conditions import condition
 from checker.readers.latex.terms.leaves import remember
@@ -165,7 +165,15 @@ def scopes_of(
     keys: set[str] = set()
     rest: list[Items] = []
     whole = [*body, *(it for each in clauses for it in (Item(",", body[0].where), *each))]
+    own = lone_symbol(clauses[0]) if clauses[1:] and op not in ("Sum", "Product") else None
+    if own and own.key not in _COUNTERS and own.key in mentions(clauses[1]) and "\\in" not in spell(clauses[1]):
+        clauses = [[*clauses[0], Item(":", body[0].where), *clauses[1]], *clauses[2:]]  # all x that meet a condition
     for clause in clauses:
+        if any(item.text == ":" for item in clause):
+            setting, scope = _scope(op, clause, above, whole, setting)
+            scopes.append(scope)
+            keys.add(spell(split_at(clause, ":")[0]))
+            continue
         ranges, remaining = _ranges_in(op, clause, above, keys, body, setting)
         rest += remaining
         for each in ranges:
@@ -277,7 +285,11 @@ def _counted(op: str, written: Items, above: Items, body: Items, setting: Settin
         with setting.found.attempt():
             found = range_of(written, outside)
             if not (op in ("Sum", "Product") or found.is_whole or _is_counter(found.items, body, setting)):
-                raise Unread("it may run over real numbers")
+                key = found.symbol.key
+                is_index = any(key in mentions((*each.index, *each.upper)) for each in symbols_in(body))
+                if setting.context.is_number(found.symbol) or not is_index or spell(written[:2]) != "1\\le":
+                    raise Unread("it may run over real numbers")
+                setting.guess(f"{key} is an integer", f"integer {key}", "unstated")
             return found
     except Unread:
         return None
@@ -297,7 +309,7 @@ def _sort_of(own: Symbol, where: Items, clause: Items, body: Items, setting: Set
         return sort, is_told
     if has(context.declared.integers, own):
         return "int", True
-    if context.is_shaped(own) or any(item.is_fence("\\lVert \\rVert") for item in clause):
+    if context.is_shaped(own) or any(item.is_fence(NORM) and spell(item.inner) == own.key for item in clause):
         is_told = context.clues.sort(own) == "vector" and any(map(context.is_vector, symbols_in(body)))
         return "vector", is_told
     is_index = any(own.key in mentions(each.index) for each in symbols_in(body))
@@ -322,7 +334,7 @@ def size(items: Items, whole: Items, setting: Setting) -> Written:
     for own in sets.sets_in(items):
         if not has(setting.context.declared.sets, own):
             setting.guess(f"{own.key} is a set", f"set {own.key}")
-    if (sides := sets.builder(items)) and has_relation(sides[0]):
+    if (sides := sets.builder(items)) and (has_relation(sides[0]) or lone_symbol(sides[0])):
         inside, scopes, conditions = scopes_of("Sum", [*_clauses(sides[0]), *_clauses(sides[1])], (), sides[1], setting)
         return nested("Sum", inside.written(ONE), scopes, conditions, whole, setting)
     _, _, variable, held = sets.any_element(items, setting, condition)

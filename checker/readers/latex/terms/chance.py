@@ -183,7 +183,9 @@ def _event(items: Items, setting: Setting) -> Written:
         return _event(items[0].inner, setting)
     if not has_relation(items):
         return _named_event(items, setting)
-    if not all(set(known.COMPARISONS) & {item.text for item in clause} for clause in split_at(items, ",")):
+    if not all(
+        {*known.COMPARISONS, "\\in", "\\notin"} & {item.text for item in clause} for clause in split_at(items, ",")
+    ):
         raise Unread("only comparisons are read")
     found = read_conditions(items, setting)
     if found.integers or found.reals or found.vectors or not found.facts or known.DEFINITIONS & set(texts):
