@@ -102,6 +102,7 @@ def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
     found.measure = next((name for name, _ in measures.most_common() if name), "")
     found.domains = domains_of(passage)
     found.randoms |= found.domains.lawful
+    found.limits |= found.domains.counts
     fixed = found.limits | found.integers | _beside_averages(passage) | found.domains.fixed
     for symbols in averaged:
         indices = {key for own in symbols for key in mentions((*own.index, *own.upper))} | fixed
@@ -152,6 +153,7 @@ def _limits(scripts: Items, *, is_sum: bool) -> Iterator[str]:
             len(sides) == 2 and len(sides[1]) == 1 and sides[1][0].is_fence("[ ]") and "," not in spell(sides[1])
         )
         is_counter = len(sides) == 3 and spell(sides[0]) in ("0", "1") and spell(sides[1]) in tuple("ijk")
+        is_counter |= len(sides) == 3 and spell(sides[0]) == "1" and spell(sides[1]) in ("s", "t")
         if script.text == "^" or "=" in spell(script.inner) or is_listed or is_counter or (is_sum and len(sides) == 3):
             ends = [side for at, side in enumerate(sides) if len(sides) == 1 or at != (len(sides) == 3)]
             is_plain = not any(

@@ -15,6 +15,7 @@ from checker.readers.latex.tex import vocabulary as known
 
 _INDICES = ("i", "j", "k", "l", "\\ell")
 _LAWS = r"bernoulli|rademacher|poisson|binomial|geometric|gaussian|normal|uniform|exponential|random (?:var|vec|sign)"
+_LAWS += r"|(?:¤-)?measurable|martingale"
 _NAMED_AFTER = re.compile(rf"(?:(?:,| and|, and) ¤)* (?:is|are|be|has|have|follows?) (?:[a-z.-]+,? ){{0,3}}(?:{_LAWS})")
 _NAMED_BEFORE = re.compile(rf"(?:{_LAWS})[a-z]*(?: (?:random )?variables?)? $")
 _SET_BEFORE = re.compile(r"\b(?:sub)?(?:sets?|class|family) (?:¤(?:,| and) )*$")
@@ -28,6 +29,7 @@ _EXPECTATION = re.compile(r"\\math[a-z]+\{E\}|E")
 class Domains:
     members: dict[str, Symbol] = field(default_factory=dict)  # by the family of a set
     counted: set[str] = field(default_factory=set)  # the families of sets that a sum runs over, or that words name
+    counts: set[str] = field(default_factory=set)  # the n of [n]
     of_integers: set[str] = field(default_factory=set)
     ranges: dict[str, str] = field(default_factory=dict)  # by letter: what follows it, as in "=1,\dots,n"
     fixed: set[str] = field(default_factory=set)  # the sets and letters under sums and suprema
@@ -58,6 +60,7 @@ def domains_of(passage: Passage) -> Domains:
 
 def _add_worded(found: Domains, mention: Mention) -> None:
     left = split_at(mention.items, *known.RELATIONS)[0]
+    left = list(left[0].inner) if left and left[0].text == FENCE else left
     names = [own for each in split_at(left, ",") if (own := lone_symbol(each))]
     is_drawn = any(item.text == "\\sim" for item in mention.items) and mention.items[-1].text == FENCE
     if is_drawn or _NAMED_AFTER.match(mention.after) or _NAMED_BEFORE.search(mention.before[-60:]):
@@ -86,6 +89,7 @@ def _add_memberships(found: Domains, items: Items) -> None:
             found.ranges.setdefault(own.key, f"\\in {whole.key}")
             found.counted |= {whole.family} if whole.stem.startswith("\\math") else set()
         elif own.key in _INDICES and len(sides[1]) == 1:
+            found.counts |= mentions(sides[1]) if re.fullmatch(r"\[\w\]", spell(sides[1])) else set()
             found.ranges.setdefault(own.key, f"\\in {spell(sides[1])}")
 
 
@@ -102,7 +106,8 @@ def _add_operators(found: Domains, items: Items) -> None:
             if "^" in scripts and where and "\\infty" not in spell(scripts["^"]):
                 ends = spell(split_at(where[0], ",", "\\\\")[0]), spell(scripts["^"])
                 for each in split_at(name, ","):
-                    found.ranges.setdefault(spell(each), "=" + ",\\dots,".join(ends))
+                    if not found.ranges.get(spell(each), "").startswith("="):
+                        found.ranges[spell(each)] = "=" + ",\\dots,".join(ends)
             elif where and (whole := named_set(where[0])) and item.text in ("\\sum", "\\prod", "\\bigcup"):
                 found.counted.add(whole.family)
         elif (is_chance := _PROBABILITY.fullmatch(spell([item]))) or _EXPECTATION.fullmatch(spell([item])):

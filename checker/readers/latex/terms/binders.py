@@ -244,7 +244,8 @@ def _is_counter(name: Items, body: Items, setting: Setting) -> bool:
 def _usual_range(op: str, name: Items, setting: Setting) -> Items:
     """Of a letter that is written without one."""
     own, context = lone_symbol(name), setting.context
-    assert own
+    if own is None or own.index:
+        raise Unread(f"cannot read {spell(name)} as a range")
     for key, written in reversed(context.declared.ranges):
         if key == own.key:
             return written

@@ -127,8 +127,9 @@ def _about_sets(left: Items, sign: str, right: Items, setting: Setting) -> Writt
 
 def _finite(value: Written, setting: Setting) -> list[Written]:
     """Every real number is, but a series, a supremum or the size of a set need not be one."""
-    is_open = has_analysis(value.term) or any(each.op in SET_BINDERS for each in subterms(value.term))
-    return [setting.written(has_value(value.term))] if is_open else []
+    if has_analysis(value.term):
+        return [setting.written(has_value(value.term))]
+    return [setting.made("finite", value)] if any(each.op in SET_BINDERS for each in subterms(value.term)) else []
 
 
 def _connective(item: Item) -> Item:

@@ -3,6 +3,7 @@ r"""`X \sim \mathcal{N}(0, 1)` and other named laws, and what a random variable 
 import re
 from dataclasses import replace
 
+from checker.proof.facts import is_vector
 from checker.proof.texts import Written
 from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import symbols_in
@@ -40,6 +41,10 @@ def has_law(subject: Items, law: Items, setting: Setting) -> Written:
         inner = inner[0].inner
     elif fence and not fence.is_fence(ROUND, SQUARE):
         op = None
+    if name == "law" and inner:
+        members = [argument(setting.parse(each), replace(setting, is_averaged=True)) for each in (subject, inner)]
+        if all(is_random(each.term) for each in members) and len({is_vector(each.term) for each in members}) == 1:
+            return setting.made("same_law", *members)
     parts = split_at(inner, ",") if inner else []
     is_matrix = any(own.stem in ("I", "\\Sigma") or own.stem.startswith("\\mathbf") for own in symbols_in(inner))
     if op is None or len(parts) != _LAWS[op][1] or is_matrix:
