@@ -59,13 +59,14 @@ _DENIED_AFTER = re.compile(
 )
 _SOLVED = re.compile(r"\b(solutions?|roots?) (of|to)( the \w+)? $")
 _BOTH_WAYS = re.compile(
-    r"\b(if and only if|iff|only if|conversely|equivalent|exactly when|precisely when|vice versa)\b"
+    r"\b(if and only if|iff|only (if|when)|conversely|equivalent|exactly when|precisely when|vice versa)\b"
 )
 _IN_WORDS = re.compile(
-    r"\b(equality|sharp|best possible|optimal|tight|strict(ly)?(?! (positive|between|convex))|unique|attained)\b"
+    r"\b(equality|sharp|be improved|best possible|optimal|tight"
+    r"|strict(ly)?(?! (positive|between|convex))|unique|attained)\b"
 )
 _MORE = re.compile(
-    r"\b(then|moreover|furthermore|in particular|in addition|also|hence|and (the|it|¤ is)"
+    r"\b(then|moreover|furthermore|in (particular|addition|fact)|also|hence|and (the|it|¤ is)"
     r"|the same (\w+ )?(holds|is true|goes)|still holds?|remains? (true|valid)|extends? to|similarly|likewise)\b"
 )
 _ANY_BEFORE = re.compile(

@@ -4,6 +4,7 @@ import re
 
 from checker.prose.passages import Mention, Passage
 from checker.readers.latex.chains.asides import is_range
+from checker.readers.latex.layout.items import split_at
 from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.prose import Role
@@ -18,7 +19,8 @@ _LIMITS = r"if|when|whenever|for|provided|unless|as (?:soon|long) as|once|under"
 _QUALIFIES = r"where|with|such that|satisfying|here|subject to|parameters?|size|rate|at|on"
 _CONCLUDES = (
     r"then|we (?:\w+ )?(?:have|get|obtain|see|find|conclude|deduce|arrive)|one (?:has|gets)|it (?:holds|follows)"
-    r"|holds?|impl(?:y|ies)|gives?|yields?|shows?|hence|thus|therefore|so(?! that)|consequently|achieves?|moreover"
+    r"|holds?|impl(?:y|ies)|gives?|yields?|shows?|hence|thus|therefore|so(?! that)|consequently|achieves?"
+    r"|(?<!if )(?<!if, )moreover"
 )
 _THERE_IS = re.compile(r"^(?!.*\b(suppos|assum|if\b)(?!.*\bthen\b)).*\bthere (is|are|exists?)\b.*\b(such that|with)\b")
 _CUE = re.compile(
@@ -59,6 +61,9 @@ def role_of(relation: Relation, mention: Mention, passage: Passage) -> Role | No
         return "hypothesis"
     if relation.kind == "aside" or mention.is_note:
         return None
+    first, *implied = split_at(mention.items, "\\implies", "\\Rightarrow", "\\Longrightarrow")
+    if mention.in_statement and len(implied) == 1 and relation.link.relation in first and is_range(first):
+        return "hypothesis"
     cue = cue_of(mention)
     later = (each for each in passage.mentions if each.in_statement and each.offset > mention.offset)
     is_last = not any(each.relations and cue_of(each) in ("", "concludes") for each in later)

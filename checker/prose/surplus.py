@@ -14,6 +14,7 @@ from checker.prose.statements import heads_in
 from checker.prose.wordings import Worded, worded_in
 from checker.readers.latex.directives.properties import LAWS
 from checker.readers.latex.directives.verbs import items_of
+from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import Items, Unread, spell, split_at
@@ -24,8 +25,11 @@ from checker.readers.latex.translate.prose import Site
 from checker.terms import ONE, RELATIONS, ZERO, Term, at_most, conjuncts, less, substitute, subterms
 
 _LISTED = r"(?:\s*(?:,|,?\s*and)\s*¤)*"
-_REAL_AFTER = re.compile(rf"{_LISTED}\s*(be|is|are) (an? |two |three )?real(s| numbers?)?\s*([,.]|$)")
+_REAL_AFTER = re.compile(rf"{_LISTED}\s*(be|is|are) (an? |two |three )?(real(s| numbers?)?|integers?)\s*([,.]|$)")
+_INTEGER_BEFORE = re.compile(r"\b(any|every|all|each) integers? $")
+_CALLED = re.compile(rf"{_LISTED}\s*(be|is|are) (an? )?(\w+ )?(?P<kind>real number|random variable)s?\b")
 _SAYS_MORE = re.compile(r"®|\b(small|large[rs]?t?|smaller|enough|suitabl\w+|above|before|assumptions?|order\w*)\b")
+_DESCRIBES = re.compile(r"\b(that(?! [¤§])|which|whose|their|summing|and the)\b")
 _OPPOSITES = {"convex": "concave", "concave": "convex", "increasing": "decreasing", "decreasing": "increasing"}
 _ON = re.compile(r"\b(convex|concave|lipschitz|smooth|\w*creasing)( continuous)?( function)? on (the interval )?$")
 _ABSOLUTE = re.compile(r"\b(absolute|universal|numerical)( positive)? constants? (¤\s*(,|and)\s*)*$")
@@ -51,7 +55,7 @@ def surplus(site: Site, passage: Passage, everything: str) -> Iterator[str]:
     supposed = [each for each in stated if each.relations and cue_of(each) not in ("", "concludes")]
     sentences = (each for each in sentences_of(passage) if each.mentions[0].in_statement)
     worded = [it for each in sentences for it in worded_in(each, passage)]
-    if not _SAYS_MORE.search(words):
+    if not _SAYS_MORE.search(words) and not _DESCRIBES.search(re.split(r"\bthen\b", words)[0]):
         yield from _of_ranges(site, worded, stated, supposed)
         yield from _of_members(site, worded, stated, supposed)
         yield from _of_unnamed(site, stated, supposed, everything)
@@ -60,11 +64,7 @@ def surplus(site: Site, passage: Passage, everything: str) -> Iterator[str]:
     yield from _of_domains(site, stated)
     yield from _of_constants(site, stated, words)
     yield from _of_some(site, stated, supposed)
-    if site.setting.context.declared.is_euclidean and (word := _ANY_NORM.search(words)):
-        yield f"the norm is Euclidean, though the text has '{word[0]}'"
-    is_independent = any(each.verb == "independent" for each in site.relation.directives)
-    if is_independent and _ANY_RANDOM.search(words) and not re.search(r"independent|i\.?i\.?d", words):
-        yield "the random variables are independent, though the text has any"
+    yield from _of_sorts(site, stated, words)
 
 
 def _conditions(items: Items, site: Site) -> list[Term]:
@@ -83,6 +83,32 @@ def _values(items: Items, site: Site) -> list[Term]:
     return found
 
 
+def _is_unbounded(mention: Mention) -> bool:
+    """Whether it only names numbers, of which the words say no more than that they are real or integers."""
+    is_every = _INTEGER_BEFORE.search(mention.before) and re.match(r"\s*(,|we\b|§)", mention.after)
+    return not mention.relations and bool(is_every or _REAL_AFTER.match(mention.after))
+
+
+def _of_sorts(site: Site, stated: Sequence[Mention], words: str) -> Iterator[str]:
+    """A declaration that the words contradict."""
+    declared, own = site.setting.context.declared, mentions(site.relation.link.items)
+    for mention in stated:
+        called = _CALLED.match(mention.after)
+        for name in filter(None, map(lone_symbol, split_at(mention.items, ","))) if called else ():
+            assert called
+            is_real = called["kind"] == "real number"
+            if name.key in own and has(declared.integers if is_real else declared.constants, name):
+                yield f"{name.key} is {'an integer' if is_real else 'constant'}, though it is called a {called['kind']}"
+    if declared.is_euclidean and (word := _ANY_NORM.search(words)):
+        yield f"the norm is Euclidean, though the text has '{word[0]}'"
+    is_independent = any(each.verb == "independent" for each in site.relation.directives)
+    if is_independent and _ANY_RANDOM.search(words) and not re.search(r"independent|i\.?i\.?d", words):
+        yield "the random variables are independent, though the text has any"
+    bases = (each.text for each in site.relation.directives if each.verb == "log" and "e" not in each.text)
+    if "natural log" in words and "\\ln" not in spell([item for each in stated for item in each.items]):
+        yield from (f"\\log is to base {each}, though the text has the natural logarithm" for each in bases)
+
+
 def _of_ranges(
     site: Site, worded: Sequence[Worded], stated: Sequence[Mention], supposed: Sequence[Mention]
 ) -> Iterator[str]:
@@ -92,7 +118,7 @@ def _of_ranges(
         with suppress(Unread):
             said += _conditions(items_of(text.removeprefix("assume ")), site)
     in_words = {name for each in said if len(each.variables) == 1 for name in each.variables}
-    in_words |= {it for each in stated if _REAL_AFTER.match(each.after) for it in _values(each.items, site)}
+    in_words |= {it for each in stated if _is_unbounded(each) for it in _values(each.items, site)}
     means = {each.args[0] for each in said if each.op in RELATIONS and each.args[0].op == "Mean"}
     printed = [it for each in supposed for it in _conditions(each.items, site)]
     said += printed
@@ -138,13 +164,16 @@ def _of_choices(site: Site, stated: Sequence[Mention]) -> Iterator[str]:
     """A directive takes for granted what the words leave open, or give as an example."""
     own, declared = mentions(site.relation.link.items), site.setting.context.declared
     assumed = [each.body for each in site.assumed if each.is_plain]
+    links = (it.link for each in stated for it in each.relations if it is not site.relation)
+    equated = {key for each in links if each.relation.text in ("=", ":=") for key in mentions(each.left)}
     for mention in (each for each in stated if mentions(each.items) & own):
         is_assumed = (printed := _conditions(mention.items, site)) and follows(printed, assumed)
         if is_assumed and (word := _EXAMPLE.search(mention.before)):
             yield f"the text requires {spell(mention.items)}, though it says '{word[1]}'"
-        name = lone_symbol(mention.items)
-        if name and not name.slots and _EVERY.search(mention.before) and declared.definition(name.key):
-            yield f"{name.key} has the one value of its `let`, though the text speaks of any"
+        is_any = not mention.relations and (_EVERY.search(mention.before) or _is_unbounded(mention))
+        for name in filter(None, map(lone_symbol, split_at(mention.items, ","))) if is_any else ():
+            if not name.slots and declared.definition(name.key) and name.key not in equated:
+                yield f"{name.key} has the one value of its `let`, though the text speaks of any"
 
 
 def _of_unnamed(site: Site, stated: Sequence[Mention], supposed: Sequence[Mention], everything: str) -> Iterator[str]:
@@ -162,6 +191,14 @@ def wider_in_words(site: Site, mention: Mention, passage: Passage) -> Iterator[s
     """A claim "on [0, 1]", "for every positive x" or "for all x", under a directive that narrows x."""
     bounds = [it for each in site.assumed if each.is_plain for it in conjuncts(each.body) if len(it.variables) == 1]
     reals = [each for each in site.goal.variables if each.op == "real"]
+
+    def is_narrowed(value: Term, *, is_positive: bool) -> bool:
+        own = [each for each in bounds if each.variables == {value}]
+        if is_positive:
+            return not follows(own, [less(ZERO, value)])
+        printed = (it for each in passage.mentions if each.relations for it in _conditions(each.items, site))
+        return bool(own) and not any(each in own for each in printed)
+
     for other in (each for each in passage.sentence_of(mention) if not each.relations and not each.is_display):
         is_next = other.offset > mention.offset and re.match(r"\s*(on|over) ¤", mention.after)
         if is_next and re.search(r"\b(on|over) $", other.before) and len(reals) == 1:
@@ -175,11 +212,11 @@ def wider_in_words(site: Site, mention: Mention, passage: Passage) -> Iterator[s
         for value in (each for each in _values(other.items, site) if word and each in reals):
             assert word
             is_bare = re.match(r"\s*([,.:]|$|we\b|¤|§)", other.after)
-            printed = (it for each in passage.mentions if each.relations for it in _conditions(each.items, site))
-            is_ranged = not word[1] and any(it.variables == {value} and it in bounds for it in printed)
-            own = [it for it in bounds if it.variables == {value}]
-            if is_bare and not is_ranged and not follows(own, [less(ZERO, value)] if word[1] else []):
+            if is_bare and is_narrowed(value, is_positive=bool(word[1])):
                 yield f"the directives on {spell(other.items)} still hold where the text takes it anew"
+    for items in (it.items for it in site.relation.link.conditions if it.is_universal and lone_symbol(it.items)):
+        if any(each in reals and is_narrowed(each, is_positive=False) for each in _values(items, site)):
+            yield f"the directives on {spell(items)} still hold where the text takes it anew"
 
 
 def _property(text: str) -> tuple[str, str, str] | None:

@@ -55,6 +55,40 @@ PAIRS = {
     "a wider range in a proof": (PROOF + "For $x > 0$ we have $@$. QED", r"\ln x \le x - 1", r"x^3 \ge x"),
     "a wider range after a claim": (PROOF + "We have $@$ whenever $x > 0$. QED", "x^3 > 0", r"x^3 \ge x"),
     "a wider range in a display": (PROOF + r"\[ @ \quad \text{for } x > 0. \] QED", "x^3 > 0", r"x^3 \ge x"),
+    "a closed range in a proof": (POSITIVE + r"Then $2x > x$. PROOF For $x \ge 0$ we have $x^2 @ 0$. QED", r"\ge", ">"),
+    "signs with a description": (
+        r"LEMMA <<assume p, q > 0, p + q = 1>> Let $p$ and $q$ be positive@. Then $pq \le 1/4$. END",
+        " numbers that sum to one",
+        "",
+    ),
+    "for all in a display": (FROM_ONE + r"\[ x^2 \ge x \qquad \forall @. \] END", r"x \ge 1", "x"),
+    "an implication": (FROM_ONE + r"\[ x \ge @ \implies x^2 \ge x. \] END", "1", "0"),
+    "any integer": (r"LEMMA <<integer n>> <<assume n \ge 0>> Let $n \in \mathbb{@}$. Then $n^3 \ge n$. END", "N", "Z"),
+    "an integer in words": (
+        r"LEMMA <<integer n>> <<assume n \ge 0>> For every @ integer $n$, $n^3 \ge n$. END",
+        "positive",
+        "",
+    ),
+    "a real in words": ("LEMMA <<integer x>> Let $x$ be a positive @. Then" + SQUARE, "integer", "real number"),
+    "a constant that is random": (
+        r"LEMMA <<random X>> <<constant Y>> <<assume 0 \le X \le 1>> Let $Y$ be a @."
+        r" Then $\mathbb{E}[XY] = Y \mathbb{E}[X]$. END",
+        "constant",
+        "random variable",
+    ),
+    "the base": (r"LEMMA <<log 2>> Take the @ logarithm. Then $\log 2 = 1$. END", "binary", "natural"),
+    "a definition that is not printed": (
+        r"LEMMA <<real x>> <<let y = x>> Let $x, y$ be real numbers@. Then $(x + y)^2 = 4xy$. END",
+        ", with $y = x$",
+        "",
+    ),
+    "only when": (r"LEMMA <<assume x \ge 1>> @ $x \ge 1$, we have $x^3 \ge x$. END", "When", "Only when"),
+    "given twice": (
+        "LEMMA <<integer n>>\nLet $n \\ge 1$. <!given> Then $n^2 \\ge n$.\n"
+        "If moreover $n \\ge 2$, <!given> then $n^2 \\ge @n$. END",
+        "2",
+        "3",
+    ),
     "an absolute constant": (
         r"LEMMA <<assume a > 0>> <<exists C for a>> There is @ constant $C$ such that $a^2 \le Ca$. END",
         "a",

@@ -6,7 +6,7 @@ from checker.proof.facts import Fact
 from checker.proof.identity import difference
 from checker.proof.relevance import names_in
 from checker.readers.latex.translate.scopes import InScope
-from checker.terms import RELATIONS, Term, oriented
+from checker.terms import RELATIONS, ZERO, Term, oriented
 
 
 def subject_of(fact: Fact) -> Term | None:
@@ -32,6 +32,8 @@ def widens(printed: Sequence[Term], scope: InScope) -> bool:
         own = [each for each in assumed if subject_of(new) in each.parts]
         for old in (each for each in own if all(map(subject_of, own)) and side_of(each) == side_of(new)):
             (low, high), (old_low, old_high) = oriented(new.body).args, oriented(old.body).args
-            if (gain := difference(high - low, old_high - old_low)) and gain > 0 and new.body.op not in ("==", "!="):
+            gain, signs = difference(high - low, old_high - old_low), (oriented(new.body).op, oriented(old.body).op)
+            adds_zero = gain == 0 and low is ZERO and signs == ("<=", "<")
+            if adds_zero or (gain and gain > 0 and signs[0] in ("<", "<=")):
                 return True
     return False

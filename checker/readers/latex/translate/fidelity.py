@@ -108,12 +108,12 @@ def _conventions(read: Read) -> list[Fact]:
 
 
 def _reals(read: Read, scopes: Scopes) -> set[Term | str]:
-    """The symbols that it says are any real numbers or vectors."""
+    """The symbols that it says are any reals, integers or vectors."""
     relation = read.relation
     setting = scopes.setting(scopes.at(relation.directives).declared, relation.event, relation.location)
     try:
         found = read_conditions(relation.link.items, setting) if relation.link.relation.text == "\\in" else None
-        terms = [setting.read(each) for each in found.reals] if found else []
+        terms = [setting.read(each) for each in (*found.reals, *found.integers)] if found else []
         terms += [setting.vector(setting.parse(each), setting) for each in found.vectors] if found else []
         return {name for each in terms for name in names_in(Fact(each.term))}
     except Unread:
