@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from checker.proof.identity import difference
 from checker.prose.evident import follows
@@ -20,6 +21,7 @@ from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import Items, Unread, spell, split_at
 from checker.readers.latex.terms.conditions import read_conditions
 from checker.readers.latex.terms.quantifiers import split_quantifiers
+from checker.readers.latex.terms.setting import Setting
 from checker.readers.latex.translate.formulas import statement_in
 from checker.readers.latex.translate.prose import Site
 from checker.terms import ONE, RELATIONS, ZERO, Term, at_most, conjuncts, less, substitute, subterms
@@ -69,9 +71,14 @@ def surplus(site: Site, passage: Passage, everything: str) -> Iterator[str]:
 
 def _conditions(items: Items, site: Site) -> list[Term]:
     try:
-        return [part for each in read_conditions(items, site.setting).facts for part in conjuncts(each.term)]
+        return [part for each in read_conditions(items, _plain(site)).facts for part in conjuncts(each.term)]
     except Unread:
         return []
+
+
+def _plain(site: Site) -> Setting:
+    """In which reading an O() adds no constant to the step."""
+    return replace(site.setting, regime=None)
 
 
 def _values(items: Items, site: Site) -> list[Term]:
@@ -79,7 +86,7 @@ def _values(items: Items, site: Site) -> list[Term]:
     found = []
     for name in split_at(split_at(items, "<", ">", "\\le", "\\ge", "=", "\\in")[0], ","):
         with suppress(Unread):
-            found += [site.setting.read(name).term] if lone_symbol(name) else []
+            found += [_plain(site).read(name).term] if lone_symbol(name) else []
     return found
 
 
@@ -156,7 +163,7 @@ def _of_members(
 
 def _of_a_member(items: Items, site: Site) -> list[Term]:
     """What a condition for every index says at one. Raises Unread."""
-    facts = (each.fact for each in statement_in(items, (), site.setting).goals)
+    facts = (each.fact for each in statement_in(items, (), _plain(site)).goals)
     return [substitute(each.body, dict.fromkeys(each.bound, ONE)) for each in facts]
 
 
@@ -262,7 +269,7 @@ def _is_called_opposite(mention: Mention, verb: str) -> bool:
 
 def _is_equal(one: str, other: str, site: Site) -> bool:
     try:
-        terms = [site.setting.read(items_of(each)).term for each in (one, other) if each]
+        terms = [_plain(site).read(items_of(each)).term for each in (one, other) if each]
     except Unread:  # it may hold a macro
         return True
     return len(terms) == 2 and difference(*terms) == 0
