@@ -74,7 +74,9 @@ CHECKING = {
 }
 AUTHORING = """Cov Fn Ind Int Lp Nat NonNeg O Object Omega P Pos Random Real Theta Var Vector assume base by calc cases
     cite constant erratum have independent induction inner ints lemma norm o omega opaque predicate reals statement
-    vectors above below asymptotically bounded eventually continuous differentiable"""
+    vectors above below asymptotically bounded eventually continuous differentiable
+    Entropy KL Set argmax argmin bernoulli binomial_law card exponential filtration finite gaussian geometric iid
+    inf joint known nonempty poisson rademacher same_law subgaussian sup uniform"""
 
 
 def as_sets(table):
