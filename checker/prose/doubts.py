@@ -407,7 +407,8 @@ def _taken_anew(site: Site, mention: Mention, passage: Passage, own: set[str]) -
         is_near = other.sentence == mention.sentence or (last < other.event and other.offset < mention.offset)
         if other.is_display or not is_near or other.is_note or not mentions(other.items) & own:
             continue
-        is_any = _ANY_BEFORE.search(other.before) or _ANY_AFTER.match(other.after)
+        is_narrowed = re.search(r"\b(it is|they are) (positive|non-?negative|at (least|most))", other.after)
+        is_any = (_ANY_BEFORE.search(other.before) or _ANY_AFTER.match(other.after)) and not is_narrowed
         is_new = (
             not other.in_statement
             and is_range(other.items)

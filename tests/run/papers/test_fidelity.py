@@ -61,6 +61,11 @@ PAIRS = {
         " numbers that sum to one",
         "",
     ),
+    "a pronoun": (
+        "LEMMA <<assume x > 0>> Let $x$ be a real number@. Then $2x > x$. END",
+        ", and say it is positive",
+        "",
+    ),
     "for all in a display": (FROM_ONE + r"\[ x^2 \ge x \qquad \forall @. \] END", r"x \ge 1", "x"),
     "an implication": (FROM_ONE + r"\[ x \ge @ \implies x^2 \ge x. \] END", "1", "0"),
     "any integer": (r"LEMMA <<integer n>> <<assume n \ge 0>> Let $n \in \mathbb{@}$. Then $n^3 \ge n$. END", "N", "Z"),
