@@ -116,7 +116,9 @@ def by_matching(site: Site, said: Said, *, only_indices: bool) -> Iterator[tuple
             given = ", ".join(
                 f"{to_latex(name, spellings)} = {to_latex(value, spellings)}" for name, value in values.items()
             )
-            premise = Premise("text", f"{said.text} at {given}", said.location)
+            is_stated = instance.is_plain and (said.unit is not site.unit or said.kind not in ("claim", "aim"))
+            directive = f"assume {to_latex(instance.body, spellings)}" if is_stated else ""
+            premise = Premise("text", f"{said.text} at {given}", said.location, directive)
             yield values, Suggested((instance,), (premise, *read.premises[1:]))
 
 

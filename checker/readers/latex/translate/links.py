@@ -107,7 +107,9 @@ def _ranges(relation: Relation, setting: Setting) -> list[Items]:
     found = ranges_of(relation, relation.directives)
     assumed = (each for each in relation.directives if each.verb == "assume" and relation.kind != "display")
     for over in (over for each in assumed for over in split_quantifiers(each.items)[1]):
-        letters = mentions(over) & mentions(relation.link.items) - setting.context.declared.numbers
+        declared = setting.context.declared
+        letters = mentions(over) & mentions(relation.link.items) - declared.numbers
+        letters -= {each.key for each in declared.definitions}
         if letters and binds(over, relation.link.items) and not any(letters & mentions(each) for each in found):
             found.append(over)
     return found
