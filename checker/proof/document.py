@@ -94,7 +94,7 @@ class Suggestions:
 
     offers: tuple[Suggested, ...] = ()  # the likeliest first
     binding: tuple[Suggested, ...] = ()  # those that a counterexample must meet too
-    unread: tuple[str, ...] = ()  # and those of them that cannot be read
+    unread: tuple[str, ...] = ()  # conditions that a counterexample must meet, but that cannot be read
     announced: frozenset[Span] = frozenset()  # relations that are printed before they are shown
     surroundings: Surroundings = Surroundings()
 

@@ -13,7 +13,7 @@ Polynomial = frozenset[tuple[Monomial, Fraction]]  # no coefficient is 0
 
 _UNIT: Monomial = frozenset()
 _MAX_PRODUCTS = 64  # beyond which a product is left as one factor
-_MAX_COEFFICIENT = 2**1000  # likewise, or repeated squaring would fill the memory
+_MAX_COEFFICIENT = 2**1000  # without a limit, repeated squaring would fill the memory
 
 
 @lru_cache(maxsize=50_000)

@@ -72,7 +72,7 @@ class Chain:
     gives: tuple[Fact, ...]
     ranges: tuple[Written, ...] = ()
     outside: Reason = Reason()  # of all its links, from outside the ranges
-    inside: Reason = Reason()  # and from within them
+    inside: Reason = Reason()  # of all its links, from within the ranges
     is_universal: bool = False  # an order stands on its far left, so no earlier constant may be chosen here
 
 

@@ -39,7 +39,7 @@ class Passage:
     mentions: tuple[Mention, ...]
     statement_end: int  # where the words of its statement end
     references: tuple[tuple[int, str], ...]  # each label that it refers to, with its offset
-    labels: tuple[tuple[int, str], ...]  # and each that it sets
+    labels: tuple[tuple[int, str], ...]  # each label that it sets, with its offset
 
     def sentence_of(self, mention: Mention) -> list[Mention]:
         return [each for each in self.mentions if each.sentence == mention.sentence]
@@ -61,7 +61,9 @@ def passage_of(unit: Unit, paper: Paper) -> Passage:
         if event.kind in ("inline", "display"):
             places.append((number, len(words), depth > 0))
             is_closed = any(token.text == "." for token in event.tokens[-3 if event.kind == "display" else -1 :])
-            words += ("¤" if event.kind == "inline" else "§") + ". " * is_closed
+            words += "¤" if event.kind == "inline" else "§"
+            if is_closed:
+                words += ". "
         elif event.kind == "words":
             text = re.sub("[¤§®]", " ", event.text)
             for at, part in enumerate(_BARE.split(text)):
@@ -72,7 +74,8 @@ def passage_of(unit: Unit, paper: Paper) -> Passage:
         elif event.kind in ("begin", "end", "section", "heading") and event.text != "subequations":
             depth += {"begin": 1, "end": -1}[event.kind] if event.text == NOTE else 0
             words += "\n"
-        words += "®" * (event.kind == "reference")
+        if event.kind == "reference":
+            words += "®"
     mentions = tuple(_mentions(words, places, bare, statement_end, unit, paper))
     return Passage(words, mentions, statement_end, tuple(marks["reference"]), tuple(marks["label"]))
 
@@ -99,7 +102,7 @@ def _mentions(
             number,
             () if isinstance(items, Unread) else solid(items),
             () if at in bare else tuple(relations.get(number, ())),
-            before + " " * bool(before),
+            f"{before} " if before else "",
             after,
             sentence,
             at,

@@ -166,7 +166,7 @@ class _Search:
             candidate.span,
             candidate.new,
             self.proposer.repaired(candidate),
-            candidate.advice + ", which is sharp" * is_sharp,
+            f"{candidate.advice}, which is sharp" if is_sharp else candidate.advice,
             candidate.condition,
             is_sharp,
             appraisal.breaks if appraisal else (),

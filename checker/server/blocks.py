@@ -99,7 +99,8 @@ def blocks_in(file: str, text: str, environments: Environments, offset: int = 0)
         at = end
 
     for index, mark in enumerate(marks):
-        if mark.start() < at or mark[1] == "end" or (mark[1] and depth(at, mark.start()) > 0):  # or in a definition
+        # An environment that begins within braces is part of a definition, and no block.
+        if mark.start() < at or mark[1] == "end" or (mark[1] and depth(at, mark.start()) > 0):
             continue
         add("paragraph", mark.start())
         if mark[1]:

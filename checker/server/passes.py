@@ -129,7 +129,7 @@ class Passes:
         paper.sizes = {origin: paper.sizes[origin] for origin in standing}
         marker, session = Marker(whole.document.sources, origins), readable.session.with_store(whole)
         marks += (warnings := list(marker.warnings(whole.warnings)))
-        if not warnings:  # or else a unit with no step might have given one
+        if not warnings:  # a warning might have come from a unit with no step
             paper.sizes |= dict.fromkeys({*origins.values()} - standing - {*map(marker.origin, whole.lemmas)}, 0)
         wanted = [
             lemma

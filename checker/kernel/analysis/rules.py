@@ -108,13 +108,6 @@ def _value(terms: list[Term]) -> Inference:
     return [Premise(make("and", *needs))], has_value(terms[0])
 
 
-def _last_alternative(terms: list[Term]) -> Inference:
-    """`or` goes from left to right, so once the others are false, the last alternative has a value and holds."""
-    require(len(terms) == 1 and terms[0].op == "or" and terms[0].args, "it needs alternatives")
-    *others, last = terms[0].args
-    return [Premise(make("and", terms[0], *(make("not", each) for each in others)))], last
-
-
 def _differentiate(terms: list[Term]) -> Inference:
     require(len(terms) == 1 and terms[0].op == "Derivative", "it needs a derivative")
     formula, needs = solved(normal(terms[0]))
@@ -219,7 +212,7 @@ def _quadrature(terms: list[Term]) -> Inference:
 
 
 OWN_RULES: Mapping[str, Rule] = {
-    "last_alternative": _last_alternative,
+    "last_alternative": theories.RULES["detach"],
     "differentiate": _differentiate,
     "expand": _expand,
     "eventually": _eventually,

@@ -46,7 +46,7 @@ def read_latex_claim(
     depths = accumulate((token.text == "{") - (token.text == "}") for token in tokens)
     tokens = tuple(token for token, depth in zip(tokens, depths, strict=True) if depth or token.text != "$")
     kinds = {"integer": integers, "random": randoms, "vector": vectors, "function": functions}
-    names = [(verb, "\\" * (name in GREEK) + name) for verb, listed in kinds.items() for name in listed]
+    names = [(verb, "\\" + name if name in GREEK else name) for verb, listed in kinds.items() for name in listed]
     events = [directive(f"<{verb} {number}>", verb, name) for number, (verb, name) in enumerate(names, 1)]
     events += [directive(f"<assumption {number}>", "assume", text) for number, text in enumerate(assume, 1)]
     events.append(Event("display", Token("\\[", CLAIM, 0, len(claim)), "\\[", tokens))

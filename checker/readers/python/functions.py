@@ -46,7 +46,7 @@ def read(expressions: Expressions, name: str, node: ast.Call, names: Names) -> W
     def parts(least: int, most: int, sort: str = NUMBER) -> list[Written]:
         if not least <= len(node.args) <= most:
             count = len(node.args)
-            raise names.error(node, f"{name} does not take {count} argument{'s' * (count != 1)}")
+            raise names.error(node, f"{name} does not take {count} argument{'' if count == 1 else 's'}")
         return [expressions.written(each, names, sort) for each in node.args]
 
     if aggregates.is_aggregate(name, node):

@@ -49,7 +49,9 @@ class Growth:
     def note(self, writer: Writer) -> str:
         name = writer.term(self.variable)
         fixed = ", ".join(f"{writer.term(x)} = {_short(value)}" for x, value in self.fixed.items())
-        limit = f"as {name} → {'∞' if self.way > 0 else 0}{f', at {fixed}' * bool(fixed)}"
+        limit = f"as {name} → {'∞' if self.way > 0 else 0}"
+        if fixed:
+            limit += f", at {fixed}"
         law = _said(name, self.way, self.power, self.log_power)
         return f"no constant factor can fix this: {self.ratio} grows like {law} {limit}"
 

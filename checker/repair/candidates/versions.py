@@ -90,7 +90,7 @@ def history_note(before: Sequent, now: Sequent, writer: Writer) -> str:
         changes = [f"as {writer.term(before.goal)}"]
     if lost := _only_in(before, now):
         changes.append(f"assuming {', '.join(map(writer.term, lost[:_MOST_DIFFERENCES]))}")
-    return f"before an edit it was proved{', ' * bool(changes)}{' and '.join(changes)}"
+    return f"before an edit it was proved{', ' if changes else ''}{' and '.join(changes)}"
 
 
 def _only_in(before: Sequent, now: Sequent) -> list[Term]:

@@ -44,10 +44,10 @@ def plot_svg(plot: Plot, name: str) -> str:
     labels = [
         (_LEFT, base + 14, "start", "", f"{plot.values[0]:.3g}"),
         (_WIDTH - _RIGHT, base + 14, "end", "", f"{plot.values[-1]:.3g}"),
-        ((_LEFT + _WIDTH) // 2, base + 26, "middle", "", name + " (log scale)" * plot.logarithmic),
+        ((_LEFT + _WIDTH) // 2, base + 26, "middle", "", f"{name} (log scale)" if plot.logarithmic else name),
         (_LEFT - 5, base - 2, "end", "", f"{low:.3g}"),
         (_LEFT - 5, _TOP + 8, "end", "", f"{high:.3g}"),
-        (_LEFT - 5, (_TOP + base) // 2, "end", "", "log scale" * steep),
+        (_LEFT - 5, (_TOP + base) // 2, "end", "", "log scale" if steep else ""),
         (_LEFT, 14, "start", "left", "━ left side"),
         (_LEFT + 90, 14, "start", "right", "╍ right side"),
         (_WIDTH - _RIGHT, 14, "end", "fails", "shaded: it fails"),

@@ -110,7 +110,8 @@ def _moved(stages: Sequence[Stage], parents: Points, moves: Array, chance: np.ra
         if children:
             twin = list(children.values())[chance.integers(len(children))]
             value = np.where((kind > 0.97) & (move != 0), twin, value)
-        inside = (was.low <= old) & (old <= was.high) | (was.low == was.high)  # or beyond a guessed bound
+        # A point may lie beyond a bound that was only guessed, and is then not clipped to it.
+        inside = (was.low <= old) & (old <= was.high) | (was.low == was.high)
         children[stage.variable] = np.where(inside, np.clip(value, new.low, new.high), from_zero)
     return children
 

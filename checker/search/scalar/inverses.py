@@ -60,7 +60,7 @@ def forwards(function: Function, proof: Proof, settle: Settle) -> Proof:
     left, right = image(function, proof.left), image(function, proof.right)
     if proof.conclusion.op == "==":
         if function == "log":
-            settle(less(ZERO, proof.left))  # or the logarithms could not be split
+            settle(less(ZERO, proof.left))  # only the logarithm of a positive side can be split
         return congruent(left, right, proof)
     name = function if isinstance(function, str) else "power"
     row = f"{name}_{'increasing' if proof.conclusion.op == '<' else 'monotone'}"

@@ -187,7 +187,9 @@ def _raised(base: Polynomial, exponent: Term) -> Polynomial:
             whole, root = written(base).args
             return expand(whole ** tidy(root * exponent))
         case [(monomial, value)] if monomial and value > 0 and all(x.op == "Abs" for x, _ in monomial):
-            factors = [written(_factor(*each)) for each in monomial] + [num(value)] * (value != 1)
+            factors = [written(_factor(*each)) for each in monomial]
+            if value != 1:
+                factors.append(num(value))
             return {frozenset((factor**exponent, 1) for factor in factors): Fraction(1)}
     return _factor(written(base) ** exponent)
 
@@ -196,7 +198,8 @@ def written(polynomial: Polynomial) -> Term:
     terms = []
     for monomial, value in polynomial.items():
         factors = sorted(monomial, key=lambda each: order(each[0]))
-        above = [num(value)] * (value != 1) + [x if k == 1 else x**k for x, k in factors if k > 0]
+        above = [] if value == 1 else [num(value)]
+        above += [x if k == 1 else x**k for x, k in factors if k > 0]
         below = [x if k == -1 else x**-k for x, k in factors if k < 0]
         terms.append(product(above) / product(below) if below else product(above))
     return total(sorted(terms, key=order))

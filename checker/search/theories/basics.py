@@ -80,7 +80,7 @@ def _values(state: ProofState, statement: Term, present: Sequence[Term]) -> list
     bound = statement.args[1]
     at_outcome = any(map(is_random, state.focus))
     if bound is OUTCOME:
-        return [OUTCOME] * at_outcome
+        return [OUTCOME] if at_outcome else []
     found = [value for value in matches(statement, present) if at_outcome or not is_random(value)]
     if not any(bound in call.variables for call in calls_in(statement.args[0])):
         found += _exponents(statement, state.focus)

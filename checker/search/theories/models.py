@@ -104,7 +104,8 @@ def is_finite(term: Term) -> bool:
         expansion = Expansion(chosen, Shape(dict.fromkeys(_sized(chosen), 1), 1, 1))
     except Rejected:
         return False
-    return term is FALSE or FALSE not in expansion.sequent.hypotheses  # or nothing but guards was left of it
+    # FALSE among the hypotheses means that nothing but guards was left of the term.
+    return term is FALSE or FALSE not in expansion.sequent.hypotheses
 
 
 def _with_sets(sequent: Sequent, written: Mapping[str, object]) -> Sequent:
@@ -239,7 +240,9 @@ def _shapes(
         skewed = tuple(a * b for a in (quarter, 1 - quarter) for b in (quarter, 1 - quarter))
         spaces += [(4, (quarter,) * 4), (4, skewed), (2, (half, half))]
     elif OUTCOME in parts:
-        spaces = [(2, (half, half)), (2, None)] + [(3, (Fraction(1, 3),) * 3), (3, None)] * thorough
+        spaces = [(2, (half, half)), (2, None)]
+        if thorough:
+            spaces += [(3, (Fraction(1, 3),) * 3), (3, None)]
         spaces += [(4, (quarter,) * 4)] if is_conditional else []
     arranged = [(*space, cells) for space in spaces for cells in (PARTITIONS[space[0]] if is_conditional else [()])]
     for sizes in islice(_sizes(sequent, sized, lengths), _MOST_SIZES if thorough else 4):

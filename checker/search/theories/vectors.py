@@ -64,7 +64,7 @@ def totals_of_vectors(state: ProofState) -> None:
                     frame = frame_of(whole, other)
                     if _moved_out(state, frame, frame.body(whole), other):
                         state.rewrites[atom] = normal(frame.total(make("inner", frame.body(whole), other)))
-    for atom in state.totals():  # and into one, to meet hypotheses such as E[U] == 0
+    for atom in state.totals():  # inner products move into totals, to meet hypotheses such as E[U] == 0
         frame = frame_of(atom)
         body = frame.body(atom)
         for part, other in (body.args, body.args[::-1]) if body.op == "inner" else ():

@@ -105,7 +105,8 @@ class _Typesetter:
                 self.index += 1
                 width += _SPACES.get(text, 0)
             elif made := self.item():
-                items += [Item(WIDE, made[0].where)] * (width > 9)
+                if width > 9:
+                    items.append(Item(WIDE, made[0].where))
                 items += [replace(made[0], gap=gap) if gap else made[0], *made[1:]]
                 gap, width = TOUCHING, 0
         if closer:
@@ -155,7 +156,8 @@ class _Typesetter:
     def looks(self, text: str, start: int) -> list[Item] | None:
         """Commands that space, size or decorate."""
         if text in _INVISIBLE:
-            self.raw("[", "]") if text in ("\\MoveEqLeft", "\\displaybreak") else None
+            if text in ("\\MoveEqLeft", "\\displaybreak"):
+                self.raw("[", "]")
             return []
         if text in _INVISIBLE_WITH_ARGUMENT:
             self.raw("[", "]")
@@ -165,7 +167,8 @@ class _Typesetter:
             self.skip(r" *=? *-?[0-9]+")
             return []
         if text in ("\\hskip", "\\kern", "\\mkern", "\\mskip", ROW):
-            self.accept("*") if text == ROW else None
+            if text == ROW:
+                self.accept("*")
             self.skip(rf" *\[({_LENGTH}|[-0-9.]*\\) *\]" if text == ROW else _LENGTH)
             is_narrow = text != ROW and _NARROW.match(self.written(range(start + 1, self.index)))
             return [] if is_narrow else [Item(ROW if text == ROW else WIDE, self.here(start))]
@@ -179,7 +182,8 @@ class _Typesetter:
             return self.until("}") if self.accept("{") else []
         if text in _BOXES:
             self.raw("[", "]")
-            self.raw() if text == "\\textcolor" else None
+            if text == "\\textcolor":
+                self.raw()
             content = self.argument()
             if "brac" in text and self.accept("_" if "under" in text else "^"):
                 caption = self.annotation(self.raw()) if self.peek() == "{" else self.argument()
@@ -210,7 +214,8 @@ class _Typesetter:
         if text.startswith("\\begin{"):
             return self.environment(text[7:-1], start)
         if text in known.TEXTS or text in ("\\tag", "\\intertext", "\\shortintertext", "\\eqno"):
-            return [*[Item(ROW, self.here(start))] * text.endswith("intertext"), self.remark(text, start)]
+            new_row = [Item(ROW, self.here(start))] if text.endswith("intertext") else []
+            return [*new_row, self.remark(text, start)]
         if text in known.REFERENCES or text == "\\label":
             name = self.written(self.raw())
             if text == "\\label":
@@ -248,7 +253,8 @@ class _Typesetter:
         return Item("\\sqrt", self.here(start), (content,))
 
     def with_arguments(self, text: str, start: int) -> list[Item]:
-        self.accept("*") if text == "\\operatorname" else None
+        if text == "\\operatorname":
+            self.accept("*")
         index = (tuple(self.content("]")),) if text == "\\sqrt" and self.accept("[") else ()
         arguments = tuple(self.argument() for _ in range(known.ARGUMENTS[text]))
         if text in known.FONTS or text == "\\operatorname":
@@ -289,7 +295,8 @@ class _Typesetter:
         is_layout &= "\\{" not in self.texts[max(start - 2, 0) : start]
         if re.match(r"\[[tbc]\]", "".join(self.texts[self.index : self.index + 3])):
             self.index += 3
-        self.raw() if bare in ("array", "alignedat") else None
+        if bare in ("array", "alignedat"):
+            self.raw()
         if is_layout:
             return self.until(f"\\end{{{name}}}")
         content = tuple(self.content(f"\\end{{{name}}}"))

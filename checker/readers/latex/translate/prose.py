@@ -32,7 +32,7 @@ class Site:
 @dataclass(frozen=True)
 class Doubts:
     premises: tuple[Premise, ...] = ()  # these keep the step from being proved
-    unstated: tuple[str, ...] = ()  # and these from being refuted
+    unstated: tuple[str, ...] = ()  # these keep the step from being refuted
 
 
 class Prose(Protocol):

@@ -85,7 +85,7 @@ def _rise(context: Context, function: Term, x: Term, order: Proof) -> Proof:
     throughout = _between(context, t, start, end, "<=").need(continuity(function, t))
     grown = make(op, substitute(function, {t: start}), substitute(function, {t: end}))
     terms = (function, t, start, end)
-    theorem = step("mean_value", grown, throughout, inside, terms=terms, detail="strict" * (op == "<"))
+    theorem = step("mean_value", grown, throughout, inside, terms=terms, detail="strict" if op == "<" else "")
     return applied(theorem, {}, order)
 
 

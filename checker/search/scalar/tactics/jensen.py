@@ -80,7 +80,8 @@ def _as_roots(context: Context, terms: dict[int, Term], sign: int) -> Iterator[t
             continue
         leading = [variables_of(terms[index])[0] for index in members]
         plains = [plain for plain, _ in members.values()]
-        choices = [plains] * (k > 1) + [[ONE] * len(members)]
+        choices = [plains] if k > 1 else []
+        choices.append([ONE] * len(members))
         if len(set(leading)) == len(leading):
             choices += [leading, [x**2 for x in leading]]
         for rank, weights in enumerate(dict.fromkeys(map(tuple, choices))):
