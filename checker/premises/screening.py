@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from checker.premises.calculus import is_arithmetic, without_calculus
-from checker.repair.extremes import with_likely_values
+from checker.repair.likely import has_law, with_likely_values
 from checker.repair.sampling.samples import fails_at, only
 from checker.search.floats import truth
 from checker.search.refute.candidates import ways_to_fail
@@ -31,6 +31,9 @@ def look_at(sequent: Sequent) -> Look:
         looks.append(_look(each))
         if looks[-1] == "fails":
             return "fails"
+    if not looks and any(map(has_law, sequent.hypotheses)):
+        lawless = tuple(each for each in sequent.hypotheses if not has_law(each))
+        return "holds" if look_at(Sequent(sequent.variables, lawless, sequent.goal)) == "holds" else "blind"
     return "holds" if "holds" in looks else "empty" if looks else "blind"
 
 

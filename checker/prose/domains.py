@@ -65,6 +65,12 @@ def _add_worded(found: Domains, mention: Mention) -> None:
     is_drawn = any(item.text == "\\sim" for item in mention.items) and mention.items[-1].text == FENCE
     if is_drawn or _NAMED_AFTER.match(mention.after) or _NAMED_BEFORE.search(mention.before[-60:]):
         found.lawful |= {own.stem for own in names}
+    if re.search(
+        r"\b(filtration|measurable (with respect to|w\.r\.t\.?)[a-z¤ -]*|independent of) $", mention.before[-60:]
+    ):
+        found.lawful |= {own.stem for own in names}
+    if mention.after.startswith("-measurable") or re.match(r" (is )?(measurable|independent of)", mention.after):
+        found.lawful |= {own.stem for own in names}
     if _SET_BEFORE.search(mention.before[-40:]) or _SET_AFTER.match(mention.after):
         found.counted |= {own.family for own in names}
     if re.search(r"\bevents? $", mention.before[-12:]) or re.match(r" (is|be) (an|the) event", mention.after):

@@ -65,6 +65,7 @@ class _Step:
             *unstated.values(site),
         ]
         offers += smoothness(site)
+        offers += unstated.finite_sets(site)
         binding = _linked([each for each in (*own, *self._referred, *far) if self._binds(each)], heads)
         unread = [each for each in binding if each.relation and not self._is_read(each)]
         return Suggestions(

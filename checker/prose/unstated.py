@@ -12,7 +12,7 @@ from checker.prose.passages import Passage
 from checker.readers.latex.directives.properties import meaning_of
 from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.forms import mentions, symbols_in
-from checker.readers.latex.formula.symbols import Symbol
+from checker.readers.latex.formula.symbols import Symbol, lone_symbol
 from checker.readers.latex.layout.items import NORM, Items, Unread, lists_in, spell, text_at
 from checker.readers.latex.translate.prose import Site
 from checker.terms import BINDERS, ONE, OUTCOME, RELATIONS, Term, conjuncts, is_condition, oriented, subterms
@@ -134,6 +134,19 @@ def values(site: Site) -> Iterator[Suggested]:
                 directive = ""
             premise = Premise("unstated", f"{spellings.get(part) or to_latex(part, spellings)} {said}", None, directive)
             yield Suggested((Fact(has_value(part)),), (premise,))
+
+
+def finite_sets(site: Site) -> Iterator[Suggested]:
+    """That a set which a sum runs over is finite."""
+    lexicon = site.setting.lexicon
+    for part in (each for each in subterms(site.goal) if each.op in ("SumOver", "ProductOver", "MaxOver", "MinOver")):
+        held, x = part.args[0].args[1], part.args[1]
+        if held.op == "in" and held.args[0].args == (x,):
+            name = lexicon.spellings[held.args[0].name]
+            own = lone_symbol(items_of(name))
+            if own and site.setting.context.clues.is_counted(own):
+                premise = Premise("unstated", f"{name} is finite", None, f"assume |{name}| < \\infty")
+                yield from offered(site, read_at(site, items_of(f"|{name}| < \\infty")), premise)
 
 
 def notation(site: Site, formulas: Sequence[Items], passage: Passage) -> Iterator[Suggested]:

@@ -8,20 +8,21 @@ from typing import Literal
 from checker.prose.passages import Mention, Passage
 from checker.prose.sentences import Sentence, pattern
 from checker.readers.latex.directives.verbs import items_of
-from checker.readers.latex.formula.forms import has_relation, mentions
-from checker.readers.latex.formula.symbols import lone_symbol
+from checker.readers.latex.formula.forms import has_relation, mentions, symbols_in
+from checker.readers.latex.formula.symbols import is_letter, lone_symbol
 from checker.readers.latex.layout.items import FENCE, ROUND, Items, spell, split_at, text_at
 from checker.readers.latex.terms.sets import named_set
 from checker.readers.latex.tex import vocabulary as known
 
 # A "member" is a number, or each of a list with dots. A "family" is such a list as a whole.
-Subject = Literal["member", "function", "family"]
+Subject = Literal["member", "function", "family", "sequence"]
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _VALUE = rf"(¤(?!-)|(?:{'|'.join(_NUMBERS)}|\d+)\b)"
 _NO_SET = r"(?! (?:sets?|subsets?|combinations?|hulls?|body|cones?|domains?|programs?|poly\w+|optimi\w+|conjugates?)\b)"
 _AT_MOST = r"(?:(?:is|are) )?(?:at most|bounded (?:above )?by|no (?:more|larger|greater) than|does not exceed)"
 _WITH = r"(?: \w+){0,2} with (?:\w+ )?(?:constant|parameter|modulus|factor) (¤)"
 _LAW = r"(?:[ -](?:distributed|distribution|law|random|variables?)){0,2},? (?:with|of) (?:common )?"
+_MASSES = r"(?:(?:probability )?(?:mass functions?|distributions?)|pmfs?)"
 # In a directive, <S> is the subject, <1> and <2> are the phrase's values, and <sum> and <count> are of a family.
 _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (r"positive(?![ -](?:semi|defin|part))", "member", "assume <S> > 0"),
@@ -51,6 +52,26 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (r"probability (?:vectors?|distributions?|mass functions?|weights)|(?:probability )?simplex", "family",
      "probabilities <member> for <range>"),
     (r"independent(?! of)|i\.?i\.?d\b\.?", "family", "independent <S>"),
+    (r"identically distributed|i\.?i\.?d\b\.?", "family", r"assume <member> \sim \mathrm{Law}(<first>) for <range>"),
+    (r"independent of (?:the (?:¤-)?[a-z-]+ )?(¤)", "member", "independent <S>, <1>"),
+    (r"martingale differences?(?: sequence)? (?:[a-z.]+ ){1,5}(¤)", "sequence",
+     r"assume \mathbb{E}[<S> \mid <earlier>] = 0 for <index>"),
+    (r"(?:martingale differences?(?: sequence)?|martingale|adapted) (?:[a-z.]+ ){1,5}(¤)", "sequence",
+     r"assume \sigma(<S>) \subseteq <now> for <index>"),
+    (r"martingale (?!diff)(?:[a-z.]+ ){1,5}(¤)", "sequence",
+     r"assume \mathbb{E}[<S> \mid <earlier>] = <before> for <index>"),
+    (r"supermartingale (?:[a-z.]+ ){1,5}(¤)", "sequence",
+     r"assume \mathbb{E}[<S> \mid <earlier>] \le <before> for <index>"),
+    (r"submartingale (?:[a-z.]+ ){1,5}(¤)", "sequence",
+     r"assume \mathbb{E}[<S> \mid <earlier>] \ge <before> for <index>"),
+    (r"filtration", "sequence", r"assume \sigma(<before>) \subseteq <S> for <index>"),
+    (r"minimi[sz]e[sr]?(?: of)? (?:[a-z -]{0,30} )?(¤) (?:over|on|in) (¤)", "member",
+     r"assume <S> \in \arg\min_{<s> \in <2>} <head>(<s>)"),
+    (r"maximi[sz]e[sr]?(?: of)? (?:[a-z -]{0,30} )?(¤) (?:over|on|in) (¤)", "member",
+     r"assume <S> \in \arg\max_{<s> \in <2>} <head>(<s>)"),
+    (rf"{_MASSES} (?:on|over) (?:[a-z-]+ ){{0,4}}(¤)", "function", r"assume \sum_{<s> \in <1>} <S>(<s>) = 1"),
+    (rf"{_MASSES} (?:on|over) (?:[a-z-]+ ){{0,4}}(¤)", "function", r"assume <S>(<s>) \ge 0 for <s> \in <1>"),
+    (rf"positive {_MASSES} (?:on|over) (?:[a-z-]+ ){{0,4}}(¤)", "function", r"assume <S>(<s>) > 0 for <s> \in <1>"),
     (r"non-?empty", "member", r"assume <S> \ne \emptyset"),
     (r"finite(?=[ ,]+(?:[a-z-]+ )?(?:sub)?(?:sets?|class|famil|collection)| ?[,.]| and)", "member",
      r"assume |<S>| < \infty"),
@@ -147,6 +168,7 @@ class Family:
 
 
 def worded_in(sentence: Sentence, passage: Passage) -> Iterator[Worded]:
+    yield from _samples_in(sentence)
     for words, kind, template in _COMPILED if _ANY.search(sentence.words) else ():
         for phrase in words.finditer(sentence.words):
             if _QUANTITY.search(sentence.words[: phrase.start()]) and phrase[0].startswith(
@@ -170,6 +192,14 @@ def worded_in(sentence: Sentence, passage: Passage) -> Iterator[Worded]:
                     yield Worded(directive, subject, is_attribute)
 
 
+def _samples_in(sentence: Sentence) -> Iterator[Worded]:
+    r"""What "iid" over a \sim adds to the law."""
+    for mention in sentence.mentions:
+        signs = [item for item in mention.items if item.text == "\\sim" and item.annotation]
+        if signs and re.search(r"iid|ind", re.sub(r"\W", "", spell(signs[0].annotation))):
+            yield Worded(f"independent {spell(split_at(mention.items, signs[0].text)[0])}", mention, is_attribute=True)
+
+
 def values_of_function(mention: Mention) -> Iterator[Worded]:
     r"""`g : A \to [0, 1]` bounds g wherever it is used."""
     names, *rest = split_at(mention.items, ":", "\\colon")
@@ -187,6 +217,8 @@ def values_of_function(mention: Mention) -> Iterator[Worded]:
 
 def _names(items: Items, kind: Subject) -> list[Items]:
     r"""Those in `x, y \in A`, `f : A \to B`, `f(x)` or `q = (q_1, \dots, q_n)`."""
+    if kind == "sequence":
+        return [items[0].inner if items[0].text == FENCE else items]
     left, *others = split_at(items, *known.RELATIONS, ":")
     listed: Items = others[0] if kind == "family" and len(others) == 1 and "\\dots" in spell(others[0]) else left
     is_wrapped = listed[:1] and listed[0].text == FENCE and "\\dots" in spell(listed[0].inner)
@@ -231,9 +263,13 @@ def _filled(
             parts["square"] = text if "^{2}" in text or "proxy" in sentence.words else f"({text})^2"
             if len(items) == 1 and items[0].word[:1] in ("(", "[") and len(split_at(items[0].inner, ",")) == 2:
                 parts["interval"] = text
-        if items and (heads := _names(items, "function")):
+        if items and kind == "sequence":
+            parts |= _in_time(name, items)
+        if items and "head" not in parts and (heads := _names(items, "function")):
             parts["head"] = spell(heads[0])
+    parts |= _in_time(name, ()) if kind == "sequence" else {}
     if family:
+        parts["first"] = family.member.replace(f"{{{family.index}}}", f"{{{family.low}}}")
         parts |= {"member": family.member, "range": f"{family.index} = {family.low}, \\dots, {family.high}"}
         parts["sum"] = f"\\sum_{{{family.index} = {family.low}}}^{{{family.high}}} {family.member}"
         parts |= {"count": family.high} if family.low == "1" else {}
@@ -244,6 +280,20 @@ def _filled(
         last = f"for {own.index} = {own.low}, \\dots{', ' if own.high else ''}{own.high}"
         return f"{directive} {last}"
     return directive
+
+
+def _in_time(name: Items, fields: Items) -> dict[str, str]:
+    r"""What is said of `X_t` and the filtration `(\mathcal{F}_t)`, now and one step before."""
+    own, field = lone_symbol(name), next(symbols_in(fields), None)
+    if not own or len(own.slots) != 1 or not is_letter(index := spell(own.slots[0])):
+        return {}
+    parts = {"index": index, "before": own.pattern.replace("\\cdot", f"{index}-1")}
+    if field and len(field.slots) == 1:
+        parts |= {
+            "now": field.pattern.replace("\\cdot", index),
+            "earlier": field.pattern.replace("\\cdot", f"{index}-1"),
+        }
+    return parts
 
 
 def family_of(items: Items, taken: set[str]) -> Family | None:

@@ -12,7 +12,7 @@ from typing import Literal
 from checker.proof.facts import is_scalar
 from checker.repair.edits.editor import Changed, Editor
 from checker.repair.edits.sites import VALUE
-from checker.repair.extremes import likely, with_likely_values
+from checker.repair.likely import likely_goal, with_likely_values
 from checker.repair.proving import constants_for, explicit
 from checker.repair.sampling.abstraction import Abstraction
 from checker.repair.sampling.bounds import at_bounds, plan_for
@@ -115,7 +115,7 @@ class Views:
 
             def translate(changed: Changed, trial: Trial = trial) -> Term | None:
                 goal = self.editor.lowered(self.editor.term(changed))
-                return goal and trial.written_out(likely(goal))
+                return goal and trial.written_out(likely_goal(goal, self.sequent))
 
             view = View("model", trial.question, translate)
             if not view.samples.is_blind:

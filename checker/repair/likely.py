@@ -1,24 +1,64 @@
-"""Likely values of suprema over infinitely many points, so that samples can judge a step and edits to it."""
+"""Likely values of what no finite model holds: extremes of formulas, and expectations under named laws.
+
+With them, samples can judge a step and edits to it. Nothing that is proved rests on them.
+"""
 
 from contextlib import suppress
 from functools import lru_cache
 
-from checker.kernel.theories.forms import normal
+from checker.kernel.theories.forms import atoms, bilinear, normal
+from checker.search.theories.algebra import names_in
+from checker.search.theories.models import is_scalar
+from checker.search.theories.proving import values_in
 from checker.search.theories.scopes import opened
 from checker.search.theories.suprema import peaks
 from checker.terms import Captured, IllSorted, Sequent, Term, make, rebuild, substitute, subterms, variables_of
 from checker.terms.domains import partial_parts
+from checker.terms.operators import LAWS
 
+_SECONDS = 0.5
+_INFINITE = LAWS - {"bernoulli", "rademacher"}
 _EXTREMES = ("Sup", "Inf", "MaxOver", "MinOver")
 
 
 def with_likely_values(sequent: Sequent) -> Sequent:
-    """Nothing that is proved rests on these."""
-    kept = [each for each in sequent.hypotheses if not _is_existence(each) or likely(each) is each]
-    *hypotheses, goal = map(likely, (*kept, sequent.goal))
+    goal = likely_goal(sequent.goal, sequent)
     if goal is sequent.goal:
         return sequent
-    return Sequent(variables_of(*sequent.variables, goal, *hypotheses), tuple(hypotheses), goal)
+    kept = [each for each in sequent.hypotheses if not _is_existence(each) or likely(each) is each]
+    if any(map(has_law, kept)) and not _lawful(sequent) & names_in(goal):
+        kept = [each for each in kept if not _lawful(sequent) & names_in(each)] + list(_under_laws(sequent)[1])
+    hypotheses = tuple(dict.fromkeys(map(likely, kept)))
+    return Sequent(variables_of(*sequent.variables, goal, *hypotheses), hypotheses, goal)
+
+
+def likely_goal(goal: Term, sequent: Sequent) -> Term:
+    """The step's own goal, or an edited one."""
+    if any(map(has_law, sequent.hypotheses)) and (values := _under_laws(sequent)[0]):
+        with suppress(Captured, IllSorted):
+            goal = substitute(bilinear(normal(goal)), values)
+    return likely(goal)
+
+
+def has_law(fact: Term) -> bool:
+    """One of more than two values."""
+    return any(each.op in _INFINITE for each in subterms(fact))
+
+
+def _lawful(sequent: Sequent) -> set[str]:
+    return {it.args[0].name for it in subterms(*sequent.hypotheses) if it.op in _INFINITE}
+
+
+@lru_cache(maxsize=200)
+def _under_laws(sequent: Sequent) -> tuple[dict[Term, Term], tuple[Term, ...]]:
+    """The values that the rules give to the goal's expectations, and what the laws say of their parameters."""
+    facts = values_in(sequent, _SECONDS)
+    values: dict[Term, Term] = {}
+    equations = [pair for each in facts if each.op == "==" for pair in (each.args, each.args[::-1])]
+    for one, other in equations * 2:  # a value may be given by a later one
+        if one.op in ("Mean", "Prob") and not atoms(value := substitute(other, values)):
+            values.setdefault(one, value)
+    return values, tuple(each for each in facts if is_scalar(each) and each.op in ("<", "<="))
 
 
 def _is_existence(fact: Term) -> bool:
