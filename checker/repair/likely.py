@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from checker.kernel.theories.forms import atoms, bilinear, normal
+from checker.proof.identity import identity
 from checker.search.theories.algebra import names_in
 from checker.search.theories.models import is_scalar
 from checker.search.theories.proving import values_in
@@ -36,8 +37,15 @@ def likely_goal(goal: Term, sequent: Sequent) -> Term:
     """The step's own goal, or an edited one."""
     if any(map(has_law, sequent.hypotheses)) and (values := _under_laws(sequent)[0]):
         with suppress(Captured, IllSorted):
-            goal = substitute(bilinear(normal(goal)), values)
+            goal = bilinear(normal(goal))
+            known = {_key(atom): value for atom, value in values.items()}
+            goal = substitute(goal, {atom: known.get(_key(atom), atom) for atom in atoms(goal)})
     return likely(goal)
+
+
+def _key(atom: Term) -> object:
+    """The same for E[exp(s*t*X)] and E[exp(t*s*X)]."""
+    return (atom.op, identity(atom.args[0])) if atom.op == "Mean" else atom
 
 
 def has_law(fact: Term) -> bool:

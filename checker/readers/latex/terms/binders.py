@@ -164,7 +164,7 @@ def scopes_of(
     scopes: list[_Scope] = []
     keys: set[str] = set()
     rest: list[Items] = []
-    whole = [*body, *(it for each in clauses for it in (Item(",", body[0].where), *each))]
+    whole = [*body, *(it for each in clauses if has_relation(each) for it in (Item(",", body[0].where), *each))]
     own = lone_symbol(clauses[0]) if clauses[1:] and op not in ("Sum", "Product") else None
     if own and own.key not in _COUNTERS and own.key in mentions(clauses[1]) and "\\in" not in spell(clauses[1]):
         clauses = [[*clauses[0], Item(":", body[0].where), *clauses[1]], *clauses[2:]]  # all x that meet a condition
