@@ -11,7 +11,7 @@ from checker.proof.identity import identity
 from checker.proof.selection import MAX_INSTANCES, MAX_MATCHES, can_stand_for, instance_at
 from checker.terms import BINDERS, OUTCOME, ZERO, Term, conjuncts, is_condition, make, num, oriented, subterms
 from checker.terms.domains import partial_parts
-from checker.terms.operators import ARITHMETIC, SET_BINDERS
+from checker.terms.operators import ANALYSIS, ARITHMETIC, SET_BINDERS
 
 
 @lru_cache(maxsize=20_000)
@@ -33,8 +33,9 @@ def bearing(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
 
 def about_bound_terms(facts: Sequence[Fact], *terms: Term) -> list[Fact]:
     """What holds at every index is stated whole, as the kernel applies it to the terms of a sum."""
-    has_sets = any(each.op in SET_BINDERS for each in subterms(*terms))  # and any law, to those of a supremum
-    bound, facts = bound_in(*terms), [each for each in facts if has_sets or _is_indexed(each)]
+    # So is any law, where there is a supremum, an integral, a limit or a derivative.
+    is_wide = any(each.op in SET_BINDERS or (each.op in ANALYSIS and each.op in BINDERS) for each in subterms(*terms))
+    bound, facts = bound_in(*terms), [each for each in facts if is_wide or _is_indexed(each)]
     names = {atom.name for atom in atoms_of(*terms) if atom.variables & bound}
     names |= {atom.name for fact in facts if names & names_in(fact) for atom in atoms_of(fact.body)}
     return [each for each in facts if names & names_in(each) or (bound and not atoms_of(each.body))]

@@ -69,6 +69,7 @@ def test_what_has_no_value_is_not_established(verdicts, directives, step):
         (r"As $t \to 0$, \[ \exp(t) = 1 + t + O(t^2) \]", r"O and o are as t\to0"),
         (r"Let $g(t) = t^3$. Then \[ g'(2) = 12 \]", "g' is the derivative of g"),
         (r"So \[ 2 \int_0^1 g(t) dt - \int_0^1 g(t) dt = \int_0^1 g(t) dt \]", "dt has a value"),
+        (r"So \[ \int_0^1 g'(t) dt = g(1) - g(0) \]", "differentiable"),
         (r"So \[ \frac{d}{dt} g(t)^2 = 2 g(t) g'(t) \]", "g' is the derivative of g"),
     ],
 )
