@@ -135,6 +135,8 @@ def test_a_formula_meets_a_hypothesis_about_all_values():
         ("finite(Sup(f(y) + y, (y, real))) |- 1 < 0", {"witness": {"f(1)": "0", "f(2)": "0"}}),
         ("finite(A) |- 1 < 0", {"sets": {"A": ["1"]}}),
         ("finite(A) |- 1 < 0", {"sets": ["A"]}),
+        ("gaussian(X, log(c), 1) |- c > 0", {"witness": {"c": "0"}}),
+        ("gaussian(X, E[X] + c, 1) |- c == 0", {"witness": {"c": "1"}}),
     ],
 )
 def test_what_is_no_model_is_rejected(text, model):

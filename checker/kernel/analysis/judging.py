@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from checker.kernel.analysis.rules import RULES
 from checker.kernel.meaning import is_whole
-from checker.kernel.theories.forms import closed, has_value, is_total, normal
+from checker.kernel.theories.forms import closed, has_value, is_total, normal, strict
 from checker.kernel.theories.rules import require_proof
 from checker.kernel.verdict import Evidence, Judgement, Rejected, require
 from checker.terms import (
@@ -48,7 +48,7 @@ def judge_analysis(sequent: Sequent, evidence: Evidence, shape: set[str] | None)
         raise Rejected("this is neither a proof, a contradiction nor an instance")
     sequent = opened(sequent)
     values = _admitted(sequent, evidence["admitted"])
-    goal, verdict = instantiate(sequent.goal, values), "false" if "false" in evidence else "undefined"
+    goal, verdict = at_instance(sequent.goal, values), "false" if "false" in evidence else "undefined"
     require(verdict == "false" or sort_of(goal) == "condition", "only a condition can lack a value")
     supposed, wanted = failure(goal, verdict)
     # A formula with gaps stands for any function that fills them, so nothing may follow from a gap.
@@ -82,10 +82,17 @@ def unknowns_of(sequent: Sequent) -> list[Term]:
     return list(dict.fromkeys([*variables_of(sequent.goal, *sequent.hypotheses), *heads]))
 
 
+def at_instance(term: Term, values: Mapping[Term, Term]) -> Term:
+    """With the instance put in. An argument that may lack a value stays, even in a constant function."""
+    calls = [part for part in subterms(term) if part.op == "call"]
+    doubtful = {call.name for call in calls if not all(is_total(normal(arg)) for arg in call.args)}
+    return instantiate(term, {key: strict(key, x) if key.name in doubtful else x for key, x in values.items()})
+
+
 def admission(sequent: Sequent, values: Mapping[Term, Term]) -> Term:
     """That the instance is one, and meets the hypotheses."""
     numbers = [is_whole(value) if x.op == "int" else has_value(value) for x, value in values.items() if not x.args]
-    return make("and", *numbers, *(each for it in sequent.hypotheses for each in closed(instantiate(it, values))))
+    return make("and", *numbers, *(each for it in sequent.hypotheses for each in closed(at_instance(it, values))))
 
 
 def _admitted(sequent: Sequent, written: object) -> dict[Term, Term]:

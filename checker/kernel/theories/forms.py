@@ -216,6 +216,15 @@ def is_total(term: Term) -> bool:
     return not needs_rule and follows(defined(make("Ind", term)), ())
 
 
+def strict(letter: Term, formula: Term) -> Term:
+    """A function's formula that, like a call, has no value where an argument has none, even one that it ignores."""
+    unused = [x for x in letter.args if x is not OUTCOME and x not in formula.variables]
+    if not unused:
+        return formula
+    nothing = ZERO * reduce(add, [make("inner", x, x) if x.op == "vector" else x for x in unused])
+    return (1 + nothing) * formula if sort_of(formula) == "vector" else formula + nothing
+
+
 def has_value(term: Term) -> Term:
     if sort_of(term) == "condition":
         return make("or", term, make("not", term))

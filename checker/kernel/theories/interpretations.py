@@ -5,12 +5,10 @@ Each part turns a sequent into another, and every model in which that one fails 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
-from operator import add
 from typing import Any
 
 from checker.kernel.meaning import is_integer_valued
-from checker.kernel.theories.forms import closed, is_total, normal
+from checker.kernel.theories.forms import closed, has_value, is_total, normal, strict
 from checker.kernel.theories.laws import LAWS
 from checker.kernel.theories.rules import require_proof
 from checker.kernel.theories.table import LETTERS, row
@@ -22,6 +20,7 @@ from checker.terms import (
     ZERO,
     Sequent,
     Term,
+    all_of,
     any_of,
     conjuncts,
     equal,
@@ -90,12 +89,7 @@ def with_formulas(found: Interpreted, terms: Sequence[Term]) -> Interpreted:
         require(is_random(letter) or not is_random(value), "only a random letter can have a random formula")
         require(not any(part.op in _MAY_SKIP_A_PART for part in subterms(value)), "a formula must be a plain one")
         shown[variable(show(letter))] = value
-        # A call has no value where an argument has none, even one that the formula does not use.
-        unused = [x for x in letter.args if x is not OUTCOME and x not in value.variables]
-        if unused:
-            nothing = ZERO * reduce(add, [make("inner", x, x) if x.op == "vector" else x for x in unused])
-            value = (1 + nothing) * value if sort_of(value) == "vector" else value + nothing
-        formulas[letter] = value
+        formulas[letter] = strict(letter, value)
     if not formulas:
         return found
     goal, *hypotheses = (instantiate(each, formulas) for each in (found.goal, *found.hypotheses))
@@ -129,7 +123,9 @@ def without_laws(found: Interpreted) -> Interpreted:
             law, indices = _quantified(part)
             require(_is_family(law.args[0], indices), "only a letter can be given a law")
             parameters = dict(zip((LETTERS["a"], LETTERS["b"]), law.args[1:], strict=False))
-            kept.append(_in_place_of_body(part, substitute(row(f"{law.op}_parameters")[1], parameters)))
+            valued = [has_value(each) for each in law.args[1:] if each.op not in ("num", "real", "int")]
+            in_range = substitute(row(f"{law.op}_parameters")[1], parameters)
+            kept.append(_in_place_of_body(part, all_of([*valued, in_range])))
             shown[variable(f"law of {show(law.args[0])}")] = make("call", *law.args[1:], name=law.op)
         elif not _is_granted(part, names):
             kept.append(part)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, islice, product
 
-from checker.kernel.analysis.judging import PARAMETERS, admission, failure, opened, unknowns_of
+from checker.kernel.analysis.judging import PARAMETERS, admission, at_instance, failure, opened, unknowns_of
 from checker.kernel.analysis.rules import at
 from checker.kernel.judge import judge
 from checker.kernel.theories.forms import is_total, normal
@@ -155,7 +155,7 @@ def find_counterexample(sequent: Sequent, seconds: float, leaves: Leaves, most: 
         ):
             continue
         seen.append(values)
-        goal = instantiate(question.goal, values)
+        goal = at_instance(question.goal, values)
         has_gaps = not all(is_total(normal(values[key])) for key in values if key.args)
         for verdict in ("false", "undefined") if sort_of(goal) == "condition" else ("false",):
             supposed, wanted = failure(goal, verdict)
