@@ -40,6 +40,25 @@ def continuous(body: Term, x: Term, at: Term | None = None) -> Term:
     return equal(make("Limit", body, x, at or x), substitute(body, {x: at or x}))
 
 
+def require_asserted(regularity: Term, whole: Term) -> None:
+    """That a function is differentiable or a series converges is never false: the condition has no value instead.
+
+    So it says what its author means only where the whole needs it to hold. Raises IllSorted if it is anywhere else.
+    """
+    if whole is regularity or regularity not in subterms(whole):
+        return
+    asserted = {"and": whole.args, "chain": whole.args, "or": whole.args[-1:]}.get(whole.op, ())
+    if whole.op in ("forall", "eventually"):
+        asserted = whole.args[:1]
+    if regularity in subterms(*(arg for arg in whole.args if arg not in asserted)):
+        raise IllSorted(
+            "differentiability, continuity or convergence cannot be negated or stand in an event; "
+            "in an `or`, write it last"
+        )
+    for arg in asserted:
+        require_asserted(regularity, arg)
+
+
 def against_infinity(op: str, term: Term, infinity: Term) -> Term:
     """What `Limit(...) == oo` and `Sum(...) < oo` say."""
     if op == "==" and term.op == "Limit":

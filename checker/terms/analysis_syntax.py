@@ -46,7 +46,10 @@ def call(parser: _Parser, name: str, place: Place) -> Parsed | None:
         term, parts = (_at_a_point if name in _AT_A_POINT else _over_a_range)(parser, name, body, x)
     except IllSorted as error:
         raise parsing.ParseError(str(error), *place) from None
-    return parser.structure(term, parts, place, parser.close())
+    found = parser.structure(term, parts, place, parser.close())
+    if name in ("differentiable", "continuous"):
+        parser.regularities.append(found)
+    return found
 
 
 def _second_argument(parser: _Parser) -> list[str]:
@@ -141,11 +144,13 @@ def with_primes(parser: _Parser, name: str, place: Place) -> Parsed:
     return parser.structure(term, [*unwritten, plain.parts[-1]], place, plain.end)
 
 
-def compared_with_infinity(op: str, left: Parsed, right: Parsed, sign: Place) -> Parsed | None:
+def compared_with_infinity(parser: _Parser, op: str, left: Parsed, right: Parsed, sign: Place) -> Parsed | None:
     if right.term not in INFINITIES:
         return None
     try:
         term = against_infinity(op, left.term, right.term)
     except IllSorted as error:
         raise parsing.ParseError(str(error), right.start, right.end) from None
-    return parsing.Parsed(term, left.outer[0], right.end, (left.outer[0], right.end), (), sign)
+    found = parsing.Parsed(term, left.outer[0], right.end, (left.outer[0], right.end), (), sign)
+    parser.regularities.append(found)
+    return found

@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from checker.terms import analysis_syntax, constructions
-from checker.terms.analysis import INFINITY, MINUS_INFINITY
+from checker.terms.analysis import INFINITY, MINUS_INFINITY, require_asserted
 from checker.terms.operators import BINDERS, FUNCTIONS, RELATIONS, STRUCTURES, spellings
 from checker.terms.structures import IllSorted, is_random, sort_of, symbol
 from checker.terms.term import OUTCOME, PI, TRUE, E, Path, Term, fresh, is_condition, make, num, variable
@@ -79,6 +79,11 @@ def parse_with_places(text: str, declared: Mapping[str, Term] | None = None, *, 
             sort_of(part.term)
         except IllSorted as error:
             raise ParseError(str(error), part.start, part.end) from None
+    for part in parser.regularities:
+        try:
+            require_asserted(part.term, parsed.term)
+        except IllSorted as error:
+            raise ParseError(str(error), part.start, part.end) from None
     return parsed
 
 
@@ -96,6 +101,7 @@ class _Parser:
         self.length, self.declared, self.closed = len(text), declared, closed
         self.index = self.nesting = 0
         self.structured = self.in_expansion = False
+        self.regularities: list[Parsed] = []  # each `differentiable`, `continuous` and comparison with oo
 
     def peek(self) -> str:
         token = self.tokens[self.index][0] if self.index < len(self.tokens) else ""
@@ -151,7 +157,7 @@ class _Parser:
             op, sign = self.take()
             right = self.sum()
             links.append(
-                analysis_syntax.compared_with_infinity(op, left, right, sign) or _node(op, [left, right], sign)
+                analysis_syntax.compared_with_infinity(self, op, left, right, sign) or _node(op, [left, right], sign)
             )
             left = right
         return _node("chain", links) if links[1:] else links[0] if links else left

@@ -8,13 +8,17 @@ from analysis.examples import NAMES, as_meant, sections, sequent_of, with_slips
 import checker
 from checker.advice.argument import outline_of_facts
 from checker.display.latex import to_latex
+from checker.kernel.analysis.judging import admission, values_in
 from checker.kernel.judge import judge
 from checker.proof.problem import problem_of
 from checker.proof.problem import sequent_of as read_back
+from checker.proof.source import InputError
 from checker.readers.python import read_python
 from checker.report.proof_words import describe
+from checker.search.analysis.proving import find_proof
 from checker.search.outcome import Decided
 from checker.search.theories import decide_structured
+from checker.search.theories.leaves import Leaves
 from checker.terms import ParseError, parse
 
 STEPS = sections("steps.txt")
@@ -51,6 +55,16 @@ def test_what_diverges_is_undefined(line):
 @pytest.mark.parametrize("line", STEPS["traps"])
 def test_a_false_proof_is_not_found(line):
     assert verdict(line) not in ("proved", "vacuous")
+
+
+def test_a_constant_function_does_not_hide_an_argument_without_a_value():
+    def is_admitted(c):
+        sequent = sequent_of("f(log(c)) == 1 |- Derivative(c*x, x) > 0")
+        values = values_in(sequent, {"c": c, "x": "0", "f(x)": "1"})
+        return find_proof((), admission(sequent, values), 60, Leaves(), 2) is not None
+
+    assert is_admitted("1")
+    assert not is_admitted("-1")
 
 
 def test_a_missing_condition_of_regularity_is_named():
@@ -91,6 +105,11 @@ def test_latex(text, latex):
         ("asymptotically(x <= O(x), (x, 0))", "one equation"),
         ("asymptotically(Sum(O(x), (i, 1, n)) == O(x), (x, 0))", "inside a sum"),
         ("not eventually(x > 0, (x, oo))", "does not take"),
+        ("not differentiable(Abs(x), x, at=0)", "cannot be negated"),
+        ("not Sum(1/i, (i, 1, oo)) < oo", "cannot be negated"),
+        ("continuous(f(x), x) or x == 0", "write it last"),
+        ("Ind(Sum(f(i), (i, 1, oo)) < oo) == 1", "cannot be negated"),
+        ("forall(f(x) > 0, (x, real), differentiable(f(x), x))", "cannot be negated"),
     ],
 )
 def test_bad_text_gets_a_message(text, message):
@@ -149,3 +168,10 @@ def test_a_python_derivation(tmp_path, claim, expected):
     (lemma,) = read_python([path]).lemmas
     outcome = decide_structured(lemma.steps[0].sequent, 60)
     assert (outcome.judgement.verdict if isinstance(outcome, Decided) else "unknown") == expected
+
+
+@pytest.mark.parametrize("claim", ["not differentiable(f(x), x)", "continuous(f(x), x) or x == 0"])
+def test_a_python_derivation_cannot_deny_regularity(tmp_path, claim):
+    (path := tmp_path / "d.py").write_text(DERIVATION % claim)
+    with pytest.raises(InputError, match="cannot be negated"):
+        read_python([path])

@@ -39,6 +39,8 @@ def read(expressions: Expressions, name: str, call: ast.Call, names: Names) -> W
         written = (_at_a_point if name in _AT_A_POINT else _over_a_range)(expressions, name, call, names)
     except IllSorted as error:
         raise names.error(call, str(error)) from None
+    if name in ("differentiable", "continuous"):
+        expressions.regularities.add(written.term)
     return checked(written, call, names)
 
 

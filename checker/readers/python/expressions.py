@@ -27,7 +27,8 @@ from checker.readers.python.values import (
     plain_parameters,
     sort_of,
 )
-from checker.terms import PI, E, Term, is_random, is_statement, make, num
+from checker.terms import PI, E, IllSorted, Term, is_random, is_statement, make, num, subterms
+from checker.terms.analysis import require_asserted
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE
 from checker.terms.printing import spelling
 
@@ -52,6 +53,7 @@ class Expressions:
     parameters: dict[str, Term] = field(default_factory=dict)
     # Gives O(...) and its relatives their meaning, while a chain is being read.
     order: Callable[[str, Written, Span], Written] | None = None
+    regularities: set[Term] = field(default_factory=set)  # each `differentiable` and `continuous` so far
     _work: int = 0
     _calls: int = 0  # of definitions, within the outermost one
     _active: list[ast.AST] = field(default_factory=list)
@@ -96,6 +98,12 @@ class Expressions:
         if self._work > MAX_WORK:
             raise names.error(node, "the definitions in this lemma expand too far")
         value = self._value(node, names)
+        if self.regularities and isinstance(value, Written):
+            try:
+                for each in self.regularities.intersection(subterms(value.term)):
+                    require_asserted(each, value.term)
+            except IllSorted as error:
+                raise names.error(node, str(error)) from None
         if names.hidden and isinstance(value, Written) and (outer := names.hidden & value.term.variables):
             name = min(spelling(each.name) for each in outer)
             advice = f"rename the index, or make this a function of {name} with def"
