@@ -46,7 +46,9 @@ def slip_in(chooser: Chooser, around: Around) -> Diagnosis | None:
         edits = likely_edits(case, min(chooser.left(), 2 * chooser.seconds))
         small = [each for each in edits if each[0].change and each[0].change.cost <= _MOST_COST][: 4 * _MOST_TRIED]
         for edit, sequent, evidence in islice(_with_evidence(small, chooser, facts, case, said), _MOST_TRIED):
-            if _is_proved(sequent, chooser):
+            # An inequality that stands alone mostly applies some result, of which another version may be on offer.
+            is_alone = not (around.neighbours or step.is_conclusion or all(map(chooser.is_sign, facts)))
+            if not (is_alone and evidence == _TIGHT) and _is_proved(sequent, chooser):
                 mends = edit.appraisal.mends if edit.appraisal and evidence == _AGREE else ()
                 return Diagnosis(
                     (Repair(edit.kind, edit.span, edit.new, sequent, edit.advice, mends=mends),), (evidence,)
