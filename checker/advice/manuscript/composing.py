@@ -279,7 +279,7 @@ class Composer:
 
     def _begin(self, event: Event, stream: Stream) -> None:
         name, outer = event.text, self._open[-1]
-        note = self._inline(stream.argument() if name == "proofof" else _option(stream))
+        note = self._inline(stream.argument() if name == "proofof" else stream.title())
         if name == "restatable":
             name, _ = text_of(stream.argument()), stream.argument()
         bare = name.rstrip("*").lower()
@@ -342,17 +342,6 @@ def _stream(tokens: Sequence[Token]) -> Stream:
     stream = Stream()
     stream.push(tokens)
     return stream
-
-
-def _option(stream: Stream) -> list[Token]:
-    """An argument in square brackets, within which the expansion of a macro may have put more of them."""
-    if not stream.accept("[") or not (opening := stream.last):
-        return []
-    tokens = stream.until(("]",))
-    while (closing := stream.last) and closing.text == "]" and closing.call not in (None, opening.call):
-        stream.last = None
-        tokens += [closing, *stream.until(("]",))]
-    return tokens
 
 
 def _skip(stream: Stream, arguments: int) -> None:

@@ -136,3 +136,11 @@ def test_a_directive_declares_a_property_and_no_more(paper, stepcheck, directive
     paper(rf"<<real a, c>><<vector x, y>><<{directive}>> \[ {holds} \] and \[ {fails} \]")
     first, second = stepcheck("verify", "paper.tex", "--no-repair", "--timeout", "2", "--format", "json").verdicts
     assert first == "proved" and second not in ("proved", "conditional")
+
+
+def test_a_proof_finds_its_statement_through_a_macro_that_makes_a_link(check):
+    text = r"""\newcommand{\lemref}[1]{\hyperref[#1]{Lemma~\ref*{#1}}}
+    LEMMA \label{a} Let $x \ge 1$. END LEMMA It holds. END
+    \begin{proof}[Proof of \lemref{a}] \[ x \le x^2 \] QED"""
+    ((owner, result),) = check(text).results()
+    assert (owner.name, result.verdict) == ("a", "conditional")

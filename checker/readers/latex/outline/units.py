@@ -16,7 +16,7 @@ from checker.readers.latex.tex.project import Project
 from checker.readers.latex.tex.tokens import Token, as_typed, text_of
 
 InForce = tuple[Directive, ...]
-_REFERENCE = re.compile(r"\\(?:ref|cref|Cref|autoref)\s*\{([^{}]*)\}")
+_REFERENCE = re.compile(r"\\(?:ref|cref|Cref|autoref)\*?\s*\{([^{}]*)\}")
 _NAMES = re.compile(rf"\bof\b|^(proof\W*(for )?)?({'|'.join(known.STATEMENTS)})\b", re.IGNORECASE)
 _TITLE = re.compile(r"\A\s*\[([^\]]{1,200})\]")
 _RESTATED = re.compile(r"(?i)restate|repeat|again|formal|full version|^\W*\w*\W*$")

@@ -85,7 +85,7 @@ def event_at(token: Token, stream: Stream) -> Event | None:
                 stream.optional()
                 stream.argument()
             return _formula(token, name.rstrip("*"), f"\\end{{{name}}}", stream)
-        title = stream.argument() if name == "proofof" else stream.optional() if name in PROOFS else None
+        title = stream.argument() if name == "proofof" else stream.title() if name in PROOFS else None
         return Event("begin", token, name, tuple(title or ()))
     elif text.startswith("\\end{"):
         return Event("end", token, text[5:-1])

@@ -90,6 +90,16 @@ class Stream:
                 break
         self.pending.extend(reversed(passed))
 
+    def title(self) -> list[Token]:
+        """An argument in square brackets, within which the expansion of a macro may have put more of them."""
+        if not self.accept("[") or not (opening := self.last):
+            return []
+        tokens = self.until(("]",))
+        while (closing := self.last) and closing.text == "]" and closing.call not in (None, opening.call):
+            self.last = None
+            tokens += [closing, *self.until(("]",))]
+        return tokens
+
     def optional(self) -> list[Token] | None:
         return self.until(("]",)) if self.accept("[") else None
 
