@@ -123,6 +123,7 @@ def check(
     functions: Any = (),
     randoms: Any = (),
     vectors: Any = (),
+    matrices: Any = (),
     latex: bool = False,
     timeout: float | None = None,
     repair: bool = True,
@@ -130,14 +131,18 @@ def check(
     """Check one relation, given as a SymPy object, as claim text or, with `latex`, as LaTeX.
 
     Variables are real unless they are among `integers` or are SymPy symbols with `integer=True`.
-    In claim text, `functions`, `randoms` and `vectors` name the symbols of those kinds.
+    In claim text, `functions`, `randoms`, `vectors` and `matrices` name the symbols of those kinds.
     Raises InputError for input that cannot be checked.
     """
     assume = _listed(assume)
-    kinds = Kinds(*([str(name) for name in _listed(names)] for names in (integers, functions, randoms, vectors)))
+    kinds = Kinds(
+        *([str(name) for name in _listed(names)] for names in (integers, functions, randoms, vectors, matrices))
+    )
     is_text = all(isinstance(each, str) for each in (relation, *assume))
-    if (latex or kinds != Kinds(kinds.integers, [], [], [])) and not is_text:
-        raise InputError("with latex, functions, randoms or vectors, the relation and each assumption must be text")
+    if (latex or kinds != Kinds(kinds.integers, [], [], [], [])) and not is_text:
+        raise InputError(
+            "with latex, functions, randoms, vectors or matrices, the relation and each assumption must be text"
+        )
     with _session(overruled(Settings(), timeout=timeout, repair=repair)) as session:
         if is_text:
             run = session.check_text(relation, assume, kinds, latex=latex, split=False)

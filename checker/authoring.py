@@ -11,9 +11,13 @@ __all__ = [
     "Cov",
     "Entropy",
     "Fn",
+    "Gradient",
+    "Hessian",
+    "Identity",
     "Ind",
     "Int",
     "Lp",
+    "Matrix",
     "Nat",
     "NonNeg",
     "O",
@@ -44,12 +48,15 @@ __all__ = [
     "cite",
     "constant",
     "continuous",
+    "det",
     "differentiable",
+    "dim",
     "erratum",
     "eventually",
     "exponential",
     "filtration",
     "finite",
+    "frobenius",
     "gaussian",
     "geometric",
     "have",
@@ -61,20 +68,25 @@ __all__ = [
     "ints",
     "joint",
     "known",
+    "lambda_max",
+    "lambda_min",
     "lemma",
     "nonempty",
     "norm",
     "o",
     "omega",
     "opaque",
+    "opnorm",
     "poisson",
     "predicate",
     "rademacher",
+    "rank",
     "reals",
     "same_law",
     "statement",
     "subgaussian",
     "sup",
+    "trace",
     "uniform",
     "vectors",
 ]
@@ -397,6 +409,66 @@ def bounded(formula: Any, towards: Any) -> Any:
 def asymptotically(equation: Any, towards: Any) -> Any:
     """`asymptotically(sin(x) == x + O(x**3), (x, 0))`: an equation with O or o, read from left to right."""
     _not_run("asymptotically")
+
+
+def Matrix(rows: Any, cols: Any) -> type:
+    """For a parameter: `A: Matrix("m", "n")`, after the integers m and n. Write `A @ B`, `A.T` and `A**-1`."""
+    return object
+
+
+def Identity(n: Any) -> Any:
+    """The identity matrix of size n."""
+    _not_run("Identity")
+
+
+def trace(A: Any) -> Any:
+    """The trace of a square matrix."""
+    _not_run("trace")
+
+
+def det(A: Any) -> Any:
+    """The determinant of a square matrix."""
+    _not_run("det")
+
+
+def rank(A: Any) -> Any:
+    """The rank of a matrix."""
+    _not_run("rank")
+
+
+def frobenius(A: Any) -> Any:
+    """The Frobenius norm of a matrix."""
+    _not_run("frobenius")
+
+
+def opnorm(A: Any) -> Any:
+    """The operator norm of a matrix: its greatest singular value."""
+    _not_run("opnorm")
+
+
+def lambda_min(A: Any) -> Any:
+    """The least eigenvalue of a symmetric matrix."""
+    _not_run("lambda_min")
+
+
+def lambda_max(A: Any) -> Any:
+    """The greatest eigenvalue of a symmetric matrix."""
+    _not_run("lambda_max")
+
+
+def dim(u: Any) -> Any:
+    """The dimension of a vector, in a step about matrices."""
+    _not_run("dim")
+
+
+def Gradient(formula: Any, variable: Any, at: Any = None) -> Any:
+    """The gradient in a parameter that is a vector or a matrix, there or `at` a point."""
+    _not_run("Gradient")
+
+
+def Hessian(formula: Any, variable: Any, at: Any = None) -> Any:
+    """The Hessian in a parameter that is a vector, there or `at` a point."""
+    _not_run("Hessian")
 
 
 def constant(*variables: Any) -> Any:

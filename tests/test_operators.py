@@ -37,7 +37,7 @@ from checker.terms.operators import (
 )
 
 X, Y, INDEX = variable("x"), variable("y"), variable("i", integer=True)
-OF_SORT = {"n": X, "v": symbol("u", vector=True), "c": less(X, Y)}
+OF_SORT = {"n": X, "v": symbol("u", vector=True), "c": less(X, Y), "m": make("matrix", symbol("A", vector=True))}
 VALUES = [Fraction(text) for text in ("1/4", "3", "2", "1", "0", "-1/2", "-1", "-2")]
 NO_DERIVATIVE = {"Min", "Max", "floor", "factorial", "binomial"}
 
@@ -77,7 +77,7 @@ def test_an_operator_with_no_row_is_not_taken_to_be_total(question):
     "op", [op for op, row in OPERATORS.items() if row.definition or row.domain not in (TOTAL, BY_RULE)]
 )
 def test_the_formulas_of_a_row_are_well_sorted(op):
-    given = next(each for each in ("nn", "n", "v", "c", "cn", "nc", "cc", "") if result_sort(op, each))
+    given = next(each for each in ("nn", "n", "v", "c", "cn", "nc", "cc", "m", "") if result_sort(op, each))
     term = make(op, *(OF_SORT[sort] for sort in given), *((INDEX, num(1), Y) if op in BINDERS else ()))
     if op in SET_BINDERS:
         term = make(op, make("where", X, OF_SORT["c"]), X)

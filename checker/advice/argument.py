@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from checker.advice.tidying import tidied
-from checker.kernel.analysis.rules import RULES as STRUCTURE_RULES
 from checker.kernel.certificate import Line, read_steps
+from checker.kernel.matrices.rules import RULES as STRUCTURE_RULES
 from checker.kernel.meaning import core, negation
 from checker.kernel.rules import Theorem, derive
 from checker.kernel.verdict import Evidence

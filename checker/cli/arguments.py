@@ -92,7 +92,12 @@ def build_parser() -> argparse.ArgumentParser:
     check.add_argument("claim", metavar="CLAIM")
     check.add_argument("--assume", action="append", default=[], metavar="A", help="a condition; may be repeated")
     check.add_argument("--int", action="append", default=[], metavar="NAME", help="an integer; others are real")
-    for kind, what in (("function", "a function or sequence"), ("random", "a random variable"), ("vector", "a vector")):
+    for kind, what in (
+        ("function", "a function or sequence"),
+        ("random", "a random variable"),
+        ("vector", "a vector"),
+        ("matrix", "a matrix"),
+    ):
         check.add_argument(f"--{kind}", action="append", default=[], metavar="NAME", help=what)
     check.add_argument("--latex", action="store_true", help="read the claim and assumptions as LaTeX")
     _work(check, proofs="has no effect: check neither reads nor stores certificates")

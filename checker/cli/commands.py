@@ -83,7 +83,7 @@ def _with_advice(session: Session, selection: Selection, run: Run, arguments: Na
 
 def _check(session: Session, arguments: Namespace) -> Exit:
     with progress_bar(not arguments.quiet) as progress:
-        kinds = Kinds(arguments.int, arguments.function, arguments.random, arguments.vector)
+        kinds = Kinds(arguments.int, arguments.function, arguments.random, arguments.vector, arguments.matrix)
         run = session.check_text(arguments.claim, arguments.assume, kinds, latex=arguments.latex, progress=progress)
         run = session.illustrate(run, progress=progress) if format_of(arguments) == "html" else run
     emit_run(run, arguments)

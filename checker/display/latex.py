@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 
 from checker.display.analysis import Typesetter, typeset_analysis
-from checker.terms.operators import ANALYSIS, BINDERS, OPERATORS, RELATIONS, SET_BINDERS, VARIABLE_OPS
+from checker.display.matrices import ORDERS, typeset_matrix
+from checker.terms.operators import ANALYSIS, BINDERS, MATRICES, OPERATORS, RELATIONS, SET_BINDERS, VARIABLE_OPS
 from checker.terms.printing import GREEK, set_of, show
+from checker.terms.structures import plain_sort
 from checker.terms.term import OUTCOME, TRUE, E, Term, less, num
 
 # An _OPEN form, such as \sum_i a_i, would take in a factor written after it.
@@ -58,6 +61,14 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
         if op in VARIABLE_OPS or op == "vector":
             text = spellings.get(part.name) or _spelling(part.name)
             return text, _level(text)
+        if op in ("matrix", "entries", "sized"):
+            return write(args[0])
+        if op in MATRICES and op != "matmul":
+            return typeset_matrix(
+                part, partial(within, level=_OR), partial(within, level=_ATOM)
+            ), _POWER if args else _ATOM
+        if op in ORDERS and "matrix" in map(plain_sort, args):
+            return f"{within(args[0], _SUM)} {ORDERS[op]} {within(args[1], _SUM)}", _RELATION
         if op in RELATIONS:
             return f"{within(args[0], _SUM)} {_RELATIONS[op]} {within(args[1], _SUM)}", _RELATION
         if op in ANALYSIS:
@@ -84,7 +95,7 @@ def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
                 return f"{within(args[0], _SUM)} {op} {within(args[1], _OPEN)}", _SUM
             case "neg":
                 return "-" + within(args[0], _OPEN), _SIGN
-            case "*":
+            case "*" | "matmul":
                 left, level = write(args[0])
                 left = left if level >= _PRODUCT or level == _SIGN else _bracketed(left)
                 return _product(left, within(args[1], _PRODUCT)), _SIGN if level == _SIGN else _PRODUCT

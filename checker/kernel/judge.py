@@ -8,12 +8,13 @@ from checker.kernel.rules import derive, follows
 from checker.kernel.theories.forms import closed
 from checker.kernel.theories.interpretations import Interpreted, interpreted
 from checker.kernel.theories.models import Expansion, read_shape
-from checker.kernel.theories.rules import require_proof
+from checker.kernel.theories.rules import RULES, require_proof
 from checker.kernel.verdict import Evidence, Judgement, Rejected
 from checker.kernel.witness import outcome_at, value_of
 from checker.terms import (
     FALSE,
     Existential,
+    IllSorted,
     ParseError,
     Sequent,
     Term,
@@ -31,6 +32,8 @@ from checker.terms import (
     variables_of,
 )
 from checker.terms.analysis import is_analytic
+from checker.terms.matrices import is_about_matrices
+from checker.terms.shapes import with_shapes
 
 Point = Mapping[Term, Term]
 _SHOWN_SIZE = num(100)  # the member of a family of points that stands as the counterexample
@@ -83,7 +86,15 @@ def _shortest(value: Term) -> Term:
 def _judge_structured(sequent: Sequent, evidence: Evidence, shape: set[str] | None) -> Judgement:
     if not all(sort_of(each) in ("condition", "statement") for each in (*sequent.hypotheses, sequent.goal)):
         raise ValueError("the sequent is not made of conditions")
-    if is_analytic(sequent):
+    rules = RULES
+    if is_about_matrices(sequent):
+        from checker.kernel.matrices import rules as matrices
+
+        try:
+            sequent, rules = with_shapes(sequent), matrices.RULES
+        except IllSorted as error:
+            raise Rejected(str(error)) from None
+    elif is_analytic(sequent):
         from checker.kernel.analysis.judging import judge_analysis  # only here, so that no other step waits for it
 
         return judge_analysis(sequent, evidence, shape)
@@ -95,11 +106,11 @@ def _judge_structured(sequent: Sequent, evidence: Evidence, shape: set[str] | No
         return Judgement(found.verdict, _with_choices(chosen, model, found.point or {}))
     known = [each for hypothesis in sequent.hypotheses for each in closed(hypothesis)]
     if shape == {"contradiction"}:
-        require_proof(known, FALSE, evidence["contradiction"])
+        require_proof(known, FALSE, evidence["contradiction"], rules)
         return Judgement("vacuous")
     if shape not in ({"rules"}, {"rules", "admitted"}):
         raise Rejected("this is neither a proof, a contradiction nor a model")
-    require_proof(known, make("and", *closed(sequent.goal)), evidence["rules"])
+    require_proof(known, make("and", *closed(sequent.goal)), evidence["rules"], rules)
     if "admitted" not in evidence:
         return Judgement("proved")
     written = evidence["admitted"] if isinstance(evidence["admitted"], Mapping) else {}
@@ -111,10 +122,15 @@ def _judge_structured(sequent: Sequent, evidence: Evidence, shape: set[str] | No
 
 
 def written_out(sequent: Sequent, model: object) -> tuple[Interpreted, Expansion]:
-    """The step in a model: with its formulas, laws and sets, and then as a scalar sequent."""
+    """The step in a model: with its formulas, laws and sets, and then as a scalar sequent. Matrices need shapes."""
+    expansion: type[Expansion] = Expansion
+    if is_about_matrices(sequent):
+        from checker.kernel.matrices.models import MatrixModel
+
+        expansion = MatrixModel
     chosen = interpreted(sequent, model if isinstance(model, Mapping) else {})
     variables = tuple(dict.fromkeys([*sequent.variables, *chosen.sequent.variables]))
-    return chosen, Expansion(chosen.sequent, read_shape(variables, model))
+    return chosen, expansion(chosen.sequent, read_shape(variables, model))
 
 
 def _with_choices(chosen: Interpreted, model: Expansion, point: Point) -> Point:

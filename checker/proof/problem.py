@@ -19,6 +19,8 @@ from checker.terms import (
     variable,
 )
 
+SYMBOL_KINDS = ("function", "random", "vector", "matrix")
+
 
 def problem_of(sequent: Sequent) -> dict[str, Any]:
     problem = {
@@ -28,10 +30,13 @@ def problem_of(sequent: Sequent) -> dict[str, Any]:
         "claim": text_within(sequent, sequent.goal),
     }
     symbols = symbols_of(sequent.goal, *sequent.hypotheses)
+    matrices = [name for name, head in symbols.items() if head.op == "matrix"]
+    symbols |= {name: symbols[name].args[0] for name in matrices}
     kinds = {
         "function": [name for name, head in symbols.items() if head.op == "call" and not head.args],
         "random": [name for name, head in symbols.items() if head.args],
-        "vector": [name for name, head in symbols.items() if head.op != "call"],
+        "vector": [name for name, head in symbols.items() if head.op != "call" and name not in matrices],
+        "matrix": matrices,
     }
     problem |= {kind: names for kind, names in kinds.items() if names}
     if isinstance(sequent, Existential):
@@ -42,15 +47,18 @@ def problem_of(sequent: Sequent) -> dict[str, Any]:
 def sequent_of(problem: Mapping[str, Any]) -> Sequent:
     """A sequent with the problem's meaning. Raises ValueError, TypeError or KeyError if it is malformed."""
     declared = {name: variable(name, integer=kind == "int") for kind in ("real", "int") for name in problem[kind]}
-    names = declared | declared_symbols(*(problem.get(kind, ()) for kind in ("function", "random", "vector")))
+    names = declared | declared_symbols(*(problem.get(kind, ()) for kind in SYMBOL_KINDS))
     hypotheses = tuple(parse(text, names, closed=True) for text in problem["assume"])
     return Sequent(tuple(declared.values()), hypotheses, parse(problem["claim"], names, closed=True))
 
 
-def declared_symbols(functions: Sequence[str], randoms: Sequence[str], vectors: Sequence[str]) -> dict[str, Term]:
+def declared_symbols(
+    functions: Sequence[str], randoms: Sequence[str], vectors: Sequence[str], matrices: Sequence[str] = ()
+) -> dict[str, Term]:
     """For `parse`. A name may be of several kinds: a random vector, or a function whose values are vectors."""
-    names = (*functions, *randoms, *vectors)
-    return {name: symbol(name, vector=name in vectors, random=name in randoms) for name in names}
+    names = (*functions, *randoms, *vectors, *matrices)
+    heads = {name: symbol(name, vector=name in (*vectors, *matrices), random=name in randoms) for name in names}
+    return {name: make("matrix", head) if name in matrices else head for name, head in heads.items()}
 
 
 def text_within(sequent: Sequent, term: Term) -> str:

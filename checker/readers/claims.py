@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from checker.proof.document import Document, Lemma, Step
-from checker.proof.problem import declared_symbols
-from checker.proof.source import InputError, Source, span_of
+from checker.proof.problem import SYMBOL_KINDS, declared_symbols
+from checker.proof.source import InputError, Source, Span, span_of
 from checker.terms import (
     OUTCOME,
     VARIABLE_OPS,
+    IllSorted,
     Parsed,
     ParseError,
     Sequent,
@@ -22,7 +23,9 @@ from checker.terms import (
     variable,
     variables_of,
 )
+from checker.terms.matrices import is_about_matrices
 from checker.terms.operators import ANALYSIS, BINDERS, LAWS
+from checker.terms.shapes import with_shapes
 from checker.terms.term import OUTCOME_BINDERS
 
 CLAIM = "<claim>"  # the name of a claim's source
@@ -43,6 +46,7 @@ class Kinds:
     functions: Sequence[str] = ()
     randoms: Sequence[str] = ()
     vectors: Sequence[str] = ()
+    matrices: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,7 @@ def read_claim(
         for parsed, text in zip((goal, *assumed), (source, *sources), strict=True):
             _check_random(parsed, text)
         _check_direction(goal, source)
+    _check_shapes(Sequent(used, hypotheses, goal.term), span_of(source, *goal.outer), source)
     variables = tuple(scalars.values()) if closed else used
     links = goal.parts if split and goal.term.op == "chain" else (goal,)
     steps = tuple(
@@ -99,9 +104,10 @@ def declare(reals: Sequence[str], integers: Sequence[str]) -> dict[str, Term]:
     return {name: variable(name) for name in reals} | {name: variable(name, integer=True) for name in integers}
 
 
-def declare_symbols(functions: Sequence[str], randoms: Sequence[str], vectors: Sequence[str]) -> dict[str, Term]:
-    _check_names(*functions, *randoms, *vectors)
-    return declared_symbols(functions, randoms, vectors)
+def declare_symbols(*kinds: Sequence[str]) -> dict[str, Term]:
+    """The functions, the random variables, the vectors and the matrices."""
+    _check_names(*(name for names in kinds for name in names))
+    return declared_symbols(*kinds)
 
 
 def _check_names(*names: str) -> None:
@@ -120,6 +126,14 @@ def _check_used(integers: Sequence[str], symbols: Mapping[str, Term], terms: Seq
         if name not in names:
             kind = "a function, vector or random variable" if name in symbols else "an integer"
             raise InputError(f"{name!r} is declared {kind}, but is in neither the claim nor an assumption")
+
+
+def _check_shapes(sequent: Sequent, place: Span, source: Source) -> None:
+    try:
+        if is_about_matrices(sequent):
+            with_shapes(sequent)
+    except IllSorted as error:
+        raise InputError(str(error), place, source) from None
 
 
 def _check_random(parsed: Parsed, source: Source) -> None:
@@ -207,7 +221,7 @@ def _read_row(line: bytes, number: int) -> Row:
         if not isinstance(row.get("claim"), str):
             raise InputError('"claim" must be given, as a string')
         assume, integers, reals = (_strings(row, key) for key in ("assume", "int", "real"))
-        symbols = declare_symbols(*(_strings(row, key) for key in ("function", "random", "vector")))
+        symbols = declare_symbols(*(_strings(row, key) for key in SYMBOL_KINDS))
 
         def read(claim: str) -> Document:
             return read_claim(claim, assume, integers, reals, symbols=symbols, closed="real" in row, split=False)

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
@@ -21,9 +20,11 @@ from checker.search.theories.models import essentials, find_admitted_model, find
 from checker.search.theories.proving import FIRST_QUESTIONS, FIRST_STAGES, find_proof
 from checker.terms import Existential, IllSorted, Sequent, Term, is_structured, num, sort_of, variables_of
 from checker.terms.analysis import is_analytic
+from checker.terms.matrices import is_about_matrices
 
 if TYPE_CHECKING:
     from checker.repair.calculus import Calculator
+    from checker.repair.matrices import MatrixCalculator
 
 Point = Mapping[Term, Term]
 
@@ -44,12 +45,19 @@ class Prover:
     _leaves: Leaves = field(default_factory=Leaves)
     _unrefuted: set[tuple[Sequent, bool]] = field(default_factory=set)
     _tried: dict[Sequent, int] = field(default_factory=dict)
+    _calculators: dict[str, "Calculator | MatrixCalculator"] = field(default_factory=dict)
 
-    @cached_property
-    def _calculator(self) -> "Calculator":
-        from checker.repair.calculus import Calculator
+    def _calculator(self, sequent: Sequent) -> "Calculator | MatrixCalculator | None":
+        """For a step of calculus or about matrices. Only then are those searches loaded."""
+        if is_about_matrices(sequent):
+            from checker.repair.matrices import MatrixCalculator
 
-        return Calculator()
+            return self._calculators.setdefault("matrices", MatrixCalculator())
+        if is_analytic(sequent):
+            from checker.repair.calculus import Calculator
+
+            return self._calculators.setdefault("calculus", Calculator())
+        return None
 
     def left(self) -> float:
         return max(0.0, self.deadline - time.process_time())
@@ -70,8 +78,8 @@ class Prover:
         return found
 
     def _counterexample(self, sequent: Sequent, thorough: bool) -> bool:
-        if is_analytic(sequent):
-            return self._calculator.refutes(sequent, self.left() / 6)
+        if calculator := self._calculator(sequent):
+            return calculator.refutes(sequent, self.left() / 6)
         if is_structured(sequent):
             model = find_model(sequent, self.left() / 6, thorough=False)
             self._models += [model.evidence] if model else []
@@ -83,8 +91,8 @@ class Prover:
 
     def proves(self, sequent: Sequent, steps: int) -> bool:
         """Goes on from where an earlier call left off."""
-        if is_analytic(sequent):
-            return self._calculator.proves(sequent, self.left() * _SHARES[steps], thorough=steps == LAST_STEPS)
+        if calculator := self._calculator(sequent):
+            return calculator.proves(sequent, self.left() * _SHARES[steps], thorough=steps == LAST_STEPS)
         if is_structured(sequent):
             return self._proves_by_rules(sequent, steps)
         if sequent not in self._searches:
@@ -93,8 +101,8 @@ class Prover:
         return lines is not None and judge(sequent, {"proof": lines}).verdict == "proved"
 
     def admits(self, sequent: Sequent) -> bool:
-        if is_analytic(sequent):
-            return self._calculator.admits(sequent, self.left() / 4)
+        if calculator := self._calculator(sequent):
+            return calculator.admits(sequent, self.left() / 4)
         return (find_admitted_model if is_structured(sequent) else find_admitted)(sequent, self.left() / 4) is not None
 
     def _proves_by_rules(self, sequent: Sequent, steps: int) -> bool:

@@ -14,7 +14,7 @@ from checker.results.result import VERDICTS, Consequence, Exit, LemmaResult, Run
 from checker.terms import Existential, Sequent, is_structured
 
 VERSION = 1
-_OF_A_CLAIM = ("real", "int", "assume", "claim", "function", "random", "vector")  # the keys of a line of a claim set
+_OF_A_CLAIM = ("real", "int", "assume", "claim", "function", "random", "vector", "matrix")  # as in a claim set
 
 
 def run_data(run: Run) -> dict[str, Any]:

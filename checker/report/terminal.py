@@ -241,7 +241,7 @@ def reading_lines(result: StepResult, margin: str, previous: Sequent | None = No
     if integers := [each.name for each in sequent.variables if each.op == "int"]:
         rows.append(("integer", ", ".join(integers)))
     problem = problem_of(sequent)
-    rows += [(kind, ", ".join(problem[kind])) for kind in ("function", "random", "vector") if kind in problem]
+    rows += [(kind, ", ".join(problem[kind])) for kind in ("function", "random", "vector", "matrix") if kind in problem]
     spelt = [(each.name, step.notation.get(each.name, each.name)) for each in sequent.variables]
     rows += [("where", f"{name} is {text}") for name, text in spelt if text.lstrip("\\") != name]
     rows += [("note", note) for note in words.reading_notes(result)]

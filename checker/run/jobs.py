@@ -13,6 +13,8 @@ from checker.results.repair import Around, Case, Diagnosis, Slack
 from checker.results.result import Plot, Value
 from checker.terms import TRUE, Existential, Sequent, Term, is_structured
 from checker.terms.analysis import is_analytic
+from checker.terms.matrices import is_about_matrices
+from checker.terms.shapes import with_shapes
 
 FOR_REPLAY = ("checker.kernel.judge",)
 FOR_SEARCH = (*FOR_REPLAY, "checker.search.decide")
@@ -146,6 +148,7 @@ def _found(sequent: Sequent, judgement: Judgement, evidence: Evidence) -> Iterat
         if "model" in evidence:
             from checker.kernel.judge import written_out
 
+            sequent = with_shapes(sequent) if is_about_matrices(sequent) else sequent
             goal = written_out(sequent, evidence["model"])[1].sequent.goal
         elif is_analytic(sequent):
             from checker.advice.closed_forms import worked_out_goal

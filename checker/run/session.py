@@ -143,7 +143,9 @@ class Session:
                 from checker.prose import Text
                 from checker.readers.latex.claims import read_latex_claim
 
-                return read_latex_claim(Text, text, assume, *astuple(kinds))
+                if kinds.matrices:
+                    raise InputError("matrices are read in claim text and in Python derivations, and not yet in LaTeX")
+                return read_latex_claim(Text, text, assume, *astuple(kinds)[:-1])
             integers, *others = ([name.strip() for it in kind for name in it.split(",")] for kind in astuple(kinds))
             return read_claim(text, assume, integers, symbols=declare_symbols(*others), split=split)
 

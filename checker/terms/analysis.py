@@ -1,5 +1,6 @@
 """How readers build derivatives, limits and series. docs/calculus.md says what each term means."""
 
+from checker.terms.matrices import is_about_matrices
 from checker.terms.operators import ANALYSIS, BINDERS
 from checker.terms.sequent import Sequent
 from checker.terms.structures import IllSorted
@@ -14,8 +15,8 @@ def has_analysis(*terms: Term) -> bool:
 
 
 def is_analytic(sequent: Sequent) -> bool:
-    """Whether it is for the kernel and the search of calculus."""
-    return has_analysis(sequent.goal, *sequent.hypotheses)
+    """Whether it is for the kernel and the search of calculus. Those of matrices come first."""
+    return has_analysis(sequent.goal, *sequent.hypotheses) and not is_about_matrices(sequent)
 
 
 def derivative_of(body: Term, x: Term, order: int = 1, at: Term | None = None) -> Term:

@@ -32,7 +32,7 @@ def call(parser: _Parser, name: str, place: Place) -> Parsed | None:
             raise parsing.ParseError(f"say where this holds: asymptotically(... == ... {name}(...), (x, 0))", *place)
         parts, end = parser.arguments()
         return parser.structure(make(name, *(each.term for each in parts)), parts, place, end)
-    scope = _second_argument(parser)
+    scope = second_argument(parser)
     if name == "Sum" and scope[-3:] != [",", "oo", ")"]:
         return None
     x = _variable(parser, name, scope, place)
@@ -52,7 +52,7 @@ def call(parser: _Parser, name: str, place: Place) -> Parsed | None:
     return found
 
 
-def _second_argument(parser: _Parser) -> list[str]:
+def second_argument(parser: _Parser) -> list[str]:
     depth, arguments = 0, [list[str]()]
     for token in parser.tokens[parser.index :]:
         depth += (token[0] in "([") - (token[0] in ")]")

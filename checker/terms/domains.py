@@ -49,6 +49,7 @@ def _formula(op: str, text: str) -> tuple[Term, Mapping[Term, int]]:
         {"c": less(ZERO, variable(name)), "v": make("vector", name=name)}.get(sort, variable(name))
         for name, sort in zip("xyzc", takes[:3] + "c", strict=True)
     )
+    x = make("matrix", make("vector", name="x")) if takes[0] == "m" else x
     if op in SET_BINDERS:
         letters = {"x": x, "c": c, "i": variable("i")}
     elif op in BINDERS:

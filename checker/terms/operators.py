@@ -11,7 +11,7 @@ from typing import Literal, get_args
 
 # A *statement* is a condition that may be assumed, but not negated or counted: independence, or an unlimited forall.
 # An *infinity* ends a range, and a *place* is one side of a point, from which a limit is taken.
-Sort = Literal["number", "vector", "condition", "statement", "outcome", "infinity", "place"]
+Sort = Literal["number", "vector", "condition", "statement", "outcome", "infinity", "place", "matrix", "row"]
 _SORTS: Mapping[str, Sort] = {sort[0]: sort for sort in get_args(Sort)}
 TOTAL = "wherever its arguments have values"
 BY_RULE = "where a hypothesis or a rule of the kernel says so"
@@ -68,12 +68,12 @@ _NUMBERS = {
 _ARITHMETIC = {
     "pi": Operator("-> n", TOTAL),
     "E": Operator("-> n", TOTAL, "exp(1)"),
-    "+": Operator("nn -> n; vv -> v", TOTAL, integer="of integers"),
-    "-": Operator("nn -> n; vv -> v", TOTAL, integer="of integers"),
-    "neg": Operator("n -> n; v -> v", TOTAL, integer="of integers"),
-    "*": Operator("nn -> n; nv|vn -> v", TOTAL, integer="of integers"),
-    "/": Operator("nn -> n; vn -> v", "y != 0"),
-    "**": Operator("nn -> n", "0 < x or 0 <= x and 0 <= y or floor(y) == y and (0 <= y or x != 0)"),
+    "+": Operator("nn -> n; vv -> v; mm -> m; rr -> r", TOTAL, integer="of integers"),
+    "-": Operator("nn -> n; vv -> v; mm -> m; rr -> r", TOTAL, integer="of integers"),
+    "neg": Operator("n -> n; v -> v; m -> m; r -> r", TOTAL, integer="of integers"),
+    "*": Operator("nn -> n; nv|vn -> v; nm|mn -> m; nr|rn -> r", TOTAL, integer="of integers"),
+    "/": Operator("nn -> n; vn -> v; mn -> m; rn -> r", "y != 0"),
+    "**": Operator("nn -> n; mn -> m", "0 < x or 0 <= x and 0 <= y or floor(y) == y and (0 <= y or x != 0)"),
 }
 _FUNCTIONS = {  # each has SymPy's name
     "sqrt": Operator("n -> n", "0 <= x", "x**(1/2)"),
@@ -99,12 +99,12 @@ _FUNCTIONS = {  # each has SymPy's name
     "tanh": Operator("n -> n", TOTAL, "(exp(x) - exp(-x))/(exp(x) + exp(-x))", latex="tanh"),
 }
 _RELATIONS = {
-    "<": Operator("nn -> c", TOTAL, python="Lt"),
-    "<=": Operator("nn -> c", TOTAL, python="Le"),
-    "==": Operator("nn|vv -> c", TOTAL, python="Eq"),
-    "!=": Operator("nn|vv -> c", TOTAL, python="Ne"),
-    ">=": Operator("nn -> c", TOTAL, "y <= x", python="Ge"),
-    ">": Operator("nn -> c", TOTAL, "y < x", python="Gt"),
+    "<": Operator("nn|mm -> c", TOTAL, python="Lt"),
+    "<=": Operator("nn|mm -> c", TOTAL, python="Le"),
+    "==": Operator("nn|vv|mm|rr -> c", TOTAL, python="Eq"),
+    "!=": Operator("nn|vv|mm|rr -> c", TOTAL, python="Ne"),
+    ">=": Operator("nn|mm -> c", TOTAL, "y <= x", python="Ge"),
+    ">": Operator("nn|mm -> c", TOTAL, "y < x", python="Gt"),
 }
 _CONNECTIVES = {
     "and": Operator("c* -> c; [cs]* -> s", TOTAL, python="And"),
@@ -121,14 +121,14 @@ _SYMBOLS = {
     "object": Operator("", TOTAL),
 }
 _STRUCTURES = {
-    "Mean": Operator("n -> n; v -> v", TOTAL, binds_outcome=True, text="E"),
+    "Mean": Operator("n -> n; v -> v; m -> m; r -> r", TOTAL, binds_outcome=True, text="E"),
     "Prob": Operator("c -> n", TOTAL, "E[Ind(x)]", binds_outcome=True, text="P", python="P"),
     "Ind": Operator("c -> n", TOTAL, integer="always"),
     "Var": Operator("n -> n", TOTAL, "E[(x - E[x])**2]", binds_outcome=True),
     "Cov": Operator("nn -> n", TOTAL, "E[(x - E[x])*(y - E[y])]", binds_outcome=True),
     "Lp": Operator("nn -> n", "y != 0; surely(0 < y or x != 0)", "E[Abs(x)**y]**(1/y)", binds_outcome=True),
     "independent": Operator("[nv]{2,} -> s", TOTAL, binds_outcome=True),
-    "inner": Operator("vv -> n", TOTAL),
+    "inner": Operator("vv|mm -> n", TOTAL),
     "norm": Operator("v -> n", TOTAL, "sqrt(inner(x, x))"),
     "If": Operator("cnn -> n; cvv|cvn -> v", TOTAL),  # only the branch that is taken needs a value
     "finite": Operator("n -> s", TOTAL, "x == x"),
@@ -159,7 +159,7 @@ _UNNAMED = {  # these have a syntax of their own, and `constructions` builds the
     "Prob_on": Operator("cc -> n", "P[y] != 0", "P[x and y]/P[y]", binds_outcome=True),
 }
 _BINDERS = {
-    "Sum": Operator("n -> n; v -> v", TOTAL, ranges=(INTEGERS,), integer="of integers"),
+    "Sum": Operator("n -> n; v -> v; m -> m; r -> r", TOTAL, ranges=(INTEGERS,), integer="of integers"),
     "Product": Operator("n -> n", TOTAL, ranges=(INTEGERS,), integer="of integers"),
     "Maximum": Operator("n -> n", "ceiling(low) <= high", ranges=(INTEGERS,), integer="of integers", python="Max"),
     "Minimum": Operator(
@@ -213,8 +213,36 @@ _ANALYSIS = {  # docs/calculus.md says when each has a value
     "O": Operator("n -> n", BY_RULE),
     "o": Operator("n -> n", BY_RULE),
 }
+_MATRICES = {  # docs/matrices.md says what each means
+    "matrix": Operator("v -> m", TOTAL),  # a symbol, read as a matrix
+    "entries": Operator("[mr] -> v", TOTAL),  # the converse, by which a function takes a matrix
+    "sized": Operator("vnn -> m", TOTAL),  # a symbol as a matrix of this shape
+    "Identity": Operator("n? -> m", TOTAL),
+    "matmul": Operator("mm|vr -> m; mv -> v; rm -> r; rv -> n", TOTAL),
+    "transpose": Operator("m -> m; v -> r; r -> v", TOTAL),
+    "inverse": Operator("m -> m", "det(x) != 0"),
+    "sqrtm": Operator("m -> m", "0 <= lambda_min(x)"),
+    "trace": Operator("m -> n", TOTAL),
+    "det": Operator("m -> n", TOTAL),
+    "rank": Operator("m -> n", TOTAL),
+    "frobenius": Operator("m -> n", TOTAL),
+    "opnorm": Operator("m -> n", TOTAL),
+    "squares": Operator("m -> n", TOTAL),  # of the entries, summed. An equation of matrices says that this is 0
+    "lambda_min": Operator("m -> n", "squares(x - x.T) == 0"),
+    "lambda_max": Operator("m -> n", "squares(x - x.T) == 0", "-lambda_min(-x)"),
+    "psd": Operator("m -> c", TOTAL),
+    "pd": Operator("m -> c", TOTAL),
+    "rows": Operator("m -> n", TOTAL),
+    "cols": Operator("m -> n", TOTAL),
+    "dim": Operator("v -> n", TOTAL),
+    "Gradient": Operator("n -> v", BY_RULE, ranges=(Range(("vector",), "v"),)),  # its limit is the point
+    "MatrixGradient": Operator("n -> m", BY_RULE, ranges=(Range(("vector",), "m"),)),
+    "Hessian": Operator("n -> m", BY_RULE, ranges=(Range(("vector",), "v"), Range(("vector",), "m"))),
+}
 _SCALAR = _NUMBERS | _ARITHMETIC | _FUNCTIONS | _RELATIONS | _CONNECTIVES
-OPERATORS: Mapping[str, Operator] = _SCALAR | _SYMBOLS | _STRUCTURES | _LAWS | _UNNAMED | _BINDERS | _ANALYSIS
+OPERATORS: Mapping[str, Operator] = (
+    _SCALAR | _SYMBOLS | _STRUCTURES | _LAWS | _UNNAMED | _BINDERS | _ANALYSIS | _MATRICES
+)
 
 
 @lru_cache(maxsize=4096)
@@ -244,6 +272,7 @@ RELATIONS = frozenset(_RELATIONS)
 CONNECTIVES = frozenset(_CONNECTIVES)
 SCALAR_OPS = frozenset(_SCALAR)
 ANALYSIS = frozenset(_ANALYSIS)
+MATRICES = frozenset(_MATRICES)
 BINDERS = frozenset(op for op, row in OPERATORS.items() if row.ranges)
 LAWS = frozenset(_LAWS)
 STRUCTURES = frozenset(_STRUCTURES) | LAWS

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from checker.terms import analysis_syntax, constructions
+from checker.terms import analysis_syntax, constructions, matrix_syntax
 from checker.terms.analysis import INFINITY, MINUS_INFINITY, require_asserted
+from checker.terms.matrices import IDENTITY, as_argument, times
 from checker.terms.operators import BINDERS, FUNCTIONS, RELATIONS, STRUCTURES, spellings
 from checker.terms.structures import IllSorted, is_random, sort_of, symbol
 from checker.terms.term import OUTCOME, PI, TRUE, E, Path, Term, fresh, is_condition, make, num, variable
@@ -171,9 +172,11 @@ class _Parser:
 
     def product(self) -> Parsed:
         left = self.power()
-        while self.peek() in ("*", "/"):
-            op, sign = self.take()
-            left = _node(op, [left, self.power()], sign)
+        while self.peek() in ("*", "/", "@"):
+            (op, sign), right = self.take(), self.power()
+            is_matmul = op == "@" or (op == "*" and self.structured and times(left.term, right.term).op != "*")
+            self.structured |= is_matmul
+            left = _node("matmul" if is_matmul else op, [left, right], sign)
         return left
 
     def power(self) -> Parsed:
@@ -183,7 +186,7 @@ class _Parser:
             if op == "-" and operand.term is INFINITY:
                 return Parsed(MINUS_INFINITY, sign[0], operand.end, (sign[0], operand.end))
             return _node("neg", [operand], sign) if op == "-" else operand
-        base = self.primary()
+        base = matrix_syntax.with_transposes(self, self.primary())
         if self.peek() != "**":
             return base
         sign = self.take()[1]
@@ -222,6 +225,9 @@ class _Parser:
             return self.declared[name]
         if name in ("pi", "π", "E"):
             return E if name == "E" else PI
+        if name == "I" and matrix_syntax.means_identity(self):
+            self.structured = True
+            return IDENTITY
         if name == "oo":
             self.structured = True
             return INFINITY
@@ -233,11 +239,13 @@ class _Parser:
 
     def call(self, name: str, place: tuple[int, int]) -> Parsed:
         op = _ALIASES.get(name, name)
+        if found := matrix_syntax.call(self, name, place):
+            return found
         if name in self.declared and self.declared[name].op in ("call", "vector", "vector_call"):
             head, (parts, end) = self.declared[name], self.arguments()
             op = "call" if head.op == "call" else "vector_call"
             return self.structure(
-                make(op, *(each.term for each in parts), *head.args, name=head.name), parts, place, end
+                make(op, *(as_argument(each.term) for each in parts), *head.args, name=head.name), parts, place, end
             )
         if name in self.declared:
             raise ParseError(f"{name!r} is a variable, not a function; write {name}*(...) for a product", *place)

@@ -32,6 +32,10 @@ def show(term: Term, names: Mapping[str, str] | None = None) -> str:
             return names.get(part.name, spelling(part.name)), _ATOM
         if op == "Derivative":
             return derivative(part), _ATOM
+        if op in ("Gradient", "MatrixGradient", "Hessian"):
+            body, x, at = as_gradient(part)
+            point = "" if at is x else f", at={within(at, _OR)}"
+            return f"{op.removeprefix('Matrix')}({within(body, _OR)}, {write(x)[0]}{point})", _ATOM
         if op in BINDERS:
             return binder(part), _ATOM
         if op in RELATIONS:
@@ -50,6 +54,14 @@ def show(term: Term, names: Mapping[str, str] | None = None) -> str:
                 return f"{within(args[0], _SUM)} {op} {within(args[1], _PRODUCT)}", _SUM
             case "*" | "/":
                 return f"{within(args[0], _PRODUCT)}{op}{within(args[1], _POWER)}", _PRODUCT
+            case "matmul":
+                return f"{within(args[0], _PRODUCT)}@{within(args[1], _POWER)}", _PRODUCT
+            case "transpose":
+                return f"{within(args[0], _ATOM)}.T", _ATOM
+            case "matrix" | "entries" | "sized":
+                return write(args[0])
+            case "Identity" if not args:
+                return "I", _ATOM
             case "neg":
                 return f"-{within(args[0], _POWER)}", _SIGN
             case "**":
@@ -125,6 +137,16 @@ def as_derivative(term: Term) -> tuple[Term, Term, int, Term]:
     names = [make("real", name=spelling(each.name)) for each in subterms(body) if each in others or each.op == "call"]
     x = at if at.op == "real" and at not in others else fresh(make("real", name=spelling(bound.name) or "x"), names)
     return substitute(body, {bound: x}), x, order, at
+
+
+def as_gradient(term: Term) -> tuple[Term, Term, Term]:
+    """The function, a symbol fit to be shown, and the point of a gradient or a Hessian."""
+    body, bound, at = term.args
+    others, symbol = body.variables - {bound}, at.args[0] if at.op in ("matrix", "sized") else at
+    if symbol.op == "vector" and symbol not in others:
+        return substitute(body, {bound: symbol}), at, at
+    x = fresh(make("vector", name=spelling(bound.name) or "x"), others)
+    return substitute(body, {bound: x}), x, at
 
 
 def as_primed(term: Term) -> tuple[Term, int] | None:

@@ -11,6 +11,7 @@ from checker.terms.operators import (
     CONDITIONALS,
     EVERYTHING,
     LAWS,
+    MATRICES,
     OPERATORS,
     OUTCOME_BINDERS,
     RELATIONS,
@@ -35,7 +36,7 @@ from checker.terms.term import (
 )
 
 _WORDS = {"n": "a number", "v": "a vector", "c": "a condition", "s": "an unlimited forall or independence"}
-_WORDS |= {"i": "oo, which is not a number", "p": "a side of a point"}
+_WORDS |= {"i": "oo, which is not a number", "p": "a side of a point", "m": "a matrix", "r": "a row"}
 _EXPECTATIONS = "the expectations exist and are finite"
 _VERSIONS = "the laws of conditional expectation hold at every outcome, and not only almost surely"
 
@@ -59,11 +60,13 @@ def applied(head: Term, *args: Term) -> Term:
 def symbols_of(*terms: Term) -> dict[str, Term]:
     """The functions, random variables and vectors that `parse` must be told of to read these terms."""
     free = frozenset().union(*(term.variables for term in terms))
-    return {
+    found = {
         part.name: symbol(part.name, vector=part.op != "call", random=OUTCOME in part.args)
         for part in subterms(*terms)
         if part.op in CALLS or (part.op == "vector" and part in free)
     }
+    matrices = {part.args[0].name for part in subterms(*terms) if part.op == "matrix"}
+    return {name: make("matrix", head) if name in matrices else head for name, head in found.items()}
 
 
 def is_random(term: Term) -> bool:
@@ -77,7 +80,21 @@ def is_vector(term: Term) -> bool:
         return is_vector(term.args[1])
     if term.op in ("+", "-", "neg", "/", "Sum", "SumOver", "where", "Mean", "Mean_given", "Mean_on"):
         return is_vector(term.args[0])
+    if term.op in MATRICES:
+        return plain_sort(term) == "vector"
     return any(map(is_vector, term.args)) if term.op == "*" else term.op in ("vector", "vector_call")
+
+
+@lru_cache(maxsize=20_000)
+def plain_sort(term: Term) -> Sort:
+    """Whether it is a number, a vector, a row or a matrix. This too takes a term with the readers' own objects."""
+    if term.op in ("Sum", "Mean"):
+        return plain_sort(term.args[0])
+    if term.op in MATRICES and term.op not in ("matmul", "transpose"):
+        return OPERATORS[term.op].signatures[0][1]
+    if term.op in ("matmul", "transpose", "+", "-", "neg", "*", "/", "**"):
+        return result_sort(term.op, "".join(plain_sort(arg)[0] for arg in term.args)) or "number"
+    return "vector" if is_vector(term) else "number"
 
 
 def is_statement(term: Term) -> bool:
@@ -128,6 +145,8 @@ def sort_of(term: Term) -> Sort:
         raise IllSorted(_complaint(op, given))
     if op in ("==", "!=") and given in ("vn", "nv") and ZERO in args:
         return "condition"
+    if op in RELATIONS and given in ("mn", "nm") and ZERO in args:
+        return "condition"
     sort = result_sort(op, given)
     if sort is None or (op == "chain" and any(link.op not in RELATIONS for link in args)):
         raise IllSorted(_complaint(op, given))
@@ -167,6 +186,8 @@ def _sort_of_binder(term: Term, given: str) -> Sort:
 def _complaint(op: str, given: str) -> str:
     advice = "; write inner(u, v) or norm(u)" if "v" in given and op in SCALAR_OPS else ""
     name = {"Mean": "E", "Prob": "P", "neg": "-", "call": "a function", "vector_call": "a function"}.get(op, op)
+    name = "a matrix product" if op == "matmul" else name
+    advice = "; write frobenius(A) or opnorm(A)" if (op, given) == ("norm", "m") else advice
     name = {"where": "a sum or an extreme over a set", "Mean_given": "E", "Prob_given": "P"}.get(op, name)
     return f"{name} does not take {' and '.join(_WORDS.get(each, 'an outcome') for each in given)}{advice}"
 

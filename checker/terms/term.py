@@ -10,7 +10,15 @@ from itertools import count
 from typing import Any
 from weakref import WeakValueDictionary
 
-from checker.terms.operators import BINDERS, CONDITIONALS, CONDITIONS, OUTCOME_BINDERS, RELATIONS, VARIABLE_OPS
+from checker.terms.operators import (
+    BINDERS,
+    CONDITIONALS,
+    CONDITIONS,
+    MATRICES,
+    OUTCOME_BINDERS,
+    RELATIONS,
+    VARIABLE_OPS,
+)
 
 _BINDING = BINDERS | OUTCOME_BINDERS
 _SYMBOLS = VARIABLE_OPS | {"vector", "outcome"}
@@ -182,7 +190,9 @@ def oriented(condition: Term) -> Term:
 
 
 def negated(condition: Term) -> Term:
-    return make(_NEGATED[condition.op], *condition.args) if condition.op in RELATIONS else make("not", condition)
+    """Of two matrices, neither need be below the other."""
+    is_total = condition.op in RELATIONS and not any(part.op in MATRICES for part in subterms(condition))
+    return make(_NEGATED[condition.op], *condition.args) if is_total else make("not", condition)
 
 
 def is_condition(term: Term) -> bool:

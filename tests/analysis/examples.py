@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from checker.proof.problem import declared_symbols
 from checker.terms import Sequent, parse, symbol, variable, variables_of
 
 NAMES = {name: variable(name, integer=True) for name in "ijkmn"} | {name: symbol(name) for name in "fghuv"}
@@ -38,3 +39,8 @@ def with_slips(lines):
         assert present, step
         found.append(f"{assumed}|-{before}{new}{after}")
     return found
+
+
+MATRIX_NAMES = {name: variable(name, integer=True) for name in "ikn"} | declared_symbols(
+    ["f"], ["z"], [*"buvwxyz"], [*"ABCHPQSX"]
+)

@@ -28,7 +28,8 @@ def matches(shown, real):
 
 
 @pytest.mark.parametrize(
-    "name", ["README.md", "docs/tutorial.md", "docs/commands.md", "docs/structures.md", "docs/calculus.md"]
+    "name",
+    ["README.md", "docs/tutorial.md", "docs/commands.md", "docs/structures.md", "docs/calculus.md", "docs/matrices.md"],
 )
 def test_the_examples_do_what_the_page_shows(name, stepcheck, write, edit, monkeypatch):
     page, commands = (ROOT / name).read_text(encoding="utf-8"), 0

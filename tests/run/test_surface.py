@@ -26,7 +26,7 @@ DETAIL = "--show -q --quiet -v --verbose"
 REPORT = f"{DETAIL} --format -o --output"
 OPTIONS = {
     "verify": f"{WORK} {REPAIR} {REPORT} --strict",
-    "check": f"{WORK} {REPAIR} {REPORT} --assume --int --function --random --vector --latex",
+    "check": f"{WORK} {REPAIR} {REPORT} --assume --int --function --random --vector --matrix --latex",
     "batch": f"{WORK} {REPAIR} --format",
     "replay": f"{WORK} {REPAIR} {REPORT} --strict",
     "watch": f"{WORK} {REPAIR} {DETAIL} --strict",
@@ -64,7 +64,7 @@ KEYS = {
 }
 BY_VARIABLE = ("witness", "model", "admitted", "notation")
 CHECKING = {
-    "check": "relation assume integers functions randoms vectors latex timeout repair",
+    "check": "relation assume integers functions randoms vectors matrices latex timeout repair",
     "verify": "paths proofs timeout jobs repair strict",
     "Result": """id lemma verdict expected reason seconds location problem witness statement model repairs notes
         taken_for_granted premises suspect relation assumptions to_json""",
@@ -76,7 +76,8 @@ AUTHORING = """Cov Fn Ind Int Lp Nat NonNeg O Object Omega P Pos Random Real The
     cite constant erratum have independent induction inner ints lemma norm o omega opaque predicate reals statement
     vectors above below asymptotically bounded eventually continuous differentiable
     Entropy KL Set argmax argmin bernoulli binomial_law card exponential filtration finite gaussian geometric iid
-    inf joint known nonempty poisson rademacher same_law subgaussian sup uniform"""
+    inf joint known nonempty poisson rademacher same_law subgaussian sup uniform
+    Matrix Identity Gradient Hessian trace det rank frobenius opnorm lambda_min lambda_max dim"""
 
 
 def as_sets(table):

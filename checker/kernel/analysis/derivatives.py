@@ -10,7 +10,7 @@ from functools import lru_cache, reduce
 from checker.kernel.meaning import core
 from checker.kernel.scalar.calculus import outer_needs, outer_slope, times
 from checker.kernel.theories.forms import has_value, normal
-from checker.kernel.verdict import Rejected
+from checker.kernel.verdict import Rejected, require
 from checker.terms import (
     BINDERS,
     ONE,
@@ -32,11 +32,13 @@ from checker.terms import (
 )
 from checker.terms.analysis import continuous
 from checker.terms.domains import definition
+from checker.terms.matrices import frobenius_product, matmul, shape_of
 from checker.terms.operators import OUTCOME_BINDERS, SCALAR_OPS
 from checker.terms.term import apart
 
 Derived = tuple[Term, tuple[Term, ...]]  # a formula and its needs
 STEPPED = ("floor", "factorial", "binomial")
+_SMOOTH_IN_MATRICES = ("+", "-", "neg", "*", "/", "matmul", "transpose", "inverse", "trace", "det")
 
 
 def written_out(term: Term) -> Term:
@@ -71,8 +73,12 @@ def solved(derivative: Term) -> Derived:
 
 @lru_cache(maxsize=20_000)
 def differential(term: Term, x: Term) -> Derived:
+    if sort_of(term) == "matrix" or (term.op in ("trace", "det") and x in term.variables):
+        return _of_matrix(term, x)
     if x not in term.variables:
         return ZERO, (has_value(term),)
+    if term.op == "call" and (found := _through_gradient(term, x)):
+        return found
     if (term := written_out(term)) is x:
         return ONE, ()
     if term.op in SCALAR_OPS and term.op not in STEPPED:
@@ -82,12 +88,51 @@ def differential(term: Term, x: Term) -> Derived:
         slope, more = differential(formula, x)
         return slope, _distinct([*needs, *_lasting(make("and", *needs), x), *more])
     if term.op == "Sum" and not any(x in limit.variables for limit in term.args[2:]):
-        body, *scope = apart(term, [x]).args
-        slope, needs = differential(body, x)
-        return make("Sum", slope, *scope), (make("forall", make("and", *needs), *scope),)
+        return _of_sum(term, x)
     outer, y, inner = as_composition(term, x) or (term, x, x)  # the chain rule
     own, (slope, needs) = make("Derivative", outer, y, inner), differential(inner, x)
     return times(own, slope), _distinct([*needs, has_value(own)])
+
+
+def _of_sum(term: Term, x: Term) -> Derived:
+    body, *scope = apart(term, [x]).args
+    slope, needs = differential(body, x)
+    return make("Sum", slope, *scope), (make("forall", make("and", *needs), *scope),)
+
+
+def _of_matrix(term: Term, x: Term) -> Derived:
+    """Of a matrix whose parts have their shapes, or of its trace or determinant."""
+    if x not in term.variables:
+        return 0 * term, (has_value(term),)
+    if term.op == "Sum" and not any(x in limit.variables for limit in term.args[2:]):
+        return _of_sum(term, x)
+    if term.op == "MatrixGradient" and x not in term.args[0].variables and (shape_of(term) or ())[1:] == (ONE,):
+        hessian, (slope, needs) = make("Hessian", *term.args), differential(term.args[2], x)
+        return matmul(hessian, slope), (*needs, has_value(hessian))
+    require(term.op in _SMOOTH_IN_MATRICES, "no rule gives this derivative of a matrix")
+    if term.op == "/":
+        return differential(term.args[0] * (1 / term.args[1]), x)
+    (u, *rest), parts = term.args, [differential(arg, x) for arg in term.args]
+    slopes = [slope for slope, _ in parts]
+    inner, inverse = _distinct(need for _, needs in parts for need in needs), make("inverse", u)
+    if term.op in ("*", "matmul"):
+        return rebuild(term, [slopes[0], *rest]) + rebuild(term, [u, slopes[1]]), inner
+    if term.op not in ("inverse", "det"):
+        return rebuild(term, slopes), inner
+    turned = matmul(inverse, slopes[0])
+    slope = -matmul(turned, inverse) if term.op == "inverse" else term * make("trace", turned)
+    return slope, (*inner, unequal(make("det", u), ZERO))
+
+
+def _through_gradient(call: Term, x: Term) -> Derived | None:
+    """The chain rule for a declared function whose one varying argument is a vector or a matrix."""
+    varying = [arg for arg in call.args if x in arg.variables]
+    if len(varying) != 1 or varying[0].op != "entries" or not (shape := shape_of(point := varying[0].args[0])):
+        return None
+    y, (slope, needs) = fresh(make("vector", name="@y"), call.variables), differential(point, x)
+    general = rebuild(call, [make("entries", make("sized", y, *shape)) if it in varying else it for it in call.args])
+    gradient = make("MatrixGradient", general, y, point)
+    return frobenius_product(gradient, slope), (*needs, has_value(gradient))
 
 
 def _of_formula(term: Term, x: Term) -> Derived:

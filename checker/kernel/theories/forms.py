@@ -38,6 +38,7 @@ from checker.terms import (
     variable,
 )
 from checker.terms.domains import definition, domain
+from checker.terms.matrices import shape_of
 from checker.terms.operators import BY_RULE, CALLS, CHOICES, OPERATORS, SCALAR_OPS, SET_BINDERS
 from checker.terms.term import apart
 
@@ -92,6 +93,8 @@ def normal(term: Term) -> Term:
             return normal(make("inner", *base.args, *base.args))
         case "**", [base, x] if base.op == "E":
             return normal(make("exp", x))
+        case "sized", [inner, rows, columns] if inner.op == "entries" and shape_of(inner.args[0]) == (rows, columns):
+            return normal(inner.args[0])
         case "not", [relation] if normal(relation).op in RELATIONS:
             return negation(normal(relation))
         case op, [body, *_] if op in BINDERS:
@@ -233,7 +236,7 @@ def has_value(term: Term) -> Term:
 
 def parts_have_values(term: Term) -> Term:
     """What an atom or a vector needs in order to have a value."""
-    if term.op in SET_BINDERS:
+    if term.op in SET_BINDERS or OPERATORS[term.op].domain == BY_RULE:
         return TRUE if is_total(term) else equal(term, term)
     if term.op in BINDERS:
         return make("and", make("forall", has_value(term.args[0]), *term.args[1:]), *domain(term))

@@ -37,7 +37,7 @@ from checker.terms import (
     variable,
     variables_of,
 )
-from checker.terms.operators import ANALYSIS, CALLS, SCALAR_OPS
+from checker.terms.operators import CALLS, SCALAR_OPS
 
 MAX_WORK = 100_000  # parts written out
 MAX_LENGTH = 64  # of a range, and the most outcomes or dimensions
@@ -157,8 +157,6 @@ class Expansion:
         op, width = term.op, self.shape.dimension if sort_of(term) == "vector" else 1
         if term in scope or op in VARIABLE_OPS:
             return scope.get(term, (term,))
-        if op in ANALYSIS:
-            raise Rejected("no finite model holds a limit")
         if op in ("Mean", "Sum", "Product", "Maximum"):
             items = [self.value(term.args[0], inner) for inner in self.scopes(term, scope)]
             return tuple(self.total(op, [item[k] for item in items]) for k in range(width))

@@ -26,12 +26,13 @@ from checker.terms import (
 from checker.terms.constructions import claimed
 from checker.terms.operators import SCALAR_OPS
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE, exact_literal
+from checker.terms.structures import plain_sort
 
 _RELATION_SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!=", ast.GtE: ">=", ast.Gt: ">"}
 
 
 def build(op: str, parts: Sequence[Written], place: Span, names: Names, sign: Span | None = None) -> Written:
-    if op not in SCALAR_OPS or any(is_vector(part.term) or is_statement(part.term) for part in parts):
+    if op not in SCALAR_OPS or any(plain_sort(part.term) != "number" or is_statement(part.term) for part in parts):
         check_sorts(op, [part.term for part in parts], place, names)
     term = make(op, *(part.term for part in parts))
     return checked(Written(term, place, tuple(parts), sign, names.meanings()), place, names)
@@ -84,4 +85,6 @@ def stand_in(term: Term) -> Term:
         return term
     if is_condition(term):
         return TRUE
+    if plain_sort(term) in ("matrix", "row"):
+        return make("matrix" if plain_sort(term) == "matrix" else "transpose", symbol("x", vector=True))
     return symbol("x", vector=is_vector(term), random=is_random(term)) if is_vector(term) or is_random(term) else ONE

@@ -18,6 +18,7 @@ from checker.readers.python.expressions import Expressions
 from checker.readers.python.functions import ORDERS
 from checker.readers.python.modules import Function
 from checker.readers.python.values import (
+    MATRIX,
     Abbreviation,
     Named,
     Names,
@@ -29,6 +30,7 @@ from checker.readers.python.values import (
     sort_of,
 )
 from checker.terms import Captured, Term, is_random
+from checker.terms.matrices import as_argument, as_matrix
 
 _MARKERS = ("by", "cite", "erratum")
 
@@ -173,6 +175,9 @@ class Claims:
             parameter = theorem.parameters[name]
             if isinstance(parameter, Opaque):
                 arguments[name] = self._abstraction(node, names, parameter)
+            elif any(as_matrix(parameter) in fact.parts for fact in theorem.facts):
+                given = self.expressions.written(node, names, MATRIX)
+                arguments[name] = Written(as_argument(given.term), given.place, (given,))
             else:
                 arguments[name] = self.expressions.written(node, names, sort_of(parameter))
         return Application(theorem, arguments, names.span(call), reason)

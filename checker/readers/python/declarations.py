@@ -34,6 +34,8 @@ def kind_of(expressions: Expressions, node: ast.expr, names: Names) -> tuple[Kin
     value = expressions.value(node, names)
     if value == Builtin("Random"):
         return "Real", True
+    if value == Builtin("Matrix"):
+        raise names.error(node, 'a matrix is a parameter with a shape, as in `A: Matrix("m", "n")`')
     if not isinstance(value, Builtin) or value.name not in get_args(Kind):
         raise names.error(node, "expected Real, NonNeg, Pos, Int, Nat, Vector, Random or Object here")
     return cast(Kind, value.name), False

@@ -10,12 +10,14 @@ from checker.proof.facts import Opaque, Vocabulary
 from checker.proof.rules import Theorem
 from checker.proof.source import Span, span_of
 from checker.proof.texts import Written
-from checker.readers.python import aggregates, analysis, declarations, functions
+from checker.readers.python import aggregates, analysis, declarations, functions, matrices
 from checker.readers.python.building import build, checked, link, literal
 from checker.readers.python.modules import Binding, Builtin, Definition, Function, Module, Symbol, member
 from checker.readers.python.values import (
     CONDITION,
+    MATRIX,
     NUMBER,
+    ROW,
     VECTOR,
     Abbreviation,
     Names,
@@ -29,11 +31,12 @@ from checker.readers.python.values import (
 )
 from checker.terms import PI, E, IllSorted, Term, is_random, is_statement, make, num, subterms
 from checker.terms.analysis import require_asserted
+from checker.terms.matrices import times
 from checker.terms.parsing import MAX_DEPTH, MAX_SIZE
 from checker.terms.printing import spelling
 
 MAX_WORK = 500_000  # expressions read for one lemma, as abbreviations can multiply
-_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**", ast.MatMult: "matmul"}
 _NOT_OPERATORS = {
     ast.BitXor: "write ** for a power",
     ast.BitAnd: "write `and` between conditions",
@@ -64,7 +67,7 @@ class Expressions:
     def quantity(self, node: ast.expr, names: Names) -> Written:
         """A number or a vector."""
         value = self.value(node, names)
-        if not isinstance(value, Written) or sort_of(value.term) not in (NUMBER, VECTOR):
+        if not isinstance(value, Written) or sort_of(value.term) not in (NUMBER, VECTOR, MATRIX, ROW):
             raise names.error(node, f"expected a number here, but this is {describe(value)}")
         return value
 
@@ -112,6 +115,8 @@ class Expressions:
 
     def _value(self, node: ast.expr, names: Names) -> Value:
         match node:
+            case ast.Attribute(matrix, "T") if isinstance(self.value(matrix, names), Written):
+                return build("transpose", [self.quantity(matrix, names)], names.span(node), names)
             case ast.Name() | ast.Attribute():
                 return self._placed(self._lookup(node, names), node, names)
             case ast.Constant(str(text)):
@@ -123,7 +128,8 @@ class Expressions:
                 if type(op) not in _OPERATORS:
                     raise names.error(sign, _NOT_OPERATORS.get(type(op), "this operator is not supported"))
                 parts = [self.quantity(left, names), self.quantity(right, names)]
-                return build(_OPERATORS[type(op)], parts, names.span(node), names, sign)
+                name = times(parts[0].term, parts[1].term).op if isinstance(op, ast.Mult) else _OPERATORS[type(op)]
+                return build(name, parts, names.span(node), names, sign)
             case ast.UnaryOp(ast.UAdd(), operand):
                 return self.quantity(operand, names)
             case ast.UnaryOp(ast.USub(), operand):
@@ -280,6 +286,8 @@ class Expressions:
             return _used(self.expanded(function, arguments), node, names)
         if isinstance(function, Builtin) and function.name in declarations.DECLARING:
             return declarations.read(self, function.name, node, names)
+        if isinstance(function, Builtin) and function.name in matrices.NAMES:
+            return matrices.read(self, function.name, node, names)
         if isinstance(function, Builtin) and analysis.is_analysis(self, function.name, node, names):
             return analysis.read(self, function.name, node, names)
         averages = {Builtin("P"): "Prob", Builtin("Var"): "Var"}

@@ -12,6 +12,7 @@ from checker.proof.sequents import steps_of
 from checker.proof.source import span_of
 from checker.proof.steps import Proof
 from checker.proof.tree import Assume, Cases, Claim, Exists, Induction, Known, Line, Reason, given_by
+from checker.readers.python import matrices
 from checker.readers.python.claims import Claims, reported
 from checker.readers.python.declarations import kind_of
 from checker.readers.python.expressions import Expressions
@@ -110,6 +111,10 @@ class _Body:
             name, annotation = node.arg, node.annotation
             if annotation is None:
                 raise outside.error(node, f"say what {name} is: `{name}: Real`, or Int, Fn, Random, Vector, Object...")
+            if isinstance(annotation, ast.Call) and self.expressions.builtin(annotation, outside) == "Matrix":
+                parameters[name], shape = matrices.parameter(self.expressions, name, annotation, self.names)
+                ranges += shape
+                continue
             head, values = (
                 (annotation.value, annotation.slice) if isinstance(annotation, ast.Subscript) else (annotation, None)
             )

@@ -6,14 +6,16 @@ import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.proof.facts import Fact, Opaque, is_vector
+from checker.proof.facts import Fact, Opaque
 from checker.proof.source import InputError, Span
 from checker.proof.texts import Meanings, Written
 from checker.readers.python.modules import Builtin, Function, Module, Symbol
 from checker.readers.python.syntax import Node
 from checker.terms import Term, is_condition
+from checker.terms.structures import plain_sort
 
 NUMBER, VECTOR, CONDITION = "a number", "a vector", "a condition"
+MATRIX, ROW = "a matrix", "a row"
 _BLOCKS = ast.FunctionDef | ast.With | ast.If
 
 
@@ -103,7 +105,7 @@ def _assigned(node: ast.AST) -> frozenset[str]:
 def sort_of(term: Term) -> str:
     if term.op == "object":
         return "an object"
-    return CONDITION if is_condition(term) else VECTOR if is_vector(term) else NUMBER
+    return CONDITION if is_condition(term) else f"a {plain_sort(term)}"
 
 
 def describe(value: Value) -> str:

@@ -20,7 +20,15 @@ _RELATIONS = {
     "==": {"<=": 2.8, ">=": 2.8},
 }
 _OPERATORS = {"+": {"-": 1.6, "*": 4.0}, "-": {"+": 1.6, "*": 4.0}, "*": {"/": 3.4, "+": 4.8}, "/": {"*": 3.4}}
-_PAIRS = (("Min", "Max"), ("floor", "ceiling"), ("sin", "cos"), ("asin", "acos"), ("sinh", "cosh"))
+_PAIRS = (
+    ("lambda_min", "lambda_max"),
+    ("frobenius", "opnorm"),
+    ("Min", "Max"),
+    ("floor", "ceiling"),
+    ("sin", "cos"),
+    ("asin", "acos"),
+    ("sinh", "cosh"),
+)
 _CONFUSED = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
 _MOST_VARIABLES = 10
 
@@ -35,6 +43,7 @@ def slips(
         if not is_condition(site.term):
             names = site.nameable(variables)[:_MOST_VARIABLES]
             yield from _signs(site)
+            yield from _matrices(site)
             yield from _powers(site)
             yield from _terms(site)
             yield from _names(site, names, writer)
@@ -88,6 +97,16 @@ def _signs(site: Site) -> Iterator[Change]:
         yield _one("sign", site, SECOND - FIRST, 3.0)
     if site.term.variables and is_product(site) and site.term.op != "Abs" and op != "Abs":
         yield _one("sign", site, make("Abs", OLD), 4.5, "take the absolute value of this")
+
+
+def _matrices(site: Site) -> Iterator[Change]:
+    if site.term.op == "matmul":
+        yield _one("factor", site, make("matmul", SECOND, FIRST), 2.0, "swap these factors")
+    if site.term.op == "transpose":
+        yield _one("factor", site, FIRST, 1.8, "drop this transpose")
+    if site.meaning.op == "matrix" and site.role[0] not in ("transpose", "**"):
+        yield _one("factor", site, make("transpose", OLD), 1.8, "transpose this")
+        yield _one("exponent", site, OLD ** num(-1), 2.0, "invert this")
 
 
 def _powers(site: Site) -> Iterator[Change]:

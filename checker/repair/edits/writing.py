@@ -27,13 +27,16 @@ from checker.terms import (
 )
 
 _SUM, _SIGN, _PRODUCT, _POWER, _ATOM = range(5)
-_LEVELS = {"+": _SUM, "-": _SUM, "neg": _SIGN, "*": _PRODUCT, "/": _PRODUCT, "**": _POWER}
+_LEVELS = {"+": _SUM, "-": _SUM, "neg": _SIGN, "*": _PRODUCT, "/": _PRODUCT, "**": _POWER, "matmul": _PRODUCT}
 _NEEDED = {
     ("+", 1): _PRODUCT,
     ("-", 1): _PRODUCT,
     ("neg", 0): _PRODUCT,
     ("*", 0): _SIGN,
     ("*", 1): _PRODUCT,
+    ("matmul", 0): _SIGN,
+    ("matmul", 1): _POWER,
+    ("transpose", 0): _ATOM,
     ("/", 0): _SIGN,
     ("/", 1): _POWER,
     ("**", 0): _ATOM,
@@ -201,7 +204,9 @@ class Writer:
                 return f"{first} {op} {self._within(parts[1], _PRODUCT)}", _SUM
             case "neg":
                 return f"-{self._within(parts[0], _PRODUCT)}", _SIGN
-            case "*":
+            case "transpose":
+                return rf"{self._within(parts[0], _ATOM)}^\top", _POWER
+            case "*" | "matmul":
                 left, right = self._within(parts[0], _SIGN), self._within(parts[1], _PRODUCT)
                 if _takes_in(left):
                     left = self._within((left, _SUM), _ATOM)
@@ -281,8 +286,10 @@ def _within(text: Text, level: int) -> str:
 
 
 def _in_python(op: str, parts: list[Text]) -> Text:
+    if op == "transpose":
+        return f"{_within(parts[0], _ATOM)}.T", _ATOM
     if op not in _LEVELS:
         return f"{op}({', '.join(text for text, _ in parts)})", _ATOM
     texts = [_within(part, _NEEDED.get((op, index), _SUM)) for index, part in enumerate(parts)]
-    text = f"-{texts[0]}" if op == "neg" else (f" {op} " if op in "+-" else op).join(texts)
+    text = f"-{texts[0]}" if op == "neg" else (f" {op} " if op in "+-" else "@" if op == "matmul" else op).join(texts)
     return text, min(_LEVELS[op], _SIGN) if text.startswith("-") else _LEVELS[op]

@@ -30,6 +30,7 @@ from checker.terms import (
     variable,
 )
 from checker.terms.analysis import is_analytic
+from checker.terms.matrices import is_about_matrices
 from checker.terms.structures import SCALAR_OPS
 
 _MOST_MODELS = 6
@@ -78,7 +79,7 @@ class Views:
 
     @property
     def is_arithmetic(self) -> bool:
-        if is_analytic(self.sequent):
+        if is_analytic(self.sequent) or is_about_matrices(self.sequent):
             return False
         return self.abstraction is not None and self._abstraction.is_arithmetic(self.abstraction.sequent)
 
@@ -111,6 +112,8 @@ class Views:
                 return goal and forms.of(goal)
 
             return View("model", forms.sequent, closed) if forms.sequent else None
+        if is_about_matrices(self.sequent):
+            return self._in_small_matrices()
         for trial in islice(roomy_trials(with_likely_values(self.sequent)), _MOST_MODELS) if self.is_structured else ():
 
             def translate(changed: Changed, trial: Trial = trial) -> Term | None:
@@ -121,6 +124,18 @@ class Views:
             if not view.samples.is_blind:
                 return view
         return None
+
+    def _in_small_matrices(self) -> View | None:
+        from checker.repair.matrices import in_trial, small_trials
+
+        if (trial := next(small_trials(self.sequent), None)) is None:
+            return None
+
+        def translate(changed: Changed) -> Term | None:
+            goal = self.editor.lowered(self.editor.term(changed))
+            return goal and in_trial(self.sequent, trial, goal)
+
+        return View("model", trial.question, translate)
 
     def _plain(self, term: Term) -> Term | None:
         lowered = self.editor.lowered(term)

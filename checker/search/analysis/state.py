@@ -8,12 +8,12 @@ from typing import cast
 
 from checker.kernel.analysis.rules import RULES
 from checker.kernel.analysis.table import LETTERS
-from checker.kernel.theories.forms import atoms, has_value, normal, statements
+from checker.kernel.theories.forms import atoms, has_value, is_total, normal, statements
 from checker.kernel.theories.rules import Premise, lacking_values
 from checker.kernel.verdict import Rejected
 from checker.search.analysis.hypotheses import definition_of, instances_for
 from checker.search.theories.state import LINEAR, PLAIN, Found, ProofState, Search, Tactic, Value
-from checker.terms import ZERO, Term, applied, equal, is_scalar, less, make, sort_of, substitute
+from checker.terms import ZERO, IllSorted, Term, applied, equal, is_scalar, less, make, sort_of, substitute
 
 Method = Callable[["Calculation", Term], object]
 
@@ -33,10 +33,12 @@ class Calculation(ProofState):
 
     def __init__(self, search: Search, known: Iterable[Term], goal: Term, parent: ProofState | None = None) -> None:
         super().__init__(search, known, goal, parent)
-        outer = cast("Calculation | None", parent)
+        self.outer = outer = cast("Calculation | None", parent)
+        self.memory: dict[str, object] = {}  # for the tactics of other theories
         self.methods = cast(Methods, search)
         self.busy: set[tuple[str, Term]] = set(outer.busy) if outer else set()  # what is being worked on further out
         self.values: dict[Term, Term | None] = {}
+        self.superseded: set[Term] = set(outer.superseded) if outer else set()  # steps towards a recorded value
         self.failed: set[tuple[str, Term]] = set()
         if outer:
             self.values = {x: v for x, v in outer.values.items() if v and normal(equal(x, v)) in self.known}
@@ -49,8 +51,19 @@ class Calculation(ProofState):
             del self.tried[rule, terms, level]  # more is known by now
         try:
             return super().apply(rule, *terms, level=level, first=first)
-        except Rejected:  # the rule does not fit
+        except (Rejected, IllSorted):  # the rule does not fit
             return False
+
+    def attempt(self, premise: Premise, level: int, first: Tactic | None = None) -> Found | None:
+        """Most premises only ask for what is known, or that a total term has a value."""
+        parts = statements(premise.goal)
+        rest = [each for each in parts if each not in self.known]
+        if not premise.arbitrary and all(x.op == "==" and x.args[0] is x.args[1] and is_total(x) for x in rest):
+            return Found({}, frozenset(parts) - frozenset(rest))
+        return super().attempt(premise, level, first)
+
+    def _relevant(self, goal: Term) -> list[Term]:
+        return [each for each in super()._relevant(goal) if each not in self.superseded]
 
     def law(self, name: str, level: int = LINEAR, /, **values: Value) -> bool:
         """Apply a row of the table of calculus. A function's variables come before its term."""
@@ -120,12 +133,13 @@ class Calculation(ProofState):
 
     def record(self, atom: Term, value: Term) -> None:
         """Notes a value that follows from what has just been added."""
-        self.busy.add(key := ("evaluate", atom))
+        key, outside = ("evaluate", atom), self.busy
+        self.busy = outside | {key}
         if self.have(equal(atom, value), LINEAR):
             self.values[atom] = normal(value)
         else:
             self.failed.add(key)
-        self.busy.discard(key)
+        self.busy = outside
 
     def worked_out(self, term: Term, depth: int = 6) -> Term:
         """With each part that can be evaluated, or that a hypothesis defines, replaced by its value."""
@@ -135,9 +149,7 @@ class Calculation(ProofState):
 
     def supposing(self, x: Term, *conditions: Term) -> Calculation:
         """A state for trying things out at any x that meets the conditions. Nothing in it goes into the proof."""
-        inner = Calculation(
-            self.search, Premise(make("and"), conditions, x).within(list(self.known)), make("and"), self
-        )
+        inner = type(self)(self.search, Premise(make("and"), conditions, x).within(list(self.known)), make("and"), self)
         inner.failed.clear()
         return inner
 

@@ -18,6 +18,7 @@ from checker.search.theories.proving import (
 )
 from checker.terms import FALSE, Sequent
 from checker.terms.analysis import is_analytic
+from checker.terms.matrices import is_about_matrices
 
 
 def _admitted_by_formulas(sequent: Sequent, seconds: float) -> Evidence | None:
@@ -27,6 +28,10 @@ def _admitted_by_formulas(sequent: Sequent, seconds: float) -> Evidence | None:
 
 
 def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
+    if is_about_matrices(sequent):
+        from checker.search.matrices import decide_matrices
+
+        return decide_matrices(sequent, seconds)
     if is_analytic(sequent):
         from checker.search.analysis import decide_analysis  # only here, so that no other step waits for it
 
