@@ -252,7 +252,7 @@ def _subjects(fact: Fact) -> frozenset[Hashable]:
 def _needs(fact: Fact) -> frozenset[Hashable]:
     """Those that something else must speak of too."""
     bound = {*fact.bound, *bound_in(fact.body)}
-    sets = {each.args[0].name for each in subterms(fact.body) if each.op == "in" and fact.body.op not in ("in", "not")}
+    sets = {each.args[0].name for each in subterms(fact.body) if each.op == "in"}
     fixed = [each for each in atoms_of(fact.body) if bound.isdisjoint(each.variables) and each.name not in sets]
     names = names_in(Fact(fact.body, fact.bound))
     names = names - sets or names  # the set that something is best in, or is bounded on, may be any

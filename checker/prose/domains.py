@@ -9,6 +9,7 @@ from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import Symbol, lone_symbol
 from checker.readers.latex.layout.items import FENCE, Items, Unread, after_scripts, lists_in, spell, split_at
+from checker.readers.latex.terms.chance import is_complement
 from checker.readers.latex.terms.laws import FIELD
 from checker.readers.latex.terms.sets import named_set
 from checker.readers.latex.tex import vocabulary as known
@@ -54,6 +55,7 @@ def domains_of(passage: Passage) -> Domains:
         for part in lists_in(mention.items):
             _add_memberships(found, part)
             _add_operators(found, part)
+    found.lawful |= found.events
     found.lawful |= {own.stem for own in _given(split_at(found.conditioning, "\\mid")[-1])}
     return found
 
@@ -117,8 +119,9 @@ def _add_operators(found: Domains, items: Items) -> None:
             elif where and (whole := named_set(where[0])) and item.text in ("\\sum", "\\prod", "\\bigcup"):
                 found.counted.add(whole.family)
         elif (is_chance := _PROBABILITY.fullmatch(spell([item]))) or _EXPECTATION.fullmatch(spell([item])):
+            found.fixed |= {"c"} if any(map(is_complement, split_at(operand, "|", "\\mid"))) else set()
             body, *given = split_at(operand, "|", "\\mid")
-            if is_chance and item.text != "P" and (own := lone_symbol(body)):
+            if is_chance and item.text != "P" and (own := lone_symbol(body[:-1] if is_complement(body) else body)):
                 found.events.add(own.stem)
             if len(given) == 1 and len(item.text) > 1:
                 found.lawful |= {own.stem for own in _given(given[0])}

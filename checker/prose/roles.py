@@ -23,6 +23,8 @@ _CONCLUDES = (
     r"|(?<!if )(?<!if, )moreover"
 )
 _THERE_IS = re.compile(r"^(?!.*\b(suppos|assum|if\b)(?!.*\bthen\b)).*\bthere (is|are|exists?)\b.*\b(such that|with)\b")
+_NAMES = re.compile(r"\bthe (?:[a-z-]+ ){1,2}$")  # as in "the update ¤ satisfies"
+_OBEYS = re.compile(r" (?:satisf(?:y|ies)|obeys?)\b")
 _CUE = re.compile(
     rf"\b(?:(?P<supposes>{_SUPPOSES})|(?P<limits>{_LIMITS})|(?P<qualifies>{_QUALIFIES})|(?P<concludes>{_CONCLUDES})"
     r"|(?P<explains>since|because|as|using|uses?d?|recall|by))\b"
@@ -31,6 +33,8 @@ _CUE = re.compile(
 
 def cue_of(mention: Mention) -> str:
     """The kind of the word that governs a formula, or "" if there is none."""
+    if mention.in_statement and _NAMES.search(mention.before) and _OBEYS.match(mention.after):
+        return "qualifies"
     cues = list(_CUE.finditer(mention.before))
     # In "Suppose that A holds for all x", the supposition goes on.
     is_supposing = bool(cues) and cues[0].lastgroup == "supposes" and "§" not in mention.before

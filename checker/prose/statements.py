@@ -39,7 +39,7 @@ _ANNOUNCES = re.compile(
     r" (show|prove|establish|verify|check)|we claim|suffices|remains|goal is"
     r"|(want|wish|need)s?( that)?:? $)(?!.*[¤§])"
 )
-_DEFINES = re.compile(r"\b(define[ds]?|denot\w+|given by|update\w*|iterat\w+|the step|recur\w+|rule)\b[^¤§]*$")
+_DEFINES = re.compile(r"\b(define[ds]?|denot\w+|given by|update\w*|iterat\w+|recur\w+|rule)\b[^¤§]*$")
 
 
 @dataclass(frozen=True, eq=False)

@@ -112,6 +112,7 @@ def _given(items: Items, operand: Items, op: str, setting: Setting) -> list[Writ
     own, clues = lone_symbol(items), setting.context.clues
     texts = {item.text for item in items}
     is_named = op == "Prob" and not has_relation(operand) and not (own and laws.FIELD.fullmatch(own.stem))
+    is_named |= is_complement(items)
     if has_relation(items) or texts & {"\\cap", "\\cup"} or is_named or (own and clues.is_event(own)):
         if "=" in texts:
             setting.guess(f"{spell(items)} has a positive probability", "")
@@ -211,9 +212,14 @@ def _is_over_set(below: Items) -> bool:
     return len(sides) == 2 and sets.is_abstract(sides[1])
 
 
+def is_complement(items: Items) -> bool:
+    last = spell(items[-1].inner) if text_at(items, len(items) - 1) == "^" else ""
+    return bool(re.fullmatch(r"c|\\math\w+\{c\}|\\complement", last))
+
+
 def _named_event(items: Items, setting: Setting) -> Written:
     """The event A is where a random variable of that name is positive."""
-    if text_at(items, len(items) - 1) == "^" and re.fullmatch(r"c|\\math\w+\{c\}|\\complement", spell(items[-1].inner)):
+    if is_complement(items):
         return setting.made("not", _named_event(items[:-1], setting))
     value = setting.read(items) if lone_symbol(items) else None
     if value is None or not value.term.name or not is_random(value.term):
