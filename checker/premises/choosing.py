@@ -69,7 +69,7 @@ class Chooser:
         return (
             self._is_granted(at)
             or self._is_existence(at)
-            or all(len(names_in(it)) == 1 and it.body.size < 16 and _is_bound(it.body) for it in facts)
+            or all(len(names_in(_unguarded(it))) == 1 and it.body.size < 16 and _is_bound(it.body) for it in facts)
         )
 
     @cached_property
@@ -236,6 +236,11 @@ class Chooser:
             reached.update(*(subjects[at] for at in tied[:_MOST_FACTS]))
         signs = [at for at in chosen if self.is_sign(at) and needs[at] <= reached | known]
         return tuple(sorted([*tied[:_MOST_FACTS], *signs]))
+
+
+def _unguarded(fact: Fact) -> Fact:
+    """Without the set that it holds on."""
+    return Fact(fact.body, fact.bound, tuple(each for each in fact.guards if each.op != "in"))
 
 
 def _is_bound(fact: Term) -> bool:

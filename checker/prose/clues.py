@@ -196,6 +196,8 @@ class Guesses:
             return "count"
         if symbol.key in self.letters.integers:
             return "integer"
+        if self.is_event(symbol):  # it is where a random number is positive
+            return "real"
         shaped: Sort = "vector" if symbol.head_name[0].islower() or symbol.stem == "\\Pi" else "matrix"
         if symbol.stem.startswith("\\mathbf") or "\\vec" in symbol.key:
             return shaped

@@ -117,7 +117,11 @@ def values(site: Site) -> Iterator[Suggested]:
     lexicon = site.setting.lexicon
     claimed = {each.args[0] for each in site.goal.args if each.op == "==" and each.args[0] is each.args[1]}
     parts = (each for each in subterms(site.goal) if each not in claimed and each.op not in ("O", "o"))
-    for part in (each for each in parts if (each.variables or each.op in SET_BINDERS) and not is_condition(each)):
+    for part in (
+        each
+        for each in parts
+        if (each.variables or each.op in (*SET_BINDERS, "Mean_on", "Prob_on")) and not is_condition(each)
+    ):
         doubtful = partial_parts(part)
         is_holder = part.op in BINDERS or OUTCOME in frozenset().union(*(each.variables for each in part.args))
         is_open = part in doubtful or (is_holder and any(each.variables & bound for each in doubtful))
