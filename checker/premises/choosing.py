@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from checker.kernel.judge import judge
 from checker.kernel.verdict import Evidence, Rejected
-from checker.premises.screening import Look, look_at
+from checker.premises.screening import Look, is_beyond_samples, look_at
 from checker.proof.document import Step
 from checker.proof.facts import Fact, bound_in
 from checker.proof.flatten import atoms_of
@@ -19,7 +19,7 @@ from checker.search.limits import countdown
 from checker.search.outcome import Decided
 from checker.search.theories import decide_structured
 from checker.terms import ONE, RELATIONS, ZERO, Sequent, Term, conjuncts, is_structured, subterms
-from checker.terms.analysis import has_analysis, is_analytic
+from checker.terms.analysis import has_analysis
 from checker.terms.operators import SET_BINDERS
 
 Chosen = tuple[int, ...]  # positions among the offers
@@ -56,9 +56,9 @@ class Chooser:
         return self._look(self.sequent(chosen)) if self.left() else "blind"
 
     def closer_look(self, chosen: Chosen) -> Look:
-        """Where samples cannot follow the calculus, the search is asked."""
+        """Where samples cannot follow, the search is asked."""
         look, sequent = self.look(chosen), self.sequent(chosen)
-        if look != "blind" or not is_analytic(sequent):
+        if look != "blind" or not is_beyond_samples(sequent):
             return look
         found = self._decided(chosen, min(self.left() / 2, self.seconds))
         return _LOOKS.get(found.judgement.verdict, "blind") if found else "blind"
@@ -96,7 +96,7 @@ class Chooser:
         for enough in (each for each in self._promising() if each not in tried):
             tried.add(enough)
             is_blind = self.look(enough) != "holds"
-            is_hasty = is_blind and not is_analytic(self.sequent(()))
+            is_hasty = is_blind and not is_beyond_samples(self.sequent(()))
             order = sorted(enough, key=lambda at: not self.is_sign(at) or self._is_granted(at))
             fewest = () if is_blind else self._fewest((), tuple(order), is_new=True)
             # Samples seldom find an empty sum or a divisor that is 0, so the proof may need signs that they did not.
@@ -105,13 +105,8 @@ class Chooser:
             attempts = [enough] if is_blind else [(*fewest, *plain), (*fewest, *filter(self.is_sign, enough)), enough]
             for chosen in dict.fromkeys(tuple(sorted(set(each))) for each in attempts):
                 start = self.left()
-                found = self._decided(
-                    chosen,
-                    min(
-                        start * (0.4 if is_blind and not is_hasty else 0.8),
-                        self.seconds * (1 if is_hasty else _PATIENCE),
-                    ),
-                )
+                share = 0.4 if is_blind and not is_hasty else 0.8
+                found = self._decided(chosen, min(start * share, self.seconds * (1 if is_hasty else _PATIENCE)))
                 if evidence := self._evidence(found):
                     return self._trimmed(chosen, evidence, fewest, start - self.left())
                 if found is None and not is_blind:
@@ -133,7 +128,7 @@ class Chooser:
                 yield chosen
         if look == "blind" and self.look(self.signs) == "blind":
             yield tuple(filter(self._is_plain_sign, self.signs))
-        if look == "blind" and is_analytic(self.sequent(())):
+        if is_beyond_samples(self.sequent(())) and self.look(self.consistent) == "blind":
             stated = tuple(at for at in self.consistent if self._is_plain_sign(at) or not self._is_granted(at))
             yield stated
             yield tuple(at for at in self.consistent if at in stated or self._is_regularity(at))

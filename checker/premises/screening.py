@@ -15,6 +15,7 @@ from checker.search.sampling import admitted_points
 from checker.search.theories.models import roomy_trials
 from checker.terms import ZERO, Sequent, Term, all_of, conjuncts, is_structured, make, num, rebuild, subterms
 from checker.terms.analysis import is_analytic
+from checker.terms.matrices import is_about_matrices
 
 # "empty": no point meets the hypotheses. "blind": there is no sampling it.
 Look = Literal["fails", "holds", "empty", "blind"]
@@ -23,6 +24,8 @@ _MODELS = 2
 
 
 def look_at(sequent: Sequent) -> Look:
+    if is_about_matrices(sequent):
+        return "blind"
     if is_analytic(sequent):
         look = look_at(plain) if (plain := without_calculus(sequent)) else "blind"
         return look if look != "fails" or is_arithmetic(sequent) else "blind"
@@ -35,6 +38,10 @@ def look_at(sequent: Sequent) -> Look:
         lawless = tuple(each for each in sequent.hypotheses if not has_law(each))
         return "holds" if look_at(Sequent(sequent.variables, lawless, sequent.goal)) == "holds" else "blind"
     return "holds" if "holds" in looks else "empty" if looks else "blind"
+
+
+def is_beyond_samples(sequent: Sequent) -> bool:
+    return is_analytic(sequent) or is_about_matrices(sequent)
 
 
 def share_failing(sequent: Sequent) -> float:
@@ -53,7 +60,7 @@ def stand_ins(sequent: Sequent) -> Iterator[Sequent]:
     sequent = with_likely_values(sequent) if is_structured(sequent) else sequent
     if not is_structured(sequent):
         return iter([sequent])
-    if is_analytic(sequent):
+    if is_beyond_samples(sequent):
         return iter(())
     return (each.question for each in islice(roomy_trials(with_short_ranges(sequent)), _MODELS))
 

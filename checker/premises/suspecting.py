@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from checker.premises.choosing import Chooser, Chosen, decided
-from checker.premises.screening import look_at, share_failing, with_short_ranges
+from checker.premises.screening import is_beyond_samples, look_at, share_failing, with_short_ranges
 from checker.proof.document import Step, Surroundings
 from checker.proof.identity import identity
 from checker.proof.premises import Suggested, facts_of
@@ -16,7 +16,6 @@ from checker.repair.edits.editor import Editor
 from checker.repair.edits.sites import HOLES
 from checker.results.repair import Around, Case, Diagnosis, Neighbour, Repair
 from checker.terms import BINDERS, RELATIONS, Sequent, Term, subterms, variables_of
-from checker.terms.analysis import is_analytic
 
 _MOST_COST = 4.2  # of the slip that an edit undoes
 _MOST_TRIED = 3
@@ -34,7 +33,7 @@ def slip_in(chooser: Chooser, around: Around) -> Diagnosis | None:
     step = chooser.posed(chosen)
     if said.is_off or step.is_absurd or not step.spans or chooser.look(chosen) == "holds" or not chooser.left():
         return None
-    if is_analytic(chooser.sequent(chosen)) and chooser.closer_look(chosen) != "fails":
+    if is_beyond_samples(chooser.sequent(chosen)) and chooser.closer_look(chosen) != "fails":
         return None
     if narrowed := _narrowed(chooser, chosen, said.narrowing):
         return narrowed

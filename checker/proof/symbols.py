@@ -29,7 +29,7 @@ from checker.terms import (
     variable,
     variables_of,
 )
-from checker.terms.operators import ANALYSIS, CONDITIONALS, LAWS
+from checker.terms.operators import ANALYSIS, CONDITIONALS, LAWS, MATRICES
 from checker.terms.parsing import STRUCTURE_NAMES
 from checker.terms.printing import spelling
 
@@ -64,7 +64,7 @@ def with_symbols(
     if any(part.op in _OF_FUNCTIONS for part in parts):
         bound |= {OUTCOME}
     namer = Namer(parts, spellings)
-    namer.reserve(*(part.op for part in parts if part.op in ANALYSIS), *BINDERS, *STRUCTURE_NAMES)
+    namer.reserve(*(part.op for part in parts if part.op in ANALYSIS | MATRICES), *BINDERS, *STRUCTURE_NAMES)
     renamed = {part: namer.variable(part) for part in parts if part.op in (*VARIABLE_OPS, "vector")}
     calls: dict[Hashable, list[Term]] = {}
     for atom in sorted(atoms_of(goal, *hypotheses), key=lambda atom: atom.size):

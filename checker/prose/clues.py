@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from checker.prose.domains import Domains, domains_of
-from checker.prose.notation import notation_of
+from checker.prose.notation import matrices_in, notation_of
 from checker.prose.passages import Mention, Passage
 from checker.prose.usage import (
     CHAPTER,
@@ -63,11 +63,12 @@ class Letters:
     randoms: set[str] = field(default_factory=set)  # by stem
     measure: str = ""
     domains: Domains = field(default_factory=Domains)
+    matrices: set[str] = field(default_factory=set)  # keys, by the algebra that they stand in
     notation: Notation = field(default_factory=Notation)
 
 
 def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
-    found, measures = Letters(notation=notation_of(passage)), Counter[str]()
+    found, measures = Letters(matrices=matrices_in(passage), notation=notation_of(passage)), Counter[str]()
     averaged: list[list[Symbol]] = []
     for mention in passage.mentions:
         found.integers |= _said_integers(mention)
@@ -198,6 +199,8 @@ class Guesses:
             return "integer"
         if self.is_event(symbol):  # it is where a random number is positive
             return "real"
+        if symbol.key in self.letters.matrices:
+            return "matrix"
         shaped: Sort = "vector" if symbol.head_name[0].islower() or symbol.stem == "\\Pi" else "matrix"
         if symbol.stem.startswith("\\mathbf") or "\\vec" in symbol.key:
             return shaped

@@ -277,7 +277,7 @@ def _of_symbols(site: Site, own: set[str], passage: Passage) -> Iterator[str]:
     assumed -= {
         key
         for each in site.relation.directives
-        if each.verb in ("function", "random", "vector")
+        if each.verb in ("function", "random", "vector", "matrix")
         for key in mentions(each.items)
     }
     assumed |= {

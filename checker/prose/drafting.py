@@ -23,7 +23,16 @@ from checker.readers.latex.tex.markdown import SUFFIXES
 from checker.readers.latex.tex.tokens import as_typed
 
 Insertion = tuple[Span, str]
-_LISTED = ("integer", "real", "vector", "random", "constant", "function", "set")  # their names can share a line
+_LISTED = (
+    "integer",
+    "real",
+    "vector",
+    "matrix",
+    "random",
+    "constant",
+    "function",
+    "set",
+)  # their names can share a line
 _WIDTH = 100
 
 
@@ -213,7 +222,7 @@ def _merged(directives: Sequence[str], given: Sequence[str]) -> list[str]:
     pairs = [each.partition(" ")[::2] for each in dict.fromkeys(directives) if each]
     assumed = [text for verb, text in pairs if verb == "assume"]
     named = {key for text in (*assumed, *given) for key in _compared(text)}
-    named |= {text for verb, text in pairs if verb in ("integer", "random", "vector")}
+    named |= {text for verb, text in pairs if verb in ("integer", "random", "vector", "matrix")}
     lines = []
     for verb in _LISTED:
         names = [text for own, text in pairs if own == verb and not (verb == "real" and text in named)]

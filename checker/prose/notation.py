@@ -1,14 +1,17 @@
-"""What one unit shows of its calculus: which names are standard, which letters vary together, and what tends where."""
+"""What one unit shows of its calculus and matrices: which names are standard, and what varies or tends where."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
 
 from checker.prose.passages import Passage
-from checker.readers.latex.directives.declarations import ties_in
+from checker.readers.latex.directives.declarations import definition_in, ties_in
 from checker.readers.latex.directives.verbs import items_of
-from checker.readers.latex.formula.context import Notation
+from checker.readers.latex.formula.context import IDENTITIES, Declarations, Definition, Notation
 from checker.readers.latex.formula.forms import mentions, symbols_in
-from checker.readers.latex.formula.symbols import lone_symbol
-from checker.readers.latex.layout.items import Items, spell, split_at
+from checker.readers.latex.formula.symbols import lone_symbol, read_symbol
+from checker.readers.latex.layout.items import ROUND, SQUARE, Items, Unread, lists_in, spell, split_at
 from checker.readers.latex.terms.expansions import sizes_in
 
 _CALCULUS = re.compile(
@@ -16,19 +19,64 @@ _CALCULUS = re.compile(
 )
 _DIFFERENTIATING = re.compile(r"differentiat|derivative|taylor|chain rule|product rule|quotient rule")
 _LIMITING = re.compile(r"expan[ds]|taylor|stirling|asymptotic|\blarge\b|\bsmall\b|\btends?\b|\bgrows\b|infinity")
+_TRANSPOSE = r"\^(T|\{\\top\}|\{\\math(rm|sf)\{T\}\})"
+_CAPITAL = re.compile(r"[A-DF-JMP-SU-Z]|\\(Sigma|Lambda|Phi|Psi|Omega|Theta|Pi)")
+_MEASURE = re.compile(r"\\det|\\(operatorname|mathrm)\{([Tt]r|trace|rank)\}")
+_INEQUALITY = re.compile(r"\\[lg]e(?![a-z])[^;]*\\nabla|\\nabla[^;]*\\[lg]e(?![a-z])")
+_MATRIX_WORDS = re.compile(r"\bmatri(x|ces)\b|definite\b|eigenvalue")
+_MATRIX_ALGEBRA = re.compile(
+    rf"{_MEASURE.pattern}|\\succ|\\preceq|\\mathbb\{{R\}}\^\{{[^{{}}]+\\times|{_TRANSPOSE} ?[A-Z]|[A-Z]{_TRANSPOSE}"
+)
 _BY_CUSTOM = {"n": "n \\to \\infty", "N": "N \\to \\infty", "h": "h \\to 0"}
 _BY_CUSTOM |= {each: f"{each} \\to 0" for each in ("\\epsilon", "\\varepsilon")}
 
 
 def notation_of(passage: Passage) -> Notation:
     formulas = [each.items for each in passage.mentions]
-    links = [it.link.items for each in passage.mentions for it in each.relations]
+    links: list[Items] = [it.link.items for each in passage.mentions for it in each.relations]
     text = " ; ".join(map(spell, formulas))
     ties = {tie for each in links for tie in ties_in(each)}
     ties |= set(re.findall(r"\\frac\{(?:d|\\partial) ?(\\?[A-Za-z]+)\}\{(?:d|\\partial) ?(\\?[A-Za-z]+)\}", text))
-    return Notation(
-        frozenset(_standard(formulas, text, passage.words)), frozenset(ties), _limits(formulas, passage.words)
-    )
+    standard = _standard(formulas, text, passage.words)
+    has_matrices = bool(_MATRIX_WORDS.search(passage.words) or _MATRIX_ALGEBRA.search(text))
+    if has_matrices and not re.search(r"(^|; )I(_\w)?:?=[^;]{6}|\\in I\b", text):
+        standard |= set(IDENTITIES)
+    is_worked_out = "\\nabla" in text and not _INEQUALITY.search(text)  # the laws of convexity name the gradient
+    defined = tuple(_definitions(links)) if has_matrices and is_worked_out else ()
+    return Notation(frozenset(standard), frozenset(ties), _limits(formulas, passage.words), defined, has_matrices)
+
+
+def _definitions(links: list[Items]) -> Iterator[Definition]:
+    """Of functions of one letter."""
+    for items in (each for each in links if re.match(r"\\?[A-Za-z]+\(\\?[A-Za-z]+\):?=", spell(each))):
+        with suppress(Unread):
+            found = definition_in(items, Declarations(), set())
+            if found.parameters and found.key.removesuffix("()") not in mentions(found.value):
+                yield found
+
+
+def matrices_in(passage: Passage) -> set[str]:
+    """The capitals that stand in a trace, a determinant or the semidefinite order, or are made of outer products."""
+    found = set()
+    for items in (each.items for each in passage.mentions):
+        for part in lists_in(items):
+            pairs = (pair for pair in pairwise(part) if pair[1].is_fence(ROUND, SQUARE))
+            found |= {key for head, it in pairs if _MEASURE.fullmatch(spell([head])) for key in _capitals(it.inner)}
+        left, *others = split_at(items, "=", ":=")
+        if others and lone_symbol(left) and re.search(rf"[a-z}}]{_TRANSPOSE}$", spell(others[-1])):
+            found |= _capitals(left)
+    return found
+
+
+def _capitals(items: Items) -> set[str]:
+    """Among its factors and terms."""
+    found = set()
+    for at, item in enumerate(items):
+        if item.is_fence(ROUND, SQUARE) and not (at and read_symbol(items, at - 1)):
+            found |= _capitals(item.inner)
+        elif (written := read_symbol(items, at)) and _CAPITAL.fullmatch(written.symbol.stem):
+            found.add(written.symbol.key)
+    return found
 
 
 def _standard(formulas: list[Items], text: str, words: str) -> set[str]:

@@ -15,11 +15,13 @@ from checker.readers.latex.terms.sets import named_set
 from checker.readers.latex.tex import vocabulary as known
 
 # A "member" is a number, or each of a list with dots. A "family" is such a list as a whole.
-Subject = Literal["member", "function", "family", "sequence"]
+Subject = Literal["member", "matrix", "function", "family", "sequence"]
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _VALUE = rf"(¤(?!-)|(?:{'|'.join(_NUMBERS)}|\d+)\b)"
 _NO_SET = r"(?! (?:sets?|subsets?|combinations?|hulls?|body|cones?|domains?|programs?|poly\w+|optimi\w+|conjugates?)\b)"
 _AT_MOST = r"(?:(?:is|are) )?(?:at most|bounded (?:above )?by|no (?:more|larger|greater) than|does not exceed)"
+_NO_LAW = r"(?! (?:random|distrib|about|around|function|set|group|interval))"
+_ORTHOGONAL = r"orthogonal(?! (?:to|project|comple|vector|bas|column|row))"
 _WITH = r"(?: \w+){0,2} with (?:\w+ )?(?:constant|parameter|modulus|factor) (¤)"
 _LAW = r"(?:[ -](?:distributed|distribution|law|random|variables?)){0,2},? (?:with|of) (?:common )?"
 _MASSES = r"(?:(?:probability )?(?:mass functions?|distributions?)|pmfs?)"
@@ -146,6 +148,19 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (r"projection(?! of)", "function", "projection <S>"),
     (r"minimi[sz]er(?: over ¤)? of (?:[a-z, -]|¤-){0,70}(¤)", "member", r"assume <head>(<S>) \le <head>(<s>) for <s>"),
     (r"(?:global )?minimi[sz]er(?: over ¤)? of (?:[a-z, -]|¤-){0,70}(¤)", "member", r"assume \nabla <head>(<S>) = 0"),
+    (rf"symmetric{_NO_LAW}|orthogonal project(?:ion|or)", "matrix", r"assume <S>^\top = <S>"),
+    (r"idempotent|orthogonal project(?:ion|or)|projection matri(?:x|ces)", "matrix", "assume <S>^2 = <S>"),
+    (r"positive[ -]semi-?definite|non-?negative[ -]definite|psd", "matrix", r"assume <S> \succeq 0"),
+    (r"positive[ -]definite|spd", "matrix", r"assume <S> \succ 0"),
+    (r"negative[ -]semi-?definite", "matrix", r"assume <S> \preceq 0"),
+    (r"negative[ -]definite", "matrix", r"assume <S> \prec 0"),
+    (r"(?:skew|anti)-?symmetric", "matrix", r"assume <S>^\top = -<S>"),
+    (r"invertible|non-?singular", "matrix", r"assume \det(<S>) \ne 0"),
+    (rf"{_ORTHOGONAL}|orthonormal columns", "matrix", r"assume <S>^\top <S> = I"),
+    (rf"{_ORTHOGONAL}|orthonormal rows", "matrix", r"assume <S> <S>^\top = I"),
+    (r"full column rank|(?:linearly )?independent columns", "matrix", r"assume <S>^\top <S> \succ 0"),
+    (r"full row rank", "matrix", r"assume <S> <S>^\top \succ 0"),
+    (rf"rank {_VALUE}", "matrix", r"assume \operatorname{rank}(<S>) = <1>"),
 )  # fmt: skip
 _COMPILED = [(pattern(rf"(?<![\w-])(?:{words})"), subject, directive) for words, subject, directive in _WORDINGS]
 _ANY = pattern("|".join(words for words, _, _ in _WORDINGS))
@@ -183,6 +198,8 @@ def worded_in(sentence: Sentence, passage: Passage) -> Iterator[Worded]:
             values = [each for each in phrase.groups() if each]
             is_adjective = not values or phrase[0][1:2] == "-"
             subjects, is_attribute = sentence.subjects(phrase, may_precede=is_adjective)
+            if kind == "matrix" and not any(_names(each.items, kind) for each in subjects if each.items):
+                subjects, is_attribute = sentence.subjects(phrase, may_precede=False)
             subjects = [each for each in subjects if each.items and not each.is_display]
             names = [(each, name) for each in subjects for name in _names(each.items, kind)]
             if kind == "family" and len(names) > 1 and all(lone_symbol(name) for _, name in names):
@@ -231,6 +248,8 @@ def _names(items: Items, kind: Subject) -> list[Items]:
     if kind == "family" or "\\dots" in spell(listed):
         return [listed] if listed else []
     names = split_at(left, ",")
+    if kind == "matrix":
+        return [each for each in names if (own := lone_symbol(each)) and own.head_name[0].isupper()]
     if kind == "function":
         names = [each[:-1] if each[1:] and each[-1].is_fence(ROUND) else each for each in names]
     return [

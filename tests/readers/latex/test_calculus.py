@@ -22,6 +22,8 @@ def paper(directives, step):
         ("", r"\int_0^1 \exp(ix) \, dx = 0"),
         ("", r"\int x \, dx = \frac{x^2}{2}"),
         ("", r"\int_0^1 x \, d\mu(x) = \frac12"),
+        ("real x", r"\exp(x) = 1 + x + \dots"),
+        ("", r"\frac12 + \frac14 + \frac18 + \dots = 1"),
         ("integer i", r"\sum_{j > i} a_j = 1"),
         (r"real \int_0^1 x \, dx", r"\int_0^1 x \, dx = \frac12"),
     ],

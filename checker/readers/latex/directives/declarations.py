@@ -1,9 +1,10 @@
 """The directives that say what a symbol is."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from checker.readers.latex.formula.context import Declarations, Definition
+from checker.readers.latex.formula.context import IDENTITIES, Declarations, Definition
 from checker.readers.latex.formula.forms import SEPARATORS, has_relation, mentions
 from checker.readers.latex.formula.symbols import ANY_INDEX, is_letter, lone_symbol
 from checker.readers.latex.layout.items import NUMBER, ROUND, Items, Unread, spell, split_at, text_at
@@ -37,8 +38,10 @@ def declare(verb: str, items: Items, old: Declarations) -> Declarations:
             )
         case "standard":
             keys = {key_of(each, is_quantity=False) for each in split_at(items, ",")}
-            for key in sorted(it for it in keys if it not in SPECIAL and (it[-1] != "'" or it.endswith("''"))):
-                raise Unread(f"{key} has no standard meaning; these have: f', {', '.join(SPECIAL)}")
+            for key in sorted(
+                it for it in keys if it not in (*SPECIAL, *IDENTITIES) and (it[-1] != "'" or it.endswith("''"))
+            ):
+                raise Unread(f"{key} has no standard meaning; these have: f', I, {', '.join(SPECIAL)}")
             return replace(old, notation=replace(old.notation, standard=old.notation.standard | keys))
         case "limit":
             sides = split_at(items, *known.RELATIONS)
@@ -47,6 +50,7 @@ def declare(verb: str, items: Items, old: Declarations) -> Declarations:
             return replace(old, notation=replace(old.notation, limits=(*old.notation.limits, tuple(items))))
         case "assume" | "case":
             ties = {tie for each in split_at(items, ",") for tie in ties_in(each)}
+            old = with_sort("matrix", _in_a_space_of_matrices(split_quantifiers(items)[0]), old)
             return replace(old, notation=replace(old.notation, ties=old.notation.ties | ties))
         case "let":
             body, ranges = split_quantifiers(items)
@@ -54,10 +58,23 @@ def declare(verb: str, items: Items, old: Declarations) -> Declarations:
             for each in split_at(body, ",", ";"):
                 old = define(definition_in(each, old, general), old)
             return old
-        case "integer" | "real" | "vector" | "random" | "constant" | "function" | "set":
+        case "integer" | "real" | "vector" | "matrix" | "random" | "constant" | "function" | "set":
             names = split_at(items, ",")
             return with_sort(verb, [each for each in names if spell(each) != "\\dots"], old)
     return old
+
+
+def _in_a_space_of_matrices(items: Items) -> list[Items]:
+    r"""The A and B of `A, B \in \mathbb{R}^{m \times n}`."""
+    found, listed = list[Items](), list[Items]()
+    for clause in split_at(items, ","):
+        name, *space = split_at(clause, *known.RELATIONS)
+        listed.append(name)
+        if space:
+            is_matrix = re.fullmatch(r"\\in\\mathbb\{R\}\^\{[^{}]+\\times[^{}]+\}", spell(clause[len(name) :]))
+            found += [each for each in listed if is_matrix and lone_symbol(each)]
+            listed = []
+    return found
 
 
 def ties_in(items: Items) -> set[tuple[str, str]]:
@@ -79,6 +96,8 @@ def with_sort(verb: str, names: Sequence[Items], old: Declarations) -> Declarati
             return replace(_as_numbers(keys, old), integers=old.integers - keys)
         case "vector":
             return replace(old, vectors=old.vectors | keys, numbers=old.numbers - keys, stated=old.stated | keys)
+        case "matrix":
+            return replace(with_sort("vector", names, old), matrices=old.matrices | keys)
         case "set":
             return replace(old, sets=old.sets | keys)
         case "function":

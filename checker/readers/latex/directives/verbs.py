@@ -16,7 +16,7 @@ from checker.readers.latex.tex.events import Event
 from checker.readers.latex.tex.project import Project
 from checker.readers.latex.tex.tokens import Token, as_typed, lex
 
-SORTS = ("integer", "real", "vector", "random", "constant", "function", "set")
+SORTS = ("integer", "real", "vector", "matrix", "random", "constant", "function", "set")
 ASSUMING = ("assume", "independent", "given")
 REGIMES = ("large", "small", "fixed", "uniform")
 BLOCKS = ("case", "otherwise", "induction", "step", "contradiction")

@@ -5,20 +5,23 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from checker.readers.latex.formula.symbols import Symbol
-from checker.readers.latex.layout.items import Items
+from checker.readers.latex.layout.items import Items, spell
 from checker.terms import Term
 
 # A "count" is the limit of a sum. A "matrix" is anything that can be added, and whose products may not commute.
 Sort = Literal["real", "integer", "count", "complex", "vector", "matrix"]
+IDENTITIES = ("I", "\\mathbf{I}", "\\mathrm{I}", "\\mathrm{Id}", "\\operatorname{Id}")
 
 
 @dataclass(frozen=True)
 class Notation:
-    """What directives say of calculus, or what the text suggests."""
+    """What directives say of calculus and matrices, or what the text suggests."""
 
     standard: frozenset[str] = frozenset()  # names such as f' and \Gamma that mean what they usually do
     ties: frozenset[tuple[str, str]] = frozenset()  # a letter, and one that it may be a function of
     limits: tuple[Items, ...] = ()  # where O and o hold, as in x \to 0
+    formulas: tuple["Definition", ...] = ()  # of the functions whose gradients the text works out
+    has_matrices: bool = False  # the text multiplies, inverts or compares some
 
 
 class Clues(Protocol):
@@ -83,6 +86,7 @@ class Declarations:
     stated: frozenset[str] = frozenset()  # those whose sort is given in so many words, and not only by an `assume`
     integers: frozenset[str] = frozenset()
     vectors: frozenset[str] = frozenset()
+    matrices: frozenset[str] = frozenset()  # these are among the vectors too
     randoms: frozenset[str] = frozenset()
     constants: frozenset[str] = frozenset()
     functions: frozenset[str] = frozenset()
@@ -117,6 +121,29 @@ class Context:
         declared, own = self.declared, {symbol.key, symbol.pattern}
         return bool(own & declared.vectors) or (has(declared.vectors, symbol) and not own & declared.numbers)
 
+    def is_matrix(self, symbol: Symbol) -> bool:
+        """By a directive, or else by the text. Two indices pick out an entry."""
+        declared = self.declared
+        if symbol.slots[1:] or (symbol.index and len(spell(symbol.index)) > 1 and spell(symbol.index).isdigit()):
+            return False
+        if self.is_vector(symbol):
+            return has(declared.matrices, symbol)
+        is_declared = has(declared.numbers | declared.sets, symbol) or self.is_function(symbol)
+        if is_declared or self.in_directive or not self.clues.notation.has_matrices or symbol.is_word:
+            return False
+        return self.clues.sort(symbol) == "matrix" and not symbol.stem.startswith(("\\mathcal", "\\mathbb"))
+
+    def is_identity(self, symbol: Symbol) -> bool:
+        """I, or I_n with its size."""
+        if symbol.stem not in IDENTITIES:
+            return False
+        if symbol.key != symbol.stem and symbol.key[len(symbol.stem) :] not in (f"_{{{it}}}" for it in "dkmnprN"):
+            return False
+        if symbol.stem in self.declared.notation.standard:
+            return True
+        is_declared = has(self.declared.numbers | self.declared.vectors, symbol) or self.declared.definition(symbol.key)
+        return not is_declared and not self.in_directive and symbol.stem in self.clues.notation.standard
+
     def is_function(self, symbol: Symbol) -> bool:
         return has(self.declared.functions, symbol)
 
@@ -136,7 +163,11 @@ class Context:
     def is_shaped(self, symbol: Symbol) -> bool:
         """Whether it is a vector or a matrix."""
         is_declared = has(self.declared.numbers, symbol) or self.is_function(symbol)
-        return self.is_vector(symbol) or (not is_declared and self.clues.sort(symbol) in ("vector", "matrix"))
+        return (
+            self.is_vector(symbol)
+            or self.is_identity(symbol)
+            or (not is_declared and self.clues.sort(symbol) in ("vector", "matrix"))
+        )
 
     def constant(self, symbol: Symbol) -> Literal["E", "pi", "variable"] | None:
         """Whether a symbol is one of the two constants; None if nothing shows what `e` is."""

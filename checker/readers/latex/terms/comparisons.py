@@ -1,10 +1,13 @@
 """A relation between two expressions, of numbers or of vectors."""
 
+from contextlib import suppress
+
 from checker.proof.texts import Written
 from checker.readers.latex.formula.forms import has_sum
 from checker.readers.latex.formula.tree import Node
 from checker.readers.latex.layout.items import CURLY, SQUARE, Item, Items, Unread, spell
 from checker.readers.latex.terms.expansions import at_a_limit
+from checker.readers.latex.terms.matrices import SEMIDEFINITE, related
 from checker.readers.latex.terms.setting import Mismatch, Setting
 from checker.readers.latex.terms.shapes import is_shaped
 from checker.readers.latex.tex import vocabulary as known
@@ -15,6 +18,10 @@ _SIGNS = known.COMPARISONS | dict.fromkeys(known.DEFINITIONS, "==")
 
 def compared(left: Items, sign: Item, right: Items, setting: Setting) -> Written:
     """Raises Unread."""
+    if sign.text in SEMIDEFINITE:
+        with suppress(Unread):
+            if ordered := related(setting.parse(left), sign, setting.parse(right), setting):
+                return ordered
     if sign.text not in _SIGNS:
         raise Unread(f"{sign.text} does not state an exact comparison of numbers")
     for side in (each for each in (left, right) if len(each) == 1 and each[0].is_fence(SQUARE, CURLY)):
@@ -25,6 +32,8 @@ def compared(left: Items, sign: Item, right: Items, setting: Setting) -> Written
     if limiting := at_a_limit(left, sign, right, setting):
         return limiting
     op, trees, whole = _SIGNS[sign.text], [setting.parse(left), setting.parse(right)], [*left, *right]
+    if equation := related(trees[0], sign, trees[1], setting):
+        return equation
     if op in ("==", "!=") and any(is_shaped(tree, setting) for tree in trees):
         try:
             with setting.found.attempt():

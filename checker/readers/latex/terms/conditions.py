@@ -23,6 +23,7 @@ from checker.readers.latex.layout.items import (
 )
 from checker.readers.latex.terms import laws, sets
 from checker.readers.latex.terms.comparisons import compared
+from checker.readers.latex.terms.matrices import sizes
 from checker.readers.latex.terms.ranges import counted, last_of
 from checker.readers.latex.terms.setting import Setting
 from checker.readers.latex.terms.shapes import is_shaped
@@ -198,6 +199,7 @@ def _add_membership(found: Conditions, subject: Items, where: Items, sign: Item,
             found.facts.append(setting.made(">" if is_positive else ">=", value, least, sign=sign))
     elif _POWER_OF_REALS.match(spell(where)) and after_scripts(where, 1) == len(where):
         found.vectors.append(subject)
+        found.facts += sizes(subject, where, setting)
     elif len(where) == 1 and where[0].text == FENCE:
         _add_listing(found, subject, where[0], setting)
     else:

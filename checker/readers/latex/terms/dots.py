@@ -59,6 +59,32 @@ def dotted_sum(items: Items, setting: Setting, read: Read) -> Written:
     return setting.written(total.term, items, *total.parts)
 
 
+def dotted_series(items: Items, setting: Setting) -> Written:
+    r"""`1 + x + x^2 + \dots`, whose numbers go up in equal steps, and whose signs may alternate. Raises Unread."""
+    *parts, dots = split_at(items, "+", "-")
+    signs = ["+", *(each.text for each in items if each.text in ("+", "-"))]
+    if spell(dots) != "\\dots" or not all(parts) or len(parts) < 2:
+        raise Unread("cannot tell what the dots stand for")
+    terms, letter = [setting.read(part).term for part in parts], lone_symbol([Item("i", items[0].where)])
+    assert letter
+    index, general = setting.binding(letter, (), "int", "dots")[1], terms[-1]
+    for path in _differences(terms[-2], terms[-1], ()):
+        one, other = (part_at(each, path) for each in terms[-2:])
+        if other.op == "**" and other.args[0] is one:  # nobody prints the power 1
+            one, other, path = ONE, other.args[1], (*path, 1)
+        if not (one.op == other.op == "num" and (step := other.value - one.value) > 0):
+            raise Unread("the last two terms do not differ in numbers that go up")
+        multiple = index.term if step == 1 else num(step) * index.term
+        general = replace_at(general, path, shifted(multiple, other.value - step * (len(terms) - 1)))
+    is_indexed = any(index.term in arg.variables for each in _calls(general) for arg in each.args)
+    is_alternating = signs[:-1] == [("+", "-")[at % 2] for at in range(len(terms))] and len(terms) > 2
+    is_fixed = all(_is_term(general, index.term, num(at), each) for at, each in enumerate(terms))
+    if not is_fixed or not (is_indexed or len(terms) > 2) or not (is_alternating or set(signs) == {"+"}):
+        raise Unread("the terms that are printed do not fix what the dots stand for")
+    general = make("neg", ONE) ** index.term * general if is_alternating else general
+    return setting.made("Series", setting.written(general), index, setting.written(ZERO), items=items)
+
+
 def _rule(before: Term, after: Term, index: Term, setting: Setting) -> tuple[Term, Term, Term, int]:
     """The general term, the limits, and whether the index goes up (1) or down (-1)."""
     paths = list(_differences(before, after, ()))
@@ -100,8 +126,10 @@ def _is_term(general: Term, index: Term, value: Term, printed: Term) -> bool:
 
 
 def _plain(term: Term) -> Term:
-    """Nobody prints the powers 0 and 1, or a 1 under a fraction."""
+    """Nobody prints the powers 0 and 1, their factorials, or a 1 under a fraction."""
     term = rebuild(term, map(_plain, term.args))
+    if term.op == "factorial" and (count := difference(term.args[0], ZERO)) is not None:
+        return ONE if count in (0, 1) else make("factorial", num(count))
     if term.op == "**" and (exponent := difference(term.args[1], ZERO)) is not None:
         base = term.args[0]
         return ONE if exponent == 0 or base is ONE else base if exponent == 1 else make("**", base, num(exponent))

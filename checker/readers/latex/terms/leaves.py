@@ -15,7 +15,7 @@ from checker.readers.latex.formula.tree import Node, node
 from checker.readers.latex.layout.items import ROUND, Items, Unread, after_scripts, lists_in, spell, split_at
 from checker.readers.latex.layout.places import spelling_of
 from checker.readers.latex.terms.setting import Findings, Mismatch, Read, Setting
-from checker.readers.latex.terms.shapes import is_shaped
+from checker.readers.latex.terms.shapes import is_matrix, is_matrix_valued, is_shaped
 from checker.readers.latex.tex import vocabulary as known
 from checker.terms import Term, is_random, make
 
@@ -25,16 +25,19 @@ _KINDS: dict[str, Kind] = {"norm": "NonNeg", "probability": "Probability", "indi
 _PREFIXES = {"norm": "norm_", "inner": "inner_", "expectation": "mean_", "probability": "prob_", "indicator": "ind_"}
 
 
-def symbol_of(tree: Node, setting: Setting, *, vector: bool) -> Written:
+def symbol_of(tree: Node, setting: Setting, *, vector: bool, read: Read | None = None) -> Written:
+    """Only the reader of matrices, which gives itself as `read`, may ask for one."""
     own, declared = tree.symbol, setting.context.declared
     assert own
+    if vector and not read and is_matrix(own, setting):
+        raise Mismatch(f"{own.key} is a matrix")
     if value := setting.arguments.get(own.key) or setting.bound.get(own.key):
         if is_vector(value.term) != vector:
             raise Mismatch(f"{own.key} is used both as a number and as a vector")
         return value if own.key in setting.arguments else setting.written(value.term, tree.items)
     if definition := declared.definition(own.key) or (own.slots and declared.definition(own.pattern)):
         indices = _indices(own, setting) if definition.parameters else []
-        return expanded(definition, indices or [], setting, setting.vector if vector else setting.number)
+        return expanded(definition, indices or [], setting, read or (setting.vector if vector else setting.number))
     if (constant := dict(declared.unknowns).get(own.key)) and not vector:
         return setting.written(constant, tree.items)
     indices = _indices(own, setting)
@@ -80,7 +83,8 @@ def _sort(own: Symbol, key: str, setting: Setting, *, vector: bool) -> Kind:
         is_whole = has(declared.integers, own) or guess == "count" or (guess == "integer" and not is_declared)
         return "Vector" if vector else "Int" if is_whole else "Real"
     if vector:
-        setting.guess(f"{key} is a real {'matrix' if guess == 'matrix' else 'vector'}", f"vector {key}")
+        verb = "matrix" if context.is_matrix(own) else "vector"
+        setting.guess(f"{key} is a real {'matrix' if guess == 'matrix' else 'vector'}", f"{verb} {key}")
         return "Vector"
     if guess == "matrix" and not context.in_directive:
         raise Mismatch(f"{key} may be a matrix or a set; for a number, add `% stepcheck: real {key}`")
@@ -120,7 +124,7 @@ def _indices(own: Symbol, setting: Setting) -> list[Written] | None:
 
 
 def argument(tree: Node, setting: Setting) -> Written:
-    return (setting.vector if is_shaped(tree, setting) else setting.number)(tree, setting)
+    return (setting.given if is_shaped(tree, setting) else setting.number)(tree, setting)
 
 
 def expanded(definition: Definition, values: Sequence[Written], setting: Setting, read: Read) -> Written:
@@ -161,7 +165,8 @@ def call_of(tree: Node, setting: Setting, *, vector: bool, prefix: str = "") -> 
     if not is_declared and not prefix:
         setting.name("functions", key, f"{key} is a function", f"function {key}")
     if vector and not (is_declared if prefix else context.is_vector(own)):
-        setting.guess(f"the values of {key} are vectors", f"vector {key}")
+        verb, what = ("matrix", "matrices") if is_matrix_valued(tree, setting) and not prefix else ("vector", "vectors")
+        setting.guess(f"the values of {key} are {what}", f"{verb} {key}")
     kind: Kind = "Vector" if vector else "Int" if has(context.declared.integers, own) else "Real"
     form = fence.word + "".join(item.text for item in fence.inner if item.text in SEPARATORS)
     name = "grad_" * bool(prefix) + (own.head_name if indices else own.name) + "_inv" * bool(tree.text)
@@ -211,12 +216,14 @@ def other_norm(tree: Node, inside: Written, setting: Setting) -> Written:
     return _spelt(function(*(each.term for each in arguments)), tree.items, arguments[:1], setting)
 
 
-def opaque(tree: Node, setting: Setting, *, vector: bool) -> Written:
+def opaque(tree: Node, setting: Setting, *, vector: bool, matrix: bool = False) -> Written:
     """One unknown function of the letters in it, the same wherever it is spelled the same."""
     context, items, spelling = setting.context, tree.items, spell(tree.items)
     definitions = definitions_in(items, setting)
     texts = [items, *(each.value for each in definitions)]
     key, arguments = " where ".join(map(spell, texts)), [it for each in texts for it in _letters(each, setting)]
+    shape = "matrix" if matrix else "vector"
+    key += " as a matrix" if matrix else ""
     is_volatile = tree.kind == "order" or _is_volatile(items, setting)
     if is_volatile:  # no two O(x) are equal, nor one and the same in two terms of a sum
         token = items[0].where.tokens[items[0].where.start]
@@ -229,9 +236,9 @@ def opaque(tree: Node, setting: Setting, *, vector: bool) -> Written:
     random |= spelling in context.declared.randoms or any(is_random(it.term) for it in arguments)
     is_named = spelling in (context.declared.vectors if vector else context.declared.numbers)
     if is_volatile or not is_named or mentions(items) & _passed(setting):
-        what = "is a vector" if vector else "has a real value"
+        what = f"is a {shape}" if vector else "has a real value"
         if vector:
-            setting.guess(f"{spelling} {what}", f"vector {spelling}", "unstated")
+            setting.guess(f"{spelling} {what}", f"{shape} {spelling}", "unstated")
         else:
             setting.name("numbers", spelling, f"{spelling} {what}", f"real {spelling}", "unstated")
     is_abs = tree.kind == "apply" and tree.text == "Abs"

@@ -92,6 +92,9 @@ def quantifiers_of(ranges: Sequence[Items], body: Items, setting: Setting) -> Qu
             is_real = space == "\\mathbb{R}" or (space[:1] in ("[", "(") and "," in space and not is_counted)
             is_vector = bool(re.match(r"\\mathbb\{R\}\^\{?[^-+*]", space))
             is_vector |= setting.context.is_vector(own) and not (is_real or is_counted)
+            is_vector |= (
+                not has_relation(written) and not setting.context.in_directive and setting.context.is_shaped(own)
+            )
             is_integer = is_counted or (not is_real and (own.key in indices or has(declared.integers, own)))
             setting, name = setting.binding(
                 own, items, "vector" if is_vector else "int" if is_integer else "real", "all"

@@ -10,13 +10,13 @@ from checker.readers.latex.formula.forms import is_choice, symbols_in
 from checker.readers.latex.formula.tree import Node, node
 from checker.readers.latex.layout.items import Items, Unread, spell
 from checker.readers.latex.layout.places import spelling_of
-from checker.readers.latex.terms import binders, chance, sets
+from checker.readers.latex.terms import binders, chance, matrices, sets
 from checker.readers.latex.terms.calculus import calculus
-from checker.readers.latex.terms.dots import dotted_sum
+from checker.readers.latex.terms.dots import dotted_series, dotted_sum
 from checker.readers.latex.terms.leaves import call_of, expanded, opaque, other_norm, symbol_of
 from checker.readers.latex.terms.setting import Lexicon, Mismatch, Read, Setting
-from checker.readers.latex.terms.shapes import LINEAR, factors, is_column, is_shaped
-from checker.readers.latex.terms.standard import standard_call
+from checker.readers.latex.terms.shapes import LINEAR, factors, is_column, is_matrix_valued, is_shaped
+from checker.readers.latex.terms.standard import gradient, standard_call
 from checker.terms import E, make, num
 from checker.terms.parsing import exact_literal
 
@@ -28,7 +28,7 @@ _ORDERS |= {"\\Theta": "Theta"}
 
 
 def setting_for(lexicon: Lexicon, context: Context, near: Span) -> Setting:
-    return Setting(lexicon, context, near, number, vector)
+    return Setting(lexicon, context, near, number, vector, matrices.as_given, _total)
 
 
 def number(tree: Node, setting: Setting) -> Written:
@@ -84,6 +84,8 @@ def _number(tree: Node, setting: Setting) -> Written:
         if not setting.arguments and not setting.expanding:
             setting.lexicon.spellings.setdefault(read.term, spelling_of(tree.items, setting.lexicon.sources))
         return read
+    if read := matrices.of_sort("number", tree, setting):
+        return read
     if binders.is_binder(tree):
         return binders.binder(tree, setting, number)
     if tree.kind == "apply" and tree.text == "Abs" and sets.is_set(tree.parts[0].items, setting):
@@ -103,6 +105,8 @@ def _number(tree: Node, setting: Setting) -> Written:
             return call_of(tree, setting, vector=False)
         case "other" if any(item.text == "\\dots" for item in tree.items):
             return dotted_sum(tree.items, setting, number)
+        case "order" if tree.items[-1].text == "\\dots":
+            return dotted_series(tree.items, setting)
         case "order" if setting.is_expansion and (order := order_of(tree.items)) in ("O", "o"):
             return setting.made(str(order), setting.read(tree.items[1].inner), items=tree.items)
         case "order" if setting.regime and (order := order_of(tree.items)):
@@ -192,11 +196,19 @@ def _coefficient(tree: Node, setting: Setting) -> Written:
     return number(tree, setting)
 
 
-def _vector(tree: Node, setting: Setting) -> Written:
+def _total(tree: Node, setting: Setting, read: Read) -> Written | None:
     if chance.operator_of(tree, setting) == "Mean":
-        return chance.average(tree, setting, vector)
+        return chance.average(tree, setting, read)
     if binders.is_binder(tree) and (tree.text == "\\sum" or is_choice(tree.items)):
-        return binders.binder(tree, setting, vector)
+        return binders.binder(tree, setting, read)
+    return None
+
+
+def _vector(tree: Node, setting: Setting) -> Written:
+    if read := _total(tree, setting, vector) or matrices.of_sort("vector", tree, setting):
+        return read
+    if tree.kind == "derivative" and (read := gradient(tree, setting)):
+        return read
     match tree.kind, tree.text, tree.parts:
         case "apply", "*" | "/", (left, right):
             if tree.text == "/" or (is_shaped(left, setting) and not is_shaped(right, setting)):
@@ -206,9 +218,9 @@ def _vector(tree: Node, setting: Setting) -> Written:
             return setting.made(tree.text, *parts, items=tree.items, sign=tree.sign)
         case "other", _, _ if any(item.text == "\\dots" for item in tree.items):
             return dotted_sum(tree.items, setting, vector)
-        case "call", _, _:
+        case "call", _, _ if not is_matrix_valued(tree, setting):
             return call_of(tree, setting, vector=True)
         case "derivative", _, (call,) if tree.items[0].text == "\\nabla" and tree.items[1:] == call.items:
-            gradient = call_of(call, setting, vector=True, prefix="\\nabla ")
-            return setting.written(gradient.term, tree.items, *gradient.parts)
+            named = call_of(call, setting, vector=True, prefix="\\nabla ")
+            return setting.written(named.term, tree.items, *named.parts)
     raise Mismatch("there is no rule for it")

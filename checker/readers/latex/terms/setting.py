@@ -83,6 +83,8 @@ class Setting:
     near: Span  # stands in for the place of what has none
     number: Read  # the whole reader, for nested parts
     vector: Read
+    given: Read  # of a vector or a matrix that a function is given
+    total: Callable[[Node, "Setting", Read], Written | None]  # a sum or an expectation of such things, if it is one
     found: Findings = field(default_factory=Findings)
     bound: Mapping[str, Written] = field(default_factory=dict)  # by sums and quantifiers
     arguments: Mapping[str, Written] = field(default_factory=dict)  # of the definition that is being read

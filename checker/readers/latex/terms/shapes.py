@@ -1,12 +1,15 @@
 """Whether a formula is a number or a vector, before it is read."""
 
 from checker.proof.facts import is_vector
+from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import is_choice, symbols_in
+from checker.readers.latex.formula.symbols import Symbol
 from checker.readers.latex.formula.tree import Node
 from checker.readers.latex.layout.items import BLOCK, Unread, spell
 from checker.readers.latex.terms.setting import Setting
 
 LINEAR = ("+", "-", "neg")
+_MAPS = ("P", "T", "F", "G")  # whose values are vectors
 
 
 def is_shaped(tree: Node, setting: Setting) -> bool:
@@ -29,7 +32,9 @@ def is_shaped(tree: Node, setting: Setting) -> bool:
             keys = [own.key + "()"] if tree.kind == "call" else [own.key, own.pattern]
             for definition in filter(None, map(context.declared.definition, keys)):
                 return definition.key not in setting.expanding and _is_defined_as_shaped(definition.key, setting)
-            return context.is_shaped(own) and not (context.in_directive and not context.is_vector(own))
+            return context.is_shaped(own) and not (
+                context.in_directive and not context.is_vector(own) and not context.is_identity(own)
+            )
         case "apply" if tree.text == "*":
             shaped = [each for each in factors(tree) if is_shaped(each, setting)]
             is_dot = len(shaped) == 2 and tree.sign is not None and tree.sign.text == "\\cdot"
@@ -75,10 +80,24 @@ def is_column(tree: Node, setting: Setting) -> bool:
     if tree.kind == "derivative":
         return tree.items[0].text == "\\nabla" and not any(item.text == "^" for item in tree.items[1:3])
     own = next(symbols_in(tree.items), None) if tree.kind in ("symbol", "call") else None
-    is_value = tree.kind == "call" and own is not None and own.stem in ("P", "T", "F", "G")  # of a map
-    return own is not None and (
-        is_value or setting.context.is_vector(own) or setting.context.clues.sort(own) != "matrix"
-    )
+    is_value = tree.kind == "call" and own is not None and own.stem in _MAPS
+    if own is None or is_matrix_valued(tree, setting):
+        return False
+    return is_value or setting.context.is_vector(own) or setting.context.clues.sort(own) != "matrix"
+
+
+def is_matrix(own: Symbol, setting: Setting) -> bool:
+    if value := setting.arguments.get(own.key) or setting.bound.get(own.key):
+        return value.term.op == "entries"
+    return setting.context.is_matrix(own) or setting.context.is_identity(own)
+
+
+def is_matrix_valued(tree: Node, setting: Setting) -> bool:
+    """Of a symbol or a call."""
+    own = tree.symbol
+    if own is None or (tree.kind == "call" and own.stem in _MAPS and not has(setting.context.declared.matrices, own)):
+        return False
+    return is_matrix(own, setting)
 
 
 def factors(tree: Node) -> list[Node]:

@@ -9,7 +9,7 @@ from checker.readers.latex.formula.tree import Node, node
 from checker.readers.latex.layout.items import ROUND, Item, Items, spell, split_at
 from checker.readers.latex.terms.leaves import call_of
 from checker.readers.latex.terms.setting import Setting
-from checker.readers.latex.terms.shapes import is_shaped
+from checker.readers.latex.terms.shapes import is_column, is_shaped
 
 SPECIAL = {  # the operator, how many arguments it takes, and its name in words
     "\\Gamma": ("Gamma", 1, "Gamma"),
@@ -77,17 +77,42 @@ def _is_standard(own: Symbol, key: str, text: str, setting: Setting, *, is_evide
     return True
 
 
-def _derivative(items: Items, base: Items, order: int, setting: Setting) -> Written:
-    """The function is read at a parameter that no formula can mention."""
-    fence = items[-1]
-    point, name = setting.read(fence.inner), [Item("x", fence.where), *[Item("'", fence.where)] * 9]
+def gradient(tree: Node, setting: Setting) -> Written | None:
+    r"""`\nabla f(u)` of a function that is given by a formula. Of any other, it is a function of its own."""
+    call = tree.parts[0]
+    if tree.items[0].text != "\\nabla" or tree.items[1:] != call.items or call.kind != "call" or call.text:
+        return None
+    own, context, key = call.symbol, setting.context, "\\nabla " + spell(call.items[:-1])
+    if own is None or len(call.parts) != 1 or key in context.declared.vectors or not is_column(call.parts[0], setting):
+        return None
+    if not context.declared.definition(own.key + "()"):
+        printed = [each for each in context.clues.notation.formulas if each.key == own.key + "()"]
+        if context.in_directive or context.is_function(own) or len(printed) != 1:
+            return None
+        text = f"{own.key}({', '.join(printed[0].parameters)}) = {spell(printed[0].value)}"
+        setting.guess(f"{text} everywhere", f"let {text}")
+        declared = replace(context.declared, definitions=(*context.declared.definitions, *printed))
+        setting = replace(setting, context=replace(context, declared=declared))
+    point = setting.vector(call.parts[0], setting)
+    body, x = _at_a_parameter(call.items[:-1], call.items[-1], "vector", setting)
+    return setting.made("Gradient", body, x, point, items=tree.items)
+
+
+def _at_a_parameter(head: Items, fence: Item, op: str, setting: Setting) -> tuple[Written, Written]:
+    """The value of a function at a new variable, which no formula can mention, and that variable."""
+    name = (Item("x", fence.where), *[Item("'", fence.where)] * 9)
     own, letter = lone_symbol(name), lone_symbol(name[:1])
     assert own
     assert letter
-    x = setting.binding(letter, (), "real", "prime")[1]
+    x = setting.binding(letter, (), op, "parameter")[1]
     inside = replace(setting, arguments={**setting.arguments, own.key: x}, is_placed=False).knowing({own.key: x})
-    call = node("call", (*base, replace(fence, args=(tuple(name),))), symbol=lone_symbol(base))
-    body = standard_call(call, inside) or call_of(call, inside, vector=False)
+    call = node("call", (*head, replace(fence, args=(name,))), symbol=lone_symbol(head))
+    return standard_call(call, inside) or call_of(call, inside, vector=False), x
+
+
+def _derivative(items: Items, base: Items, order: int, setting: Setting) -> Written:
+    point = setting.read(items[-1].inner)
+    body, x = _at_a_parameter(base, items[-1], "real", setting)
     for _ in range(order - 1):
         body = setting.made("Derivative", body, x, x)
     return setting.made("Derivative", body, x, point, items=items)
