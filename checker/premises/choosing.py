@@ -42,7 +42,7 @@ class Chooser:
         self.left = countdown(most)
         self.posed: Callable[[Chosen], Step] = cache(lambda chosen: with_facts(step, self.facts(chosen)))
         self._look = cache(look_at)
-        self._found: dict[Sequent, Decided] = {}
+        self._found: dict[Sequent, tuple[float, Decided | None]] = {}  # with the time that was allowed
 
     def facts(self, chosen: Iterable[int]) -> tuple[Fact, ...]:
         return facts_of(self.offers[at] for at in chosen)
@@ -169,9 +169,10 @@ class Chooser:
 
     def _decided(self, chosen: Chosen, seconds: float) -> Decided | None:
         sequent = self.sequent(chosen)
-        if sequent not in self._found and seconds > 0 and (found := decided(sequent, seconds)):
-            self._found[sequent] = found
-        return self._found.get(sequent)
+        spent, found = self._found.get(sequent, (0.0, None))
+        if found is None and seconds > spent:
+            self._found[sequent] = seconds, (found := decided(sequent, seconds))
+        return found
 
     def _evidence(self, found: Decided | None) -> Evidence | None:
         wanted = ("proved", "vacuous") if self.step.is_absurd else ("proved",)
