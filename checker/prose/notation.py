@@ -13,6 +13,7 @@ from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import lone_symbol, read_symbol
 from checker.readers.latex.layout.items import ROUND, SQUARE, Items, Unread, lists_in, spell, split_at
 from checker.readers.latex.terms.expansions import sizes_in
+from checker.readers.latex.tex import vocabulary as known
 
 _CALCULUS = re.compile(
     r"\\int|\\lim_|\\frac\{(d|\\mathrm\{d\}|\\partial)[^{}]*(\{\d\})?\}\{(d|\\mathrm\{d\}|\\partial)"
@@ -56,12 +57,14 @@ def _definitions(links: list[Items]) -> Iterator[Definition]:
 
 
 def matrices_in(passage: Passage) -> set[str]:
-    """The capitals that stand in a trace, a determinant or the semidefinite order, or are made of outer products."""
+    """The capitals that stand in a trace, a determinant or before a transposed one, or are made of outer products."""
     found = set()
     for items in (each.items for each in passage.mentions):
         for part in lists_in(items):
             pairs = (pair for pair in pairwise(part) if pair[1].is_fence(ROUND, SQUARE))
             found |= {key for head, it in pairs if _MEASURE.fullmatch(spell([head])) for key in _capitals(it.inner)}
+        for term in split_at(items, *known.RELATIONS, *known.SIGNS, ","):
+            found |= _capitals(term) if re.search(rf"[A-Z]{_TRANSPOSE}$", spell(term)) else set()
         left, *others = split_at(items, "=", ":=")
         if others and lone_symbol(left) and re.search(rf"[a-z}}]{_TRANSPOSE}$", spell(others[-1])):
             found |= _capitals(left)

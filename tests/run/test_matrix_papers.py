@@ -45,7 +45,8 @@ def test_what_may_mean_something_else_is_not_established(verdicts, step):
         ("a symmetric matrix", r"u^\top M v = v^\top M u"),
         ("a positive semidefinite matrix", r"u^\top M u \ge 0"),
         ("an orthogonal matrix", r"\|Mu\|_2^2 = u^\top u"),
-        (r"a symmetric matrix, and $g(u) = u^\top M u$", r"\nabla g(u) = 2Mu"),
+        (r"a matrix, and $g(u) = u^\top M u$", r"\nabla g(u) = (M + M^\top) u"),
+        (r"a matrix with $M = U D U^\top$", r"U (D + D) U^\top = 2M"),
         ("an invertible matrix", r"M^{-1} (M + I) = I + M^{-1}"),
     ],
 )

@@ -145,6 +145,9 @@ def _is_call(cursor: Cursor, start: int, written: Written) -> bool:
         return not power and (is_list or context.is_called(symbol))
     if not power and symbol.key in context.declared.notation.standard | context.clues.notation.standard:
         return True
+    is_factor = context.is_vector(symbol) or context.clues.is_operand(symbol)
+    if has_sum(fence.inner) and is_factor and context.is_matrix(symbol) and not context.is_called(symbol):
+        return False
     if is_list:
         return not (power and power != "-1" and context.before_sum(symbol) == "factor")
     if ORDERS.fullmatch(symbol.stem) and symbol.stem != "\\omega" and not context.clues.is_operand(symbol):
