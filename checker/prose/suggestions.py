@@ -162,8 +162,13 @@ class _Step:
             for it in self._earlier(head)
             if it.relation and it.mention.is_display and not _is_value(it)
         }
+        earlier = {it for it in earlier if self._names_a_function(it)}
         close = [it for it in earlier if len(it.heads & heads) >= max(2, 0.7 * len(it.heads)) and it.kind != "aim"]
         return sorted(close, key=lambda it: (len(it.heads - heads), -it.mention.event, it.text))[:_MOST_RECALLED]
+
+    def _names_a_function(self, said: Said) -> bool:
+        """Or a sequence. Plain letters mostly mean something else in each lemma."""
+        return any(own.slots or self.site.setting.context.is_called(own) for own in symbols_in(said.items))
 
     def _offers(self, said: Said) -> Iterator[Suggested]:
         """Only a definition or another unit's result may be the step itself."""
