@@ -30,3 +30,9 @@ def paper(directives, step):
 )
 def test_what_may_mean_something_else_stays_opaque(read, directives, step):
     assert not any(each.sequent and has_analysis(each.sequent.goal) for each in read(paper(directives, step)))
+
+
+def test_a_printed_limit_that_a_directive_gives_claims_nothing(read):
+    statement = r"As $t \to 0$, we have \[ \sin t = O(t). \]"
+    steps = read(f"\\begin{{lemma}}\n% stepcheck: limit t \\to 0\n{statement}\n\\end{{lemma}}")
+    assert [each.sequent and each.sequent.goal.op for each in steps] == ["asymptotically"]

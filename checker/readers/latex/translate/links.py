@@ -93,6 +93,8 @@ def _regime(relation: Relation, scopes: Scopes) -> Regime | None:
 def _is_declaration(relation: Relation, setting: Setting, scopes: Scopes) -> bool:
     r"""`f : A \to B` and `x \mapsto x^2` claim nothing, nor does `n \to \infty` where a directive says so."""
     link, texts = relation.link, {item.text for item in relation.link.items}
+    if spell(link.items) in map(spell, setting.context.declared.notation.limits):
+        return True
     if link.relation.text == "\\to" and setting.regime and lone_symbol(link.left):
         tending = {"\\infty": setting.regime.large, "0": setting.regime.small}.get(spell(link.right), ())
         return setting.read(link.left).term in tending
