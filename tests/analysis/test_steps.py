@@ -19,7 +19,7 @@ from checker.search.analysis.proving import find_proof
 from checker.search.outcome import Decided
 from checker.search.theories import decide_structured
 from checker.search.theories.leaves import Leaves
-from checker.terms import ParseError, parse
+from checker.terms import ParseError, parse, symbol
 
 STEPS = sections("steps.txt")
 TRUE = [line for name, lines in STEPS.items() if name not in ("no value", "traps") for line in lines]
@@ -65,6 +65,20 @@ def test_a_constant_function_does_not_hide_an_argument_without_a_value():
 
     assert is_admitted("1")
     assert not is_admitted("-1")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Sum(1/2**i, (i, 1/2, oo)) == sqrt(2)",
+        "Limit(E[X*n], (n, oo)) == 0",
+        "Derivative(E[X*t**2], t, at=X) == 0",
+        "Sum(P[X > i], (i, 0, oo)) <= E[X]",
+    ],
+)
+def test_a_fractional_start_or_an_expectation_is_no_crash_or_hang(claim):
+    outcome = decide_structured(sequent_of(f"|- {claim}", NAMES | {"X": symbol("X", random=True)}), 3)
+    assert not isinstance(outcome, Decided) or outcome.judgement.verdict != "proved"
 
 
 def test_a_missing_condition_of_regularity_is_named():

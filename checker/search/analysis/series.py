@@ -38,6 +38,8 @@ def evaluate_series(state: Calculation, series: Term) -> Term | None:
     if start is not ZERO:  # from 0 on, an exponent is a sum of natural numbers
         shift: dict[str, Value] = {"f": (i, body), "m": start, "k": start}
         shifted = state.conclusion("series_shift", **shift).args[1]
+        if shifted.args[2] is not ZERO:
+            return None
         return shifted if state.evaluate(shifted) and state.law("series_shift", **shift) else None
     parts = guess(lambda: list(_standard_parts(algebra, algebra.of(body))))
     found = [(each.factor, _from_zero(state, each, i)) for each in parts or ()]

@@ -13,7 +13,7 @@ from checker.kernel.theories.rules import Premise, lacking_values
 from checker.kernel.verdict import Rejected
 from checker.search.analysis.hypotheses import definition_of, instances_for
 from checker.search.theories.state import LINEAR, PLAIN, Found, ProofState, Search, Tactic, Value
-from checker.terms import ZERO, IllSorted, Term, applied, equal, is_scalar, less, make, sort_of, substitute
+from checker.terms import ZERO, Captured, IllSorted, Term, applied, equal, is_scalar, less, make, sort_of, substitute
 
 Method = Callable[["Calculation", Term], object]
 
@@ -99,9 +99,12 @@ class Calculation(ProofState):
     def _once(self, task: str, term: Term, method: Method) -> object:
         if (key := (task, term)) in self.busy or key in self.failed:
             return None
+        self.search.leaves.left()
         self.busy.add(key)
         try:
             result = method(self, term)
+        except Captured:  # a guess has put something random where it cannot be
+            result = None
         finally:
             self.busy.remove(key)
         if not result:
