@@ -8,6 +8,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from checker.terms.domains import partial_parts
 from checker.terms.matrices import Shape, frobenius_product, is_zero, matmul, transposed
 from checker.terms.operators import BINDERS, RELATIONS
 from checker.terms.printing import spelling
@@ -41,6 +42,9 @@ class Mismatch(IllSorted):
 
 def with_shapes(sequent: Sequent) -> Sequent:
     """The same step. Raises Mismatch, or IllSorted for what cannot be said of matrices."""
+    for part in subterms(sequent.goal, *sequent.hypotheses):
+        if part.op in _SIZES and partial_parts(part):  # the size replaces it, and always has a value
+            raise IllSorted(f"{part.args[0]} may have no value; ask for the size of one of its letters")
     goal, *hypotheses = shaped([sequent.goal, *sequent.hypotheses], sequent.hypotheses)
     hypotheses += proper_sizes(goal, *hypotheses)
     return Sequent(variables_of(*sequent.variables, goal, *hypotheses), tuple(dict.fromkeys(hypotheses)), goal)

@@ -225,6 +225,12 @@ def test_declared_shapes_that_do_not_fit():
     assert verdict(sequent) == "unknown"
 
 
+@pytest.mark.parametrize("line", ["|- rows(A**-1) == rows(A)", "rows(A**-1) == 2 |- det(A) != 0"])
+def test_a_size_does_not_hide_a_part_without_a_value(line):
+    with pytest.raises(IllSorted, match="may have no value"):
+        with_shapes(read(line))
+
+
 def test_two_quantifiers_may_range_over_different_dimensions():
     both = "forall(norm(A@x) >= 0, (x, vector)); forall(norm(A.T@x) >= 0, (x, vector))"
     assert verdict(read(f"{both} |- rows(A) == cols(A)")) != "proved"
