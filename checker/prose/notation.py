@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise, product
 
 from checker.prose.passages import Passage
 from checker.readers.latex.directives.declarations import definition_in, ties_in
@@ -19,6 +19,12 @@ _CALCULUS = re.compile(
     r"\\int|\\lim_|\\frac\{(d|\\mathrm\{d\}|\\partial)[^{}]*(\{\d\})?\}\{(d|\\mathrm\{d\}|\\partial)"
 )
 _DIFFERENTIATING = re.compile(r"differentiat|derivative|taylor|chain rule|product rule|quotient rule")
+_LIST = r"¤(\s*(,|,?\s*and)\s*¤)*"
+_DEPENDING = re.compile(
+    rf"(?P<subjects>{_LIST}),?\s+((?!not\b|never\b)[a-z-]+\s+){{0,5}}"
+    rf"(depend\w*(\s+\w+ly)?\s+(up)?on|functions?\s+of|var(y|ies|ying)\s+with)\s+([a-z]+\s+){{0,2}}(?P<variables>{_LIST})"
+)
+_INTEGRATOR = r"(measure|process|brownian motion|(semi)?martingale|distribution function)"
 _LIMITING = re.compile(r"expan[ds]|taylor|stirling|asymptotic|\blarge\b|\bsmall\b|\btends?\b|\bgrows\b|infinity")
 _TRANSPOSE = r"\^(T|\{\\top\}|\{\\math(rm|sf)\{T\}\})"
 _CAPITAL = re.compile(r"[A-DF-JMP-SU-Z]|\\(Sigma|Lambda|Phi|Psi|Omega|Theta|Pi)")
@@ -38,13 +44,25 @@ def notation_of(passage: Passage) -> Notation:
     text = " ; ".join(map(spell, formulas))
     ties = {tie for each in links for tie in ties_in(each)}
     ties |= set(re.findall(r"\\frac\{(?:d|\\partial) ?(\\?[A-Za-z]+)\}\{(?:d|\\partial) ?(\\?[A-Za-z]+)\}", text))
+    ties |= set(_ties_in_words(passage))
     standard = _standard(formulas, text, passage.words)
     has_matrices = bool(_MATRIX_WORDS.search(passage.words) or _MATRIX_ALGEBRA.search(text))
     if has_matrices and not re.search(r"(^|; )I(_\w)?:?=[^;]{6}|\\in I\b", text):
         standard |= set(IDENTITIES)
     is_worked_out = "\\nabla" in text and not _INEQUALITY.search(text)  # the laws of convexity name the gradient
     defined = tuple(_definitions(links)) if has_matrices and is_worked_out else ()
-    return Notation(frozenset(standard), frozenset(ties), _limits(formulas, passage.words), defined, has_matrices)
+    limits = _limits(formulas, passage.words)
+    return Notation(frozenset(standard), frozenset(ties), limits, defined, has_matrices, _integrators(passage))
+
+
+def _integrators(passage: Passage) -> frozenset[str]:
+    called = (
+        each
+        for each in passage.mentions
+        if re.search(rf"\b{_INTEGRATOR} $", each.before)
+        or re.match(rf"\s*(be|is|denotes?) ([a-z-]+ ){{0,4}}{_INTEGRATOR}\b", each.after)
+    )
+    return frozenset(own.stem for each in called for own in islice(symbols_in(each.items), 1))
 
 
 def _definitions(links: list[Items]) -> Iterator[Definition]:
@@ -80,6 +98,21 @@ def _capitals(items: Items) -> set[str]:
         elif (written := read_symbol(items, at)) and _CAPITAL.fullmatch(written.symbol.stem):
             found.add(written.symbol.key)
     return found
+
+
+def _ties_in_words(passage: Passage) -> Iterator[tuple[str, str]]:
+    """As in "$x$ and $y$ depend on $t$"."""
+    for found in _DEPENDING.finditer(passage.words):
+        subjects, variables = (
+            {
+                key
+                for each in passage.mentions
+                if each.offset in range(*found.span(side))
+                for key in mentions(each.items)
+            }
+            for side in ("subjects", "variables")
+        )
+        yield from product(subjects, variables)
 
 
 def _standard(formulas: list[Items], text: str, words: str) -> set[str]:

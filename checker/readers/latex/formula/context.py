@@ -22,6 +22,7 @@ class Notation:
     limits: tuple[Items, ...] = ()  # where O and o hold, as in x \to 0
     formulas: tuple["Definition", ...] = ()  # of the functions whose gradients the text works out
     has_matrices: bool = False  # the text multiplies, inverts or compares some
+    integrators: frozenset[str] = frozenset()  # the stems of what the text calls a measure or a process
 
 
 class Clues(Protocol):

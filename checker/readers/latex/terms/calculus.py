@@ -1,5 +1,6 @@
 """Integrals, limits, series and derivatives. Each reader raises Unread for what is better left opaque."""
 
+import re
 from dataclasses import replace
 
 from checker.proof.facts import is_integer
@@ -22,6 +23,7 @@ _LINES = {"\\mathbb{R}": MINUS_INFINITY, "\\mathbf{R}": MINUS_INFINITY}
 _LINES |= {f"\\mathbb{{R}}{mark}": ZERO for mark in ("_{+}", "^{+}", "_{\\ge0}", "_{>0}")}
 ARROWS = {"\\to": "", "\\downarrow": "above", "\\searrow": "above", "\\uparrow": "below", "\\nearrow": "below"}
 _MARKS = {"+": "above", "^{+}": "above", "_{+}": "above", "-": "below", "^{-}": "below", "_{-}": "below"}
+_GREEK_VARIABLES = ("\\theta", "\\phi", "\\varphi", "\\tau", "\\xi", "\\eta", "\\zeta", "\\omega")
 _COUNTERS = ("i", "j", "k", "l", "m", "n", "N", "\\ell")
 
 
@@ -122,9 +124,20 @@ def _integral(items: Items, scripts: dict[str, Items], body: Items, setting: Set
     if any(each not in body for each in integrand):  # a fraction has lost its differential
         inside = replace(inside, is_placed=False)
     read = _read(integrand, x, inside)
+    if _may_be_measure(name, setting, is_shown=x.term in read.term.variables):
+        raise Unread(f"{spell(name)} may be a measure or a process")
     if not all(map(setting.context.is_number, symbols_in(integrand))):
         _varying(read, x)
     return setting.made("Integral", read, x, *ends, items=items)
+
+
+def _may_be_measure(name: Items, setting: Setting, *, is_shown: bool) -> bool:
+    r"""As in `d\mu`, `dF` and `dW_t`. A real variable is declared, has a usual name, or is shown in the integrand."""
+    own, declared = lone_symbol(name), setting.context.declared
+    assert own
+    is_plain = re.fullmatch("[a-z]", own.stem) or own.stem in _GREEK_VARIABLES
+    is_called = own.stem in setting.context.clues.notation.integrators
+    return is_called or has(declared.randoms, own) or not (is_shown or is_plain or has(declared.stated, own))
 
 
 def tending(arrow: Items, whole: Items, setting: Setting) -> tuple[Setting, Written, Written]:

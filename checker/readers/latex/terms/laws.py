@@ -32,7 +32,7 @@ FIELD = re.compile(r"\\math(cal|scr|frak)\{[FGH]\}")
 def has_law(subject: Items, law: Items, setting: Setting) -> Written:
     """Raises Unread."""
     fence = law[-1] if law and law[-1].text == FENCE else None
-    name = re.sub(r"\\(math|text|operator)[a-z]*|\W", "", spell(law[:-1] if fence else law)).lower()
+    name = re.sub(r"\\(math|text|operator)[a-z]*|[\\{}.\s]", "", spell(law[:-1] if fence else law)).lower()
     op = next((op for op, (names, _) in _LAWS.items() if re.fullmatch(names, name)), None)
     inner = fence.inner if fence else ()
     if fence and (op == "uniform" or not name) and _SIGNS.fullmatch(spell([fence])):
