@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from checker.proof.facts import Fact, bound_in
 from checker.proof.premises import Premise
 from checker.proof.relevance import names_in
+from checker.prose.conventions import other_conventions, unusual_variances
 from checker.prose.evident import follows
 from checker.prose.overreach import heads_of, overreach
 from checker.prose.passages import Mention, Passage
@@ -132,6 +133,7 @@ def doubts_at(site: Site, mention: Mention, passage: Passage, role: Role | None,
     ):
         return Doubts((), tuple(_about_numbers(site, mention, passage)))
     texts = [*_against_proof(site, mention, passage, role), *_of_sorts(site, passage)]
+    texts += other_conventions(site, passage) if role != "hypothesis" else ()
     texts += surplus(site, passage, everything) if mention.in_statement and role != "hypothesis" else ()
     premises = (Premise("reading", text, None, "claim") for text in dict.fromkeys(texts))
     return Doubts(tuple(premises), tuple(dict.fromkeys(_against_refutation(site, mention, passage, role))))
@@ -194,6 +196,8 @@ def _against_refutation(site: Site, mention: Mention, passage: Passage, role: Ro
     yield from _of_symbols(site, own, passage)
     yield from _of_reasons(site, mention, passage, own)
     yield from _of_reading(site)
+    yield from (f"whether {each}" for each in other_conventions(site, passage))
+    yield from unusual_variances(site)
     if site.setting.regime or site.setting.context.declared.unknowns:  # such a step is not posed again with the text
         others = (each for each in passage.mentions if each.relations and cue_of(each) not in ("", "concludes"))
         for other in (each for each in others if each is not mention and mentions(each.items) & own):
@@ -463,6 +467,8 @@ def _of_sorts(site: Site, passage: Passage) -> Iterator[str]:
                 if name in (symbol.stem, symbol.family) and symbol.key in mentions(mention.items)
             ):
                 is_settled = has(context.declared.randoms | context.declared.constants, symbol) or not is_averaged
-                is_weak = has(context.declared.stated, symbol) and not re.search("complex|matri", around)
+                is_weak = has(context.declared.stated, symbol) and not re.search(
+                    "complex|matri|operator|quaternion", around
+                )
                 if not (is_settled if trait == "random" else is_weak):
                     yield f"{symbol.key} is a fixed real number, though the text has it be {_KINDS[trait]}"

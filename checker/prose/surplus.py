@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from math import floor
 
 from checker.proof.identity import difference
 from checker.prose.evident import follows
@@ -24,7 +25,7 @@ from checker.readers.latex.terms.quantifiers import split_quantifiers
 from checker.readers.latex.terms.setting import Setting
 from checker.readers.latex.translate.formulas import statement_in
 from checker.readers.latex.translate.prose import Site
-from checker.terms import ONE, RELATIONS, ZERO, Term, at_most, conjuncts, less, substitute, subterms
+from checker.terms import ONE, RELATIONS, ZERO, Term, at_most, conjuncts, less, num, oriented, substitute, subterms
 
 _LISTED = r"(?:\s*(?:,|,?\s*and)\s*¤)*"
 _REAL_AFTER = re.compile(rf"{_LISTED}\s*(be|is|are) (an? |two |three )?(real(s| numbers?)?|integers?)\s*([,.]|$)")
@@ -34,19 +35,24 @@ _SAYS_MORE = re.compile(r"®|\b(small|large[rs]?t?|smaller|enough|suitabl\w+|abo
 _DESCRIBES = re.compile(r"\b(that(?! [¤§])|which|whose|their|it is|they are|summing|and the)\b")
 _OPPOSITES = {"convex": "concave", "concave": "convex", "increasing": "decreasing", "decreasing": "increasing"}
 _ON = re.compile(r"\b(convex|concave|lipschitz|smooth|\w*creasing)( continuous)?( function)? on (the interval )?$")
+_ON_HALF_LINE = re.compile(r"\s*(be|is) [a-z -]+ on the (?P<sign>positive|non-?negative) (reals?|axis|half|numbers)")
 _ABSOLUTE = re.compile(r"\b(absolute|universal|numerical)( positive)? constants? (¤\s*(,|and)\s*)*$")
+_ABSOLUTE_AFTER = re.compile(rf"{_LISTED}\s*(be|is|are) (an? |some )?(positive )?(absolute|universal|numerical)\b")
 _FREE_OF = re.compile(
     r"\b(independent(ly)? of|not depend(ing)? on|uniform(ly)? (in|over)( all)?) (¤\s*(,|and|or)\s*)*$"
 )
 _ONLY_ON = re.compile(r"\bdepend\w* (only on|on (?=¤[¤, and]* (only|alone)))\s*(?P<list>¤(\s*(,|,? and)\s*¤)*)")
 _EXAMPLE = re.compile(r"\b(for (example|instance)|e\.g|typically|usually|in practice|resp)\b[.,\s]*$")
 _EVERY = re.compile(r"\b(any|every|all|each)( (positive|non-?negative|real|number|constant)s?)* $")
+_EVERY_AFTER = re.compile(rf"{_LISTED}\s*(be|is|are) (any|(an )?arbitrary)\b")
 _WEAKER = r"(?<!quasi-)(?<!quasi)(?<!log-)(?<!locally )(?<!locally ¤-)"
 _NAMES = {
     "convex": "convex|linear|affine", "concave": "concav|linear|affine", "lipschitz": "lipschitz|contract|expansive",
     "smooth": "smooth|lipschitz", "increasing": "creasing|monoton", "decreasing": "creasing|monoton",
 }  # fmt: skip
+_LESS_INDEPENDENT = re.compile(r"\b(uncorrelated|exchangeable|(pairwise|conditionally)[ -]independent)\b")
 _ANY_NORM = re.compile(r"\b(any|every|arbitrary|general) norm\b")
+_SIGNED = re.compile(rf"{_LISTED}\s*(be|is) (?P<sign>positive|non-?negative)\b")
 _ANY_RANDOM = re.compile(r"\b(any|every|all|arbitrary) (two )?(bounded |real |real-valued )?random variables\b")
 
 
@@ -65,6 +71,7 @@ def surplus(site: Site, passage: Passage, everything: str) -> Iterator[str]:
     yield from _of_properties(site, worded, stated, supposed, words)
     yield from _of_domains(site, stated)
     yield from _of_constants(site, stated, words)
+    yield from _of_one_of(site, stated)
     yield from _of_some(site, stated, supposed)
     yield from _of_sorts(site, stated, words)
 
@@ -111,9 +118,21 @@ def _of_sorts(site: Site, stated: Sequence[Mention], words: str) -> Iterator[str
     is_independent = any(each.verb == "independent" for each in site.relation.directives)
     if is_independent and _ANY_RANDOM.search(words) and not re.search(r"independent|i\.?i\.?d", words):
         yield "the random variables are independent, though the text has any"
+    if is_independent and (weaker := _weaker_than_independent(site, words)):
+        yield f"the random variables are mutually independent, though the text has '{weaker}'"
     bases = (each.text for each in site.relation.directives if each.verb == "log" and "e" not in each.text)
     if "natural log" in words and "\\ln" not in spell([item for each in stated for item in each.items]):
         yield from (f"\\log is to base {each}, though the text has the natural logarithm" for each in bases)
+
+
+def _weaker_than_independent(site: Site, words: str) -> str | None:
+    """The word for it, if the statement has no plain independence as well."""
+    found = _LESS_INDEPENDENT.search(words)
+    if not found or re.search(r"independent|i\.?i\.?d", _LESS_INDEPENDENT.sub("", words)):
+        return None
+    lists = (each.items for each in site.relation.directives if each.verb == "independent")
+    is_pairs = all(len(split_at(each, ",")) == 2 and "\\dots" not in spell(each) for each in lists)
+    return None if is_pairs and "pairwise" in found[0] else found[0]
 
 
 def _of_ranges(
@@ -129,6 +148,8 @@ def _of_ranges(
     means = {each.args[0] for each in said if each.op in RELATIONS and each.args[0].op == "Mean"}
     printed = [it for each in supposed for it in _conditions(each.items, site)]
     said += printed
+    strict = (each.args for each in map(oriented, said) if each.op == "<" and each.args[1].op == "int")
+    said += [at_most(num(floor(low.value) + 1), name) for low, name in list(strict) if low.op == "num"]
     counts = (name for name in in_words if name.op == "int" and follows([at_most(ZERO, name)], said))
     said += [at_most(ONE, name) for name in counts]  # an author may count from 1
     ranged = in_words | {name for each in printed if len(each.variables) == 1 for name in each.variables}
@@ -177,7 +198,9 @@ def _of_choices(site: Site, stated: Sequence[Mention]) -> Iterator[str]:
         is_assumed = (printed := _conditions(mention.items, site)) and follows(printed, assumed)
         if is_assumed and (word := _EXAMPLE.search(mention.before)):
             yield f"the text requires {spell(mention.items)}, though it says '{word[1]}'"
-        is_any = not mention.relations and (_EVERY.search(mention.before) or _is_unbounded(mention))
+        is_any = not mention.relations and (
+            _EVERY.search(mention.before) or _EVERY_AFTER.match(mention.after) or _is_unbounded(mention)
+        )
         for name in filter(None, map(lone_symbol, split_at(mention.items, ","))) if is_any else ():
             if not name.slots and declared.definition(name.key) and name.key not in equated:
                 yield f"{name.key} has the one value of its `let`, though the text speaks of any"
@@ -280,14 +303,27 @@ def _of_domains(site: Site, stated: Sequence[Mention]) -> Iterator[str]:
     if not any(each.verb == "assume" and _property(each.text) for each in site.relation.directives):
         return
     spellings, assumed = site.setting.lexicon.spellings, [each.body for each in site.assumed if each.is_plain]
-    arguments = {it for each in subterms(site.goal) if each.op == "call" for it in each.args if not it.args}
-    for mention in (each for each in stated if _ON.search(each.before)):
-        for argument in arguments:
-            name = str(argument) if argument.op == "num" else spellings.get(argument, "")
+    for subject, interval in _intervals(stated):
+        calls = (each for each in subterms(site.goal) if each.op == "call")
+        for argument in {it for each in calls if subject in ("", spellings.get(each.name)) for it in each.args}:
+            is_number = argument.op == "num" or (argument.op == "neg" and argument.args[0].op == "num")
             with suppress(Unread):
-                within = _conditions(items_of(f"{name} \\in {spell(mention.items)}"), site)
-                if spell(mention.items)[:1] in ("(", "[") and not follows(within, assumed):
-                    yield f"the property also holds at {name}, which may lie outside {spell(mention.items)}"
+                name = str(argument) if is_number else spellings.get(argument, "")
+                within = _conditions(items_of(f"{name} \\in {interval}"), site)
+                if (is_number or not argument.args) and interval[:1] in ("(", "[") and not follows(within, assumed):
+                    yield f"the property also holds at {name}, which may lie outside {interval}"
+
+
+def _intervals(stated: Sequence[Mention]) -> Iterator[tuple[str, str]]:
+    r"""Each with its function, if that is plain: "convex on [0, 1]", "on the positive reals", `f : [0, 1] \to ...`."""
+    for mention in stated:
+        if _ON.search(mention.before):
+            yield "", spell(mention.items)
+        if word := _ON_HALF_LINE.match(mention.after):
+            yield spell(mention.items), "(0,\\infty)" if word["sign"] == "positive" else "[0,\\infty)"
+        parts = split_at(mention.items, ":", "\\colon", "\\to")
+        if len(parts) == 3 and lone_symbol(parts[0]):
+            yield spell(parts[0]), spell(parts[1])
 
 
 def _of_constants(site: Site, stated: Sequence[Mention], words: str) -> Iterator[str]:
@@ -304,7 +340,7 @@ def _of_constants(site: Site, stated: Sequence[Mention], words: str) -> Iterator
     }
     barred = depends - allowed if allowed else set()
     for mention in stated:
-        if _ABSOLUTE.search(mention.before):
+        if _ABSOLUTE.search(mention.before) or _ABSOLUTE_AFTER.match(mention.after):
             values = (each for each in _values(mention.items, site) if each.args)
             barred |= {name for each in values for name in each.variables}
             barred |= {it for it in _values(mention.items, site) if _is_renamed(it, mention, site)}
@@ -318,6 +354,18 @@ def _is_renamed(value: Term, mention: Mention, site: Site) -> bool:
     """Whether a `let` makes the symbol stand for another."""
     definition = site.setting.context.declared.definition
     return value in value.variables and any(definition(key) for key in mentions(mention.items[:1]))
+
+
+def _of_one_of(site: Site, stated: Sequence[Mention]) -> Iterator[str]:
+    """The words ask a sign of one of several numbers, and the directives give it to all."""
+    assumed = [each.body for each in site.assumed if each.is_plain]
+    for first in (each for each in stated if re.search(r"\bone of( the \w+)? $", each.before)):
+        if word := _SIGNED.match(first.after):
+            listed = (each for each in stated if 0 <= each.offset - first.offset <= word.end())
+            order = less if word["sign"] == "positive" else at_most
+            signs = [order(ZERO, it) for each in listed for it in _values(each.items, site)]
+            if signs[1:] and follows(signs, assumed):
+                yield f"each is {word['sign']}, though the text asks that of one"
 
 
 def _of_some(site: Site, stated: Sequence[Mention], supposed: Sequence[Mention]) -> Iterator[str]:

@@ -146,6 +146,77 @@ PAIRS = {
         "independent",
         "two",
     ),
+    "the differential of a measure": (r"LEMMA <<assume T > 0>> $\int_0^T 2 \, d@ = 2T$. END", "t", r"\mu"),
+    "the differential of a process": (r"LEMMA <<assume T > 0>> $\int_0^T d@ = T$. END", r"\theta", "W_t"),
+    "a differential that the words explain": (
+        r"LEMMA <<assume T > 0>> Let $W$ be a @. Then $\int_0^T W \, dW = T^2/2$. END",
+        "variable",
+        "Brownian motion",
+    ),
+    "a marked law": (
+        r"LEMMA <<random X>> Let $X \sim \mathcal{N}@(0, 1)$. <!given> Then $\mathbb{E}[X] = 0$. END",
+        "",
+        "^+",
+    ),
+    "a negated law": (
+        r"LEMMA <<random X>> Let $X \sim @\mathrm{Exp}(1)$. <!given> Then $\mathbb{E}[X] = 1$. END",
+        "",
+        "-",
+    ),
+    "operators": (r"LEMMA <<real a, b>> Let $a$ and $b$ be @. Then $ab = ba$. END", "numbers", "operators"),
+    "a letter that varies": (
+        r"LEMMA <<real t, x>> Suppose that $x$ @ on $t$. Then $\frac{d}{dt}(t x) = x$. END",
+        "does not depend",
+        "depends",
+    ),
+    "a Gaussian's parameter": (
+        r"LEMMA <<random X>> Let $X \sim \mathcal{N}(0, 2)$, with @ $2$. <!given> Then $\mathbb{E}[X^2] = 2$. END",
+        "variance",
+        "standard deviation",
+    ),
+    "a rate or a mean": (
+        r"LEMMA <<random X>> Let $X \sim \mathrm{Exp}(2)$, with @ $2$. <!given> Then $\mathbb{E}[X] = 1/2$. END",
+        "rate",
+        "mean",
+    ),
+    "trials or failures": (
+        r"LEMMA <<random X>> Let $X \sim \mathrm{Geo}(1/2)$ count the @. <!given> Then $\mathbb{E}[X] = 2$. END",
+        "trials",
+        "failures",
+    ),
+    "less than independent": (
+        r"LEMMA <<random X, Y, Z>> <<independent X, Y, Z>> <<assume 0 \le X \le 1, 0 \le Y \le 1, 0 \le Z \le 1>>"
+        r" Let $X, Y, Z$ be @ independent, with values in $[0, 1]$."
+        r" Then $\mathbb{E}[XYZ] = \mathbb{E}[X] \mathbb{E}[Y] \mathbb{E}[Z]$. END",
+        "mutually",
+        "pairwise",
+    ),
+    "a domain before an arrow": (
+        r"LEMMA <<convex f>> Let $f : [0, @] \to \mathbb{R}$ be convex. Then $f(2) + f(4) \ge 2 f(3)$. END",
+        "4",
+        "1",
+    ),
+    "a half line in words": (
+        r"LEMMA <<increasing f>> Let $f$ be increasing on the positive reals. Then $f(@) \le f(2)$. END",
+        "1",
+        "-1",
+    ),
+    "a sign of one of two": (
+        r"LEMMA <<assume a > 0, b > 0>> Let @ of $a$ and $b$ be positive. Then $a + b > 0$. END",
+        "each",
+        "at least one",
+    ),
+    "an integer above a bound": (
+        r"LEMMA <<integer n>> <<assume n \ge 3>> Let $n$ be an integer greater than @. Then $n^2 \ge 3n$. END",
+        "two",
+        "one",
+    ),
+    "a constant that is called universal": (
+        r"LEMMA <<assume a > 0>> <<exists C for a>> For $a > 0$ we have $a \le C$, where $C$ is a @ constant. END",
+        "suitable",
+        "universal",
+    ),
+    "any constant": (r"LEMMA <<real x>> <<let c = 2>> Let $c$ be @. Then $c x^2 \ge 0$. END", "two", "any constant"),
     "dots that count down": (TERMS + r"$a_n + \dots + a_{n-k} = @$. END", r"\sum_{i=n-k}^n a_i", "0"),
     "dots between two letters": (TERMS + r"<<assume @>> $a_n + \dots + a_k = \sum_{i=n}^k a_i$. END", "n < k", "n > k"),
     "dots that skip": (TERMS + r"$a_@ + a_3 + \dots + a_n = a_@ + \sum_{i=3}^n a_i$. END", "2", "1"),
@@ -187,6 +258,19 @@ def test_words_that_explain_a_symbol_claim_nothing(check):
 def test_a_formula_that_is_not_claimed_of_all_reals_is_not_refuted(check, statement):
     run = check(f"LEMMA <<real a, b>> {statement} END")
     assert run.exit == 1 and not run.counts["refuted"]
+
+
+@pytest.mark.parametrize(
+    ("law", "claim"),
+    [
+        (r"\mathcal{N}(0, 2)$, with standard deviation $2", r"\mathbb{E}[X^2] = 4"),
+        (r"\mathcal{N}(0, \sigma)", r"\mathbb{E}[X^2] = \sigma^2"),
+        (r"\mathrm{Geo}(1/2)$ count the failures before $H", r"\mathbb{E}[X] = 1"),
+    ],
+)
+def test_a_law_with_another_convention_is_not_refuted(check, law, claim):
+    run = check(rf"LEMMA <<random X>> <<assume \sigma > 0>> Let $X \sim {law}$. <!given> Then ${claim}$. END")
+    assert run.counts["unsupported"] == 1 and not run.counts["refuted"]
 
 
 def test_a_count_of_entries_is_no_norm(check):
