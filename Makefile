@@ -13,7 +13,7 @@ report: $(VENV)/.runs
 	$(BIN)/stepcheck verify --format html --output build/report.html $(ARGS)
 
 test: $(VENV)/.tests
-	$(BIN)/pytest -q $(ARGS)
+	$(BIN)/pytest -q --numprocesses auto $(ARGS)
 
 # A fault in an old library can make a false claim pass, so the oldest that we admit must meet the traps.
 lowest: | $(BIN)/python

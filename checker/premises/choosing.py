@@ -117,6 +117,9 @@ class Chooser:
 
     def _promising(self) -> Iterator[Chosen]:
         """Sets under which no sample fails: signs alone, signs and one fact, and then all."""
+        if not self.step.surveyed:  # earlier steps can prove it outright, so they come before any premise
+            derived = tuple(at for at in self.relevant if not isinstance(self.offers[at], Suggested))
+            yield from (each for each in dict.fromkeys([derived[:1], derived]) if self.look(each) != "fails")
         if self.look(self.signs) == "holds":
             yield self.signs
         if (look := self.look(self.relevant)) == "fails":

@@ -32,6 +32,8 @@ _BESIDE = pattern(
     rf"(?<!in )(?<!on )(?<!mean ){_LIST},? (?:an?|the|with|of|for|having|whose)\b[a-z -]{{0,40}}$|{_LIST} $"
 )
 _WRITTEN = pattern(rf"\b(?:writ(?:e|ing)|by) {_LIST} (?:for )?(?:[a-z]+ ){{0,3}}$")
+# The verb is left out of a second clause, as in "let ¤ be an integer and ¤ a positive real".
+_ELIDED = pattern(rf"[a-z],? and (?:the )?{_LIST} (?:an? )?(?:(?!{_VERB})[a-z-]+,? ){{0,3}}$")
 _CLAUSE = pattern(rf"{_LIST} (?:is|are|be|denotes?)\b")
 
 
@@ -52,7 +54,12 @@ class Sentence:
         is_predicate = re.search(rf"{_VERB} (?:(?:also|both|strictly|all) )*$", before) and not after.startswith(" f")
         if may_precede and not is_predicate and (found := _NAMED_AFTER.match(after)):
             return self.formulas(found[1]), True
-        if found := _WITH.search(before) or _WRITTEN.search(before) or _NAMED_BEFORE.search(before):
+        if (
+            found := _ELIDED.search(before)
+            or _WITH.search(before)
+            or _WRITTEN.search(before)
+            or _NAMED_BEFORE.search(before)
+        ):
             return self.formulas(found[1]), False
         if re.search(r"\b(both|all|each)( \w+)? $", before):
             return self.formulas(before), False

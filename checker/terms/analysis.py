@@ -66,6 +66,8 @@ def against_infinity(op: str, term: Term, infinity: Term) -> Term:
         body, *scope = term.args
         sign = less(ZERO, body) if infinity is INFINITY else less(body, ZERO)
         return make("and", make("eventually", sign, *scope), equal(make("Limit", 1 / body, *scope), ZERO))
-    if (op, infinity) in (("<", INFINITY), (">", MINUS_INFINITY)) and (term.op in BINDERS or term.op == "Mean"):
+    if (op, infinity) in (("<", INFINITY), (">", MINUS_INFINITY)) and term.op in BINDERS:
         return equal(term, term)
+    if term.op == "Mean":
+        raise IllSorted("every expectation is taken to be finite, so this can be neither claimed nor denied")
     raise IllSorted("oo is not a number; it ends a range, or stands in `Limit(...) == oo` or `Sum(...) < oo`")

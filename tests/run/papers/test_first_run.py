@@ -144,3 +144,8 @@ def test_a_proof_finds_its_statement_through_a_macro_that_makes_a_link(check):
     \begin{proof}[Proof of \lemref{a}] \[ x \le x^2 \] QED"""
     ((owner, result),) = check(text).results()
     assert (owner.name, result.verdict) == ("a", "conditional")
+
+
+def test_a_second_clause_with_no_verb_has_its_own_subject(links):
+    (result,) = links(lemma("Let $k$ be an integer and $c$ a positive real.", r"|c| + k \le c + k"))
+    assert [each.text for each in result.premises if each.origin == "text"] == ["c > 0"]

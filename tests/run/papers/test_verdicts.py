@@ -214,3 +214,8 @@ def test_what_may_mean_something_else_is_not_followed(check, claim):
 def test_a_proves_that_has_no_effect_is_an_error(check, proof, message):
     with pytest.raises(InputError, match=message):
         check(TWO_LEMMAS + rf"\begin{{proof}} {proof} \[ x \le 0. \] QED")
+
+
+def test_that_an_expectation_is_finite_is_never_proved_from_the_convention(faults, stepcheck):
+    assert [*faults(r"LEMMA <<random X>> Then \[ \mathbb{E}[e^{2X}] < \infty. \] END").values()] == ["unread"]
+    assert stepcheck("check", "E[exp(2*X)] < oo", "--random", "X").code == 2

@@ -26,7 +26,8 @@ from checker.readers.latex.translate.bounds import widens
 from checker.readers.latex.translate.formulas import Statement, as_named, binds, statement_of
 from checker.readers.latex.translate.prose import Doubts, Site
 from checker.readers.latex.translate.scopes import Scopes, is_quantifier, ranges_of
-from checker.terms import RELATIONS, Term, make
+from checker.terms import RELATIONS, Term, make, subterms
+from checker.terms.operators import OUTCOME_BINDERS
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,9 @@ def read_relation(relation: Relation, scopes: Scopes, *, is_checked: bool) -> Re
             ranges = [*_wider_ranges(relation, setting, scopes), *_ranges(relation, setting)]
             statement = statement_of(link, ranges, setting)
         goals, objection = _goals(statement)
+        is_finite = not goals and spell(link.right).endswith("\\infty") and scopes.prose.role(relation) != "hypothesis"
+        if is_finite and any(each.op in OUTCOME_BINDERS for each in subterms(setting.read(link.left).term)):
+            raise Unread("every expectation is taken to be finite, so that cannot be checked; `cite` or `skip` it")
     except (Unread, Misuse) as error:
         return Read(relation, (), replace(reading, unread=str(error)))
     found = setting.found
