@@ -233,9 +233,10 @@ def values_of_function(mention: Mention) -> Iterator[Worded]:
         letters = [each for each in "uvwz" if each not in mentions(mention.items)]
         over = ", ".join(letters[: len(split_at(spaces[0], "\\times"))])
         space = " \\in \\mathbb{R}^d" if re.match(r"\\mathbb\{R\}\^", spell(spaces[0])) else ""
-        space = f" \\in {spell(spaces[0])}" if named_set(spaces[0]) else space
+        ranges = [f" \\in {spell(spaces[0])}", space] if named_set(spaces[0]) else [space]
         for name in (spell(each) for each in split_at(names, ",") if lone_symbol(each)):
-            yield Worded(f"assume {name}({over}) \\in {spell(spaces[1])} for {over}{space}", mention, is_attribute=True)
+            law = f"assume {name}({over}) \\in {spell(spaces[1])} for {over}"
+            yield from (Worded(law + each, mention, is_attribute=True) for each in ranges)
 
 
 def _names(items: Items, kind: Subject) -> list[Items]:
