@@ -75,8 +75,9 @@ def measure(document: Document) -> Counter[str]:
         for signs in chains_by_pattern(source.text):
             counts["by pattern"] += 1
             counts["found"] += all((file, sign) in at for sign in signs)
-    lengths = Counter(step.chain for step in steps if step.chain)
-    chained = [step for step in steps if step.chain and lengths[step.chain] > 1]
+    links = [((lemma.key, step.chain), step) for lemma in document.lemmas for step in lemma.steps if step.chain]
+    lengths = Counter(chain for chain, _ in links)
+    chained = [step for chain, step in links if lengths[chain] > 1]
     counts.update({"chains": sum(length > 1 for length in lengths.values()), "chain steps": len(chained)})
     counts.update({"read": sum(not step.unread for step in chained), "all steps": len(steps)})
     return counts
