@@ -26,6 +26,7 @@ _OFF = re.compile(
 )
 _VAGUE = re.compile(r"\b(sufficiently|enough|eventually|loss of generality|wlog|close to|near|some constant)\b")
 _ANY_REAL = re.compile(r"\b(any|all|every|each|arbitrary)( real( numbers?)?)? $")
+_ROTATION = re.compile(r"e\}?\^\{[-0-9]*(\\pi ?)?i(?![a-z]{2})")  # its i is not the real number that it is read as
 _MOST_QUOTED = 12
 
 
@@ -43,7 +44,7 @@ def hints_at(
         frozenset(_quoted(site, mention, passage)),
         frozenset(_strays(site, passage)),
         is_vague,
-        is_off=bool(_OFF.search(near)),
+        is_off=bool(_OFF.search(near) or _ROTATION.search(spell(site.relation.link.items))),
     )
 
 

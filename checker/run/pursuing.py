@@ -19,7 +19,7 @@ from checker.run.history import FOLLOWED, key_of
 from checker.run.jobs import Followed
 from checker.run.store import Entry
 from checker.run.workers import InternalError, Workers
-from checker.terms import Existential, oriented, subterms
+from checker.terms import Existential, is_structured, oriented, subterms
 
 _MOST_DERIVED = 12
 
@@ -97,6 +97,8 @@ def question_of(result: StepResult, lemma: Lemma, sources: Mapping[str, Source])
     binding: list[Offer] = [*must, *suggested.binding] if is_refuted else []
     stated = [each for each in suggested.offers if step.surveyed and each.premises[0].origin == "text"]
     first: list[Offer] = [*stated, *derived, *suggested.offers]
+    if is_refuted and step.sequent and not is_structured(step.sequent):  # every symbol has its declared range
+        first = [each for each in first if isinstance(each, Derived) or each.premises[0].origin != "unstated"]
     offers = tuple(dict.fromkeys([*first, *binding]))
     unread = suggested.unread if is_refuted else ()
     if is_refuted and not (offers or unread):

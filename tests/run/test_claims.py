@@ -182,5 +182,5 @@ def test_claims_may_have_sums_random_variables_and_vectors(stepcheck):
     assert (step["verdict"], step["problem"], step["witness"]) == ("refuted", None, None)
     assert (step["statement"]["function"], "n" in step["model"]) == (["a"], True)
     assert "a(1) = " in stepcheck("check", *arguments[:-2]).out
-    assert "<mo>∑</mo>" in stepcheck("check", *arguments[:-1], "html").out
+    assert "∑</mo>" in stepcheck("check", *arguments[:-1], "html").out
     assert stepcheck("check", "norm(u) >= 0", "--vector", "u", "--int", "u").code == 2

@@ -98,7 +98,14 @@ def test_a_step_that_needs_a_narrower_range_than_the_text_is_suspect(links):
 
 @pytest.mark.parametrize(
     "step",
-    [r"\gamma^2/2 \le \gamma/2", r"\frac{2}{n} \le 1", "f(x) + g(x) = f(x)", r"a \cdot P(A) = a", r"x + y \le 2y"],
+    [
+        r"\gamma^2/2 \le \gamma/2",
+        r"\frac{2}{n} \le 1",
+        "f(x) + g(x) = f(x)",
+        r"a \cdot P(A) = a",
+        r"x + y \le 2y",
+        r"|e^{ix}| \cdot 2 = 2 e^{2ix}",
+    ],
 )
 def test_a_step_that_may_rest_on_an_unseen_fact_is_no_suspect(links, step):
     assert not any(each.suspect for each in links(lemma("It holds.", step)))
