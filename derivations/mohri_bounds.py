@@ -7,6 +7,7 @@ erratum.
 from sympy import Abs, E, Max, Min, exp, log, sqrt
 
 from checker import (
+    Fn,
     Int,
     NonNeg,
     O,
@@ -15,12 +16,14 @@ from checker import (
     Pos,
     Random,
     Real,
+    Set,
     assume,
     by,
     calc,
     cases,
     cite,
     erratum,
+    finite,
     have,
     lemma,
     o,
@@ -28,6 +31,7 @@ from checker import (
     predicate,
     reals,
     statement,
+    sup,
 )
 
 from .probability import tails_decrease
@@ -39,11 +43,11 @@ sensitive = predicate("sensitive")  # sensitive(H, m, c): each of the m points m
 
 excess = opaque("excess", Random)  # excess(H, m) = Ψ(S, S), the largest R(h) - R_S(h) over H_S
 ghost = opaque("ghost", Random)  # (H, m, n, ε): the largest R_T(h) - R_S(h), for the U where it most often passes ε/2
-transductive = opaque("transductive", NonNeg)  # (H, m, n): the largest transductive Rademacher complexity
-rademacher = opaque("rademacher", NonNeg)  # (H, m)
-average_diameter = opaque("average_diameter", NonNeg)
-diameter = opaque("diameter", NonNeg)
-max_diameter = opaque("max_diameter", NonNeg)
+transductive = opaque("transductive")  # (H, m, n): the largest transductive Rademacher complexity
+rademacher = opaque("rademacher")  # (H, m)
+average_diameter = opaque("average_diameter")
+diameter = opaque("diameter")
+max_diameter = opaque("max_diameter")
 
 BY_COMPLEXITY = "the slides' bound on the expectation by Rademacher complexity"
 
@@ -58,6 +62,14 @@ def transductive_variables(m: Int, n: Int, on_T: Real, on_S: Real):
     have((up*on_T + down*on_S)/(m + n) == on_T/n - on_S/m)
 
 
+@lemma("A Rademacher complexity of a fixed set is not negative")
+def sign_of_complexity(X: Fn[Random], H: Set, h: Real):
+    """X(h) is the correlation of the losses of h with the signs."""
+    best = sup(X(each) for each in H)
+    assume(h in H, E[X(h)] == 0, finite(best))
+    calc(E[best] >= E[X(h)] == 0)
+
+
 # The general bound
 
 def last_term(m, n):
@@ -66,12 +78,6 @@ def last_term(m, n):
 
 def deviation(m, n, δ):
     return 3*sqrt((1/m + 1/n)*log(2/δ))
-
-
-@lemma("General bound, 'any δ > 0'")
-def general_range_printed(m: Int, n: Int, δ: Pos):
-    assume(m >= 1, n >= 1)
-    calc(deviation(m, n, δ) + 2*last_term(m, n) >= 0 | erratum("the bound has no value for δ > 2; δ < 1 is meant"))
 
 
 @lemma("General bound, a loss with values in ℝ")
@@ -126,7 +132,8 @@ def general_inversion(m: Int, n: Int, δ: Real):
 
 @lemma("General learning bound, for a loss in [0, 1] and δ < 1")
 def general_bound(H: Object, m: Int, n: Int, δ: Real):
-    assume(m >= 1, n >= 1, 0 < δ < 1, unit_loss(H))
+    """The complexity is not negative if there is a hypothesis: `sign_of_complexity`."""
+    assume(m >= 1, n >= 1, 0 < δ < 1, unit_loss(H), transductive(H, m, n) >= 0)
     ε = 2*transductive(H, m, n) + deviation(m, n, δ) + 2*last_term(m, n)
     Φ, t = ghost(H, m, n, ε), deviation(m, n, δ)/2
     cite(BY_COMPLEXITY, E[Φ] <= transductive(H, m, n) + last_term(m, n))
@@ -157,6 +164,14 @@ def concentration(m: Int, β: NonNeg, c: NonNeg, δ: Real):
     )
 
 
+@lemma("The complexity is at most that of the union")
+def union_is_richer(X: Fn[Random], own: Fn[Random], union: Fn[Random]):
+    """own and union are positive on the two random sets of hypotheses, and X(h) is h's correlation with the signs."""
+    small, large = sup(X(h) for h in reals() if own(h) > 0), sup(X(h) for h in reals() if union(h) > 0)
+    assume(finite(small), finite(large), all(own(h) <= union(h) for h in reals()))
+    calc(E[small] <= E[large])
+
+
 @lemma("Example, linear hypotheses")
 def example(m: Int, Λ: NonNeg, squares: NonNeg, r: NonNeg):
     """The first line is Massart's lemma for the 2m points and their negatives. r is r_(S∪T)."""
@@ -173,12 +188,6 @@ def example(m: Int, Λ: NonNeg, squares: NonNeg, r: NonNeg):
 
 def mcdiarmid_term(m, β, δ):
     return (1 + 2*β*m)*sqrt(log(1/δ)/(2*m))
-
-
-@lemma("Stability bound, 'any δ > 0'")
-def stability_range_printed(m: Int, β: NonNeg, δ: Pos):
-    assume(m >= 1)
-    calc(mcdiarmid_term(m, β, δ) >= 0 | erratum("the bound has no value for δ > 1; δ < 1 is meant"))
 
 
 @lemma("Stability bound, a loss with values in ℝ")

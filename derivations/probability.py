@@ -1,6 +1,6 @@
-"""The facts about random variables that both documents rely on. Only those about conditioning are cited."""
+"""The facts about random variables that both documents rely on."""
 
-from sympy import Abs, E, sqrt
+from sympy import Abs, E, Min, sqrt
 
 from checker import (
     Fn,
@@ -9,20 +9,18 @@ from checker import (
     Lp,
     Nat,
     NonNeg,
-    Object,
     P,
+    Pos,
     Random,
     Real,
     assume,
     by,
     calc,
-    cite,
     have,
     induction,
     ints,
+    known,
     lemma,
-    opaque,
-    reals,
 )
 
 
@@ -139,33 +137,102 @@ def over_blocks(X: Fn[Random], count: Nat, size: Nat, p: Real, D: Real):
         )
 
 
-# Conditioning. W names a difference that depends on two independent things, the first of which is held fixed.
+# Conditioning. S and R are what is held fixed, and D bounds a difference.
 
-whole = opaque("whole", Random[NonNeg])  # whole(W): the difference, with both random
-fixed = opaque("fixed", Random)  # fixed(W): the first, whose outcomes are named by real numbers
-section = opaque("section", Random[NonNeg])  # section(W, S): the difference when the first is S
-share = opaque("share", NonNeg)  # share(W, γ, S) is δ(S): the chance that it is then above γ
+def share(D, γ, S):
+    """δ(S): the chance, given S, that the difference is above γ."""
+    return P(D > γ, given=S)
 
 
-@lemma("Conditioning")
-def conditioning(W: Object, γ: Real, M: Real, S: Real):
-    assume(whole(W) <= M)
-    cite("conditioning", section(W, S) <= M, share(W, γ, S) == P(section(W, S) > γ))
+def differences(D, M, γ, δ):
+    """Weak bounded differences, for a function whose changes are at most D."""
+    return D <= M and P(D > γ) <= δ
+
+
+def size(X, p, R):
+    """The p-norm, given R, of a variable that is never negative."""
+    return E[X**p | R]**(1/p)
+
+
+@lemma("γ may be taken to be at most M")
+def capped(D: Random, M: Real, γ: Real, δ: Real):
+    assume(differences(D, M, γ, δ))
+    calc(P(D > Min(γ, M)) <= P(D > γ) <= δ)
+
+
+@lemma("Splitting a conditional expectation on the good event")
+def good_event_given(X: Random, D: Random, s: Random, G: Random, B: Real, R: Random):
+    assume(known(G, R), D > s or X <= G, X <= B)
+    calc(E[X | R] <= E[G + (B - G)*Ind(D > s) | R] == mix(G, B, share(D, s, R)))
+
+
+@lemma("The conditional mean of a difference that is seldom above γ")
+def mean_difference_given(X: Random, D: Random, γ: Real, M: Real, S: Random):
+    assume(Abs(X) <= D, D <= M)
+    calc(Abs(E[X | S]) <= E[Abs(X) | S] <= mix(γ, M, share(D, γ, S)) | by(good_event_given(Abs(X), D, γ, γ, M, S)))
+
+
+@lemma("A conditional mean keeps a bound")
+def mean_within(X: Random, M: Real, S: Random):
+    assume(Abs(X) <= M)
+    calc(Abs(E[X | S]) <= M)
+
+
+@lemma("A conditional probability lies in [0, 1]")
+def proper(D: Random, γ: Random, S: Random):
+    have(0 <= share(D, γ, S) <= 1)
 
 
 @lemma("A fraction with mean δ seldom exceeds √δ")
-def seldom_large(W: Object, γ: Real, δ: NonNeg):
-    assume(P(whole(W) > γ) <= δ)
-    cite("conditioning: the tower property", E[share(W, γ, fixed(W))] == P(whole(W) > γ))
-    calc(P(share(W, γ, fixed(W)) > sqrt(δ)) <= sqrt(δ))
+def seldom_large(D: Random, γ: Real, δ: NonNeg, S: Random):
+    assume(P(D > γ) <= δ)
+    have(E[share(D, γ, S)] == P(D > γ))
+    calc(P(share(D, γ, S) > sqrt(δ)) <= sqrt(δ))
 
 
-@lemma("What holds where δ(S) <= √δ is likely")
-def likely(W: Object, Y: Fn, γ: Real, δ: NonNeg, x: Real):
-    assume(P(whole(W) > γ) <= δ)
-    small = assume(all(Y(S) <= x for S in reals() if share(W, γ, S) <= sqrt(δ)))
-    calc(
-        P(Y(fixed(W)) > x)
-        <= P(share(W, γ, fixed(W)) > sqrt(δ)) | by(small)
-        <= sqrt(δ) | by(seldom_large(W, γ, δ))
-    )
+@lemma("Markov's inequality at √δ, given R")
+def markov_given(X: Random, δ: Random[NonNeg], R: Random):
+    assume(known(δ, R), X >= 0, E[X | R] <= δ)
+    calc(share(X, sqrt(δ), R) <= sqrt(δ))
+
+
+@lemma("A fraction with mean δ seldom exceeds √δ, given R")
+def seldom_large_given(D: Random, γ: Real, δ: Random[NonNeg], S: Random, R: Random):
+    assume(known(R, S), known(δ, R), share(D, γ, R) <= δ)
+    have(E[share(D, γ, S) | R] == share(D, γ, R))
+    markov_given(share(D, γ, S), δ, R)
+
+
+@lemma("What grows with δ(S) is seldom above its value at √δ")
+def likely(Y: Random, D: Random, S: Random, M: Real, γ: Real, δ: NonNeg, c: Pos):
+    assume(γ <= M, P(D > γ) <= δ, Y <= c*mix(γ, M, share(D, γ, S)))
+    calc(P(Y > c*mix(γ, M, sqrt(δ))) <= P(share(D, γ, S) > sqrt(δ)) <= sqrt(δ) | by(seldom_large(D, γ, δ, S)))
+
+
+@lemma("A conditional norm and its moment")
+def size_as_moment(X: Random, p: Real, R: Random):
+    assume(p >= 1, X >= 0)
+    have(E[X**p | R] >= 0, size(X, p, R) >= 0, size(X, p, R)**p == E[X**p | R])
+
+
+@lemma("Conditional norms increase")
+def sizes_increase(X: Random, p: Real, q: Real, R: Random):
+    assume(1 <= p <= q, X >= 0)
+    have(E[X**p | R] <= E[X**q | R]**(p/q))
+    calc(size(X, p, R) <= size(X, q, R))
+
+
+@lemma("A norm from the conditional norms")
+def integrated(X: Random, p: Real, R: Random):
+    assume(p >= 1)
+    calc(Lp(X, p)**p == E[Abs(X)**p] == E[E[Abs(X)**p | R]] == E[size(Abs(X), p, R)**p])
+
+
+@lemma("Conditioning does not increase a norm")
+def contraction(X: Random, p: Real, R: Random):
+    assume(p >= 1)
+    have(Abs(E[X | R]) <= E[Abs(X) | R])
+    sizes_increase(Abs(X), 1, p, R)
+    have(Abs(E[X | R])**p <= E[Abs(X)**p | R])
+    have(E[Abs(E[X | R])**p] <= E[Abs(X)**p])
+    calc(Lp(E[X | R], p) <= Lp(X, p))

@@ -2,7 +2,7 @@
 algorithms": the calculations of section 2. A name that ends in _printed holds an erratum.
 """
 
-from sympy import E, Max, Min, exp, floor, log, sqrt
+from sympy import E, Min, exp, floor, log, sqrt
 
 from checker import Int, NonNeg, O, Omega, Pos, Real, assume, by, calc, constant, erratum, have, lemma, statement
 
@@ -49,12 +49,6 @@ def kutin_niyogi(n, M, γ, δ, τ):
     return 2*exp(-τ**2/(8*n*γ**2)) + 2*n*M*δ/γ
 
 
-@lemma("Theorem 2.5, its bound has a value")
-def theorem_2_5_printed(n: Int, M: NonNeg, γ: NonNeg, δ: Real, τ: Pos):
-    assume(n >= 1, 0 <= δ <= 1, M >= γ)
-    calc(kutin_niyogi(n, M, γ, δ, τ) >= 0 | erratum("γ = 0 is not excluded"))
-
-
 @lemma("Theorem 2.5, its bound has a value for γ > 0")
 def theorem_2_5(n: Int, M: NonNeg, γ: Pos, δ: Real, τ: Pos):
     assume(n >= 1, 0 <= δ <= 1, M >= γ)
@@ -76,15 +70,9 @@ def as_norms(u: NonNeg, x: NonNeg, V: Real, m: Real, q: Real):
     calc(u**(1/(q-1))*x**((q-2)/(q-1)) == V*m**(q-2))
 
 
-@lemma("Lemma 2.7, c_k")
-def c_k_printed(γ: NonNeg, M: NonNeg, δ: Real, d: Real, k: Real):
-    """d is the true probability of a bad training set."""
-    assume(0 <= d <= δ <= 1, k >= 2)
-    calc(c(k, γ, M, d) <= c(k, γ, M, δ) | erratum("raising a failure probability to its bound needs γ <= M"))
-
-
 @lemma("Lemma 2.7, c_k for γ <= M")
 def c_k(γ: NonNeg, M: NonNeg, δ: Real, d: Real, k: Real):
+    """d is the true probability of a bad training set."""
     assume(0 <= d <= δ <= 1, k >= 2, γ <= M)
     calc(c(k, γ, M, d) <= c(k, γ, M, δ))
 
@@ -141,9 +129,9 @@ def inductive_step(m: NonNeg, previous: NonNeg, B: NonNeg, A: NonNeg, n: Real, q
 
 @lemma("Lemma 2.7, the range of q")
 def range_of_q_printed(q: Real):
-    """The lemma states no range, and Theorem 3.7 uses it at q = log(e/δ₂)."""
-    assume(q > 1)
-    have((q >= 2 and q == floor(q)) | erratum("the induction reaches only the integers from 2"))
+    """Theorem 3.7 uses the lemma at q = log(e/δ₂)."""
+    assume(q >= 2)
+    have((q == floor(q)) | erratum("the induction reaches only integers; rounding q up costs a constant"))
 
 
 @lemma("Lemma 2.7, from the positive part to the norm")
@@ -197,12 +185,6 @@ def two_sides(whole: NonNeg, plus: NonNeg, minus: NonNeg, B: NonNeg, n: Real, q:
 
 # Lemma 2.7: the bounds on b and b'
 
-@lemma("Lemma 2.7, the bound on b")
-def b_bound_printed(γ: NonNeg, M: NonNeg, δ: Real, q: Real):
-    assume(0 <= δ <= 1, q > 1)
-    calc(b(2*(q-1), γ, M, δ) <= γ + δ**(1/(2*(q-1)))*M | erratum("subadditivity needs 2*(q-1) >= 1"))
-
-
 @lemma("Lemma 2.7, the bound on b for q >= 2")
 def b_bound(γ: NonNeg, M: NonNeg, δ: Real, q: Real):
     assume(0 <= δ <= 1, q >= 2)
@@ -214,37 +196,18 @@ def split(r, G, M, bad):
     return (1 - bad)*G**r + bad*M**(2*r)
 
 
-def typical(γ, M, δ):
-    """The most that V⁺/n can be while δ(S) <= √δ."""
-    return Max(γ**2, v(γ, M, δ))
-
-
 @lemma("Lemma 2.7, V⁺ while δ(S) <= √δ")
-def below_typical(γ: NonNeg, M: NonNeg, δ: Real, s: NonNeg):
-    assume(0 <= δ <= 1, s <= sqrt(δ))
-    calc((1 - s)*γ**2 + s*M**2 <= typical(γ, M, δ))
-
-
-@lemma("Lemma 2.7, the split at δ'")
-def split_printed(γ: NonNeg, M: NonNeg, δ: Real, bad: NonNeg, r: Real):
-    assume(0 <= δ <= 1, bad <= sqrt(δ), r >= 1)
-    calc(
-        split(r, typical(γ, M, δ), M, bad)
-        <= c_prime(r, γ, M, δ) | erratum("raising δ(S) and its tail to √δ needs γ <= M")
-    )
+def below_typical(x: Real, n: Pos, γ: NonNeg, M: NonNeg, δ: Real, s: NonNeg):
+    """x is V⁺, and s is δ(S)."""
+    assume(0 <= δ <= 1, γ <= M, x <= n*((1 - s)*γ**2 + s*M**2))
+    have(s > sqrt(δ) or x <= n*v(γ, M, δ))
 
 
 @lemma("Lemma 2.7, the split at δ' for γ <= M")
 def split_ordered(γ: NonNeg, M: NonNeg, δ: Real, bad: NonNeg, r: Real):
     assume(0 <= δ <= 1, bad <= sqrt(δ), r >= 1, γ <= M)
     have(γ**2 <= v(γ, M, δ), v(γ, M, δ)**r <= M**(2*r))
-    calc(split(r, typical(γ, M, δ), M, bad) == split(r, v(γ, M, δ), M, bad) <= c_prime(r, γ, M, δ))
-
-
-@lemma("Lemma 2.7, the choice δ' = √δ")
-def delta_prime_printed(δ: Real):
-    assume(0 <= δ <= 1)
-    calc(δ/sqrt(δ) == sqrt(δ) | erratum("δ' = √δ is admissible only for 0 < δ < 1"))
+    calc(split(r, v(γ, M, δ), M, bad) <= c_prime(r, γ, M, δ))
 
 
 @lemma("Lemma 2.7, the choice δ' = √δ for 0 < δ < 1")
@@ -267,15 +230,6 @@ def b_prime_increases(γ: NonNeg, M: NonNeg, δ: Real, j: Real, k: Real):
     b_increases(sqrt(v(γ, M, δ)), M, sqrt(δ), j, k)
 
 
-@lemma("Lemma 2.7, the last line of the b' chain")
-def b_prime_printed(γ: NonNeg, M: NonNeg, δ: Real, q: Real):
-    assume(0 <= δ <= 1, q > 1)
-    calc(
-        γ + δ**(1/4)*M + δ**(1/(4*(q-1)))*M
-        <= γ + 2*δ**(1/(4*(q-1)))*M | erratum("no range is given for q; this needs q >= 2")
-    )
-
-
 @lemma("Lemma 2.7, the b' chain for q >= 2")
 def b_prime_bound(γ: NonNeg, M: NonNeg, δ: Real, q: Real):
     assume(0 <= δ <= 1, q >= 2)
@@ -292,12 +246,6 @@ def b_prime_bound(γ: NonNeg, M: NonNeg, δ: Real, q: Real):
 def larger_b(x: Real, B: Real, bound: Real, n: Real, q: Real):
     assume(n >= 1, q >= 1, x <= 2*B*sqrt(q*n), B <= bound)
     calc(x <= 2*bound*sqrt(q*n))
-
-
-@lemma("Lemma 2.7, its bound has a value")
-def exponent_printed(γ: NonNeg, M: NonNeg, δ: Real, n: Int, q: Real):
-    assume(0 <= δ <= 1, n >= 1, q >= 1)
-    calc(2*(γ + δ**(1/(2*(q-1)))*M)*sqrt(q*n) >= 0 | erratum("q = 1 is not excluded"))
 
 
 @lemma("Lemma 2.7, an example with q < 2")

@@ -8,12 +8,6 @@ from .probability import mix
 
 # Proposition 3.1, Lemma 3.2 and Lemma 3.3
 
-@lemma("Proposition 3.1 and Lemmas 3.2, 3.3: raising a failure probability")
-def mixture_printed(γ: NonNeg, M: NonNeg, d: Real, δ: Real):
-    assume(0 <= d <= δ <= 1)
-    calc(mix(γ, M, d) <= mix(γ, M, δ) | erratum("raising a failure probability to its bound needs γ <= M"))
-
-
 @lemma("Proposition 3.1 and Lemmas 3.2, 3.3: raising a failure probability, for γ <= M")
 def mixture(γ: NonNeg, M: NonNeg, d: Real, δ: Real):
     assume(0 <= d <= δ <= 1, γ <= M)
@@ -106,49 +100,31 @@ def on_good_event(γ: NonNeg, M: NonNeg, δ: Real, d: NonNeg, p: Real, l: Nat):
     calc(scale(p, l)*(γ + 2*d**(1/(4*(p-1)))*M) <= scale(p, l)*good(γ, M, δ, p))
 
 
-@lemma("Lemma 3.4, the naive bound for a sum of signs")
-def naive_bound_printed(M: NonNeg, l: Nat):
-    """The sum of 2**l signs, times M/2, has differences of at most M, and this is its 2-norm."""
-    calc(sqrt(2**l)*M/2 <= 2*M | erratum("2M needs |g_i| <= M, which neither Lemma 3.4 nor Theorem 3.5 assumes"))
+@lemma("Lemma 3.4, the bound at each R")
+def at_each(x: NonNeg, d: NonNeg, γ: NonNeg, M: NonNeg, δ: Real, p: Real, l: Nat):
+    """x is the norm given R, and d is δ(R). The naive bound holds on the good event too."""
+    assume(0 <= δ <= 1, p >= 2, x <= scale(p, l)*(γ + 2*d**(1/(4*(p-1)))*M), x <= scale(p, l)*M)
+    on_good_event(γ, M, δ, Min(d, sqrt(δ)), p, l)
+    have(d > sqrt(δ) or x <= scale(p, l)*good(γ, M, δ, p))
 
 
 @lemma("Lemma 3.4, averaging over R")
-def averaging_printed(γ: NonNeg, M: NonNeg, δ: Real, bad: NonNeg, p: Real, l: Nat):
+def averaging(G: NonNeg, B: NonNeg, δ: Real, bad: NonNeg, p: Real):
+    """G and B bound the norm given R on the good event, and everywhere."""
     assume(0 <= δ <= 1, bad <= sqrt(δ), p >= 2)
-    calc(
-        (1 - bad)*(scale(p, l)*good(γ, M, δ, p))**p + bad*(scale(p, l)*M)**p
-        <= scale(p, l)**p*((1 - sqrt(δ))*good(γ, M, δ, p)**p + sqrt(δ)*M**p)
-        | erratum("the good event may have probability above 1 - √δ, and its bound may exceed the bad one")
-    )
-
-
-@lemma("Lemma 3.4, averaging over R, without the factor 1 - √δ")
-def averaging(γ: NonNeg, M: NonNeg, δ: Real, bad: NonNeg, p: Real, l: Nat):
-    assume(0 <= δ <= 1, bad <= sqrt(δ), p >= 2)
-    calc(
-        (1 - bad)*(scale(p, l)*good(γ, M, δ, p))**p + bad*(scale(p, l)*M)**p
-        <= scale(p, l)**p*(good(γ, M, δ, p)**p + sqrt(δ)*M**p)
-    )
+    have(Min(G, B)**p <= G**p, Min(G, B)**p <= B**p)
+    calc(mix(Min(G, B)**p, B**p, bad) <= mix(Min(G, B)**p, B**p, sqrt(δ)) <= mix(G**p, B**p, sqrt(δ)))
 
 
 @lemma("Lemma 3.4, the p-th root")
-def pth_root(x: NonNeg, weight: Real, γ: NonNeg, M: NonNeg, δ: Real, p: Real, l: Nat):
-    """The weight of the good event is 1 - √δ as printed, and 1 as corrected."""
-    assume(0 <= δ <= 1, p >= 2, 0 <= weight <= 1, x**p <= scale(p, l)**p*(weight*good(γ, M, δ, p)**p + sqrt(δ)*M**p))
+def pth_root(x: NonNeg, γ: NonNeg, M: NonNeg, δ: Real, p: Real, l: Nat):
+    assume(0 <= δ <= 1, p >= 2, x**p <= mix((scale(p, l)*good(γ, M, δ, p))**p, (scale(p, l)*M)**p, sqrt(δ)))
+    have(x**p <= scale(p, l)**p*((1 - sqrt(δ))*good(γ, M, δ, p)**p + sqrt(δ)*M**p))
     calc(
         x
-        <= (scale(p, l)**p*(weight*good(γ, M, δ, p)**p + sqrt(δ)*M**p))**(1/p)
+        <= (scale(p, l)**p*((1 - sqrt(δ))*good(γ, M, δ, p)**p + sqrt(δ)*M**p))**(1/p)
         <= 2*sqrt(p*2**l)*(γ + 2*δ**(1/(8*(p-1)))*M + δ**(1/(2*p))*M)
         <= 2*sqrt(p*2**l)*(γ + 3*δ**(1/(8*(p-1)))*M)
-    )
-
-
-@lemma("Lemma 3.4, the last step")
-def last_step_printed(γ: NonNeg, M: NonNeg, δ: Real, p: Real):
-    assume(0 <= δ <= 1, p > 1)
-    calc(
-        γ + 2*δ**(1/(8*(p-1)))*M + δ**(1/(2*p))*M
-        <= γ + 3*δ**(1/(8*(p-1)))*M | erratum("no range is given for p; this needs p >= 4/3, and is used for p >= 2")
     )
 
 
@@ -339,10 +315,9 @@ def tail_of_mean(a: Pos, γ: NonNeg, L: NonNeg, δ1: Real, δ2: Real, n: Int):
 
 
 @lemma("Theorem 3.7, the last step")
-def last_line(gap: Real, G: Real, n: Pos, by_markov: Real, B: Real, γ: NonNeg, L: NonNeg, δ1: Real):
-    """G is the sum of the g_i. As printed it is not divided, so n is 1."""
-    assume(0 <= δ1 <= 1, Abs(G) <= by_markov, by_markov/n <= B, Abs(Abs(gap) - Abs(G)/n) <= 2*mix(γ, L, sqrt(δ1)))
-    calc(Abs(gap) <= B + 2*mix(γ, L, sqrt(δ1)) <= B + 2*γ + 2*sqrt(δ1)*L)
+def last_line(by_markov: Real, B: Real, γ: NonNeg, L: NonNeg, δ1: Real):
+    assume(0 <= δ1 <= 1, by_markov <= B)
+    calc(by_markov + 2*mix(γ, L, sqrt(δ1)) <= B + 2*γ + 2*sqrt(δ1)*L)
 
 
 @lemma("Theorem 3.7, the regime where it is effective")

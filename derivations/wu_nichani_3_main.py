@@ -12,70 +12,70 @@ from checker import (
     Object,
     P,
     Pos,
+    Random,
     Real,
     assume,
     by,
     calc,
-    cite,
     constant,
     have,
     ints,
     lemma,
-    reals,
     statement,
 )
 
 from . import wu_nichani_3_arithmetic as arithmetic
-from .probability import either_fails, equal_norms, mix, seldom_large, tails_decrease, whole
+from .probability import capped, differences, either_fails, equal_norms, mix, tails_decrease
 from .wu_nichani_2_moments import lemma_2_6
 from .wu_nichani_3_arithmetic import depth, moment, moment_printed, rate
-from .wu_nichani_3_levels import theorem_3_5, theorem_3_5_direct, theorem_3_5_printed, total
+from .wu_nichani_3_levels import shift, theorem_3_5, theorem_3_5_direct, theorem_3_5_printed, total
 from .wu_nichani_3_stability import (
+    all_biases,
     biases,
-    differences,
     gap,
-    instability,
     lemma_3_2_1,
     lemma_3_2_1_printed,
     lemma_3_2_2,
     lemma_3_2_3,
     lemma_3_2_3_printed,
+    same_sum,
     setting,
-    shift,
     stable_within_range,
     strong_is_weak,
     strongly_stable,
-    sum_at,
-    training_set,
+    test,
     weakly_stable,
-    δ_at,
 )
 
 
-def failure(A, t):
+def failure(A, n, t):
     """The probability that the gap is above t."""
-    return P(Abs(gap(A, training_set(A))) > t)
+    return P(Abs(gap(A, n, test(A))) > t)
 
 
 @lemma("Theorem 3.7, the differences as quoted")
 def quoted_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, i: Int):
-    assume(0 <= δ1 <= 1, setting(A, n, L), weakly_stable(A, γ, δ1))
-    W, quoted = shift(biases(A), i, 0), 2*(1 - sqrt(δ1))*γ + L*sqrt(δ1)
-    statement(differences(W, L, quoted, sqrt(δ1)))
+    assume(0 <= δ1 <= 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
+    D, quoted = shift(biases(A), i, 0), 2*(1 - sqrt(δ1))*γ + L*sqrt(δ1)
+    statement(differences(D, L, Min(quoted, L), sqrt(δ1)))
     lemma_3_2_3_printed(A, n, L, γ, δ1, i)
-    tails_decrease(whole(W), 2*mix(γ, L, sqrt(δ1)), quoted) | by(arithmetic.quoting_printed(γ, L, δ1))
+    tails_decrease(D, 2*mix(γ, L, sqrt(δ1)), quoted) | by(arithmetic.quoting_printed(γ, L, δ1))
+    capped(D, L, quoted, sqrt(δ1))
 
 
 @lemma("Theorem 3.7, the moment bound")
 def moment_bound_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, p: Real):
-    assume(n >= 1, p >= 2, 0 <= δ1 <= 1, setting(A, n, L), weakly_stable(A, γ, δ1))
+    assume(n >= 1, p >= 2, 0 <= δ1 <= 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
     g, quoted = biases(A), 2*(1 - sqrt(δ1))*γ + L*sqrt(δ1)
+    def by_theorem(x): return 12*sqrt(2)*p*n*(x + 3*sqrt(δ1)**(1/(8*(p-1)))*L)*log(n) + 4*sqrt(p*n)*L
+    x = Min(quoted, L)
     lemma_3_2_2(A, n, L, L)
-    have(all(differences(shift(g, i, 0), L, quoted, sqrt(δ1)) | by(quoted_printed(A, n, L, γ, δ1, i)) for i in ints(1)))
+    have(all(differences(shift(g, i, 0), L, x, sqrt(δ1)) | by(quoted_printed(A, n, L, γ, δ1, i)) for i in ints(1)))
     calc(
         Lp(total(g, n), p)
-        <= moment_printed(γ, L, δ1, p, n)
-        | by(theorem_3_5_printed(g, n, L, quoted, sqrt(δ1), p), arithmetic.folding(γ, L, δ1, p, n))
+        <= by_theorem(x) | by(theorem_3_5_printed(g, n, L, x, sqrt(δ1), p))
+        <= by_theorem(quoted)
+        <= moment_printed(γ, L, δ1, p, n) | by(arithmetic.folding(γ, L, δ1, p, n))
     )
 
 
@@ -107,45 +107,36 @@ def moment_bound_direct(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, p: 
     )
 
 
-@lemma("Theorem 3.7, the sum as a function of S")
-def same_moments(A: Object, n: Int, L: NonNeg, p: Real):
-    assume(p >= 1, setting(A, n, L))
-    cite("conditioning on S", total(biases(A), n) == sum_at(A, training_set(A)))
-    equal_norms(total(biases(A), n), sum_at(A, training_set(A)), p)
-
-
 @lemma("Theorem 3.7, the union bound")
-def two_events(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: NonNeg, δ2: Real, B: NonNeg, t: Real):
-    """B bounds a moment of the sum of the g_i, and t bounds the gap whenever δ(S) and the sum are both small."""
-    G, S = total(biases(A), n), training_set(A)
-    assume(0 < δ2 < 1, setting(A, n, L), weakly_stable(A, γ, δ1), Lp(G, log(E/δ2)) <= B)
-    both = assume(all(Abs(gap(A, S)) <= t for S in reals() if δ_at(A, γ, S) <= sqrt(δ1) if Abs(sum_at(A, S)) <= E*B))
-    D, Y, Z = δ_at(A, γ, S), sum_at(A, S), Abs(gap(A, S))
-    lemma_2_6(Y, B, δ2) | by(same_moments(A, n, L, log(E/δ2)))
+def two_events(gap: Random, G: Random, n: Pos, x: Real, δ1: NonNeg, δ2: Real, B: NonNeg, t: Real):
+    """G is the sum of the g_i, and B bounds a moment of it. As printed it is not divided, so n is 1."""
+    apart = Abs(Abs(gap) - Abs(G)/n)
+    assume(0 < δ2 < 1, P(apart > x) <= sqrt(δ1), Lp(G, log(E/δ2)) <= B, E*B/n + x <= t)
     calc(
-        failure(A, t)
-        <= P(D > sqrt(δ1)) + P(Abs(Y) > E*B) | by(both, either_fails(D, sqrt(δ1), Abs(Y), E*B, Z, t))
-        <= sqrt(δ1) + δ2 | by(seldom_large(instability(A), γ, δ1))
+        P(Abs(gap) > t)
+        <= P(apart > x) + P(Abs(G) > E*B) | by(either_fails(apart, x, Abs(G), E*B, Abs(gap), t))
+        <= sqrt(δ1) + δ2 | by(lemma_2_6(G, B, δ2))
     )
+
+
+@lemma("Theorem 3.7, the moments of the sum")
+def same_moments(A: Object, n: Int, L: NonNeg, p: Real):
+    assume(n >= 1, p >= 1, setting(A, n, L))
+    equal_norms(total(biases(A), n), all_biases(A, n), p) | by(same_sum(A, n, L))
 
 
 @lemma("Theorem 3.7")
 def theorem_3_7_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
-    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 < 1, setting(A, n, L), weakly_stable(A, γ, δ1))
+    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 < 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
     c1, c2, p = arithmetic.tail_printed.c1, arithmetic.tail_printed.c2, log(E/δ2)
     main, B = rate(c1, c2, 16, γ, L, δ1, δ2, n), moment_printed(γ, L, δ1, p, n)
     t = main + 2*γ + 2*sqrt(δ1)*L
-    statement(failure(A, t) <= sqrt(δ1) + δ2)
+    statement(failure(A, n, t) <= sqrt(δ1) + δ2)
     arithmetic.range_of_p_printed(δ2)
-    have(all(
-        Abs(gap(A, S)) <= t | by(
-            lemma_3_2_1_printed(A, n, L, γ, δ1, S),
-            arithmetic.tail_printed(γ, L, δ1, δ2, n),
-            arithmetic.last_line(gap(A, S), sum_at(A, S), 1, E*B, main, γ, L, δ1),
-        )
-        for S in reals() if δ_at(A, γ, S) <= sqrt(δ1) if Abs(sum_at(A, S)) <= E*B
-    ))
-    two_events(A, n, L, γ, δ1, δ2, B, t) | by(moment_bound_printed(A, n, L, γ, δ1, p))
+    arithmetic.last_line(E*B, main, γ, L, δ1) | by(arithmetic.tail_printed(γ, L, δ1, δ2, n))
+    two_events(gap(A, n, test(A)), all_biases(A, n), 1, 2*mix(γ, L, sqrt(δ1)), δ1, δ2, B, t) | by(
+        lemma_3_2_1_printed(A, n, L, γ, δ1), moment_bound_printed(A, n, L, γ, δ1, p), same_moments(A, n, L, p)
+    )
 
 
 def bound(a, γ, L, δ1, δ2, n):
@@ -158,15 +149,11 @@ def from_moment(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real, 
     assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
     main, B = rate(1846, 31, a, γ, L, δ1, δ2, n), moment(a, γ, L, δ1, log(E/δ2), n)
     assume(Lp(total(biases(A), n), log(E/δ2)) <= B)
-    have(all(
-        Abs(gap(A, S)) <= bound(a, γ, L, δ1, δ2, n) | by(
-            lemma_3_2_1(A, n, L, γ, δ1, S),
-            arithmetic.tail_of_mean(a, γ, L, δ1, δ2, n),
-            arithmetic.last_line(gap(A, S), sum_at(A, S), n, E*B, main, γ, L, δ1),
-        )
-        for S in reals() if δ_at(A, γ, S) <= sqrt(δ1) if Abs(sum_at(A, S)) <= E*B
-    ))
-    two_events(A, n, L, γ, δ1, δ2, B, bound(a, γ, L, δ1, δ2, n))
+    t = bound(a, γ, L, δ1, δ2, n)
+    arithmetic.last_line(E*B/n, main, γ, L, δ1) | by(arithmetic.tail_of_mean(a, γ, L, δ1, δ2, n))
+    two_events(gap(A, n, test(A)), all_biases(A, n), n, 2*mix(γ, L, sqrt(δ1)), δ1, δ2, B, t) | by(
+        lemma_3_2_1(A, n, L, γ, δ1), same_moments(A, n, L, log(E/δ2))
+    )
 
 
 @lemma("Theorem 3.7, corrected, for any γ")
@@ -175,8 +162,8 @@ def without_range(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real
     assume(Lp(total(biases(A), n), log(E/δ2)) <= moment(a, Min(γ, L), L, δ1, log(E/δ2), n))
     t, smaller = bound(a, γ, L, δ1, δ2, n), bound(a, Min(γ, L), L, δ1, δ2, n)
     calc(
-        failure(A, t)
-        <= failure(A, smaller) | by(tails_decrease(Abs(gap(A, training_set(A))), smaller, t))
+        failure(A, n, t)
+        <= failure(A, n, smaller) | by(tails_decrease(Abs(gap(A, n, test(A))), smaller, t))
         <= sqrt(δ1) + δ2 | by(from_moment(A, n, L, Min(γ, L), δ1, δ2, a))
     )
 
@@ -185,7 +172,7 @@ def without_range(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real
 def theorem_3_7(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
     """By the paper's route: c₁ = 1846 and c₂ = 31, with 32 for 16 in the exponent, and δ₂ <= 1/e."""
     assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, setting(A, n, L), weakly_stable(A, γ, δ1))
-    statement(failure(A, bound(32, γ, L, δ1, δ2, n)) <= sqrt(δ1) + δ2)
+    statement(failure(A, n, bound(32, γ, L, δ1, δ2, n)) <= sqrt(δ1) + δ2)
     arithmetic.range_of_p(δ2)
     stable_within_range(A, n, L, γ, δ1)
     without_range(A, n, L, γ, δ1, δ2, 32) | by(moment_bound(A, n, L, Min(γ, L), δ1, log(E/δ2)))
@@ -195,16 +182,16 @@ def theorem_3_7(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
 def theorem_3_7_direct(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
     """The printed bound, for δ₂ <= 1/e."""
     assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, setting(A, n, L), weakly_stable(A, γ, δ1))
-    statement(failure(A, bound(16, γ, L, δ1, δ2, n)) <= sqrt(δ1) + δ2)
+    statement(failure(A, n, bound(16, γ, L, δ1, δ2, n)) <= sqrt(δ1) + δ2)
     arithmetic.range_of_p(δ2)
     stable_within_range(A, n, L, γ, δ1)
     without_range(A, n, L, γ, δ1, δ2, 16) | by(moment_bound_direct(A, n, L, Min(γ, L), δ1, log(E/δ2)))
 
 
 @lemma("Theorem 3.7, corrected, under strong stability")
-def theorem_3_7_strong(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
-    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, setting(A, n, L), strongly_stable(A, γ, δ1))
-    theorem_3_7(A, n, L, γ, δ1, δ2) | by(strong_is_weak(A, γ, δ1))
+def theorem_3_7_strong(A: Object, n: Int, D: Random, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
+    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, setting(A, n, L), strongly_stable(A, n, D, γ, δ1))
+    theorem_3_7(A, n, L, γ, δ1, δ2) | by(strong_is_weak(A, n, D, γ, δ1))
 
 
 @lemma("Theorem 3.7, corrected: there are absolute constants")

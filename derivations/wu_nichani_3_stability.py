@@ -15,290 +15,348 @@ from checker import (
     calc,
     cite,
     have,
+    independent,
     ints,
+    joint,
+    known,
     lemma,
     opaque,
-    predicate,
     reals,
+    same_law,
     statement,
 )
 
 from . import wu_nichani_3_arithmetic as arithmetic
-from .probability import conditioning, fixed, likely, mean_difference, mix, section, share, small_terms, whole
+from .probability import (
+    capped,
+    differences,
+    likely,
+    mean_difference,
+    mean_difference_given,
+    mean_within,
+    mix,
+    proper,
+    share,
+    small_terms,
+)
+from .wu_nichani_2_moments import good_set
+from .wu_nichani_3_levels import family, level, means_bounded, means_vanish, shift, total, variable
 
-# A is an algorithm with a distribution and a loss, and S is a training set.
-setting = predicate("setting")  # setting(A, n, L): it gets n i.i.d. points, and 0 <= loss <= L
-instability = opaque("instability", Object)  # the largest change in a loss, over i and z; S is held fixed, z' is not
-worst_case = opaque("worst_case")  # worst_case(A, S): the largest over z' too
-gap = opaque("gap")  # gap(A, S) = R(A_S) - R_emp(A_S)
-biases = opaque("biases", Object)  # the paper's family g_i, for an algorithm
-sum_at = opaque("sum_at")  # sum_at(A, S): their sum at S
-
-# g is a family g_1, ..., g_n of functions of n independent variables, padded with zeros.
-family = predicate("family")  # family(g, n)
-means_vanish = predicate("means_vanish")  # means_vanish(g): E[g_i | all but Z_i] = 0
-lowest, highest = opaque("lowest"), opaque("highest")  # of E[g_i | Z_i], over all i and Z_i
-shift = opaque("shift", Object)  # shift(g, i, l): the largest change in g_i^l when z' replaces a Z_j with j != i
+# A is an algorithm with a distribution and a loss. Real numbers name the points and the training sets.
+point = opaque("point", Random)  # point(A, i) = z_i
+again, test = opaque("again", Random), opaque("test", Random)  # z' and z
+loss = opaque("loss")  # loss(A, S, z): of the hypothesis that A learns from S
+instability = opaque("instability", Random)  # the largest change in a loss, over i and z, when z' replaces z_i
+biases = opaque("biases", Object)  # the family of the g_i
 
 
-def training_set(A):
-    return fixed(instability(A))
+def S(A, n):
+    return joint(point(A, j) for j in ints(1, n))
 
 
-def strongly_stable(A, γ, δ):
-    """Definition 2.2."""
-    return P(worst_case(A, training_set(A)) > γ) <= δ
+def replaced(A, n, i):
+    return joint(again(A) if j == i else point(A, j) for j in ints(1, n))
+
+
+def drawn(A, n):
+    """The points and z' are independent, with one law."""
+    return (
+        independent(point(A, j) for j in ints(1, n))
+        and independent(S(A, n), again(A))
+        and all(same_law(point(A, j), again(A)) for j in ints(1, n))
+    )
+
+
+def bounded_loss(A, L):
+    return all(0 <= loss(A, s, z) <= L for s in reals() for z in reals())
+
+
+def changes(A, n):
+    return all(
+        Abs(loss(A, S(A, n), z) - loss(A, replaced(A, n, i), z)) <= instability(A) for i in ints(1, n) for z in reals()
+    )
+
+
+def setting(A, n, L):
+    fresh = independent(joint(S(A, n), again(A)), test(A)) and same_law(again(A), test(A))
+    return drawn(A, n) and fresh and bounded_loss(A, L) and changes(A, n) and instability(A) <= L
+
+
+def gap(A, n, z):
+    """R(A_S) - R_emp(A_S), where z is a fresh point."""
+    return sum(E[loss(A, S(A, n), z) | S(A, n)] - loss(A, S(A, n), point(A, i)) for i in ints(1, n))/n
+
+
+def bias(A, n, i):
+    """g_i."""
+    return E[loss(A, replaced(A, n, i), test(A)) - loss(A, replaced(A, n, i), point(A, i)) | S(A, n)]
+
+
+def all_biases(A, n):
+    return sum(bias(A, n, i) for i in ints(1, n))
 
 
 def weakly_stable(A, γ, δ):
     """Definition 2.3."""
-    return P(whole(instability(A)) > γ) <= δ
+    return P(instability(A) > γ) <= δ
 
 
-def means_bounded(g, M):
-    return -M <= lowest(g) and highest(g) <= M
-
-
-def differences(W, M, γ, δ):
-    """Weak bounded differences, for a function whose largest change is W."""
-    return whole(W) <= M and P(whole(W) > γ) <= δ
+def strongly_stable(A, n, D, γ, δ):
+    """Definition 2.2. D is the largest change over z' too."""
+    return known(D, S(A, n)) and instability(A) <= D and P(D > γ) <= δ
 
 
 @lemma("Strong stability is weak stability")
-def strong_is_weak(A: Object, γ: NonNeg, δ: Real):
-    assume(strongly_stable(A, γ, δ))
-    cite("conditioning on S", whole(instability(A)) <= worst_case(A, training_set(A)))
-    calc(P(whole(instability(A)) > γ) <= P(worst_case(A, training_set(A)) > γ) <= δ)
-
-
-@lemma("No loss moves by more than L")
-def within_range_of_loss(A: Object, n: Int, L: NonNeg):
-    assume(setting(A, n, L))
-    cite("the setting: the loss lies in [0, L]", whole(instability(A)) <= L)
+def strong_is_weak(A: Object, n: Int, D: Random, γ: NonNeg, δ: Real):
+    assume(strongly_stable(A, n, D, γ, δ))
+    calc(P(instability(A) > γ) <= P(D > γ) <= δ)
 
 
 @lemma("γ may be taken to be at most L")
 def stable_within_range(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: Real):
     assume(setting(A, n, L), weakly_stable(A, γ, δ))
-    within_range_of_loss(A, n, L)
-    calc(P(whole(instability(A)) > Min(γ, L)) <= P(whole(instability(A)) > γ) <= δ)
+    capped(instability(A), L, γ, δ)
+
+
+@lemma("The change in one loss")
+def one_change(A: Object, n: Int, i: Int, z: Random):
+    assume(1 <= i <= n, changes(A, n))
+    have(Abs(loss(A, S(A, n), z) - loss(A, replaced(A, n, i), z)) <= instability(A))
 
 
 # Proposition 3.1
 
-change = opaque("change", Random)  # change(A, i): of the loss at z'_i, when z'_i replaces z_i
-instability_at = opaque("instability_at", Random)  # instability_at(A, i): the instability for z' = z'_i
+@lemma("Proposition 3.1, symmetry")
+def exchanged(A: Object, n: Int, i: Int):
+    assume(1 <= i <= n, drawn(A, n))
+    calc(E[loss(A, S(A, n), point(A, i))] == E[loss(A, replaced(A, n, i), again(A))])
+
+
+@lemma("Proposition 3.1, one term")
+def one_term(risk: Random, own: Random, other: Random, S: Random, D: Random, γ: Real, L: Real):
+    assume(E[own] == E[other], Abs(risk - other) <= D, D <= L)
+    calc(E[E[risk | S] - own] == E[risk - other] <= mix(γ, L, P(D > γ)) | by(mean_difference(risk - other, D, γ, L)))
+
+
+@lemma("The mean of an average")
+def mean_of_average(X: Fn[Random], n: Int, x: Real):
+    assume(n >= 1, all(E[X(i)] <= x for i in ints(1, n)))
+    calc(E[sum(X(i) for i in ints(1, n))/n] == sum(E[X(i)] for i in ints(1, n))/n <= x)
 
 
 @lemma("Proposition 3.1, the expected gap")
 def expected_gap(A: Object, n: Int, L: NonNeg, γ: NonNeg):
     assume(n >= 1, setting(A, n, L))
-    d = P(whole(instability(A)) > γ)
-    copies = cite(
-        "symmetry of the sample",
-        all(Abs(change(A, i)) <= instability_at(A, i) <= L for i in ints(1, n)),
-        all(P(instability_at(A, i) > γ) == d for i in ints(1, n)),
-    )
+    risk, x = loss(A, S(A, n), again(A)), mix(γ, L, P(instability(A) > γ))
+    def own(i): return loss(A, S(A, n), point(A, i))
     have(all(
-        E[change(A, i)] <= mix(γ, L, d) | by(copies(i), mean_difference(change(A, i), instability_at(A, i), γ, L))
+        E[E[risk | S(A, n)] - own(i)] <= x | by(
+            exchanged(A, n, i),
+            one_change(A, n, i, again(A)),
+            one_term(risk, own(i), loss(A, replaced(A, n, i), again(A)), S(A, n), instability(A), γ, L),
+        )
         for i in ints(1, n)
     ))
-    calc(
-        E[gap(A, training_set(A))]
-        == E[sum(change(A, i) for i in ints(1, n))/n] | cite("symmetry of the sample")
-        == sum(E[change(A, i)] for i in ints(1, n))/n
-        <= mix(γ, L, d)
-    )
+    mean_of_average(lambda i: E[risk | S(A, n)] - own(i), n, x)
 
 
 @lemma("Proposition 3.1")
-def proposition_3_1_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: Real):
-    assume(n >= 1, 0 <= δ <= 1, setting(A, n, L), weakly_stable(A, γ, δ))
-    d = P(whole(instability(A)) > γ)
-    calc(
-        E[gap(A, training_set(A))]
-        <= mix(γ, L, d) | by(expected_gap(A, n, L, γ))
-        <= (1 - δ)*γ + δ*L | by(arithmetic.mixture_printed(γ, L, d, δ))
-    )
-
-
-@lemma("Proposition 3.1, with its proof corrected")
 def proposition_3_1(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: Real):
     assume(n >= 1, 0 <= δ <= 1, setting(A, n, L), weakly_stable(A, γ, δ))
-    d = P(whole(instability(A)) > Min(γ, L))
+    d = P(instability(A) > Min(γ, L))
     calc(
-        E[gap(A, training_set(A))]
+        E[gap(A, n, again(A))]
         <= mix(Min(γ, L), L, d) | by(expected_gap(A, n, L, Min(γ, L)))
         <= (1 - δ)*γ + δ*L | by(stable_within_range(A, n, L, γ, δ), arithmetic.mixture_with_minimum(γ, L, d, δ))
     )
 
 
-# Lemma 3.2(1). It holds at each S where δ(S) is small, which `seldom_large` shows to be likely.
-
-risk, loss = opaque("risk"), opaque("loss")  # risk(A, S) = R(A_S), and loss(A, S, i) is the loss of A_S at z_i
-new_risk, new_loss = opaque("new_risk", Random), opaque("new_loss", Random)  # the same when z' replaces z_i
-
-
-def δ_at(A, γ, S):
-    return share(instability(A), γ, S)
-
-
-def risk_term(A, S, i):
-    return risk(A, S) - new_risk(A, S, i)
-
-
-def loss_term(A, S, i):
-    return new_loss(A, S, i) - loss(A, S, i)
-
-
-def inserted(term, A, n, S):
-    return sum(E[term(A, S, i)] for i in ints(1, n))
-
+# Lemma 3.2(1)
 
 @lemma("Lemma 3.2(1), inserting the terms")
-def inserting(A: Object, n: Int, L: NonNeg, S: Real):
-    assume(n >= 1, setting(A, n, L))
-    cite(
-        "conditioning on S",
-        n*gap(A, S) == sum(risk(A, S) - loss(A, S, i) for i in ints(1, n)),
-        sum_at(A, S) == sum(E[new_risk(A, S, i) - new_loss(A, S, i)] for i in ints(1, n)),
+def inserting(R: Random, r: Random, Ri: Random, ri: Random, S: Random, D: Random, γ: Real, L: Real):
+    """R and r are the losses at z and at z_i; Ri and ri are the same after replacing z_i."""
+    assume(known(r, S), Abs(R - Ri) <= D, Abs(r - ri) <= D, D <= L)
+    calc(
+        Abs(E[R | S] - r - E[Ri - ri | S])
+        == Abs(E[R - Ri | S] - E[r - ri | S])
+        <= 2*mix(γ, L, share(D, γ, S))
+        | by(mean_difference_given(R - Ri, D, γ, L, S), mean_difference_given(r - ri, D, γ, L, S))
     )
-    calc(n*gap(A, S) == sum_at(A, S) + inserted(risk_term, A, n, S) + inserted(loss_term, A, n, S))
 
 
-@lemma("Lemma 3.2(1), averaging over z'")
-def small_means(X: Fn[Random], D: Random, n: Int, γ: Real, L: Real):
-    assume(n >= 1, D <= L)
-    each = assume(all(Abs(X(i)) <= D for i in ints(1, n)))
-    x = mix(γ, L, P(D > γ))
-    have(all(Abs(E[X(i)]) <= x | by(each(i), mean_difference(X(i), D, γ, L)) for i in ints(1, n)))
-    small_terms(lambda i: E[X(i)], n, x)
+@lemma("Lemma 3.2(1), the training set tells its own losses")
+def own_loss(A: Object, n: Int, i: Int):
+    assume(1 <= i <= n)
+    have(known(loss(A, S(A, n), point(A, i)), S(A, n)))
 
 
-@lemma("Lemma 3.2(1), at one training set")
-def at_one_set(A: Object, n: Int, L: NonNeg, γ: NonNeg, S: Real):
-    assume(n >= 1, setting(A, n, L))
-    D, u, w = section(instability(A), S), inserted(risk_term, A, n, S), inserted(loss_term, A, n, S)
-    conditioning(instability(A), γ, L, S) | by(within_range_of_loss(A, n, L))
-    cite("conditioning on S", all(Abs(risk_term(A, S, i)) <= D for i in ints(1, n)))
-    cite("conditioning on S", all(Abs(loss_term(A, S, i)) <= D for i in ints(1, n)))
-    small_means(lambda i: risk_term(A, S, i), D, n, γ, L)
-    small_means(lambda i: loss_term(A, S, i), D, n, γ, L)
-    arithmetic.triangle(gap(A, S), sum_at(A, S), u, w, mix(γ, L, δ_at(A, γ, S)), n) | by(inserting(A, n, L, S))
+@lemma("Lemma 3.2(1), the triangle inequality")
+def close_sums(a: Fn, b: Fn, n: Int, x: Real):
+    assume(n >= 1, all(Abs(a(i) - b(i)) <= 2*x for i in ints(1, n)))
+    one, other = sum(a(i) for i in ints(1, n)), sum(b(i) for i in ints(1, n))
+    small_terms(lambda i: a(i) - b(i), n, 2*x)
+    calc(Abs(Abs(n*(one/n)) - Abs(other)) <= Abs(sum(a(i) - b(i) for i in ints(1, n))) <= 2*n*x)
 
 
-@lemma("Lemma 3.2(1), δ(S) is 0 at a good S")
-def good_set(A: Object, n: Int, L: NonNeg, γ: NonNeg, S: Real):
-    assume(setting(A, n, L), worst_case(A, S) <= γ)
-    conditioning(instability(A), γ, L, S) | by(within_range_of_loss(A, n, L))
-    cite("conditioning on S", section(instability(A), S) <= worst_case(A, S))
-    calc(δ_at(A, γ, S) == P(section(instability(A), S) > γ) == 0)
+def slack(A, n, γ, L):
+    return mix(γ, L, share(instability(A), γ, S(A, n)))
 
 
-@lemma("Lemma 3.2(1), strong")
-def lemma_3_2_1_strong_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, S: Real):
-    assume(n >= 1, setting(A, n, L), worst_case(A, S) <= γ)
-    arithmetic.dividing_printed(gap(A, S), sum_at(A, S), γ, n) | by(good_set(A, n, L, γ, S), at_one_set(A, n, L, γ, S))
+@lemma("Lemma 3.2(1), at each training set")
+def at_each_set(A: Object, n: Int, L: NonNeg, γ: NonNeg):
+    assume(n >= 1, changes(A, n), instability(A) <= L)
+    def before(z): return loss(A, S(A, n), z)
+    def after(i, z): return loss(A, replaced(A, n, i), z)
+    def own(i): return E[before(test(A)) | S(A, n)] - before(point(A, i))
+    have(all(
+        Abs(own(i) - bias(A, n, i)) <= 2*slack(A, n, γ, L) | by(
+            own_loss(A, n, i),
+            one_change(A, n, i, test(A)),
+            one_change(A, n, i, point(A, i)),
+            inserting(
+                before(test(A)), before(point(A, i)), after(i, test(A)), after(i, point(A, i)),
+                S(A, n), instability(A), γ, L,
+            ),
+        )
+        for i in ints(1, n)
+    ))
+    close_sums(own, lambda i: bias(A, n, i), n, slack(A, n, γ, L))
+
+
+def apart(A, n, divisor):
+    return Abs(Abs(gap(A, n, test(A))) - Abs(all_biases(A, n))/divisor)
+
+
+@lemma("Lemma 3.2(1), divided by n")
+def divided(A: Object, n: Int, L: NonNeg, γ: NonNeg):
+    assume(n >= 1, changes(A, n), instability(A) <= L)
+    proper(instability(A), γ, S(A, n))
+    arithmetic.dividing(gap(A, n, test(A)), all_biases(A, n), slack(A, n, γ, L), n) | by(at_each_set(A, n, L, γ))
+
+
+@lemma("Lemma 3.2(1), at a good training set")
+def at_good_set(Y: Random, X: Random, D: Random, S: Random, γ: Real, L: Real):
+    assume(X <= D, known(D, S), Y <= 2*mix(γ, L, share(X, γ, S)))
+    have((D > γ or Y <= 2*γ) | by(good_set(X, D, γ, S)))
+    calc(P(Y > 2*γ) <= P(D > γ))
 
 
 @lemma("Lemma 3.2(1), strong, corrected")
-def lemma_3_2_1_strong(A: Object, n: Int, L: NonNeg, γ: NonNeg, S: Real):
-    assume(n >= 1, setting(A, n, L), worst_case(A, S) <= γ)
-    arithmetic.dividing(gap(A, S), sum_at(A, S), γ, n) | by(good_set(A, n, L, γ, S), at_one_set(A, n, L, γ, S))
+def lemma_3_2_1_strong(A: Object, n: Int, D: Random, L: NonNeg, γ: NonNeg, δ: Real):
+    assume(n >= 1, setting(A, n, L), strongly_stable(A, n, D, γ, δ))
+    statement(P(apart(A, n, n) > 2*γ) <= δ)
+    at_good_set(apart(A, n, n), instability(A), D, S(A, n), γ, L) | by(divided(A, n, L, γ))
 
 
 @lemma("Lemma 3.2(1), weak")
-def lemma_3_2_1_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: Real, S: Real):
-    assume(n >= 1, 0 <= δ <= 1, setting(A, n, L), δ_at(A, γ, S) <= sqrt(δ))
-    at_one_set(A, n, L, γ, S)
-    arithmetic.mixture_printed(γ, L, δ_at(A, γ, S), sqrt(δ))
-    arithmetic.dividing_printed(gap(A, S), sum_at(A, S), mix(γ, L, sqrt(δ)), n)
+def lemma_3_2_1_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: Real):
+    assume(n >= 1, 0 <= δ <= 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ))
+    proper(instability(A), γ, S(A, n))
+    x = slack(A, n, γ, L)
+    arithmetic.dividing_printed(gap(A, n, test(A)), all_biases(A, n), x, n) | by(at_each_set(A, n, L, γ))
+    likely(apart(A, n, 1), instability(A), S(A, n), L, γ, δ, 2)
 
 
 @lemma("Lemma 3.2(1), weak, corrected")
-def lemma_3_2_1(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: Real, S: Real):
-    assume(n >= 1, 0 <= δ <= 1, γ <= L, setting(A, n, L), δ_at(A, γ, S) <= sqrt(δ))
-    at_one_set(A, n, L, γ, S)
-    arithmetic.mixture(γ, L, δ_at(A, γ, S), sqrt(δ))
-    arithmetic.dividing(gap(A, S), sum_at(A, S), mix(γ, L, sqrt(δ)), n)
+def lemma_3_2_1(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: Real):
+    assume(n >= 1, 0 <= δ <= 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ))
+    likely(apart(A, n, n), instability(A), S(A, n), L, γ, δ, 2) | by(divided(A, n, L, γ))
+
+
+# Lemma 3.2(2)
+
+@lemma("The g_i as a family")
+def as_family(A: Object, n: Int, L: NonNeg):
+    assume(n >= 1, setting(A, n, L))
+    cite("the setting: this names the g_i", all(level(biases(A), i, 0) == bias(A, n, i) for i in ints(1, n)))
+
+
+@lemma("The sum of that family")
+def same_sum(A: Object, n: Int, L: NonNeg):
+    assume(n >= 1, setting(A, n, L))
+    as_family(A, n, L)
+    have(total(biases(A), n) == all_biases(A, n))
+
+
+@lemma("One loss")
+def one_loss(A: Object, L: NonNeg, s: Random, z: Random):
+    bounded = assume(bounded_loss(A, L))
+    have((0 <= loss(A, s, z) <= L) | by(bounded))
+
+
+@lemma("Lemma 3.2(2), |g_i| <= L")
+def small_bias(A: Object, n: Int, L: NonNeg, i: Int):
+    assume(bounded_loss(A, L))
+    s = replaced(A, n, i)
+    mean_within(loss(A, s, test(A)) - loss(A, s, point(A, i)), L, S(A, n)) | by(
+        one_loss(A, L, s, test(A)), one_loss(A, L, s, point(A, i))
+    )
 
 
 @lemma("Lemma 3.2(2), without the outer expectation")
 def lemma_3_2_2(A: Object, n: Int, L: NonNeg, M: Real):
-    assume(setting(A, n, L), M >= L)
-    statement(family(biases(A), n), means_bounded(biases(A), M), means_vanish(biases(A)))
-    have(all(Abs(R - r) <= L for R in reals(0, L) for r in reals(0, L)))
-    cite("the setting: each g_i is a function of the n points", family(biases(A), n))
-    cite("conditioning keeps the bounds on g_i", means_bounded(biases(A), L))
-    cite("symmetry between z_i and z", means_vanish(biases(A)))
-
-
-# Lemma 3.2(3). T is S with the z'_j that replaces z_j, for the j at which g_i changes most. It is held fixed.
-
-later = opaque("later", Object)  # later(A, i): the instability of S with z' at i, under z'_j
-bias_shift = opaque("bias_shift")  # bias_shift(A, i, T): the size of the change in g_i
-R, r = opaque("R", Random), opaque("r", Random)  # (A, i, T): the risk and the loss at z_i, with z' at i
-Rj, rj = opaque("Rj", Random), opaque("rj", Random)  # and with z'_j at j too
-
-
-def within(x, L):
-    return 0 <= x <= L
-
-
-@lemma("Lemma 3.2(3), at one T")
-def bias_change(A: Object, n: Int, L: NonNeg, γ: NonNeg, M: Real, i: Int, T: Real):
-    assume(setting(A, n, L), whole(later(A, i)) <= L)
-    uniform = assume(all(
-        Abs((R - r) - (Rj - rj)) <= M
-        for R in reals(0, L) for r in reals(0, L) for Rj in reals(0, L) for rj in reals(0, L)
+    assume(n >= 1, setting(A, n, L), M >= L)
+    g = biases(A)
+    statement(family(g, n), means_bounded(g, n, M), means_vanish(g))
+    named = as_family(A, n, L)
+    have(all(
+        Abs(E[level(g, i, 0) | variable(g, i)]) <= M
+        | by(named(i), small_bias(A, n, L, i), mean_within(level(g, i, 0), M, variable(g, i)))
+        for i in ints(1, n)
     ))
-    D, x = section(later(A, i), T), mix(γ, L, share(later(A, i), γ, T))
-    a, b, aj, bj = R(A, i, T), r(A, i, T), Rj(A, i, T), rj(A, i, T)
-    statement(bias_shift(A, i, T) <= M, bias_shift(A, i, T) <= 2*x)
-    conditioning(later(A, i), γ, L, T)
-    mean = cite("conditioning on T", bias_shift(A, i, T) == Abs(E[(a - b) - (aj - bj)]))
-    close = cite("conditioning on T", Abs(a - aj) <= D, Abs(b - bj) <= D)
-    cite("the setting: the loss lies in [0, L]", within(a, L), within(b, L), within(aj, L), within(bj, L))
-    have(bias_shift(A, i, T) <= M | by(mean, uniform(a, b, aj, bj)))
+    cite("the setting: each g_i is a function of the n points", family(g, n))
+    cite("symmetry between z_i and z", means_vanish(g))
+
+
+# Lemma 3.2(3). A second point z'_j replaces z_j, for the j at which g_i changes most. T is S with that point.
+
+T = opaque("T", Random)  # T(A, i)
+twice = opaque("twice", Random)  # twice(A, i): S with z' at i and z'_j at j
+later = opaque("later", Random)  # later(A, i): the instability of S with z' at i, under z'_j
+
+
+@lemma("Lemma 3.2(3), the two terms")
+def two_terms(a: Random, b: Random, aj: Random, bj: Random, T: Random, D: Random, γ: Real, L: Real):
+    assume(Abs(a - aj) <= D, Abs(b - bj) <= D, D <= L)
     calc(
-        bias_shift(A, i, T)
-        <= Abs(E[a - aj]) + Abs(E[b - bj]) | by(mean)
-        <= 2*x | by(close, mean_difference(a - aj, D, γ, L), mean_difference(b - bj, D, γ, L))
+        Abs(E[(a - b) - (aj - bj) | T])
+        <= Abs(E[a - aj | T]) + Abs(E[b - bj | T])
+        <= 2*mix(γ, L, share(D, γ, T))
+        | by(mean_difference_given(a - aj, D, γ, L, T), mean_difference_given(b - bj, D, γ, L, T))
     )
 
 
 @lemma("Lemma 3.2(3), from the two terms to g_i")
-def differences_of_bias(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: NonNeg, M: Real, x: Real, i: Int):
-    """M bounds every change of g_i, and x each of its two terms if δ(T) <= √δ."""
-    assume(setting(A, n, L), weakly_stable(A, γ, δ))
-    assume(all(
+def differences_of_bias(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: NonNeg, M: Real, i: Int):
+    """M bounds every change of a difference of two losses."""
+    assume(γ <= L, setting(A, n, L), weakly_stable(A, γ, δ))
+    uniform = assume(all(
         Abs((R - r) - (Rj - rj)) <= M
         for R in reals(0, L) for r in reals(0, L) for Rj in reals(0, L) for rj in reals(0, L)
     ))
-    raised = assume(all(mix(γ, L, d) <= x for d in reals(0, sqrt(δ))))
-    W = later(A, i)
-    statement(differences(shift(biases(A), i, 0), M, 2*x, sqrt(δ)))
-    cite("symmetry between z_i and z'", whole(W) <= L, P(whole(W) > γ) <= P(whole(instability(A)) > γ))
-    cite("conditioning on T", whole(shift(biases(A), i, 0)) == bias_shift(A, i, fixed(W)))
-    always = have(all(bias_shift(A, i, T) <= M | by(bias_change(A, n, L, γ, M, i, T)) for T in reals()))
-    have(all(
-        bias_shift(A, i, T) <= 2*x | by(bias_change(A, n, L, γ, M, i, T), raised(share(W, γ, T)))
-        for T in reals() if share(W, γ, T) <= sqrt(δ)
-    ))
-    always(fixed(W))
-    likely(W, lambda T: bias_shift(A, i, T), γ, δ, 2*x)
+    D, change, once, z = later(A, i), shift(biases(A), i, 0), replaced(A, n, i), point(A, i)
+    a, b, aj, bj = loss(A, once, test(A)), loss(A, once, z), loss(A, twice(A, i), test(A)), loss(A, twice(A, i), z)
+    statement(differences(change, M, 2*mix(γ, L, sqrt(δ)), sqrt(δ)))
+    cite("the setting: this names the largest change in g_i", change <= Abs(E[(a - b) - (aj - bj) | T(A, i)]))
+    cite("the setting: this names the later instability", Abs(a - aj) <= D and Abs(b - bj) <= D and D <= L)
+    cite("symmetry between z_i and z'", P(D > γ) <= P(instability(A) > γ))
+    one_loss(A, L, once, test(A))
+    one_loss(A, L, once, z)
+    one_loss(A, L, twice(A, i), test(A))
+    one_loss(A, L, twice(A, i), z)
+    mean_within((a - b) - (aj - bj), M, T(A, i)) | by(uniform(a, b, aj, bj))
+    likely(change, D, T(A, i), L, γ, δ, 2) | by(two_terms(a, b, aj, bj, T(A, i), D, γ, L))
 
 
 @lemma("Lemma 3.2(3)")
 def lemma_3_2_3_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: Real, i: Int):
-    assume(0 <= δ <= 1, setting(A, n, L), weakly_stable(A, γ, δ))
+    assume(0 <= δ <= 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ))
     have(all(
         Abs((R - r) - (Rj - rj)) <= L | by(arithmetic.uniform_bound_printed(R, r, Rj, rj, L))
         for R in reals(0, L) for r in reals(0, L) for Rj in reals(0, L) for rj in reals(0, L)
     ))
-    x = mix(γ, L, sqrt(δ))
-    have(all(mix(γ, L, d) <= x | by(arithmetic.mixture_printed(γ, L, d, sqrt(δ))) for d in reals(0, sqrt(δ))))
-    differences_of_bias(A, n, L, γ, δ, L, x, i)
+    differences_of_bias(A, n, L, γ, δ, L, i)
 
 
 @lemma("Lemma 3.2(3), corrected")
@@ -308,6 +366,4 @@ def lemma_3_2_3(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: Real, i: Int):
         Abs((R - r) - (Rj - rj)) <= 2*L | by(arithmetic.uniform_bound(R, r, Rj, rj, L))
         for R in reals(0, L) for r in reals(0, L) for Rj in reals(0, L) for rj in reals(0, L)
     ))
-    x = mix(γ, L, sqrt(δ))
-    have(all(mix(γ, L, d) <= x | by(arithmetic.mixture(γ, L, d, sqrt(δ))) for d in reals(0, sqrt(δ))))
-    differences_of_bias(A, n, L, γ, δ, 2*L, x, i)
+    differences_of_bias(A, n, L, γ, δ, 2*L, i)

@@ -1,6 +1,6 @@
 """Wu and Nichani (2021), sections 4 and 5: the applications. A name that ends in _printed holds an erratum."""
 
-from sympy import Abs, Max, exp, log, sqrt
+from sympy import Abs, E, Max, exp, log, sqrt
 
 from checker import (
     Fn,
@@ -17,6 +17,7 @@ from checker import (
     by,
     calc,
     erratum,
+    gaussian,
     have,
     ints,
     lemma,
@@ -90,13 +91,6 @@ def constant_term(n: Int, a: Pos, c: Pos):
     calc((n**(-c))**(1/(16*log(1/n**(-a)))) == exp(-c/(16*a)))
 
 
-@lemma("Section 4.1, Theorem 3.7 for this example")
-def effective_printed(n: Int):
-    """The term in δ₁ of Theorem 3.7 at δ₁ = n⁻⁴ and δ₂ = 1/n, against the trivial bound L = 1."""
-    assume(n >= 3)
-    calc((n**(-4))**(1/(16*log(n)))*log(n)**2 <= 1 | erratum("for δ₁ = 1/poly(n) the bound grows like log² n"))
-
-
 @lemma("Section 4.1, a coarser grid makes Theorem 3.7 effective")
 def effective(n: Int, δ1: NonNeg):
     squares = n/(17*log(n)**3)
@@ -164,11 +158,20 @@ def convexity(h: Real, other: Real, y: Real):
     calc(loss(other, y) - loss(h, y) >= Abs(h - other)*(-Abs(h - y) + Abs(h - other)/2))
 
 
+@lemma("Section 4.2, the Gaussian tail")
+def both_tails(X: Random, t: Pos):
+    assume(gaussian(X, 0, 1))
+    upper = calc(P(X >= t) <= E[exp(t*X)]/exp(t*t) == exp(-t**2/2))
+    lower = calc(P(-X >= t) <= E[exp(-t*X)]/exp(t*t) == exp(-t**2/2))
+    calc(P(Abs(X) > t) <= P(X >= t) + P(-X >= t) <= 2*exp(-t**2/2) | by(upper, lower))
+
+
 @lemma("Section 4.2, the Gaussian tail and its union bound")
 def gaussian_tail(x: Fn[Random], n: Int):
-    """The x(j) are standard normal."""
     t = n**(1/4)
-    assume(n >= 1024, all(P(Abs(x(j)) > t) <= 2*exp(-t**2/2) for j in ints(1, n)))
+    assume(n >= 1024)
+    normal = assume(all(gaussian(x(j), 0, 1) for j in ints(1, n)))
+    have(all(P(Abs(x(j)) > t) <= 2*exp(-t**2/2) | by(normal(j), both_tails(x(j), t)) for j in ints(1, n)))
     calc(
         P(any(Abs(x(j)) > t for j in ints(1, n)))
         <= n*(2*exp(-t**2/2)) | by(union_bound(lambda j: Abs(x(j)), t, n, 2*exp(-t**2/2)))

@@ -78,7 +78,7 @@ def _value(term: Term) -> str:
             return "True" if term.op == "and" else "False"
         case "call" | "vector_call", args:
             return f"({' '.join([_letter(term), *map(_argument, args)])})"
-        case "Lp" | "Prob" | "Var", _:
+        case "Lp" | "Prob" | "Var" | "Prob_given", _:
             return _value(_spelt_out(term))
         case "If", [condition, one, other]:
             return f"(If {_truth(condition)} {_value(one)} {_value(other)})"
@@ -120,6 +120,8 @@ def _spelt_out(term: Term) -> Term:
     match term.op, term.args:
         case "Prob", [event]:
             return make("Mean", make("Ind", event))
+        case "Prob_given", [event, given]:
+            return make("Mean_given", make("Ind", event), given)
         case "Var", [x]:
             return make("Mean", (x - make("Mean", x)) ** 2)
     x, p = term.args
@@ -129,7 +131,7 @@ def _spelt_out(term: Term) -> Term:
 def _needs(term: Term) -> list[str]:
     """All that it takes for a term to have a value."""
     match term.op, term.args:
-        case "Lp" | "Prob" | "Var", _:
+        case "Lp" | "Prob" | "Var" | "Prob_given", _:
             return _needs(_spelt_out(term))
         case "Ind" | "in", [event]:
             return _needs(event)

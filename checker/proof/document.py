@@ -123,6 +123,7 @@ class Lemma:
     shown: tuple[str, ...] = ()  # the sorts, assumptions and readings that its verdicts depend on
     warnings: tuple[str, ...] = ()
     text: LemmaText | None = field(default=None, compare=False, repr=False)
+    is_cited: bool = False  # its conclusion is itself a citation
 
     @property
     def key(self) -> str:

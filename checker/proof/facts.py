@@ -193,6 +193,8 @@ def numbers_in(term: Term) -> list[Term]:
     """The outermost numbers and vectors in a condition or an object; a number or a vector itself."""
     if is_condition(term) and term.op in ANALYSIS:  # what holds eventually is true or false, whatever its parts are
         return []
+    if term.op == "forall" and not term.args[2:] and is_total(term):
+        return []
     if is_condition(term) and term.op in BINDERS:
         return [make("Sum", number, *term.args[1:]) for number in numbers_in(term.args[0])]
     if is_condition(term) or term.op == "object":

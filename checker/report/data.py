@@ -181,6 +181,7 @@ def _lemma_data(result: LemmaResult) -> dict[str, Any]:
         "title": lemma.title,
         "location": _location(lemma.location),
         "status": result.status,
+        "conclusion_is_cited": lemma.is_cited,
         "steps": [step.id for step in lemma.steps],
         "uses": list(lemma.uses),
         "checked_under": list(lemma.shown),

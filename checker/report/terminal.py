@@ -155,10 +155,11 @@ def _lemma_lines(result: LemmaResult, owners: Mapping[int, Lemma], every_step: b
         return
     worst = max((colour(step) for step in result.blockers), key=lambda name: name == "red", default="green")
     status = "not established" if result.blockers else "proved" if lemma.is_concluded else "steps proved"
-    worst = "yellow" if status == "steps proved" else worst
+    status = "cited" if status == "proved" and lemma.is_cited else status
+    worst = "yellow" if status in ("steps proved", "cited") else worst
     given = (
         f", given {words.counted(len(result.citations), 'citation')}"
-        if not result.blockers and result.citations
+        if not result.blockers and result.citations and not lemma.is_cited
         else ""
     )
     given += "; the statement is not checked" if status == "steps proved" else ""

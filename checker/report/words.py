@@ -252,7 +252,7 @@ def message(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> 
 
 def status_text(result: LemmaResult) -> str:
     if result.status == "proved_given_citations":
-        return f"proved given {counted(len(result.citations), 'citation')}"
+        return "cited" if result.lemma.is_cited else f"proved given {counted(len(result.citations), 'citation')}"
     if result.status == "statement_unchecked":
         return "proved in its steps, but not in its statement"
     return result.status.replace("_", " ")

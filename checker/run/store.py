@@ -147,6 +147,8 @@ class Store:
 
     def _source(self, file: str) -> str:
         path = Path(os.path.abspath(file))
+        if path.resolve() == Path(__file__).resolve().parents[1] / "library.py":  # wherever it is installed
+            return "checker/library.py"
         for base in (self.root, Path(os.path.abspath(self.folder)).parent):
             if path.is_relative_to(base):
                 return path.relative_to(base).as_posix()

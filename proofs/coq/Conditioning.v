@@ -80,6 +80,27 @@ Proof.
   routine.
 Qed.
 
+Theorem null_event_given : Table.null_event_given.
+Proof.
+  hnf. intros J E G X X_has Z Z_has Positive Given o.
+  assert (forall o, 0 <= X o) as Sign by routine.
+  repeat split; try routine. destruct (Rlt_dec 0 (given X Z (Z o))) as [| Null]; [left; trivial | right].
+  repeat split; try routine. set (cell z := If (0 < given X Z z) 0 1).
+  assert (forall p, cell (Z p) * X p = 0) as Vanishes.
+  { apply no_null_outcome.
+    - intro p. specialize (Sign p). unfold cell, If. destruct ClassicalDedekindReals.sig_not_dec; lra.
+    - rewrite <- given_averages, <- (Mean_constant 0). apply Mean_monotone. intro p. unfold cell, If.
+      destruct ClassicalDedekindReals.sig_not_dec; lra. }
+  set (event p := Ind (0 < X p)).
+  assert (forall p, cell (Z p) * given event Z (Z p) = 0) as Unlikely.
+  { apply no_null_outcome.
+    - intro p. apply Rmult_le_pos; [| apply given_nonnegative; intro]; unfold cell, event, If, Ind;
+        destruct ClassicalDedekindReals.sig_not_dec; lra.
+    - rewrite given_averages, <- (Mean_constant 0). apply Mean_monotone. intro p. specialize (Vanishes p).
+      revert Vanishes. unfold cell, event, If, Ind. repeat destruct ClassicalDedekindReals.sig_not_dec; lra. }
+  specialize (Unlikely o). unfold cell in Unlikely. rewrite If_fails, Rmult_1_l in Unlikely; trivial.
+Qed.
+
 Theorem known_later : Table.known_later.
 Proof.
   hnf. intros J E G X X_has Y Y_has Z Z_has First Second o. pose proof (First o). pose proof (Second o).

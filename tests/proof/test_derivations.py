@@ -73,7 +73,7 @@ def test_a_weaker_lemma_3_4_fails_where_it_is_applied(lemmas, verdict):
     steps = [step for lemma in read_python([path], {path.as_posix(): text}).lemmas for step in lemma.steps]
     changed = [step for step in steps if step.sequent not in before and not isinstance(step.sequent, Existential)]
     failing = {step.id.partition("/")[0]: step for step in changed if verdict(step) != "proved"}
-    assert set(failing) == {"one_increment", "direct_increment"}
+    assert set(failing) == {"delivered_increment", "direct_increment"}
     for step in failing.values():
         assert verdict(step) == "unsupported"
         assert "by(lemma_3_4(" in text.splitlines()[step.location.line - 1]
@@ -98,6 +98,11 @@ def test_only_what_is_called_printed_rests_on_an_erratum(lemmas):
     assert {name for name in lemmas if errata(reach(lemmas, name))} == {n for n in lemmas if n.endswith("_printed")}
 
 
+def test_the_bounds_that_are_not_derived_are_reported_as_cited(lemmas):
+    assert all(lemmas[name].is_cited for name in ("second_bound", "third_bound", "sensitivity"))
+    assert not lemmas["stability_bound"].is_cited
+
+
 def test_no_citation_is_mere_arithmetic(lemmas):
     cited = [step for lemma in lemmas.values() for step in lemma.steps if step.cited]
     assert cited
@@ -106,9 +111,10 @@ def test_no_citation_is_mere_arithmetic(lemmas):
         assert opaque or symbols_of(step.sequent.goal), step.id
 
 
-def test_only_outside_theorems_conditioning_symmetry_and_the_setting_are_cited(lemmas):
-    sources = {step.cited for lemma in lemmas.values() for step in lemma.steps if step.cited}
-    theorems = {each for each in sources if not each.startswith(("conditioning", "symmetry", "the setting"))}
+def test_only_outside_theorems_symmetry_and_the_setting_are_cited(lemmas):
+    sources = [step.cited for lemma in lemmas.values() for step in lemma.steps if step.cited]
+    theorems = {each for each in sources if not each.startswith(("symmetry", "the setting"))}
+    assert len(sources) <= 25
     assert theorems == set(re.findall(r"^- (.*)$", FINDINGS.partition("## What is cited")[2], re.MULTILINE))
 
 
@@ -119,10 +125,8 @@ def test_the_findings_list_every_erratum_once(lemmas):
 @pytest.mark.parametrize("row", ROWS, ids=[row[4].strip("`") for row in ROWS])
 def test_each_finding_has_its_counterexample_and_a_correction(lemmas, verdict, row):
     (step,) = [step for step in lemmas[row[4].strip("`")].steps if step.erratum]
-    point = dict(each.split(" = ") for each in row[2].strip("`").split(", ")) if row[2][0] == "`" else None
-    if point is None:
-        assert verdict(step) == "unsupported"
-    elif isinstance(step.sequent, Existential):
+    point = dict(each.split(" = ") for each in row[2].strip("`").split(", "))
+    if isinstance(step.sequent, Existential):
         proof = decide(instance(step.sequent, {"family": point}), 30).evidence
         assert judge(step.sequent, {"family": point, "evidence": proof}).verdict == "refuted"
         assert verdict(step) == "refuted", "the search must find such a family itself"

@@ -112,7 +112,7 @@ MISTAKES = [
     (body("x = 1"), "x", "already has a meaning"),
     (body("for k in ints(1): pass"), "for k in ints(1): pass", "write all("),
     (body("have(all(k > 0 for k in range(3)))"), "range", "not declared"),
-    (body("have(x > 0 or all(k > 0 for k in ints()))"), "all(k > 0 for k in ints())", "whole assumption"),
+    (body("have(x > 0 or all(1/k > 0 for k in ints()))"), "all(1/k > 0 for k in ints())", "whole assumption"),
     (body("t(x, n, f, A)"), "t(x, n, f, A)", "t applies t"),
     (body("u()") + "@lemma('u')\ndef u():\n    t(1, 1, 1, 1)", "t(1, 1, 1, 1)", "t applies u applies t"),
     (body("u()") + "@lemma('u')\ndef u(y: Real):\n    calc(y <= y)", "u()", "needs a value for y"),

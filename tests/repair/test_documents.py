@@ -1,5 +1,6 @@
 """Steps that only a file can state: with unspecified constants, or with sums."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -67,7 +68,6 @@ def test_a_scalar_step_beside_one_with_a_probability(tmp_path):
         ("Lemma 3.4 is applied at", "4*δ**(1/(16*(p-1)))"),
         ("Lemma 3.2 gives 2L", "2*L*sqrt(δ1)"),
         ("the sum of the g_i must be divided", "Abs(G)/n"),
-        ("raising a failure probability", "γ <= M"),
     ],
 )
 def test_the_errata_of_the_paper_get_their_corrections_first(erratum, new):
@@ -77,3 +77,14 @@ def test_the_errata_of_the_paper_get_their_corrections_first(erratum, new):
     witness = next(jobs.search(step.sequent, 300)).judgement.point
     case = case_of(step, ((each, each.erratum is not None) for each in steps), document.sources, witness)
     assert [*diagnose(case, 300)][-1].repairs[0].new == new
+
+
+def test_an_assumption_that_is_dropped_from_the_paper_is_suggested_first(tmp_path):
+    folder = Path(shutil.copytree(Path(__file__).parents[2] / "derivations", tmp_path / "derivations"))
+    path = folder / "wu_nichani_3_arithmetic.py"
+    path.write_text(path.read_text(encoding="utf-8").replace("δ <= 1, γ <= M)", "δ <= 1)", 1), encoding="utf-8")
+    document = read_paths([str(path)]).document
+    (step,) = next(lemma.steps for lemma in document.lemmas if lemma.name == "mixture")
+    witness = next(jobs.search(step.sequent, 300)).judgement.point
+    case = case_of(step, [(step, True)], document.sources, witness)
+    assert [*diagnose(case, 300)][-1].repairs[0].new == "γ <= M"

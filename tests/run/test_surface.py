@@ -57,7 +57,8 @@ KEYS = {
     "repair": f"{CHANGE} advice",
     "slack": f"{CHANGE} old",
     "downstream": "id lemma location verdict repair",
-    "lemmas": "id name title location status steps uses citations blocked_by checked_under taken_for_granted",
+    "lemmas": "id name title location status steps uses citations blocked_by checked_under taken_for_granted"
+    " conclusion_is_cited",
     "premises": "text origin location directive",
     "citations": "id location source",
     "blocked_by": "id location verdict",

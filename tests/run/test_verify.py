@@ -45,6 +45,13 @@ def family(write):
     return write("derivations/family.py", FAMILY)
 
 
+def test_a_lemma_that_cites_its_conclusion_is_not_called_proved(stepcheck, write):
+    write("derivations/family.py", FAMILY.replace("    calc(f(x) <= x**2 + 1)\n", ""))
+    lemmas = stepcheck("verify", "--format", "json").data["lemmas"]
+    assert [each["name"] for each in lemmas if each["conclusion_is_cited"]] == ["cited"]
+    assert stepcheck("explain", "derivations/family.py::cited").out.splitlines()[0].count(": cited") == 1
+
+
 def test_status_follows_dependencies(stepcheck, family):
     outcome = stepcheck("verify", "--format", "json")
     lemmas = {each["name"]: each for each in outcome.data["lemmas"]}

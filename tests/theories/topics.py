@@ -68,6 +68,8 @@ SOUND = {
     "maximum of some": "1 <= k <= n; m != k |- a(k) <= Maximum(a(i), (i, 1, n), i != m)",
     "maximum below a sum": "finite(A); nonempty(A) |- E[Maximum(Y(y)**2, S)] <= E[Sum(Y(y)**2, S)]",
     "average below the maximum": "finite(A); nonempty(A) |- Sum(f(y), S) <= card(A)*Maximum(f(y), S)",
+    "Jensen for a maximum": "finite(A); nonempty(A) |- exp(c*E[Maximum(X(y), S)]) <= E[exp(c*Maximum(X(y), S))]",
+    "a set of two has an element": "card(A) >= 2 |- nonempty(A)",
     "soft maximum": "finite(A); nonempty(A) |- E[exp(c*Maximum(X(y), S))] <= Sum(E[exp(c*X(y))], S)",
     # Finite sets
     "linear over a set": "finite(A) |- Sum(2*f(y) + c, S) == 2*Sum(f(y), S) + c*card(A)",

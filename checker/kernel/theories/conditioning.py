@@ -21,6 +21,7 @@ ROWS: Mapping[str, str] = {
     "inner_of_given": "U == U; known(V, Z) |- inner(E[U | Z], V) == E[inner(U, V) | Z]",
     "hoelder_given": "0 <= t <= 1; Z == Z; 0 <= X and 0 <= Y and W <= X**t*Y**(1 - t)"
     " |- E[W | Z] <= E[X | Z]**t*E[Y | Z]**(1 - t)",
+    "null_event_given": "0 <= X; Z == Z |- 0 < E[X | Z] or P[0 < X | Z] == 0",
     "known_later": "known(X, Y); known(Y, Z) |- known(X, Z)",
     "known_vector_later": "known(U, Y); known(Y, Z) |- known(U, Z)",
     "known_member": f"m <= k <= n; forall(X(i) == X(i), R) |- known(X(k), {_SAMPLE})",

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from checker.proof.facts import Opaque
+from checker.proof.facts import Opaque, is_total
 from checker.proof.source import Span
 from checker.proof.texts import Meanings, Written
 from checker.readers.python.building import build, built_from, stand_in
 from checker.readers.python.values import VECTOR, Abbreviation, Names, Parameter, bind, plain_parameters
-from checker.terms import BINDERS, IllSorted, Term, all_of, constructions, make, sort_of, substitute
+from checker.terms import BINDERS, IllSorted, Term, all_of, constructions, is_statement, make, sort_of, substitute
 from checker.terms.operators import spellings
 
 if TYPE_CHECKING:
@@ -47,9 +47,6 @@ def read(expressions: Expressions, name: str, call: ast.Call, names: Names) -> W
     body, scopes, names = _scopes(expressions, name, call, names)
     if op in ("independent_family", "joint_family", "iid", "filtration", "Entropy", "KL") and scopes[1:]:
         raise names.error(call, "a family of independent variables has one index" if "ind" in op else "write one `for`")
-    if op == "forall" and not all(scope.limits and not scope.conditions for scope in scopes):
-        advice = "this needs ints(first, last), with both ends and no `if`"
-        raise names.error(call, f"all(...) must be a whole assumption or claim, or else {advice}")
     nodes = body.elts if op == "KL" and isinstance(body, ast.Tuple) else [body]
     if len(nodes) != 1 + (op == "KL"):
         raise names.error(body, "write KL((p(i), q(i)) for i in ints(1, n))")
@@ -64,6 +61,8 @@ def read(expressions: Expressions, name: str, call: ast.Call, names: Names) -> W
             bodies = [_bound(op, bodies, scope, place)]
         except IllSorted as error:
             raise names.error(place, str(error)) from None
+    if op == "forall" and is_statement(bodies[0].term) and not is_total(bodies[0].term):
+        raise names.error(call, "a part of this may have no value, so all(...) must be a whole assumption or claim")
     return bodies[0]
 
 

@@ -32,7 +32,8 @@ _RELATION_SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!=", as
 
 
 def build(op: str, parts: Sequence[Written], place: Span, names: Names, sign: Span | None = None) -> Written:
-    if op not in SCALAR_OPS or any(plain_sort(part.term) != "number" or is_statement(part.term) for part in parts):
+    has_statement = op != "and" and any(is_statement(part.term) for part in parts)
+    if op not in SCALAR_OPS or has_statement or any(plain_sort(part.term) != "number" for part in parts):
         check_sorts(op, [part.term for part in parts], place, names)
     term = make(op, *(part.term for part in parts))
     return checked(Written(term, place, tuple(parts), sign, names.meanings()), place, names)

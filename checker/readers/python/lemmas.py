@@ -74,6 +74,7 @@ class _Body:
         parameters, ranges = self._parameters()
         self.claims.assumed += ranges
         lines, last = self._block(self.node.body, self.names, top=True)
+        is_cited = bool(lines) and isinstance(lines[-1], Claim) and lines[-1].reason.cited is not None
         if self.statement is not None:
             reason = Reason((Known(last),))
             lines += (self._claim(self.statement, self.statement.args, self.names, "the statement", reason),)
@@ -87,7 +88,7 @@ class _Body:
             steps = steps_of((Assume(ranges), *lines), self.proof)
         except Misuse as error:
             raise self.names.error(error.place or location, str(error)) from None
-        lemma = Lemma(self.node.name, title, location, steps, tuple(dict.fromkeys(self.uses)))
+        lemma = Lemma(self.node.name, title, location, steps, tuple(dict.fromkeys(self.uses)), is_cited=is_cited)
         return Theorem(title, parameters, tuple(self.claims.assumed), last, self.constants), lemma
 
     def _theorem_of(self, definition: Function, call: ast.expr, names: Names) -> Theorem:

@@ -145,6 +145,8 @@ class Module:
 
     def _origin(self, wanted: _Import) -> Builtin | Module:
         parts = wanted.origin.split(".")
+        if not wanted.level and wanted.origin == "checker.library":
+            return self.loader.load(Path(authoring.__file__).with_name("library.py"))
         if not wanted.level and parts[0] in _LIBRARIES:
             return Builtin("sympy.abc" if wanted.origin == "sympy.abc" else parts[0])
         here = self.path.parent

@@ -22,7 +22,8 @@ from checker.search.theories.algebra import (
     tidy,
     unused,
 )
-from checker.search.theories.state import FULL, ProofState
+from checker.search.theories.conditioning import is_known
+from checker.search.theories.state import FULL, LINEAR, ProofState
 from checker.terms import ONE, OUTCOME, ZERO, Term, at_most, equal, is_random, less, make, num, substitute
 
 _HALF = num(Fraction(1, 2))
@@ -31,21 +32,26 @@ _MOST_TRIED = 12
 
 def markov(state: ProofState) -> None:
     """If h >= 0 is at least c on an event, then c times its probability is at most E[h]. Chebyshev and Chernoff too."""
-    means = [atom.args[0] for atom in state.numeric_totals(derived=False) if atom.op == "Mean"]
-    others = [body for body in means if body.op != "Ind"]
-    for event in means:
+    means = [atom for atom in state.numeric_totals(derived=False) if atom.op != "Sum"]
+    for chance in means:
+        frame, event = frame_of(chance), chance.args[0]
         if event.op != "Ind" or not (relation := sides(event.args[0])):
             continue
+
+        def is_fixed(term: Term, given: Term | None = frame.given) -> bool:
+            return not is_random(term) or (given is not None and is_known(state, term, given))
+
         _, left, right = relation
-        x, threshold = (left, right) if is_random(left) else (right, left)
-        if is_random(threshold):
+        x, threshold = (right, left) if is_fixed(left) else (left, right)
+        if not is_fixed(threshold):
             x, threshold = right - left, ZERO
+        others = [atom.args[0] for atom in means if frame.holds(atom) and atom.args[0].op != "Ind"]
         for h in dict.fromkeys([*others, *([x] if x.op not in ("call", "Abs") else [])]):
-            c = next((each for each in _at_threshold(h, x, threshold) if not is_random(each)), None)
-            if c is not None and state.linear("<=", OUTCOMES, [(c, event), (-ONE, h)]):
-                _where_mean_vanishes(state, event, h, c, threshold)
+            c = next(filter(is_fixed, _at_threshold(h, x, threshold)), None)
+            if c is not None and state.linear("<=", frame, [(c, event), (-ONE, h)]):
+                _where_mean_vanishes(state, frame, event, h, c, threshold)
             elif c is not None:
-                state.linear("<=", OUTCOMES, [(c, ONE), (-c, event), (-ONE, h)])
+                state.linear("<=", frame, [(c, ONE), (-c, event), (-ONE, h)])
 
 
 def _at_threshold(h: Term, x: Term, threshold: Term) -> Iterator[Term]:
@@ -58,8 +64,13 @@ def _at_threshold(h: Term, x: Term, threshold: Term) -> Iterator[Term]:
             yield as_function(h, part, tidy((threshold - parts.get(ONE, ZERO)) / parts[part]))
 
 
-def _where_mean_vanishes(state: ProofState, event: Term, h: Term, c: Term, threshold: Term) -> None:
+def _where_mean_vanishes(state: ProofState, frame: Frame, event: Term, h: Term, c: Term, threshold: Term) -> None:
     """At a threshold of 0 the inequality says nothing, but a mean of 0 still leaves no room above it."""
+
+    if frame.given:
+        if not state.shows(less(ZERO, c)) and state.row("null_event_given", X=h, Z=frame.given):
+            state.linear("<=", frame, [(ONE, event), (-ONE, make("Ind", less(ZERO, h)))])
+        return
 
     def first(inner: ProofState) -> None:
         if inner.row("null_event", X=h):
@@ -91,7 +102,8 @@ def jensen(state: ProofState) -> None:
             )
             value, slope = (substitute(each, {z: mean}) for each in (function, derivative(core(function), z)))
             for sign in (ONE, -ONE):
-                if state.linear("<=", frame, [(sign * (value - slope * mean), weight), (sign * slope, g), (-sign, h)]):
+                tangent = [(sign * (value - slope * mean), weight), (sign * slope, g)]
+                if state.linear("<=", frame, [*tangent, (-sign, h)], LINEAR):
                     break
 
 

@@ -1,5 +1,6 @@
 """Small models: the kernel writes a step out at small sizes, and the scalar search looks for a point."""
 
+import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -57,7 +58,7 @@ def find_model(sequent: Sequent, seconds: float, thorough: bool) -> Decided | No
 def failing_models(sequent: Sequent, seconds: float, thorough: bool = False) -> Iterator[Evidence]:
     """The kernel has yet to confirm these."""
     deadline, seen = time.process_time() + seconds, set()
-    for trial in _trials(sequent, thorough):
+    for trial in _trials(sequent, thorough, deadline):
         if (left := deadline - time.process_time()) <= 0:
             return
         if trial.question not in seen:
@@ -69,13 +70,14 @@ def failing_models(sequent: Sequent, seconds: float, thorough: bool = False) -> 
 def is_refutable(hypotheses: Sequence[Term], goal: Term, seconds: float) -> bool | None:
     """A quick look, which may miss a model. None if there is no looking."""
     deadline, answer = time.process_time() + seconds, None
-    for trial in islice(_trials(Sequent(variables_of(goal, *hypotheses), tuple(hypotheses), goal), False), 5):
+    sequent = Sequent(variables_of(goal, *hypotheses), tuple(hypotheses), goal)
+    for trial in islice(_trials(sequent, False, deadline), 5):
         if (left := deadline - time.process_time()) <= 0:
             return None
         found = find_witness(trial.question, left, False, simplest=False)
         if answer := isinstance(found, Decided) and (found.judgement.verdict == "refuted" or trial.keeps_values):
-            break
-    return answer
+            return True
+    return answer if time.process_time() < deadline else None
 
 
 def essentials(sequent: Sequent, seconds: float) -> Sequent:
@@ -121,7 +123,7 @@ def _sized(sequent: Sequent) -> list[Term]:
 
 def find_admitted_model(sequent: Sequent, seconds: float) -> Evidence | None:
     deadline = time.process_time() + seconds
-    for trial in _trials(Sequent(sequent.variables, sequent.hypotheses, TRUE), False):
+    for trial in _trials(Sequent(sequent.variables, sequent.hypotheses, TRUE), False, deadline):
         if (left := deadline - time.process_time()) <= 0:
             break
         if (point := find_admitted(trial.question, left)) is not None:
@@ -214,22 +216,27 @@ def _on_a_grid(expansion: Expansion, statements: list[Term]) -> dict[Term, Term]
 
 def roomy_trials(sequent: Sequent) -> Iterator[Trial]:
     """Large enough to tell n from 1, 2 or another size, and a vector from a number."""
-    return _trials(sequent, False, _ROOMY_SIZES, (2,))
+    return _trials(sequent, False, math.inf, _ROOMY_SIZES, (2,))
 
 
 def _trials(
-    sequent: Sequent, thorough: bool, lengths: Sequence[int] = _SIZES, widths: Sequence[int] = (1, 2)
+    sequent: Sequent, thorough: bool, deadline: float, lengths: Sequence[int] = _SIZES, widths: Sequence[int] = (1, 2)
 ) -> Iterator[Trial]:
     """The first few shapes for each choice of sets, and only then the later ones."""
     streams = []
     for sets in set_choices(sequent):
         with suppress(Rejected):
-            streams.append(_shapes(_with_sets(sequent, sets), sets, thorough, lengths, widths))
+            streams.append(_shapes(_with_sets(sequent, sets), sets, thorough, deadline, lengths, widths))
     return (trial for trials in zip_longest(*streams) for trial in trials if trial) if streams[1:] else chain(*streams)
 
 
 def _shapes(
-    sequent: Sequent, sets: Mapping[str, object], thorough: bool, lengths: Sequence[int], widths: Sequence[int]
+    sequent: Sequent,
+    sets: Mapping[str, object],
+    thorough: bool,
+    deadline: float,
+    lengths: Sequence[int],
+    widths: Sequence[int],
 ) -> Iterator[Trial]:
     parts, sized = subterms(sequent.goal, *sequent.hypotheses), _sized(sequent)
     is_conditional = any(part.op in CONDITIONALS or part.op == "known" for part in parts)
@@ -247,6 +254,8 @@ def _shapes(
     arranged = [(*space, cells) for space in spaces for cells in (PARTITIONS[space[0]] if is_conditional else [()])]
     for sizes in islice(_sizes(sequent, sized, lengths), _MOST_SIZES if thorough else 4):
         for dimension, (outcomes, weights, partitions) in product(dimensions, arranged):
+            if time.process_time() > deadline:
+                return
             try:
                 trial = Trial(sequent, Shape(sizes, outcomes, dimension), weights, partitions, sets)
             except Rejected:  # too large, or a hypothesis that no finite model confirms

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from checker.kernel.theories.forms import atoms, bilinear, normal
 from checker.kernel.theories.sets import ELEMENTS
-from checker.search.theories.algebra import calls_in, is_bound, sides
+from checker.search.theories.algebra import calls_in, frame_of, is_bound, sides
 from checker.search.theories.basics import matches
 from checker.search.theories.solving import solved
 from checker.search.theories.state import PLAIN, ProofState, Value
@@ -108,6 +108,10 @@ def _guesses(state: ProofState, scope: Scope) -> Iterator[Term]:
         if each.args[1] is OUTCOME and any(part.op in ("Sup", "MaxOver") for part in subterms(each)):
             state.apply("instance", each, OUTCOME)
     is_vector = scope.z.op == "vector"
+    for size in valued(state, "Sum"):
+        if size.args[0] is ONE and size.args[3].op == "Count" and state.apply("parts", size):
+            opened(size.args[3])[0].row(state, "size")
+            state.over("count", frame_of(size))
     for atom in valued(state, "Sup", "MaxOver", "Count"):
         other, term = opened(atom)
         if other.z.op == scope.z.op:
