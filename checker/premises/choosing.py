@@ -78,8 +78,9 @@ class Chooser:
 
     @cached_property
     def signs(self) -> Chosen:
-        """Of the goal's own symbols."""
-        return self._admitted((), self._relevant(filter(self.is_sign, self.relevant)))
+        """Of the goal's own symbols. That a sum has a value hides the signs of its terms, which the text may give."""
+        sums = [at for at in self.relevant if all(_is_value_of_sum(each.body) for each in self.facts([at]))]
+        return self._admitted((), self._relevant(at for at in self.relevant if self.is_sign(at) and at not in sums))
 
     @cached_property
     def consistent(self) -> Chosen:
@@ -240,6 +241,10 @@ class Chooser:
 def _unguarded(fact: Fact) -> Fact:
     """Without the set that it holds on."""
     return Fact(fact.body, fact.bound, tuple(each for each in fact.guards if each.op != "in"))
+
+
+def _is_value_of_sum(fact: Term) -> bool:
+    return fact.op == "==" and fact.args[0] is fact.args[1] and fact.args[0].op == "Sum" and bool(fact.args[0].args[2:])
 
 
 def _is_bound(fact: Term) -> bool:
