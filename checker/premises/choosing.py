@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
-from checker.kernel.judge import judge
-from checker.kernel.verdict import Evidence, Rejected
+from checker.kernel.verdict import Evidence
 from checker.premises.screening import Look, is_beyond_samples, look_at
 from checker.proof.document import Step
 from checker.proof.facts import Fact, bound_in
@@ -15,7 +14,7 @@ from checker.proof.premises import Offer, Suggested, facts_of
 from checker.proof.relevance import about_bound_terms, instances, names_in
 from checker.proof.steps import with_facts
 from checker.search.decide import decide
-from checker.search.limits import countdown
+from checker.search.limits import countdown, is_accepted
 from checker.search.outcome import Decided
 from checker.search.theories import decide_structured
 from checker.terms import ONE, RELATIONS, ZERO, Sequent, Term, conjuncts, is_structured, subterms
@@ -189,7 +188,7 @@ class Chooser:
             others = tuple(each for each in chosen if each not in dropped)
             if others == chosen or not self.left():
                 continue
-            if _accepts(self.sequent(others), evidence):
+            if is_accepted(self.sequent(others), evidence):
                 chosen = others
             elif took < self.seconds / 4 and self.look(others) != "fails":
                 again = self._evidence(self._decided(others, min(self.left(), 2 * took + 0.05)))
@@ -269,11 +268,3 @@ def _needs(fact: Fact) -> frozenset[Hashable]:
         heads = [atom.name for atom in atoms_of(fact.body)]
         names -= set(heads) - set(heads[:1])
     return frozenset({*names, *map(identity, fixed)})
-
-
-def _accepts(sequent: Sequent, evidence: Evidence) -> bool:
-    try:
-        judge(sequent, evidence)
-    except Rejected:
-        return False
-    return True

@@ -8,9 +8,9 @@ import numpy as np
 
 from checker.premises.calculus import is_arithmetic, without_calculus
 from checker.repair.likely import has_law, with_likely_values
-from checker.repair.sampling.samples import fails_at, only
+from checker.repair.sampling.samples import fails_at
 from checker.search.floats import truth
-from checker.search.refute.candidates import ways_to_fail
+from checker.search.refute.candidates import only, ways_to_fail
 from checker.search.sampling import admitted_points
 from checker.search.theories.models import roomy_trials
 from checker.terms import ZERO, Sequent, Term, all_of, conjuncts, is_structured, make, num, rebuild, subterms

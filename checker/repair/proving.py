@@ -12,6 +12,7 @@ from checker.kernel.verdict import Evidence, Rejected
 from checker.kernel.witness import outcome_at
 from checker.repair.sampling.samples import Samples
 from checker.search.constants import large_at_both_ends, likely_values
+from checker.search.limits import is_accepted
 from checker.search.outcome import Decided
 from checker.search.refute import find_admitted, find_witness
 from checker.search.scalar import ProofSearch
@@ -64,7 +65,7 @@ class Prover:
 
     def is_known_to_fail(self, sequent: Sequent) -> bool:
         if is_structured(sequent):
-            return any(_fails_in(sequent, each) for each in reversed(self._models))
+            return any(is_accepted(sequent, each) for each in reversed(self._models))
         return any(outcome_at(sequent, point) in ("violated", "undefined") for point in reversed(self.witnesses))
 
     def refutes(self, sequent: Sequent, *, thorough: bool = False) -> bool:
@@ -124,14 +125,6 @@ def is_proof_of(sequent: Sequent, evidence: Evidence) -> bool:
         return judge(sequent, evidence).verdict == "proved"
     except Rejected:
         return False
-
-
-def _fails_in(sequent: Sequent, model: Evidence) -> bool:
-    try:
-        judge(sequent, model)
-    except Rejected:
-        return False
-    return True
 
 
 def _is_well_sorted(sequent: Sequent) -> bool:

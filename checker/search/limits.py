@@ -13,7 +13,7 @@ from functools import cache, partial
 import z3
 
 from checker.kernel.judge import judge
-from checker.kernel.verdict import Evidence, TooLarge
+from checker.kernel.verdict import Evidence, Rejected, TooLarge
 from checker.search.outcome import Decided, Undecided
 from checker.terms import Sequent
 
@@ -80,3 +80,12 @@ def judged(sequent: Sequent, proof: Evidence) -> Decided | Undecided:
         return Decided(judge(sequent, proof), proof)
     except TooLarge:  # any other rejection is a bug in the search
         return Undecided("the proof that was found is too large for the kernel; split the step")
+
+
+def is_accepted(sequent: Sequent, evidence: Evidence) -> bool:
+    """Whether the kernel takes evidence that was found for another sequent."""
+    try:
+        judge(sequent, evidence)
+    except Rejected:
+        return False
+    return True

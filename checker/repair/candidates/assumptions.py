@@ -10,8 +10,9 @@ import numpy as np
 
 from checker.repair.candidates.values import forms_near, intricacy, size_of, values_for
 from checker.repair.edits.sites import VALUE
-from checker.repair.sampling.samples import Samples, fails_at, margin, only
+from checker.repair.sampling.samples import Samples, fails_at, margin
 from checker.search.floats import Array, Cache, approximate, truth
+from checker.search.refute.candidates import only
 from checker.search.refute.numbers import decade, multiple
 from checker.search.sampling import admitted_points
 from checker.terms import (

@@ -9,8 +9,9 @@ from functools import lru_cache
 import numpy as np
 
 from checker.repair.edits.sites import VALUE
-from checker.repair.sampling.samples import LENIENCY, TOLERANCE, margin, only
+from checker.repair.sampling.samples import LENIENCY, TOLERANCE, margin
 from checker.search.floats import Array, Points, evaluate
+from checker.search.refute.candidates import only
 from checker.search.refute.numbers import closed_forms, decade, length, simplest_between
 from checker.terms import Term, num, subterms
 

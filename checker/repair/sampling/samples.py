@@ -8,7 +8,7 @@ import numpy as np
 
 from checker.search.bounds import plan
 from checker.search.floats import Array, Cache, Mask, Points, approximate, evaluate, truth
-from checker.search.refute.candidates import ways_to_fail
+from checker.search.refute.candidates import only, ways_to_fail
 from checker.search.sampling import admitted, admitted_points, draw
 from checker.terms import RELATIONS, Sequent, Term, all_of, conjuncts, is_condition, make, oriented, subterms, variable
 
@@ -139,10 +139,6 @@ def _spread(indices: np.ndarray) -> np.ndarray:
 
 def joined(points: Points, more: Points) -> dict[Term, Array]:
     return {x: np.concatenate([values, more[x]]) for x, values in points.items()}
-
-
-def only(points: Points, which: np.ndarray) -> dict[Term, Array]:
-    return {x: values[which] for x, values in points.items()}
 
 
 def fails_at(goal: Term, points: Points, cache: Cache) -> Mask:

@@ -74,7 +74,7 @@ def thorough_candidates(sequent: Sequent, survey: Survey, seconds: float) -> Can
         stages = stages_of(sequent, (), variant)
         start = draw(stages, 1500, chance, (7, 4, 25, 12)[variant % 4])
         yield from _sift(sequent, stages, start, survey, 4)
-        start = _only(start, admitted(stages, sequent.hypotheses, start, {}))
+        start = only(start, admitted(stages, sequent.hypotheses, start, {}))
         if way and len(start[sequent.variables[0]]):
             terrain = Terrain(stages, sequent.hypotheses, way)
             ends, scores = descend(terrain, start, 64, max(4, round(rounds * effort**0.5)), chance)
@@ -180,7 +180,7 @@ def _distinct(points: Points, among: Mask, count: int) -> list[int]:
     return list(chosen.values())
 
 
-def _only(points: Points, keep: Mask) -> dict[Term, Array]:
+def only(points: Points, keep: np.ndarray) -> dict[Term, Array]:
     return {x: values[keep] for x, values in points.items()}
 
 
