@@ -17,10 +17,6 @@ def call(workers, expression, seconds=30):
     return workers.submit(workers.call, map, eval, expression, seconds=seconds).result()
 
 
-def children(pid):
-    return [int(it) for task in Path(f"/proc/{pid}/task").glob("*/children") for it in task.read_text().split()]
-
-
 def is_running(pid):
     try:
         return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
@@ -104,13 +100,14 @@ def test_no_busy_worker_outlives_its_parent(sign):
         "from checker.run.engine import as_they_finish, quietly\n"
         "from checker.run.workers import Workers\n"
         "with Workers(1) as workers:\n"
-        "    jobs = ['print(0, flush=True)', 'sum(range(10**18))']\n"
+        "    jobs = ['print(__import__(\"os\").getpid(), flush=True)', 'sum(range(10**18))']\n"
         "    next(as_they_finish([workers.submit(workers.call, map, eval, jobs, seconds=100)], '', quietly))\n"
     )
     interruptible = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE, **interruptible) as parent:
-        assert parent.stderr.readline() == b"0\n"
-        (worker,) = children(parent.pid)
+        worker = int(parent.stderr.readline())
+        assert worker != parent.pid
+        assert is_running(worker)
         parent.send_signal(sign)
         parent.wait(60)
     assert eventually(lambda: not is_running(worker))
