@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from functools import cache, partial
 from itertools import takewhile
 from pathlib import Path
@@ -13,7 +14,7 @@ from checker.readers.latex.tex import markdown
 from checker.readers.latex.tex.expansion import Expander
 from checker.readers.latex.tex.macros import Macro
 from checker.readers.latex.tex.project import Project
-from checker.readers.latex.tex.tokens import ENTER, LEAVE
+from checker.readers.latex.tex.tokens import ENTER, LEAVE, Token
 from checker.results.manuscript import Manuscript
 from checker.run.mains import has_class, included_names
 
@@ -49,7 +50,12 @@ def _manuscript(source: Source, sources: Mapping[str, Source]) -> tuple[Manuscri
     project.sources, project.names = dict(sources), {os.path.realpath(file): file for file in sources}
     expander = Expander(project)
     expander.commands["\\newtheorem"] = lambda token: token  # the composer counts the theorems
-    tokens = [] if main is source else list(takewhile(lambda it: it.text != _BEGIN, expander.read(main)))
+    tokens: list[Token] = []
+    if main is not source:
+        rest = expander.read(main)
+        tokens += takewhile(lambda it: it.text != _BEGIN, rest)
+        with suppress(InputError):  # the reader has warned of it
+            expander.read_up_to(source, rest)
     start, macros = len(tokens), dict(expander.macros)
     for token in expander.read(source, plain=is_plain):
         if token.text == "\\end{document}":

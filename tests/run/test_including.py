@@ -274,3 +274,35 @@ def test_a_derivation_imports_nothing_from_outside_the_project(stepcheck, write,
     write("a.py", "from checker import lemma\nfrom ..private import x\n")
     outcome = stepcheck("verify", "a.py")
     assert (outcome.code, "SECRET" in outcome.err, "outside the project" in outcome.err) == (2, False, True)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"\renewcommand{\most}{2}\input{ch/a}\renewcommand{\most}{3}",
+        r"\input{notation}\include{ch/a}",
+        r"{\def\most{2}\input{ch/a}}",
+        r"\def\most{2}{\def\most{3}}\iftrue\input{gone}\input{ch/a}\fi",
+    ],
+)
+def test_a_chapter_alone_has_the_macros_in_force_where_it_is_included(write, body):
+    write("ch/a.tex", lemma(r"\most"))
+    write("notation.tex", lemma(7) + r"\renewcommand{\most}{2}")
+    write("main.tex", document(body, r"\newcommand{\most}{1}"))
+    assert bounds("ch/a.tex") == "2"
+    assert read_paths(["ch/a.tex"]).warnings == ()
+
+
+def test_a_chapter_that_is_not_included_has_only_the_preambles_macros(write):
+    write("ch/a.tex", "% !TeX root = ../main.tex\n" + lemma(r"\most"))
+    write("main.tex", document(r"\gdef\most{2}", r"\newcommand{\most}{1}"))
+    assert bounds("ch/a.tex") == "1"
+
+
+def test_a_fault_before_a_chapter_is_only_a_warning(write):
+    write("ch/a.tex", lemma(r"\most"))
+    write("main.tex", document("\\def\\most{2}\n\\def\\a{\\a\\a}\\a\\input{ch/a}"))
+    assert bounds("ch/a.tex") == "2"
+    (warning,) = read_paths(["ch/a.tex"]).warnings
+    assert "main.tex:5" in warning
+    assert "are not known" in warning

@@ -163,6 +163,15 @@ class Expander:
             self.previous = text
             yield token
 
+    def read_up_to(self, chapter: Source, tokens: Iterator[Token]) -> bool:
+        """Goes on with a reading only for its macros, until it includes the chapter. False if it never does."""
+        kept = self.directives[:], self.missing[:], self.conditions[:]
+        try:
+            body = itertools.takewhile(lambda token: token.text != "\\end{document}", tokens)
+            return any(token.text == ENTER and token.file == chapter.file for token in body)
+        finally:
+            self.directives, self.missing, self.conditions = kept
+
     def _enter(self, source: Source, folders: tuple[Path, ...], *, plain: bool = False) -> None:
         self.open_files.append(_File(source.file, folders))
         self.allowance += MAX_GROWTH * len(source.text)
