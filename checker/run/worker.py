@@ -15,11 +15,14 @@ from collections.abc import Iterator
 from functools import cache
 from typing import IO, Any
 
+from checker.run.caches import forget
+
 MEMORY_BYTES = 3 * 2**30
 GRACE = 0.25  # seconds for a job that watches its CPU time to come back by itself, which saves a restart
 OUT_OF_MEMORY = 86  # an exit status
 OUT_OF_TIME = None if sys.platform == "win32" else -signal.SIGPROF  # another; Windows has only the parent's wall clock
 RARE_COLLECTIONS = (50_000, 10, 20)  # terms are many and hold few cycles, so frequent collections only cost time
+_JOBS_REMEMBERED = 200
 _PR_SET_PDEATHSIG = 1
 _LONGEST_TIMER = 1e8  # seconds; macOS refuses more
 
@@ -37,7 +40,10 @@ def serve(parent: int) -> None:
     _confine(parent)
     with contextlib.suppress(EOFError, BrokenPipeError):
         while True:
-            _answer(pickle.load(sys.stdin.buffer), replies)
+            for _ in range(_JOBS_REMEMBERED):
+                _answer(pickle.load(sys.stdin.buffer), replies)
+            forget()
+            gc.collect()
     os._exit(0)
 
 

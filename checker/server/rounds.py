@@ -18,6 +18,7 @@ from pathlib import Path
 
 from checker.proof.source import InputError
 from checker.run import jobs
+from checker.run.caches import forget
 from checker.run.finding import holds_derivation
 from checker.run.settings import Settings, load_settings
 from checker.server.crew import Crew, Recent
@@ -29,6 +30,7 @@ from checker.server.places import Place
 _PAUSE = 0.3  # seconds without an edit before more than the edited lemma is looked at
 _SPARE_MEMORY = 400  # answers beyond those of the open papers, so that undoing an edit is free
 _CHARACTERS_FOR_AN_ANSWER = 100  # a dense paper has a step in every 300, and a step has two or three answers
+_EDITS_REMEMBERED = 100
 _SIGNAL = signal.SIGABRT if sys.platform == "win32" else signal.SIGUSR1
 
 
@@ -46,6 +48,7 @@ class Rounds:
         self._is_reading = self._is_stopped = False
         self._papers: dict[tuple[str, ...], OpenPaper] = {}
         self._memory = Recent()
+        self._forgotten = 0  # the request at which the caches were last emptied
         self._near, self._far = Crew(min(Settings().jobs, 2)), Crew(Settings().jobs)  # so an edit never queues
 
     def submit(self, request: Request) -> None:
@@ -111,6 +114,9 @@ class Rounds:
     def _round(self, request: Request) -> None:
         post = partial(self._post, request.number)
         passes = Passes(request, post, self._progress, self._pause)
+        if request.number - self._forgotten > _EDITS_REMEMBERED:
+            self._forgotten = request.number
+            forget()
         if request.edit:
             if paper := self._paper_of(request.edit.file):
                 with self._guard(lambda _: None):  # the pass over the whole meets the same fault, and reports it
