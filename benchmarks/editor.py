@@ -18,6 +18,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -134,19 +135,29 @@ def verify(main: Path) -> Times:
 
 def family(pid: int) -> list[Path]:
     """The process and its workers."""
-    children = (each.read_text().split() for each in Path(f"/proc/{pid}/task").glob("*/children"))
-    return [Path(f"/proc/{each}") for each in (pid, *(child for own in children for child in own))]
+    members = [str(pid)]
+    for thread in os.listdir(f"/proc/{pid}/task"):
+        with suppress(OSError):  # the thread has ended
+            members += Path(f"/proc/{pid}/task/{thread}/children").read_text().split()
+    return [Path(f"/proc/{each}") for each in dict.fromkeys(members)]
 
 
 def cpu_seconds(pid: int) -> float:
     """By the clocks of the live processes. One that has ended counts for its parent, in whole ticks."""
     ended = sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[13:15]))
-    clocks = (~int(each.name) << 3 | 2 for each in family(pid))  # what clock_getcpuclockid gives
-    return ended / os.sysconf("SC_CLK_TCK") + sum(map(time.clock_gettime, clocks))
+    seconds = ended / os.sysconf("SC_CLK_TCK")
+    for each in family(pid):
+        with suppress(OSError):  # the worker has ended
+            seconds += time.clock_gettime(~int(each.name) << 3 | 2)  # what clock_getcpuclockid gives
+    return seconds
 
 
 def megabytes(pid: int, field: str) -> list[float]:
-    return [int(re.search(rf"{field}:\s*(\d+)", (each / "status").read_text())[1]) / 1024 for each in family(pid)]
+    sizes = []
+    for each in family(pid):
+        with suppress(OSError):  # the worker has ended
+            sizes += [int(size) / 1024 for size in re.findall(rf"{field}:\s*(\d+)", (each / "status").read_text())]
+    return sizes
 
 
 def waited(editor: Editor, change: Callable[[], None], answer: Callable[[], object]) -> Times:

@@ -3,6 +3,7 @@ import random
 import re
 import signal
 import subprocess
+from contextlib import suppress
 
 import pytest
 from lsprotocol import types as lsp
@@ -289,7 +290,8 @@ def test_a_dead_worker_is_replaced(editor):
     workers = [int(pid) for pid, parent in map(str.split, listing.splitlines()) if int(parent) == editor.process.pid]
     assert workers
     for worker in workers:
-        os.kill(worker, signal.SIGKILL)
+        with suppress(ProcessLookupError):  # the server has just ended it, for a job that nobody waited for
+            os.kill(worker, signal.SIGKILL)
     editor.replace("paper.tex", "5uv", "(1 + 1)uv")
     assert statuses(editor)[-1] == "proved (1 step)"
 
