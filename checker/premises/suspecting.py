@@ -42,7 +42,7 @@ def slip_in(chooser: Chooser, around: Around) -> Diagnosis | None:
     for facts in (each for each in dict.fromkeys([signs, chosen]) if _is_closed(chooser, each)):
         neighbours = tuple(filter(None, map(_neighbour, others)))
         case = Case(_plain(chooser.posed(facts)), around.sources, neighbours)
-        edits = likely_edits(case, min(chooser.left(), 2 * chooser.seconds))
+        edits = likely_edits(case, min(chooser.left(), 2 * chooser.seconds), _MOST_COST)
         small = [each for each in edits if each[0].change and each[0].change.cost <= _MOST_COST][: 4 * _MOST_TRIED]
         for edit, sequent, evidence in islice(_with_evidence(small, chooser, facts, case, said), _MOST_TRIED):
             # An inequality that stands alone mostly applies some result, of which another version may be on offer.

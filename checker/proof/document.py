@@ -93,7 +93,7 @@ class Suggestions:
     """What the text around a step may add to the declared facts. None of it is trusted."""
 
     offers: tuple[Suggested, ...] = ()  # the likeliest first
-    binding: tuple[Suggested, ...] = ()  # those that a counterexample must meet too
+    binding: tuple[Suggested, ...] = ()  # for a refuted step, those that its counterexample must meet too
     unread: tuple[str, ...] = ()  # conditions that a counterexample must meet, but that cannot be read
     announced: frozenset[Span] = frozenset()  # relations that are printed before they are shown
     surroundings: Surroundings = Surroundings()
@@ -104,7 +104,7 @@ class LemmaText(Protocol):
 
     @property
     def is_statement(self) -> bool: ...
-    def suggest(self, step: Step) -> Suggestions: ...
+    def suggest(self, step: Step, *, is_refuted: bool) -> Suggestions: ...
     def miscopied(self, step: Step) -> tuple[Span, str] | None:
         """Where its line departs from those around it, and how."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from checker.proof.source import Span
@@ -118,6 +118,10 @@ class Fact:
         return [Fact(guard, texts=self.texts[at : at + 1]) for at, guard in enumerate(self.guards, 1)]
 
     def __str__(self) -> str:
+        return self._shown
+
+    @cached_property
+    def _shown(self) -> str:
         scope = " for all " + ", ".join(map(show, self.bound)) if self.bound else ""
         return show(self.body) + scope + (" if " + " and ".join(map(show, self.guards)) if self.guards else "")
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from checker.proof.premises import Suggested
 from checker.prose.domains import Domains, domains_of
 from checker.prose.notation import matrices_in, notation_of
 from checker.prose.passages import Mention, Passage
@@ -38,6 +39,7 @@ _SHAPING = ("\\top", "T", "\\mathsf{T}", "\\mathrm{T}", "\\nabla", "\\det", "\\o
 _COUNTERS = {*"ijklmnqrstKNT", "\\ell"}
 _INTEGER_BEFORE = re.compile(r"\b(integers?|natural numbers?)\s*(¤\s*(,|and)\s*)*$")
 _INTEGER_AFTER = re.compile(r"(\s*(,|and)\s*¤)*\s*(is|be|are)\s+(an?\s+)?([a-z-]+\s+){0,2}(integer|natural number)")
+Answers = dict[tuple[Trait, str, int], bool]  # of `Guesses.shows`, by its arguments
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,9 @@ class Letters:
     domains: Domains = field(default_factory=Domains)
     matrices: set[str] = field(default_factory=set)  # keys, by the algebra that they stand in
     notation: Notation = field(default_factory=Notation)
+    readings: dict[object, list[tuple[object, Answers, Suggested | None]]] = field(
+        default_factory=dict
+    )  # see `read_at`
 
 
 def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
@@ -184,13 +189,17 @@ class Guesses:
     norm: Literal["plain", "introduced", "other"]
     measure: str
     is_counted_from_one: bool
+    answers: Answers | None = None  # if given, each is noted here
 
     @property
     def notation(self) -> Notation:
         return self.letters.notation
 
     def shows(self, trait: Trait, name: str, level: int = CHAPTER) -> bool:
-        return self.usage.shows(trait, name, self.place, level)
+        answer = self.usage.shows(trait, name, self.place, level)
+        if self.answers is not None:
+            self.answers[trait, name, level] = answer
+        return answer
 
     def sort(self, symbol: Symbol) -> Sort:
         if symbol.key in self.letters.limits:

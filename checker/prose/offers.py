@@ -8,6 +8,7 @@ from checker.display.latex import to_latex
 from checker.proof.facts import Fact, Misuse
 from checker.proof.premises import Premise, Suggested
 from checker.proof.relevance import names_in
+from checker.prose.clues import Guesses
 from checker.prose.evident import follows
 from checker.prose.matching import Values, instances_of
 from checker.prose.statements import Said, is_a_name
@@ -16,7 +17,7 @@ from checker.readers.latex.formula.forms import SEPARATORS, mentions, symbols_in
 from checker.readers.latex.formula.symbols import is_letter, lone_symbol
 from checker.readers.latex.layout.items import ROUND, Items, Unread, spell, split_at
 from checker.readers.latex.terms.quantifiers import independence
-from checker.readers.latex.terms.setting import Findings
+from checker.readers.latex.terms.setting import Findings, Setting
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.formulas import statement_in
 from checker.readers.latex.translate.prose import Site
@@ -37,8 +38,32 @@ _PHRASES = {
 
 
 def read_at(site: Site, items: Items, ranges: Sequence[Items] = (), verb: str = "assume") -> Suggested | None:
-    """None if it cannot be read. Its first premise is left for the caller to word."""
-    setting = replace(site.setting, found=Findings(), is_placed=False, regime=None)
+    """None if it cannot be read. Its first premise is left for the caller to word.
+
+    The steps of a unit are offered much the same statements. So a reading is used again wherever the declarations are
+    the same, and the text gives the same answers to all that the reading asked of it.
+    """
+    setting, clues = site.setting, site.setting.context.clues
+    assert isinstance(clues, Guesses)
+    known = clues.letters.readings.setdefault((verb, tuple(items), *map(tuple, ranges)), [])
+    scope = (
+        setting.context.declared,
+        {key: each.term for key, each in setting.bound.items()},
+        setting.elements,
+        clues.norm,
+    )
+    for before, answers, read in known:
+        if before == scope and all(clues.shows(*question) == answer for question, answer in answers.items()):
+            return read
+    answers = {}
+    context = replace(setting.context, clues=replace(clues, answers=answers))
+    plain = replace(setting, context=context, near=site.unit.location, found=Findings(), is_placed=False, regime=None)
+    read = _read(items, ranges, verb, plain)
+    known.append((scope, answers, read))
+    return read
+
+
+def _read(items: Items, ranges: Sequence[Items], verb: str, setting: Setting) -> Suggested | None:
     try:
         if verb == "independent":
             facts = [Fact(independence(items, setting).term)]

@@ -33,7 +33,7 @@ class Mention:
     is_note: bool  # in a footnote or a margin
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Passage:
     words: str  # a reference is a ®
     mentions: tuple[Mention, ...]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from checker.proof.document import Surroundings
 from checker.proof.facts import Misuse
@@ -50,6 +51,15 @@ def hints_at(
 
 def _narrowing(site: Site, passage: Passage) -> Iterator[Suggested]:
     """A sign for each symbol of which the text says that it is any real number, and no more."""
+    for key in (each for each in _any_reals(passage) if each in mentions(site.relation.link.items)):
+        for text in (f"{key} \\ge 0", f"{key} > 0"):
+            if read := read_at(site, items_of(text)):
+                yield Suggested(read.facts, (Premise("unstated", text),))
+
+
+@lru_cache(maxsize=1)  # each step of the passage asks in turn
+def _any_reals(passage: Passage) -> list[str]:
+    found = []
     sides = Counter(
         own.key
         for each in passage.mentions
@@ -61,11 +71,9 @@ def _narrowing(site: Site, passage: Passage) -> Iterator[Suggested]:
         name, *space = split_at(each.items, "\\in")
         said = _ANY_REAL.search(each.before)
         is_real = list(map(spell, space)) == ["\\mathbb{R}"] or (not space and bool(said and said[2]))
-        is_free = said and is_real and (own := lone_symbol(name)) and not sides[own.key]
-        if is_free and own and own.key in mentions(site.relation.link.items):
-            for text in (f"{own.key} \\ge 0", f"{own.key} > 0"):
-                if read := read_at(site, items_of(text)):
-                    yield Suggested(read.facts, (Premise("unstated", text),))
+        if said and is_real and (own := lone_symbol(name)) and not sides[own.key]:
+            found.append(own.key)
+    return found
 
 
 def _quoted(site: Site, mention: Mention, passage: Passage) -> Iterator[Term]:
@@ -77,9 +85,13 @@ def _quoted(site: Site, mention: Mention, passage: Passage) -> Iterator[Term]:
 
 def _strays(site: Site, passage: Passage) -> Iterator[Term]:
     """The symbols of a step that stand nowhere else in its unit."""
-    counts = Counter(own.key for each in passage.mentions for own in symbols_in(each.items))
-    keys = sorted(key for key in mentions(site.relation.link.items) if counts[key] == 1)
+    keys = sorted(key for key in mentions(site.relation.link.items) if _counts(passage)[key] == 1)
     return filter(None, (_term(site, items_of(key)) for key in keys))
+
+
+@lru_cache(maxsize=1)  # each step of the passage asks in turn
+def _counts(passage: Passage) -> Counter[str]:
+    return Counter(own.key for each in passage.mentions for own in symbols_in(each.items))
 
 
 def _term(site: Site, items: Items) -> Term | None:

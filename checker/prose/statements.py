@@ -12,9 +12,10 @@ from checker.prose.passages import Mention, Passage
 from checker.prose.roles import cue_of
 from checker.prose.sentences import sentences_of
 from checker.prose.wordings import Worded, values_of_function, worded_in
+from checker.readers.latex.chains.asides import is_range
 from checker.readers.latex.directives.properties import is_property, meaning_of
 from checker.readers.latex.directives.verbs import items_of
-from checker.readers.latex.formula.forms import SEPARATORS, symbols_in
+from checker.readers.latex.formula.forms import SEPARATORS, mentions, symbols_in
 from checker.readers.latex.formula.symbols import is_letter, lone_symbol
 from checker.readers.latex.layout.items import ROUND, Items, Unread, spell, split_at
 from checker.readers.latex.layout.places import spelling_of
@@ -61,11 +62,22 @@ class Said:
         bound = heads_in([item for each in split_quantifiers(self.items)[1] for item in each[:1]])
         return heads_in(self.items) - bound
 
+    @cached_property
+    def is_range(self) -> bool:
+        return is_range(self.items)
+
+    @cached_property
+    def is_value(self) -> bool:
+        """Whether it sets a letter to a number."""
+        sides = split_at(self.items, "=", ":=")
+        own = lone_symbol(sides[0])
+        return len(sides) == 2 and own is not None and not own.slots and not mentions(sides[1])
+
     @property
     def directive(self) -> str:
         return f"{self.verb} {self.text}"
 
-    @property
+    @cached_property
     def laws(self) -> list[Items]:
         """The formulas that it stands for."""
         if not is_property(self.verb, self.items):

@@ -16,10 +16,8 @@ from checker.prose.regularity import smoothness
 from checker.prose.roles import cue_of
 from checker.prose.slips import hints_at
 from checker.prose.statements import Said, Statements, heads_in
-from checker.readers.latex.chains.asides import is_range
 from checker.readers.latex.formula.forms import mentions, symbols_in
-from checker.readers.latex.formula.symbols import lone_symbol
-from checker.readers.latex.layout.items import NUMBER, lists_in, spell, split_at
+from checker.readers.latex.layout.items import NUMBER, lists_in, spell
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.prose import Site
 from checker.terms import Term, is_condition, oriented, subterms
@@ -31,8 +29,8 @@ _MOST_RECALLED = 6  # results of other units that nothing refers to
 _REACH = 1500  # characters after which a condition is taken to be over
 
 
-def suggestions_at(site: Site, mention: Mention, statements: Statements) -> Suggestions:
-    return _Step(site, mention, statements).suggestions()
+def suggestions_at(site: Site, mention: Mention, statements: Statements, *, is_refuted: bool) -> Suggestions:
+    return _Step(site, mention, statements, is_refuted).suggestions()
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,7 @@ class _Step:
     site: Site
     mention: Mention
     statements: Statements
+    is_refuted: bool
 
     def suggestions(self) -> Suggestions:
         site, own = self.site, self.statements.of(self.site.unit)
@@ -54,7 +53,8 @@ class _Step:
         stated = {each: list(self._offers(each)) for each in dict.fromkeys([*near, *far])}
         offers = [it for each in stated.values() for it in each]
         offers += self._instances([*self._referred, *self._recalled(heads)])
-        offers += (it for each in stated for it in in_its_set(site, each, self._projections(stated)))
+        if projections := self._projections(stated):
+            offers += (it for each in stated for it in in_its_set(site, each, projections))
         printed = (it for each, found in stated.items() if each in near or each.kind == "standing" for it in found)
         ends = unstated.ends_of([*facts_of(printed), *site.assumed])
         formulas = [site.relation.link.items, *(each.items for each in stated if each.relation)]
@@ -70,7 +70,7 @@ class _Step:
         unread = [each for each in binding if each.relation and not self._is_read(each)]
         return Suggestions(
             tuple(dict.fromkeys(offers)),
-            tuple(it for each in binding for it in as_stated(site, each)),
+            tuple(it for each in binding if self.is_refuted for it in as_stated(site, each)),
             tuple(each.text for each in unread),
             frozenset(each.location for each in own if each.kind == "aim"),
             hints_at(site, self.mention, passage, tuple(unstated.usual_sizes(site, formulas, ends)), unread),
@@ -83,7 +83,7 @@ class _Step:
         labels += (label for at, label in passage.references if at < passage.statement_end or -400 < at - offset < 300)
         found = (each for label in dict.fromkeys(labels) for each in self.statements.by_label.get(label, ()))
         usable = (it for it in dict.fromkeys(found) if it.unit is not self.site.unit or self._is_earlier(it))
-        return [each for each in usable if not _is_value(each)]
+        return [each for each in usable if not each.is_value]
 
     def _is_earlier(self, said: Said) -> bool:
         """Of the same unit. The conclusion that is being proved is not."""
@@ -102,7 +102,7 @@ class _Step:
         relation, other, mention = said.relation, said.mention, self.mention
         if self._is_beside(said) or said.kind == "aim":
             return False
-        if _is_value(said) and not other.in_statement:  # it is soon over, as in a base case
+        if said.is_value and not other.in_statement:  # it is soon over, as in a base case
             words = self.statements.passages[self.site.unit].words
             between = words[min(other.offset, mention.offset) + 1 : max(other.offset, mention.offset)]
             is_reason = other.offset < mention.offset or cue_of(other) in ("explains", "qualifies")
@@ -135,7 +135,7 @@ class _Step:
     def _from_elsewhere(self, heads: frozenset[str], near: Sequence[Said]) -> Iterator[Said]:
         """For each symbol, the latest definition, range and properties, unless the unit has its own."""
         for head in sorted(heads):
-            seen = {_topic(each, head) for each in near if not _is_value(each)}
+            seen = {_topic(each, head) for each in near if not each.is_value}
             for said in self._earlier(head):
                 topic = _topic(said, head)
                 if said.kind == "standing" or (topic and topic not in seen and said.kind not in ("condition", "aim")):
@@ -160,7 +160,7 @@ class _Step:
             it
             for head in heads
             for it in self._earlier(head)
-            if it.relation and it.mention.is_display and not _is_value(it)
+            if it.relation and it.mention.is_display and not it.is_value
         }
         earlier = {it for it in earlier if self._names_a_function(it)}
         close = [it for it in earlier if len(it.heads & heads) >= max(2, 0.7 * len(it.heads)) and it.kind != "aim"]
@@ -184,10 +184,10 @@ class _Step:
         site, passage = self.site, self.statements.passages[self.site.unit]
         for said in dict.fromkeys(results):
             yield from as_stated(site, said)
-            if not is_range(said.items):
+            if not said.is_range:
                 yield from (each for _, each in by_matching(site, said, only_indices=said.unit is site.unit))
         is_induction, heads = "induct" in passage.words, heads_in(site.relation.link.items)
-        own = [it for it in self.statements.of(site.unit) if it.heads & heads and not is_range(it.items)]
+        own = [it for it in self.statements.of(site.unit) if it.heads & heads and not it.is_range]
         for said in sorted(own, key=self._distance)[:_MOST_STATED]:
             is_goal = said.kind == "aim" or (said.kind == "claim" and said.mention.in_statement)
             if is_goal and is_induction and not self.mention.in_statement:
@@ -222,7 +222,7 @@ def _topic(said: Said, head: str) -> str:
     is_first = head in heads_in(said.items[:1])
     if said.kind == "definition":
         own = next(symbols_in(said.items), None)
-        return f"definition {own.pattern}" if own and is_first and not _is_value(said) else ""
+        return f"definition {own.pattern}" if own and is_first and not said.is_value else ""
     if said.kind == "claim" and said.relation:
         return ""
     if said.verb != "assume":
@@ -231,17 +231,10 @@ def _topic(said: Said, head: str) -> str:
     if is_supposed and len(said.heads) > 1 and any(item.text in ("<", ">", "\\le", "\\ge") for item in said.items):
         return f"bound {sorted(said.heads)}"
     is_sign = all(item.word in ("0", "1") for each in lists_in(said.items) for item in each if item.text == NUMBER)
-    is_range_of = said.heads == {head} and is_range(said.items) and not _is_value(said)
+    is_range_of = said.heads == {head} and said.is_range and not said.is_value
     sign = next((item.text for item in said.items if item.text in known.RELATIONS), "")
     end = "" if sign == "\\in" else (sign in ("<", "\\le")) == is_first
     return f"range {end}" if is_range_of and (is_sign or is_supposed) and "\\mathbb" not in said.text else ""
-
-
-def _is_value(said: Said) -> bool:
-    """Whether it sets a letter to a number."""
-    sides = split_at(said.items, "=", ":=")
-    own = lone_symbol(sides[0])
-    return len(sides) == 2 and own is not None and not own.slots and not mentions(sides[1])
 
 
 def _linked(statements: Sequence[Said], heads: frozenset[str]) -> list[Said]:

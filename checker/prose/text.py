@@ -76,10 +76,12 @@ class UnitText:
     def is_statement(self) -> bool:
         return self.unit.is_statement
 
-    def suggest(self, step: Step) -> Suggestions:
+    def suggest(self, step: Step, *, is_refuted: bool) -> Suggestions:
         site = self.sites.get(step.location)
         found = self.text.mentions.get(site.relation.event) if site else None
-        return suggestions.suggestions_at(site, found[0], self.text.statements) if site and found else Suggestions()
+        if not (site and found):
+            return Suggestions()
+        return suggestions.suggestions_at(site, found[0], self.text.statements, is_refuted=is_refuted)
 
     def miscopied(self, step: Step) -> tuple[Span, str] | None:
         relation = next((each for each in self.unit.relations if each.location == step.location), None)

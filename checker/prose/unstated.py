@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
 from checker.display.latex import to_latex
 from checker.proof.facts import Fact, bound_in, has_value
@@ -102,6 +103,7 @@ def _bounded(site: Site, own: Symbol, end: str, bound: str, ends: Ends) -> Itera
         yield from offered(site, read, Premise("unstated", text.replace(" for ", " for all "), None, f"assume {text}"))
 
 
+@lru_cache(maxsize=1)  # each step of the passage asks in turn
 def _said_to_be_real(passage: Passage) -> set[str]:
     found = set()
     for each in (it for it in passage.mentions if not it.is_display and len(it.items) < 14):

@@ -9,7 +9,7 @@ from checker.proof.source import InputError, Source
 from checker.readers.latex.tex.includes import IMPORTS, INPUTS
 from checker.readers.latex.tex.project import candidates
 
-_COMMENT = re.compile(r"(?<!\\)%[^\r\n]*")
+_COMMENT = re.compile(r"%(?<!\\%)[^\r\n]*")
 _BRACED = r"\s*\{([^{}]{0,500})\}"
 _INCLUDE = re.compile(
     rf"(?:{'|'.join(map(re.escape, IMPORTS))})\*?{_BRACED}{_BRACED}"

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -36,12 +37,12 @@ class Question:
     def key(self) -> str:
         return FOLLOWED + key_of(self.step)
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         """By which a stored certificate says which offers it uses."""
         return [" and ".join(map(str, facts_of([each]))) for each in self.offers]
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         said, beside = self.around.surroundings, list(map(key_of, self.around.neighbours))
         hints = [*facts_of([*said.usual, *said.narrowing]), *sorted(map(str, {*said.quoted, *said.strays}))]
@@ -83,7 +84,8 @@ def question_of(result: StepResult, lemma: Lemma, sources: Mapping[str, Source])
         return None
     if step.objection:
         return None
-    suggested = lemma.text.suggest(step) if lemma.text else Suggestions()
+    is_refuted = result.verdict in ("refuted", "undefined") and step.erratum is None
+    suggested = lemma.text.suggest(step, is_refuted=is_refuted) if lemma.text else Suggestions()
     names = names_in(step.obligation.goal)
     related = [
         each
@@ -93,7 +95,6 @@ def question_of(result: StepResult, lemma: Lemma, sources: Mapping[str, Source])
     derived = sorted(related, key=lambda each: -_likeness(each, step))[:_MOST_DERIVED]
     cited = {each.number for each in lemma.steps if each.cited is not None}
     must = [each for each in related if cited.intersection(each.steps)]
-    is_refuted = result.verdict in ("refuted", "undefined") and step.erratum is None
     binding: list[Offer] = [*must, *suggested.binding] if is_refuted else []
     stated = [each for each in suggested.offers if step.surveyed and each.premises[0].origin == "text"]
     first: list[Offer] = [*stated, *derived, *suggested.offers]

@@ -54,6 +54,7 @@ class Store:
         self.folder, self.root = folder, Path(os.path.abspath(root))
         self.warnings: list[str] = []
         self._files: dict[Path, dict[str, Any]] = {}
+        self._sources: dict[str, str] = {}
         self._faults: dict[Path, str] = {}
         self._newer: set[Path] = set()
         self.writable = writable
@@ -146,6 +147,11 @@ class Store:
         return self.folder / source.parent / source.name.replace(".", "_") / f"{_file_name(lemma.name)}.json"
 
     def _source(self, file: str) -> str:
+        if file not in self._sources:
+            self._sources[file] = self._name_in_project(file)
+        return self._sources[file]
+
+    def _name_in_project(self, file: str) -> str:
         path = Path(os.path.abspath(file))
         if path.resolve() == Path(__file__).resolve().parents[1] / "library.py":  # wherever it is installed
             return "checker/library.py"

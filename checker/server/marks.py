@@ -50,7 +50,7 @@ class Mark:
     premises: tuple[Place, ...] = ()  # where the text states them
     is_conditional: bool = False
     is_checked: bool = False
-    key: str = ""  # the digest of its step
+    key: str = ""  # the digest of its step as it was read, without the premises that were then chosen
     named_lines: tuple[tuple[str, Place], ...] = ()  # each "line 12" in its text, with where that line starts
     origin: int | None = None  # the fingerprint of its unit, if a pass over the whole paper made it
 
@@ -170,7 +170,7 @@ class Marker:
             tuple(self.place(each.location) for each in result.premises if each.location),
             result.verdict == "conditional" and not result.suspect and lemma.text is not None,
             not step.surveyed,
-            key_of(step),
+            key_of(next(each for each in lemma.steps if each.id == step.id)),
             tuple(self._named_lines(result, " ".join([*message, *hover, *(advice.lines if advice else ())]))),
             self.origin(lemma),
         )

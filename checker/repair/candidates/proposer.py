@@ -1,5 +1,6 @@
 """Every change and assumption that passes on the samples, with its cost."""
 
+import math
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -142,11 +143,12 @@ class Proposer:
             )
         return self._repaired[key]
 
-    def single_edits(self, view: View) -> Iterator[Candidate]:
+    def single_edits(self, view: View, most: float = math.inf) -> Iterator[Candidate]:
+        """`most` is the most that a change may cost, unless it is of a number."""
         sites = self._seen_in(view)
         for parameter in self._in_time(parameters_of(sites)):
             yield from self.tunings(view, parameter)
-        yield from self._screened(view, self._slips(sites))
+        yield from self._screened(view, (each for each in self._slips(sites) if each.cost <= most))
 
     def copying_slips(self, view: View) -> Iterator[Candidate]:
         """Edits that make a part like another, even in the step itself. They are quick to find."""
@@ -309,7 +311,7 @@ class Proposer:
         return takewhile(lambda _: self.prover.left() > reserve, items)
 
 
-def likely_edits(case: Case, seconds: float) -> list[tuple[Candidate, Sequent]]:
+def likely_edits(case: Case, seconds: float, most: float = math.inf) -> list[tuple[Candidate, Sequent]]:
     """The single edits that pass on the samples, the likeliest first, each with the step that it gives.
 
     The case needs no witness. To test the edits under further premises, put those in the sequent of its step.
@@ -317,7 +319,7 @@ def likely_edits(case: Case, seconds: float) -> list[tuple[Candidate, Sequent]]:
     proposer = Proposer(case, Prover(time.process_time() + seconds))
     views = proposer.views
     chosen = (None if views.is_arithmetic else views.model, views.bounds or views.abstraction)
-    found = list(plainest(each for view in chosen if view for each in proposer.single_edits(view)))
+    found = list(plainest(each for view in chosen if view for each in proposer.single_edits(view, most)))
     if is_analytic(views.sequent):  # no view follows an edit within an integral, a series or a limit
         inner = sorted(proposer.unscreened_edits(filter(None, [views.model])), key=lambda each: each.cost)
         found += [

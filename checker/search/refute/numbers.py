@@ -25,10 +25,11 @@ def simplest_between(low: Fraction, high: Fraction) -> Fraction:
     if low <= 0:
         return Fraction(0) if high >= 0 else -simplest_between(-high, -low)
     top, bottom, last_top, last_bottom = 1, 0, 0, 1
-    while (whole := math.ceil(low)) > high:
+    (a, b), (c, d) = low.as_integer_ratio(), high.as_integer_ratio()  # the ends are a/b and c/d
+    while (whole := -(-a // b)) * d > c:
         whole -= 1
         top, bottom, last_top, last_bottom = whole * top + last_top, whole * bottom + last_bottom, top, bottom
-        low, high = 1 / (high - whole), 1 / (low - whole)
+        a, b, c, d = d, c - whole * d, b, a - whole * b
     return Fraction(whole * top + last_top, whole * bottom + last_bottom)
 
 

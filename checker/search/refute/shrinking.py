@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from checker.search.refute.numbers import decade, length, rounded, simplest_near
 from checker.search.refute.placing import Placed, Target, middle, place, point_of
@@ -57,6 +58,7 @@ def _length(term: Term, choice: Fraction | Term) -> float:
     return 2 + sum(_length(arg, arg) for arg in term.args)
 
 
+@lru_cache(maxsize=256)  # most values are soon small integers
 def _simpler(value: Fraction, limit: float) -> list[Fraction]:
     lengths = {option: length(option) for option in _options(value)}
     return sorted((option for option in lengths if lengths[option] < limit), key=lambda option: lengths[option])

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain, islice, product, zip_longest
 from typing import Any
 
@@ -19,6 +19,7 @@ from checker.kernel.witness import outcome_at
 from checker.search.outcome import Decided
 from checker.search.refute import find_admitted, find_witness
 from checker.search.theories.spaces import PARTITIONS, Arranged, Partition, set_choices
+from checker.search.theories.variants import Variants
 from checker.terms import (
     BINDERS,
     FALSE,
@@ -164,11 +165,13 @@ class Trial:
     def written_out(self, goal: Term) -> Term | None:
         """Another goal at this shape, or None if it cannot be."""
         try:
-            return substitute(
-                Expansion(_with_sets(Sequent((), (), goal), self.sets), self.shape).sequent.goal, self.fixed
-            )
+            return substitute(self._variants.of(_with_sets(Sequent((), (), goal), self.sets)), self.fixed)
         except (Rejected, IllSorted):
             return None
+
+    @cached_property
+    def _variants(self) -> Variants:
+        return Variants(self.shape)
 
     def evidence(self, point: Mapping[str, str]) -> dict[str, Any]:
         values = {}

@@ -4,8 +4,20 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from string import ascii_letters
+from typing import NamedTuple
 
-from checker.readers.latex.layout.items import NUMBER, ROUND, SCRIPTS, WORD, Item, Items, spell, split_at, text_at
+from checker.readers.latex.layout.items import (
+    NUMBER,
+    ROUND,
+    SCRIPTS,
+    WORD,
+    Item,
+    Items,
+    after_scripts,
+    spell,
+    split_at,
+    text_at,
+)
 from checker.readers.latex.tex.vocabulary import ACCENTS, FONTS, LETTERS, RELATIONS
 
 ANY_INDEX = "_{*any}"  # after a name: a_1 and a_i are named with it
@@ -41,8 +53,7 @@ class Symbol:
         return bool(re.fullmatch(r"\\\w+\{\w[\w.-]+\}|\\operatorname\{.*\}", self.stem))
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(NamedTuple):
     """A symbol in a list of items. Its scripts end before `end`, and `power` is the one that is not of its name."""
 
     symbol: Symbol
@@ -54,13 +65,19 @@ def read_symbol(items: Items, start: int) -> Written | None:
     text = text_at(items, start)
     if text in _BARE and text_at(items, start + 1) not in SCRIPTS:
         return Written(_BARE[text], start + 1, None)
-    if text not in _STARTERS or (base := _base(items[start])) is None:
+    if text not in _STARTERS:
+        return None
+    end = after_scripts(items, start + 1)
+    found = _symbol_and_power(*items[start:end])
+    return found and Written(found[0], end, found[1])
+
+
+@lru_cache(maxsize=2_000)  # each is asked about many times
+def _symbol_and_power(first: Item, *after: Item) -> tuple[Symbol, Item | None] | None:
+    if (base := _base(first)) is None:
         return None
     stem, name, accents, scripts = base
-    end = start + 1
-    while text_at(items, end) in SCRIPTS:
-        scripts.append(items[end])
-        end += 1
+    scripts += after
     key, power = stem, None
     index: tuple[Item, ...] = ()
     for accent in accents:
@@ -105,7 +122,7 @@ def read_symbol(items: Items, start: int) -> Written | None:
             power = script
         else:
             return None
-    return Written(Symbol(key, stem, family, name, head, head_name, pattern, index, upper, tuple(slots)), end, power)
+    return Symbol(key, stem, family, name, head, head_name, pattern, index, upper, tuple(slots)), power
 
 
 def _slots(index: Items) -> list[tuple[Item, ...]]:

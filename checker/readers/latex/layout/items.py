@@ -73,8 +73,9 @@ def text_at(items: Items, index: int) -> str:
 
 def split_at(items: Items, *texts: str) -> list[list[Item]]:
     parts: list[list[Item]] = [[]]
+    separators = set(texts)
     for item in items:
-        if item.text in texts:
+        if item.text in separators:
             parts.append([])
         else:
             parts[-1].append(item)

@@ -28,11 +28,9 @@ def omissions(events: Sequence[Event], expander: Expander, files: Sequence[str])
             advice = "it may hold a lemma, so mend this line or comment it out"
             raise project.error(f"{missing.reason}\n{advice}", as_typed(missing.token))
     for file in files:
-        tokens = (
-            expander.lexers[file](project.sources[file].text, file)
-            if "check" in project.sources[file].text.lower()
-            else ()
-        )
+        text = project.sources[file].text
+        has_more = text.lower().count("check") > sum(own == file for own, _ in obeyed)
+        tokens = expander.lexers[file](text, file) if has_more else ()
         passed = [each for each in tokens if each.text in (DIRECTIVE, MISSPELT) and (file, each.start) not in obeyed]
         if passed:
             more = f" and {len(passed) - 1} more" if passed[1:] else ""
