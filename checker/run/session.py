@@ -46,7 +46,8 @@ class Session:
     ) -> Selection:
         paths = paths or self.settings.paths
         if paths is Settings.paths and not os.path.exists(paths[0]):
-            raise InputError("there is no derivations/ folder here\nname a file to check, or run `stepcheck init`")
+            advice = "name a file to check, or `.` for all in this folder, or run `stepcheck init`"
+            raise InputError(f"there is no derivations/ folder here\n{advice}")
         return read_paths(paths, overrides, python=python, papers=self.papers, include_folders=self.settings.readable)
 
     def check(
