@@ -58,13 +58,15 @@ def chains_by_pattern(text: str) -> Iterator[list[int]]:
             depth -= word in ("}", ")", "]", "\\}") or word.startswith("\\end{")
             if depth == 0 and _COMPARISON.fullmatch(word):
                 if is_broken and previous != "\\\\":
-                    yield from [signs] * (len(signs) > 1)
+                    if len(signs) > 1:
+                        yield signs
                     signs = []
                 signs.append(piece.start())
                 is_broken = False
             is_broken |= depth == 0 and (word == "\\\\" or bool(_BREAK.fullmatch(word)))
             previous = previous if word.isspace() or word == "&" else word
-        yield from [signs] * (len(signs) > 1)
+        if len(signs) > 1:
+            yield signs
 
 
 def measure(document: Document) -> Counter[str]:

@@ -50,7 +50,8 @@ def outline_of_facts(sequent: Sequent, evidence: Evidence) -> tuple[Move, ...]:
 def _laws_in(evidence: Evidence) -> tuple[str, ...]:
     laws = []
     for fact in evidence.get("facts", []):
-        laws += [fact["rule"]] * (fact["rule"] not in ("value", "parts", "detach", "have", "general"))
+        if fact["rule"] not in ("value", "parts", "detach", "have", "general"):
+            laws.append(fact["rule"])
         laws += [law for premise in fact["premises"] for law in _laws_in(premise)]
     axioms = [line.detail for line in read_steps(evidence.get("proof", [])) if line.rule == "axiom"]
     return tuple(dict.fromkeys([*laws, *(name for name in axioms if not _OBVIOUS.fullmatch(name))]))

@@ -37,9 +37,8 @@ class _Parser(argparse.ArgumentParser):
         arguments, rest = super().parse_known_args(args, namespace)
         if option := next((each.partition("=")[0] for each in rest if each.startswith("-")), None):
             close = difflib.get_close_matches(option, self._option_string_actions, 1, 0.8)
-            advice = (
-                f"; did you mean {close[0]}?" if close else "; options go after the command" * bool(self._subparsers)
-            )
+            otherwise = "; options go after the command" if self._subparsers else ""
+            advice = f"; did you mean {close[0]}?" if close else otherwise
             self.error(f"`{self.prog}` has no option {option}{advice}")
         if rest and hasattr(arguments, "paths"):
             arguments.paths += rest
@@ -61,7 +60,7 @@ class _Parser(argparse.ArgumentParser):
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="stepcheck",
-        description="Checks the inequality chains in papers: a proof or a counterexample for each step.",
+        description="Checks the calculations in papers: a proof or a counterexample for each step.",
         epilog=_EPILOGUE,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,

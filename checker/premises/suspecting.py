@@ -35,7 +35,7 @@ def slip_in(chooser: Chooser, around: Around) -> Diagnosis | None:
         return None
     if is_beyond_samples(chooser.sequent(chosen)) and chooser.closer_look(chosen) != "fails":
         return None
-    if narrowed := _narrowed(chooser, chosen, said.narrowing):
+    if narrowed := _narrowed(chooser, chosen, said.missing_signs):
         return narrowed
     signs = chooser.signs
     others = [Chooser(each, chooser.offers, chooser.seconds, chooser.left()) for each in around.neighbours]

@@ -81,7 +81,7 @@ class Surroundings:
     """What the text tells of whether a step's failing would be a slip."""
 
     usual: tuple[Suggested, ...] = ()  # sizes at which authors think of their symbols
-    narrowing: tuple[Suggested, ...] = ()  # signs for what is said to be any real number
+    missing_signs: tuple[Suggested, ...] = ()  # signs for what is said to be any real number
     quoted: frozenset[Term] = frozenset()  # the expressions in its statement
     strays: frozenset[Term] = frozenset()  # symbols that occur nowhere else
     is_vague: bool = False  # it supposes more than can be read

@@ -53,7 +53,8 @@ class Opaque:
     random: bool = False
 
     def __call__(self, *args: Term) -> Term:
-        return make(_CALL_OF.get(self.kind, "call"), *args, *[OUTCOME] * self.random, name=self.name)
+        given = (*args, OUTCOME) if self.random else args
+        return make(_CALL_OF.get(self.kind, "call"), *given, name=self.name)
 
 
 @dataclass

@@ -21,7 +21,7 @@ from checker.proof.facts import (
     is_total,
     range_of,
 )
-from checker.proof.identity import difference, identity, is_evident
+from checker.proof.identity import difference, identity, is_tautology
 from checker.terms import (
     CONNECTIVES,
     FUNCTIONS,
@@ -157,8 +157,8 @@ def flatten(
 
 def _is_redundant(hypothesis: Term, others: list[Term]) -> bool:
     if hypothesis.op == "or" and hypothesis.args and all(map(is_total, hypothesis.args[:-1])):
-        return hypothesis.args[-1] in others or is_evident(hypothesis.args[-1])
-    return is_evident(hypothesis)
+        return hypothesis.args[-1] in others or is_tautology(hypothesis.args[-1])
+    return is_tautology(hypothesis)
 
 
 def unjoined(condition: Term) -> tuple[Term, ...]:

@@ -50,7 +50,8 @@ def plain_truth(condition: Term) -> bool | None:
     return {"<": gap < 0, "<=": gap <= 0, "==": gap == 0, "!=": gap != 0, ">=": gap >= 0, ">": gap > 0}[condition.op]
 
 
-def is_evident(condition: Term) -> bool:
+def is_tautology(condition: Term) -> bool:
+    """Whether it has a value everywhere, and holds by its form alone, as x + 1 > x does."""
     return is_total(condition) and plain_truth(condition) is True
 
 

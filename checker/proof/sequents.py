@@ -7,7 +7,7 @@ from dataclasses import replace
 from checker.proof import rules
 from checker.proof.document import Step
 from checker.proof.facts import Fact, Misuse, is_integer
-from checker.proof.identity import is_evident
+from checker.proof.identity import is_tautology
 from checker.proof.obligation import Scope
 from checker.proof.premises import Derived, Premise
 from checker.proof.source import Span
@@ -164,7 +164,7 @@ def _repeats(proof: Proof, scope: Scope, chain: Chain, link: Link) -> bool:
         is_reversed = shown.op == "==" and wanted.args == shown.args[::-1]
         if shown is wanted or (wanted.op in _IMPLIED.get(shown.op, ()) and (wanted.args == shown.args or is_reversed)):
             return True
-    is_plain = not link.reading.is_conclusion and all(is_evident(each.body) for each in fact.split())
+    is_plain = not link.reading.is_conclusion and all(is_tautology(each.body) for each in fact.split())
     return not link.reading.premises and (is_plain or is_known(proof, scope, fact))
 
 

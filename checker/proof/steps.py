@@ -9,7 +9,7 @@ from typing import Literal
 from checker.proof.document import Reading, Step
 from checker.proof.facts import Fact, Opaque, always_evaluated, has_value, is_total, numbers_in, range_of
 from checker.proof.flatten import Spellings, arguments_of, atoms_of
-from checker.proof.identity import is_evident
+from checker.proof.identity import is_tautology
 from checker.proof.obligation import Obligation, Scope, existential, posed
 from checker.proof.premises import Premise
 from checker.proof.source import Span
@@ -125,7 +125,7 @@ def owe_fact(
     """
     known = {part for each in scope.known(hints.facts) for part in _canonical_parts(each)}
     parts = [part for part in fact.split() if _canonical(part.substituted(scope.pinned)) not in known]
-    goals = [part.body for part in parts if not is_evident(substitute(part.body, scope.pinned))]
+    goals = [part.body for part in parts if not is_tautology(substitute(part.body, scope.pinned))]
     goals = [goal for goal in goals if not _is_in_range(proof, goal)]
     texts = {part.body: part.texts[0] for part in parts if part.texts}
     inner = scope if fact.is_plain else scope.supposing(*fact.conditions())

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from checker.proof.facts import INTEGER_KINDS, Kind, Opaque, bound_in, is_total, is_vector, is_whole, range_of
 from checker.proof.flatten import Flat, Namer, Spellings, arguments_of, atoms_of, head_of, unjoined
-from checker.proof.identity import identity, is_evident
+from checker.proof.identity import identity, is_tautology
 from checker.terms import (
     BINDERS,
     OUTCOME,
@@ -96,7 +96,7 @@ def with_symbols(
                 done[term] = rebuild(term, map(lowered, term.args))
         return done[term]
 
-    stated = [each for hypothesis in hypotheses for each in unjoined(hypothesis) if not is_evident(each)]
+    stated = [each for hypothesis in hypotheses for each in unjoined(hypothesis) if not is_tautology(each)]
     ranges = []
     for atoms in calls.values():
         kind = opaques[atoms[0].name].kind

@@ -36,7 +36,9 @@ def _orders(fact: Term) -> list[_Order]:
         return []
     low, high = map(_side, fact.args[::-1] if fact.op[0] == ">" else fact.args)
     differ = "=" not in fact.op
-    found = [(low, high, differ), *[(high, low, False)] * (fact.op == "==")]
+    found = [(low, high, differ)]
+    if fact.op == "==":
+        found.append((high, low, False))
     if isinstance(low, Term) and low.op == "Abs" and isinstance(high, Fraction):
         found += [(_side(low.args[0]), high, differ), (-high, _side(low.args[0]), differ)]
     return found

@@ -41,7 +41,7 @@ def hints_at(
     is_vague = bool(_VAGUE.search(f"{passage.words[: passage.statement_end]} {near}")) or any(is_compared)
     return Surroundings(
         tuple(usual),
-        tuple(_narrowing(site, passage)),
+        tuple(_missing_signs(site, passage)),
         frozenset(_quoted(site, mention, passage)),
         frozenset(_strays(site, passage)),
         is_vague,
@@ -49,7 +49,7 @@ def hints_at(
     )
 
 
-def _narrowing(site: Site, passage: Passage) -> Iterator[Suggested]:
+def _missing_signs(site: Site, passage: Passage) -> Iterator[Suggested]:
     """A sign for each symbol of which the text says that it is any real number, and no more."""
     for key in (each for each in _any_reals(passage) if each in mentions(site.relation.link.items)):
         for text in (f"{key} \\ge 0", f"{key} > 0"):

@@ -272,7 +272,9 @@ def _has_imaginary_part(value: Items, name: str) -> bool:
     if any(item.text in known.BINDERS for item in value):
         return False
     powers = [item.inner for at, item in enumerate(value) if item.text == "^" and text_at(value, at - 1) == "e"]
-    places = [power for power in powers if len(power) > 1] + [value] * (name in ("z", "\\zeta"))
+    places = [power for power in powers if len(power) > 1]
+    if name in ("z", "\\zeta"):
+        places.append(tuple(value))
     if any(spell([item]) in units for place in places for item in place):
         return True
     terms = split_at(value, *known.SIGNS)

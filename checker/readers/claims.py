@@ -172,7 +172,7 @@ def claim_step(source: Source, goal: Parsed, sequent: Sequent, number: int = 1, 
         spans={path: span_of(source, part.start, part.end) for path, part in places.items()},
         signs={path: span_of(source, *part.sign) for path, part in places.items() if part.sign},
         chain=0 if total > 1 else None,
-        notes=("e is read as a variable; Euler's number is E",) * _has_power_of_e(sequent),
+        notes=("e is read as a variable; Euler's number is E",) if _has_power_of_e(sequent) else (),
     )
 
 

@@ -82,7 +82,7 @@ def diagnostic(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) 
     sides = [step.location, *(span for side in (0, 1) if (span := step.spans.get((side,))))]
     cause = result.cause
     mark = cause if cause and cause.file == step.location.file else step.location
-    yield from excerpt(sources[mark.file], mark, "likely cause" * (mark is cause), sides, _LEVELS[level])
+    yield from excerpt(sources[mark.file], mark, "likely cause" if mark is cause else "", sides, _LEVELS[level])
     for index, text in enumerate(words.counterexample(result)):
         yield line(f"    {text}") if index else line((f"  {text}", "bold"))
     for repair in result.repairs[:1]:
@@ -113,10 +113,10 @@ def slack_lines(run: Run) -> Iterator[Text]:
     for lemma, result, slack in found:
         yield line(("slack", "bold cyan"), (f": {lemma.title}: {result.step.description}", "bold"))
         yield line(("  --> ", "blue"), place(slack.span))
-        label = f"{slack.old} can be {slack.new}{', which is sharp' * slack.sharp}"
+        label = f"{slack.old} can be {slack.new}{', which is sharp' if slack.sharp else ''}"
         yield from excerpt(run.sources[slack.span.file], slack.span, label, style="cyan")
         yield Text()
-    note = "; each is proved on its own, and a neighbouring step may need the slack" * bool(found)
+    note = "; each is proved on its own, and a neighbouring step may need the slack" if found else ""
     yield line((f"{words.counted(len(found), 'number')} could be tighter", "bold"), note)
     yield totals_line(run)
 
@@ -263,7 +263,8 @@ def _survey_lines(run: Run) -> Iterator[Text]:
         yield line(share, words.shortened(each.lemma.title, 60), (f"  {where.file}:{where.line}", "dim"))
     if rest := [each for each in surveyed if not counts[each.lemma.key]]:
         steps = words.counted(sum(len(each.steps) for each in rest), "step")
-        yield line((f"  not followed: {steps} in {len(rest):,} {'more ' * bool(followed)}lemmas or passages", "dim"))
+        more = "more " if followed else ""
+        yield line((f"  not followed: {steps} in {len(rest):,} {more}lemmas or passages", "dim"))
     best = max(surveyed, key=lambda each: counts[each.lemma.key]).lemma
     yield _remark("help", f"`{words.rerun(best)} -v` shows each step, with its premises")
     if followed:

@@ -121,8 +121,11 @@ def counterexample(result: StepResult) -> list[str]:
 def advice(result: StepResult, repair: Repair) -> str:
     """One of the step's repairs, with what is known to come of it."""
     first = repair is result.repairs[0]
-    text = ("" if first else "or ") + repair.advice + ", which also changes what is assumed or cited" * repair.rewords
-    text += ", which changes a macro in all its uses" * (repair.redefines and not repair.rewords)
+    text = ("" if first else "or ") + repair.advice
+    if repair.rewords:
+        text += ", which also changes what is assumed or cited"
+    elif repair.redefines:
+        text += ", which changes a macro in all its uses"
     if first and result.downstream and result.downstream.settles_lemma:
         return f"{text}; every step here is then proved"
     if repair.breaks and not (first and result.downstream):
@@ -218,7 +221,8 @@ def remarks(lemma: Lemma, result: StepResult, sources: Mapping[str, Source]) -> 
     elif result.before and not result.diagnosis:
         lines.append(("note", f"it had a certificate before an edit, as {show(result.before.goal, step.notation)}"))
     if result.downstream:
-        lines += [("note", "this edit changes the lemma's conclusion")] * result.downstream.changes_conclusion
+        if result.downstream.changes_conclusion:
+            lines.append(("note", "this edit changes the lemma's conclusion"))
         lines += [("then", consequence_text(each, sources)) for each in result.downstream.consequences]
     lines += [("note", note) for note in reading_notes(result)]
     hint = {

@@ -260,9 +260,9 @@ def _concluded(trial: Trial, key: str) -> Iterator[Span]:
     for _, group in groupby(steps, lambda step: step.chain):
         links = list(group)
         yield from filter(None, (links[0].spans.get((0,)), links[-1].spans.get((1,))))
-        yield from (
-            span for each in links for span in (each.location, *[each.spans.get(())] * (len(links) == 1)) if span
-        )
+        yield from (each.location for each in links)
+        if len(links) == 1 and (whole := links[0].spans.get(())):
+            yield whole
 
 
 def _mended(

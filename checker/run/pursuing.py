@@ -45,7 +45,7 @@ class Question:
     @cached_property
     def fingerprint(self) -> str:
         said, beside = self.around.surroundings, list(map(key_of, self.around.neighbours))
-        hints = [*facts_of([*said.usual, *said.narrowing]), *sorted(map(str, {*said.quoted, *said.strays}))]
+        hints = [*facts_of([*said.usual, *said.missing_signs]), *sorted(map(str, {*said.quoted, *said.strays}))]
         parts = (self.key, self.names, self.binding, beside, list(map(str, hints)), said.is_vague, said.is_off)
         return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
 

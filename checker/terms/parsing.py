@@ -259,7 +259,9 @@ class _Parser:
             raise ParseError(f"unknown function {name!r}; {advice}", *place)
         parts, end = self.arguments()
         if not FUNCTIONS[op][0] <= len(parts) <= FUNCTIONS[op][1]:
-            raise ParseError(f"{name} does not take {len(parts)} argument{'s' * (len(parts) != 1)}", place[0], end)
+            raise ParseError(
+                f"{name} does not take {len(parts)} argument{'' if len(parts) == 1 else 's'}", place[0], end
+            )
         return _node(op, parts, place, end)
 
     def arguments(self, bracket: str = ")") -> tuple[list[Parsed], int]:

@@ -201,7 +201,7 @@ class Claims:
         elif isinstance(function, Abbreviation) and len(spelled) == count:
             body = self.expressions.expanded(function, dict(zip(spelled, map(Parameter, variables), strict=True)))
         if not isinstance(body, Written) or describe(body) != result:
-            given = f"({', '.join(sorts)})" if "vector" in ops else f"{count} number{'s' * (count != 1)}"
+            given = f"({', '.join(sorts)})" if "vector" in ops else f"{count} number{'' if count == 1 else 's'}"
             raise names.error(node, f"expected a function from {given} to {result} here")
         return Abstraction(tuple(variables), body)
 

@@ -129,7 +129,7 @@ class _Screen:
     def __init__(self, samples: Samples) -> None:
         self.samples, self.failing = samples, only(samples.points, samples.failed)
         goal = samples.sequent.goal
-        self._evident = (margin(goal, samples.points, {}) > 0.999) & (ZERO not in goal.args)
+        self._is_trivial = (margin(goal, samples.points, {}) > 0.999) & (ZERO not in goal.args)
         self._cache: Cache = {}
         self._failing_cache: Cache = {}
 
@@ -145,7 +145,7 @@ class _Screen:
             if kept >= _LEAST_KEPT and inside.sum() >= 4:
                 share = float(inside.mean())
                 lost = 1.2 * (1 - kept) - 0.5 * math.log(share) + max(0.0, math.log(0.3 / share))
-                lost += _TRIVIAL * bool(self._evident[inside].all())
+                lost += _TRIVIAL * bool(self._is_trivial[inside].all())
                 yield Assumption(condition, cost + lost + 0.3 * (strict is condition), about)
 
 

@@ -174,7 +174,10 @@ def _factors(site: Site, factors: Sequence[tuple[Term, float]], writer: Writer) 
             continue
         name = writer.term(spelled)
         times = factor if term is ONE else OLD * factor if leads_with_number(term) or factor.args else factor * OLD
-        yield _one("factor", site, times, cost + extra + (term is ONE), f"multiply this by {name}" * (term is not ONE))
+        if term is ONE:
+            yield _one("factor", site, times, cost + extra + 1)
+        else:
+            yield _one("factor", site, times, cost + extra, f"multiply this by {name}")
         if not factor.args and site.role not in (("+", 1), ("-", 1)) and site.role[0] != "neg":
             yield _one("factor", site, -factor * OLD, cost + extra + 1.5, f"multiply this by -{name}")
         over = FIRST / (SECOND * factor) if term.op == "/" and site.parts else OLD / factor

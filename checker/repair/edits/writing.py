@@ -266,7 +266,7 @@ class Writer:
         text = self.sources[span.file].text
         joins_left = new[:1].isalpha() and _CONTROL_WORD.search(text[max(span.start - 40, 0) : span.start])
         joins_right = text[span.end : span.end + 1].isalpha() and _CONTROL_WORD.search(new)
-        return " " * bool(joins_left) + new + " " * bool(joins_right)
+        return (" " if joins_left else "") + new + (" " if joins_right else "")
 
 
 def _takes_in(text: str) -> bool:

@@ -70,7 +70,7 @@ class Search:
 
 
 @lru_cache(maxsize=20_000)
-def _is_evident(goal: Term) -> bool:
+def _is_tautology(goal: Term) -> bool:
     return is_plain(goal) and all(map(is_total, atoms(bilinear(goal)))) and follows(holds(scalar(goal)), ())
 
 
@@ -223,7 +223,7 @@ class ProofState:
     def attempt(self, premise: Premise, level: int, first: Tactic | None = None) -> Found | None:
         if not premise.assuming and not premise.arbitrary:  # most premises need no search
             goals = statements(premise.goal)
-            if all(goal in self.known or _is_evident(goal) for goal in goals):
+            if all(goal in self.known or _is_tautology(goal) for goal in goals):
                 return Found({}, frozenset(goal for goal in goals if goal in self.known))
         if self.allowance and next(self.allowance, None) is None:
             return None

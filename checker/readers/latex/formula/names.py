@@ -118,7 +118,8 @@ def _spelled_out(cursor: Cursor) -> Node | None:
     letters = ""
     for offset, item in enumerate(cursor.items[cursor.index : cursor.index + 5]):
         if len(item.text) != 1 or (offset and item.gap != TOUCHING):
-            letters += "(" * item.is_fence(ROUND, SQUARE)
+            if item.is_fence(ROUND, SQUARE):
+                letters += "("
             break
         letters += item.text
     if all(letter in cursor.context.declared.numbers for letter in letters[:3].rstrip("(")):

@@ -75,7 +75,7 @@ def _sort(own: Symbol, key: str, setting: Setting, *, vector: bool) -> Kind:
     context, declared = setting.context, setting.context.declared
     is_declared = has(declared.numbers, own) or context.is_function(own) or context.is_vector(own)
     if is_declared and context.is_vector(own) != vector:
-        raise Mismatch(f"{key} is {'not ' * vector}declared to be a vector")
+        raise Mismatch(f"{key} is {'not ' if vector else ''}declared to be a vector")
     guess = "real" if has(declared.stated, own) else context.clues.sort(own)
     if guess == "count" and not vector:
         setting.guess(f"{key} is an integer", f"integer {key}", "unstated")
@@ -161,7 +161,7 @@ def call_of(tree: Node, setting: Setting, *, vector: bool, prefix: str = "") -> 
     key = prefix + own.key
     is_declared = key in context.declared.vectors if prefix else context.is_function(own)
     if is_declared and not prefix and context.is_vector(own) != vector:
-        raise Mismatch(f"the values of {key} are {'not ' * vector}declared to be vectors")
+        raise Mismatch(f"the values of {key} are {'not ' if vector else ''}declared to be vectors")
     if not is_declared and not prefix:
         setting.name("functions", key, f"{key} is a function", f"function {key}")
     if vector and not (is_declared if prefix else context.is_vector(own)):
@@ -169,7 +169,7 @@ def call_of(tree: Node, setting: Setting, *, vector: bool, prefix: str = "") -> 
         setting.guess(f"the values of {key} are {what}", f"{verb} {key}")
     kind: Kind = "Vector" if vector else "Int" if has(context.declared.integers, own) else "Real"
     form = fence.word + "".join(item.text for item in fence.inner if item.text in SEPARATORS)
-    name = "grad_" * bool(prefix) + (own.head_name if indices else own.name) + "_inv" * bool(tree.text)
+    name = ("grad_" if prefix else "") + (own.head_name if indices else own.name) + ("_inv" if tree.text else "")
     random = _is_random(own, setting, vector=vector, is_called=True)
     arguments = [*indices, *values]
     function = setting.lexicon.function(name, prefix + head + tree.text + form, kind, arguments, random=random)

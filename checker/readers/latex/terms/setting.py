@@ -24,6 +24,10 @@ from checker.terms.parsing import MAX_DEPTH, MAX_SIZE
 _RESERVED = {*spellings("text"), "int", "real", "vector"} - {"E", "P"}
 
 
+def _unreserved(name: str) -> str:
+    return f"{name}_" if name in _RESERVED else name
+
+
 class Mismatch(Unread):
     """A number stands where a vector must, or the other way round."""
 
@@ -41,12 +45,12 @@ class Lexicon:
 
     def variable(self, symbol: Symbol, op: str, role: str = "") -> Term:
         """`role` keeps a bound variable apart from a free one."""
-        return make(op, name=f"{symbol.name}{'_' * (symbol.name in _RESERVED)}@{symbol.key} {op} {role}")
+        return make(op, name=f"{_unreserved(symbol.name)}@{symbol.key} {op} {role}")
 
     def function(self, name: str, key: str, kind: Kind, arguments: list[Written], *, random: bool) -> Opaque:
         """A symbol in two roles is two functions, so that nothing said of one is taken to hold of the other."""
         takes = "".join("v" if is_vector(each.term) else "n" for each in arguments)
-        name = f"{name}{'_' * (name in _RESERVED)}@{key} {takes} {kind} {'random' * random}"
+        name = f"{_unreserved(name)}@{key} {takes} {kind} {'random' if random else ''}"
         return self.vocabulary.opaques.setdefault(name, Opaque(name, kind, arbitrary=True, random=random))
 
 

@@ -40,7 +40,7 @@ def standard_call(tree: Node, setting: Setting) -> Written | None:
     if order and function and not setting.context.is_shaped(function):
         is_explicit = setting.context.declared.definition(function.key + "()") is not None
         text = f"{function.key}' is the derivative of {function.key}"
-        if _is_standard(own, f"{function.key}'", text, setting, is_evident=is_explicit):
+        if _is_standard(own, f"{function.key}'", text, setting, is_defined=is_explicit):
             return _derivative(tree.items, base, order, setting)
     return None
 
@@ -60,7 +60,7 @@ def _order(script: Item) -> int:
     return next((order for order in range(3, 9) if spell(script.inner) == f"({order})"), 0)
 
 
-def _is_standard(own: Symbol, key: str, text: str, setting: Setting, *, is_evident: bool = False) -> bool:
+def _is_standard(own: Symbol, key: str, text: str, setting: Setting, *, is_defined: bool = False) -> bool:
     """A name that a directive gives another role has that one."""
     context = setting.context
     if own.key in setting.bound or own.key in setting.arguments or context.declared.definition(own.key + "()"):
@@ -69,7 +69,7 @@ def _is_standard(own: Symbol, key: str, text: str, setting: Setting, *, is_evide
         return True
     if context.is_function(own) or context.is_number(own) or context.is_vector(own):
         return False
-    if is_evident:
+    if is_defined:
         return True
     if context.in_directive or key not in context.clues.notation.standard:
         return False

@@ -54,7 +54,7 @@ def statement_of(link: Link, ranges: Sequence[Items], setting: Setting) -> State
 
 def _conditioned(link: Link, ranges: Sequence[Items], setting: Setting) -> Quantifiers:
     """Beside a step, "for all x > 0" takes x anew. "For x > 0" narrows an x that directives have."""
-    declared, binding, narrowing = setting.context.declared, list(ranges), []
+    declared, binding, restrictions = setting.context.declared, list(ranges), []
     for condition in link.conditions:
         try:
             names = subjects_of(condition.items)
@@ -67,10 +67,10 @@ def _conditioned(link: Link, ranges: Sequence[Items], setting: Setting) -> Quant
             declared = replace(declared, integers=declared.integers | integers)
             binding.append(condition.items)
         elif has_relation(condition.items):
-            narrowing.append(condition.items)
+            restrictions.append(condition.items)
     setting = replace(setting, context=replace(setting.context, declared=declared))
     under = quantifiers_of(binding, link.items, setting)
-    guards = [fact for each in narrowing for fact in read_conditions(each, under.setting).facts]
+    guards = [fact for each in restrictions for fact in read_conditions(each, under.setting).facts]
     if any(is_random(each.term) for each in guards):
         raise Unread("the condition beside it is random, so it cannot select a case")
     return replace(under, guards=(*under.guards, *guards))
