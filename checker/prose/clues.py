@@ -8,7 +8,7 @@ from typing import Literal
 
 from checker.proof.premises import Suggested
 from checker.prose.domains import Domains, domains_of
-from checker.prose.notation import matrices_in, notation_of
+from checker.prose.notation import introduces_gamma, matrices_in, notation_of
 from checker.prose.passages import Mention, Passage
 from checker.prose.usage import (
     CHAPTER,
@@ -50,6 +50,7 @@ class Conventions:
     norm: Literal["plain", "introduced", "other"] = "plain"
     is_counted_from_one: bool = True
     other_norms: tuple[int, ...] = ()  # the formulas that introduce a norm that is not Euclidean
+    has_own_gamma: bool = False
 
 
 @dataclass
@@ -189,6 +190,7 @@ class Guesses:
     norm: Literal["plain", "introduced", "other"]
     measure: str
     is_counted_from_one: bool
+    has_own_gamma: bool
     answers: Answers | None = None  # if given, each is noted here
 
     @property
@@ -318,7 +320,8 @@ def conventions_of(passages: Sequence[Passage]) -> Conventions:
             if re.match(r"\[[^,\]]+\]:?=", text):
                 is_from_one &= bool(re.match(r"\[[^,\]]+\]:?=\\\{1,", text))
     base = base or ("e" if len(commands) == 2 else "")
-    return Conventions(base, norm, is_from_one, tuple(others))  # type: ignore[arg-type]
+    own_gamma = any(introduces_gamma(each) for passage in passages for each in passage.mentions)
+    return Conventions(base, norm, is_from_one, tuple(others), own_gamma)  # type: ignore[arg-type]
 
 
 def _with_numbers(passage: Passage) -> str:

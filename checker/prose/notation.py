@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, pairwise, product
 
-from checker.prose.passages import Passage
+from checker.prose.passages import Mention, Passage
 from checker.readers.latex.directives.declarations import definition_in, ties_in
 from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.context import IDENTITIES, Declarations, Definition, Notation
@@ -134,6 +134,20 @@ def _standard(formulas: list[Items], text: str, words: str) -> set[str]:
     if "beta function" in words or (re.search(r"B\}?\([^(),]+,", text) and "\\Gamma(" in text):
         found |= {"B", "\\mathrm{B}"}
     return found
+
+
+def introduces_gamma(mention: Mention) -> bool:
+    r"""Whether \Gamma stands here without a plain argument, or is named, defined or supposed something of."""
+    text, words = spell(mention.items), mention.before[-80:] + mention.after[:80]
+    if "\\Gamma" not in text:
+        return False
+    is_odd = re.search(r"\\Gamma(?!\()|\{\\Gamma\}|\\Gamma\(([^()]*[,;]|[A-Z]\)|\\math)", text)
+    is_defined = re.search(r"(^|[,=]|\\quad ?)\\Gamma\(\\?[A-Za-z]+\):?=|=:?\\Gamma\(\\?[A-Za-z]+\)$", text)
+    is_supposed = not mention.relations or re.search(
+        r"\b(let|suppose|assume|defin|denot|satisf|where|such that)", words
+    )
+    is_named = re.search(r"gamma.function", words) and not re.search("incomplete|multivariate|adic|¤.gamma", words)
+    return bool(is_odd or ((is_defined or is_supposed) and not is_named))
 
 
 def _limits(formulas: list[Items], words: str) -> tuple[Items, ...]:

@@ -16,6 +16,7 @@ from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import Items, Unread, spell, split_at
+from checker.readers.latex.terms.expansions import sizes_in
 from checker.readers.latex.terms.setting import Findings
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.prose import Site
@@ -34,9 +35,7 @@ _MOST_QUOTED = 12
 def hints_at(
     site: Site, mention: Mention, passage: Passage, usual: Sequence[Suggested], unread: Sequence[Said]
 ) -> Surroundings:
-    near = passage.words[max(mention.offset - 400, 0) : mention.offset + 250]
-    if any(each.op == "asymptotically" for each in site.goal.args):
-        near = near.replace("up to", "")  # its O says up to what
+    near = words_near(mention, passage)
     is_compared = (any(item.text in known.COMPARISONS for item in each.items) for each in unread)
     is_vague = bool(_VAGUE.search(f"{passage.words[: passage.statement_end]} {near}")) or any(is_compared)
     return Surroundings(
@@ -45,8 +44,17 @@ def hints_at(
         frozenset(_quoted(site, mention, passage)),
         frozenset(_strays(site, passage)),
         is_vague,
-        is_off=bool(_OFF.search(near) or _ROTATION.search(spell(site.relation.link.items))),
+        is_off=is_off(near, site.relation.link.items) or bool(_ROTATION.search(spell(site.relation.link.items))),
     )
+
+
+def words_near(mention: Mention, passage: Passage) -> str:
+    return passage.words[max(mention.offset - 400, 0) : mention.offset + 250]
+
+
+def is_off(words: str, items: Items) -> bool:
+    """Whether a formula may be false on purpose. One with an O says itself up to what."""
+    return bool(_OFF.search(words.replace("up to", "") if sizes_in(items) else words))
 
 
 def _missing_signs(site: Site, passage: Passage) -> Iterator[Suggested]:

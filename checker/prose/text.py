@@ -11,11 +11,14 @@ from checker.prose.clues import Guesses, Letters, conventions_of, letters_of
 from checker.prose.drafting import Drafter
 from checker.prose.passages import Mention, Passage, passage_of
 from checker.prose.roles import role_of
+from checker.prose.sketching.sheets import sheet_of
 from checker.prose.statements import Statements
 from checker.prose.usage import SECTION, survey
+from checker.readers.latex.layout.items import spell
 from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.outline.units import Paper, Unit
 from checker.readers.latex.translate.prose import Doubts, Role, Site
+from checker.results.sketch import Sheet
 
 
 class Text:
@@ -47,7 +50,16 @@ class Text:
         place = (event, *self.places[max(event, first)][1:])
         is_near = any(self.places[at][SECTION] == place[SECTION] for at in said.other_norms)
         norm = "introduced" if said.norm == "other" and not is_near else said.norm
-        return Guesses(self.usage, place, letters, said.log_base, norm, letters.measure, said.is_counted_from_one)
+        return Guesses(
+            self.usage,
+            place,
+            letters,
+            said.log_base,
+            norm,
+            letters.measure,
+            said.is_counted_from_one,
+            said.has_own_gamma,
+        )
 
     def role(self, relation: Relation) -> Role | None:
         if relation not in self._roles:
@@ -61,6 +73,10 @@ class Text:
     def doubts(self, site: Site) -> Doubts:
         found = self.mentions.get(site.relation.event)
         return doubts.doubts_at(site, *found, self.role(site.relation), self.words) if found else Doubts()
+
+    def sheet(self, relation: Relation, unit: Unit) -> Sheet | None:
+        found = self.mentions.get(relation.event)
+        return sheet_of(relation, found[0], unit, self.statements, self.clues(unit, relation.event)) if found else None
 
     def text_of(self, unit: Unit, sites: Mapping[Span, Site]) -> "UnitText":
         return UnitText(self, unit, sites)
@@ -86,6 +102,16 @@ class UnitText:
     def miscopied(self, step: Step) -> tuple[Span, str] | None:
         relation = next((each for each in self.unit.relations if each.location == step.location), None)
         return copying.miscopied(relation, self.unit, self.text.paper.project.sources) if relation else None
+
+    @property
+    def wording(self) -> tuple[str, ...]:
+        passage = self.text.passages[self.unit]
+        return passage.words, *(spell(each.items) for each in passage.mentions)
+
+    def sheet(self, step: Step) -> Sheet | None:
+        """For a spot check."""
+        relation = next((each for each in self.unit.relations if each.location == step.location), None)
+        return self.text.sheet(relation, self.unit) if relation else None
 
     def draft(self, needs: Sequence[tuple[Span, str]], unproved: Collection[Span] | None) -> list[tuple[Span, str]]:
         return Drafter(self.unit, self.text.statements).draft(needs, unproved)

@@ -11,6 +11,7 @@ from checker.proof.steps import with_facts
 from checker.results.argument import Move
 from checker.results.repair import Around, Case, Diagnosis, Slack
 from checker.results.result import Plot, Value
+from checker.results.sketch import Sheet
 from checker.terms import TRUE, Existential, Sequent, Term, is_structured
 from checker.terms.analysis import is_analytic
 from checker.terms.matrices import is_about_matrices
@@ -96,6 +97,13 @@ def follow(
     if found := chooser.proof():
         yield from replay_followed(step, offers, *found)
     elif step.erratum is None and (slip := slip_in(chooser, around)):
+        yield slip
+
+
+def spot_check(sheet: Sheet) -> Iterator[Diagnosis]:
+    from checker.premises.spot.weighing import slip_on
+
+    if slip := slip_on(sheet):
         yield slip
 
 

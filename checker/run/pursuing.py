@@ -175,7 +175,7 @@ def concluded(lemma: Lemma, results: Sequence[StepResult], pursuits: Mapping[str
         is_open = all(each.verdict in ("unsupported", "unknown", "unread") for each in (link, following))
         if is_open and not (link.suspect or following.suspect or link.step.erratum is not None) and lemma.text:
             found = lemma.text.miscopied(link.step)
-            ordered[at] = _suspected(link, Diagnosis((), found[1:], found[0])) if found else link
+            ordered[at] = suspected(link, Diagnosis((), found[1:], found[0])) if found else link
     return tuple(ordered)
 
 
@@ -203,11 +203,11 @@ def _after(base: StepResult, pursuit: Pursuit, done: Mapping[int, StepResult]) -
         base = replace(base, verdict="unsupported", reason=f"{reason}, which `% stepcheck: given` would accept")
     is_known = any(base.step.id in it.mends for each in done.values() if each.suspect for it in each.repairs)
     if pursuit.slip and base.verdict in ("unsupported", "unknown") and not is_known:
-        return _suspected(base, pursuit.slip)
+        return suspected(base, pursuit.slip)
     return base
 
 
-def _suspected(result: StepResult, diagnosis: Diagnosis) -> StepResult:
+def suspected(result: StepResult, diagnosis: Diagnosis) -> StepResult:
     """Without the point at which the declared facts failed, as it need not meet what the text says."""
     reason = "does not follow from the text" if result.verdict == "unsupported" else result.reason
     return replace(result, suspect=True, diagnosis=diagnosis, point=None, sides=None, reason=reason)

@@ -23,6 +23,7 @@ from checker.terms.term import (
     equal,
     fresh,
     make,
+    oriented,
     rebuild,
     substitute,
     subterms,
@@ -45,9 +46,22 @@ def with_shapes(sequent: Sequent) -> Sequent:
     for part in subterms(sequent.goal, *sequent.hypotheses):
         if part.op in _SIZES and partial_parts(part):  # the size replaces it, and always has a value
             raise IllSorted(f"{part.args[0]} may have no value; ask for the size of one of its letters")
+        if part.op == "Identity" and part.args and not _is_size(part.args[0], sequent):
+            raise IllSorted(f"{part} needs {part.args[0]} to be a positive integer; assume that")
     goal, *hypotheses = shaped([sequent.goal, *sequent.hypotheses], sequent.hypotheses)
     hypotheses += proper_sizes(goal, *hypotheses)
     return Sequent(variables_of(*sequent.variables, goal, *hypotheses), tuple(dict.fromkeys(hypotheses)), goal)
+
+
+def _is_size(size: Term, sequent: Sequent) -> bool:
+    """Whether it is plainly a positive integer: a numeral, the size of a matrix, or an integer with such a bound."""
+    if size.op in (*_SIZES, "num"):
+        return size.op in _SIZES or (size.value >= 1 and size.value.denominator == 1)
+    facts = [oriented(part) for each in sequent.hypotheses for part in conjuncts(each)]
+    sizes = [each.args for each in facts if each.op == "==" and any(side.op in _SIZES for side in each.args)]
+    bounds = [(each.op, each.args[0]) for each in facts if each.op in ("<", "<=") and each.args[1] is size]
+    is_positive = any(low.op == "num" and (low.value > 0 or (low is ZERO and op == "<")) for op, low in bounds)
+    return any(size in each for each in sizes) or (size.op == "int" and is_positive)
 
 
 def shaped(terms: Sequence[Term], hypotheses: Sequence[Term] = ()) -> list[Term]:

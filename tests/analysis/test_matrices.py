@@ -211,6 +211,11 @@ def test_an_identity_of_unclear_size_is_not_guessed():
         checker.check("trace(X.T@X + I) == trace(X@X.T) + trace(I)", matrices=["X"])
 
 
+def test_the_size_of_an_identity_is_not_taken_to_be_positive():
+    assert verdict(read("|- trace(Identity(n)) >= 1")) == "unknown"
+    assert verdict(read("n > 0 |- trace(Identity(n)) >= 1")) == "proved"
+
+
 def test_a_rule_takes_no_terms_whose_shapes_do_not_fit():
     a = with_shapes(read("rows(A) == n; cols(A) == k |- A == 0")).goal.args[0].args[0]
     for rule, terms in (("det_transposed", [LETTERS["A"], a]), ("trace_of_zero", [a, a]), ("entries", [IDENTITY])):

@@ -68,7 +68,7 @@ def test_what_has_no_value_is_not_established(verdicts, directives, step):
 @pytest.mark.parametrize(
     ("text", "premise"),
     [
-        (r"By the gamma function's recurrence, \[ \Gamma(4) = 6 \]", r"\Gamma is the Gamma function"),
+        (r"Let $\Gamma(x) > 0$ be given. Then \[ \Gamma(4) = 6 \]", r"\Gamma is the Gamma function"),
         (r"As $t \to 0$, \[ \exp(t) = 1 + t + O(t^2) \]", r"O and o are as t\to0"),
         (r"Let $g(t) = t^3$. Then \[ g'(2) = 12 \]", "g' is the derivative of g"),
         (r"So \[ 2 \int_0^1 g(t) dt - \int_0^1 g(t) dt = \int_0^1 g(t) dt \]", "dt has a value"),
@@ -81,3 +81,19 @@ def test_a_guess_is_a_premise(stepcheck, write, text, premise):
     outcome = stepcheck("verify", "paper.tex", "--format", "json", "--no-repair")
     assert outcome.verdicts[-1] == "conditional"
     assert json.dumps(premise)[1:-1] in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("before", "is_proved"),
+    [
+        ("", True),
+        (r"Recall the Gamma function $\Gamma(s)$.", True),
+        (r"Write $\Gamma(k)$ for the number of trees.", False),
+        (r"\[ \Gamma(k) = k^2 \]", False),
+        (r"A graph $\Gamma$ is given.", False),
+        (r"Suppose that $\Gamma(0) = 1$.", False),
+    ],
+)
+def test_gamma_is_standard_unless_the_paper_has_its_own(verdicts, before, is_proved):
+    found = verdicts(before + "\n" + paper("assume r > 0", r"\Gamma(r + 1) = r \cdot \Gamma(r)"))
+    assert (found[-1] == "proved") == is_proved

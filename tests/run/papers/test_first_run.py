@@ -156,3 +156,8 @@ def test_a_proof_finds_its_statement_through_a_macro_that_makes_a_link(check):
 def test_a_second_clause_with_no_verb_has_its_own_subject(links):
     (result,) = links(lemma("Let $k$ be an integer and $c$ a positive real.", r"|c| + k \le c + k"))
     assert [each.text for each in result.premises if each.origin == "text"] == ["c > 0"]
+
+
+def test_a_spot_check_marks_a_step_that_is_opaque_to_the_kernel(links):
+    right, wrong = (links(rf"\[ \int x \cos x \, dx = x \sin x {sign} \cos x + C \]")[0] for sign in "+-")
+    assert not right.suspect and wrong.suspect and not wrong.repairs and "change the sign" in wrong.diagnosis.notes[0]

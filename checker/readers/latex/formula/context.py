@@ -45,6 +45,10 @@ class Clues(Protocol):
         """The text gives [n] no other meaning than 1, ..., n."""
 
     @property
+    def has_own_gamma(self) -> bool:
+        r"""Some formula of the paper introduces \Gamma, or uses it as the Gamma function is not used."""
+
+    @property
     def notation(self) -> Notation: ...
 
     def member_of(self, symbol: Symbol) -> Symbol | None:

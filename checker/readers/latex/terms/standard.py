@@ -73,7 +73,10 @@ def _is_standard(own: Symbol, key: str, text: str, setting: Setting, *, is_defin
         return True
     if context.in_directive or key not in context.clues.notation.standard:
         return False
-    setting.guess(text, f"standard {key}")
+    if key == "\\Gamma" and not context.clues.has_own_gamma:
+        setting.found.notes.append("\\Gamma is read as the Gamma function")
+    else:
+        setting.guess(text, f"standard {key}")
     return True
 
 
