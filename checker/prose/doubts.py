@@ -12,9 +12,9 @@ from checker.prose.overreach import heads_of, overreach
 from checker.prose.passages import Mention, Passage
 from checker.prose.roles import cue_of
 from checker.prose.statements import heads_in
-from checker.prose.surplus import surplus, wider_in_words
+from checker.prose.surplus import outside_domains, surplus
 from checker.prose.usage import clues_from_prose
-from checker.readers.latex.chains.asides import is_range
+from checker.prose.widening import ANY_AFTER, wider
 from checker.readers.latex.directives.verbs import Directive
 from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import has_relation, mentions, symbols_in
@@ -23,7 +23,7 @@ from checker.readers.latex.layout.items import REMARK, TAG, WORD, Items, Unread,
 from checker.readers.latex.terms.conditions import read_conditions
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.prose import Doubts, Role, Site
-from checker.terms import BINDERS, ZERO, Term, at_most, conjuncts, is_random, less, subterms
+from checker.terms import BINDERS, ZERO, at_most, is_random, less, subterms
 from checker.terms.operators import OUTCOME_BINDERS
 
 _ABSURD = re.compile(r"\b(suppose not|contradict\w*|absurd\w*|impossible|contrary|nonsense|contrapos\w+)\b")
@@ -69,16 +69,6 @@ _IN_WORDS = re.compile(
 _MORE = re.compile(
     r"\b(then|moreover|furthermore|in (particular|addition|fact)|also|hence|and (the|it|¤ is)"
     r"|the same (\w+ )?(holds|is true|goes)|still holds?|remains? (true|valid)|extends? to|similarly|likewise)\b"
-)
-_ANY_BEFORE = re.compile(
-    r"\b(((any|all|every|each|arbitrary|general) (real|complex|negative|nonzero)( numbers?| values? of)?|arbitrary"
-    r"|whatever( the (value|sign) of)?|regardless of( the (value|sign) of)?"
-    r"|(no|without|drop\w*|remov\w+)( \w+){0,2} (assumption|restriction|condition|hypothes[ie]s)s? on)|for negative)"
-    r"\s*(¤\s*(,|and)\s*)*$"
-)
-_ANY_AFTER = re.compile(
-    r"(\s*(,|and)\s*¤)*\s*(now )?(be|is|are) (now )?"
-    r"(any|an arbitrary|arbitrary|unrestricted|negative|(a )?real numbers?(?! (with|such|sat|in|that|of|as)))\b"
 )
 _ESTIMATED = re.compile(
     r"\s*(is|be|are|denotes?)\b[a-z\s-]{0,40}"
@@ -136,7 +126,9 @@ def doubts_at(site: Site, mention: Mention, passage: Passage, role: Role | None,
     texts += other_conventions(site, passage) if role != "hypothesis" else ()
     texts += surplus(site, passage, everything) if mention.in_statement and role != "hypothesis" else ()
     premises = (Premise("reading", text, None, "claim") for text in dict.fromkeys(texts))
-    return Doubts(tuple(premises), tuple(dict.fromkeys(_against_refutation(site, mention, passage, role))))
+    unstated = dict.fromkeys(_against_refutation(site, mention, passage, role))
+    demands = [*wider(site, mention, passage), *outside_domains(site, passage)] if role != "hypothesis" else []
+    return Doubts(tuple(premises), tuple(unstated), tuple(dict.fromkeys(demands)))
 
 
 def _about_numbers(site: Site, mention: Mention, passage: Passage) -> Iterator[str]:
@@ -324,12 +316,10 @@ def _against_proof(site: Site, mention: Mention, passage: Passage, role: Role | 
         return
     own = mentions(relation.link.items)
     yield from overreach(site, mention, passage) if mention.in_statement else ()
-    yield from wider_in_words(site, mention, passage)
     yield from _of_dots(site)
     for directive in (each for each in relation.directives if each.verb in ("assume", "given", "case")):
         if shared := mentions(directive.items) & own:
             yield from _ended(directive, shared, site, mention, passage)
-    yield from _taken_anew(site, mention, passage, own)
     yield from _freed(site, mention, passage)
 
 
@@ -345,7 +335,7 @@ def _freed(site: Site, mention: Mention, passage: Passage) -> Iterator[str]:
     heads, relations = heads_in(site.relation.link.items), site.unit.relations
     for other in (each for each in passage.mentions if not each.in_statement and each.offset < mention.offset):
         is_real = re.search(r"\blet $", other.before) and spell(other.items).endswith("\\in\\mathbb{R}")
-        is_any = is_real or (_ANY_AFTER.match(other.after) and not other.relations)
+        is_any = is_real or (ANY_AFTER.match(other.after) and not other.relations)
         shared = heads_in(other.items) & heads - {"\\mathbb{R}"} if is_any else set()
         named = [each for each in site.relation.directives if heads_of(each) & shared]
         if named and not re.search(r"\b(with|such that|satisfying|integers?|in)\b", other.after[:60]):
@@ -399,55 +389,6 @@ def _is_in(mention: Mention, site: Site) -> bool:
     except Unread:
         return False
     return bool(printed) and follows([each.term for each in printed], [each.body for each in site.assumed])
-
-
-def _taken_anew(site: Site, mention: Mention, passage: Passage, own: set[str]) -> Iterator[str]:
-    """The text lets a symbol be anything, or gives it a wider range than the directives do."""
-    bounds = [
-        part for fact in site.assumed if fact.is_plain for part in conjuncts(fact.body) if len(part.variables) == 1
-    ]
-    last = max((each.event for each in site.relation.directives if mentions(each.items) & own), default=0)
-    for other in passage.mentions:
-        is_near = other.sentence == mention.sentence or (last < other.event and other.offset < mention.offset)
-        if other.is_display or not is_near or other.is_note or not mentions(other.items) & own:
-            continue
-        is_narrowed = re.search(r"\b(it is|they are) (positive|non-?negative|at (least|most))", other.after)
-        is_any = (_ANY_BEFORE.search(other.before) or _ANY_AFTER.match(other.after)) and not is_narrowed
-        is_new = (
-            not other.in_statement
-            and is_range(other.items)
-            and re.search(r"\b(let|fix|for (all|any|every|each))\s*$", other.before)
-        )
-        if not (is_any or is_new):
-            continue
-        try:
-            ranges = (
-                [each.term for each in read_conditions(other.items, site.setting).facts]
-                if has_relation(other.items)
-                else []
-            )
-            names = [
-                site.setting.read(it).term
-                for it in split_at(split_at(other.items, *known.RELATIONS)[0], ",")
-                if lone_symbol(it)
-            ]
-        except Unread:
-            continue
-        ranges += _said_with(other, passage, site)
-        lost = [each for each in bounds if each.variables <= set(names) and not follows([each], ranges)]
-        is_same = bool(ranges) and all(
-            any(follows([a], [b]) and follows([b], [a]) for b in bounds) for it in ranges for a in conjuncts(it)
-        )
-        if lost and (is_any or (is_new and not is_same and follows(ranges, bounds))):
-            yield f"the directives on {spell(other.items)} still hold where the text takes it anew"
-
-
-def _said_with(mention: Mention, passage: Passage, site: Site) -> Iterator[Term]:
-    for other in (each for each in passage.sentence_of(mention) if each is not mention and is_range(each.items)):
-        try:
-            yield from (each.term for each in read_conditions(other.items, site.setting).facts)
-        except Unread:
-            continue
 
 
 def _of_sorts(site: Site, passage: Passage) -> Iterator[str]:

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from math import floor
 
 from checker.proof.identity import difference
 from checker.prose.evident import follows
 from checker.prose.overreach import heads_of
 from checker.prose.passages import Mention, Passage
+from checker.prose.printed import conditions_in, plain_setting, values_in
 from checker.prose.roles import cue_of
 from checker.prose.sentences import sentences_of
 from checker.prose.statements import heads_in
 from checker.prose.wordings import Worded, worded_in
+from checker.readers.latex.chains.asides import is_range
 from checker.readers.latex.directives.properties import LAWS
 from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.context import has
@@ -22,10 +23,21 @@ from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import Items, Unread, spell, split_at
 from checker.readers.latex.terms.conditions import read_conditions
 from checker.readers.latex.terms.quantifiers import split_quantifiers
-from checker.readers.latex.terms.setting import Setting
 from checker.readers.latex.translate.formulas import statement_in
-from checker.readers.latex.translate.prose import Site
-from checker.terms import ONE, RELATIONS, ZERO, Term, at_most, conjuncts, less, num, oriented, substitute, subterms
+from checker.readers.latex.translate.prose import Demand, Site
+from checker.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    at_most,
+    less,
+    num,
+    oriented,
+    substitute,
+    subterms,
+)
+from checker.terms.structures import is_vector
 
 _LISTED = r"(?:\s*(?:,|,?\s*and)\s*¤)*"
 _REAL_AFTER = re.compile(rf"{_LISTED}\s*(be|is|are) (an? |two |three )?(real(s| numbers?)?|integers?)\s*([,.]|$)")
@@ -36,6 +48,10 @@ _DESCRIBES = re.compile(r"\b(that(?! [¤§])|which|whose|their|it is|they are|su
 _OPPOSITES = {"convex": "concave", "concave": "convex", "increasing": "decreasing", "decreasing": "increasing"}
 _ON = re.compile(r"\b(convex|concave|lipschitz|smooth|\w*creasing)( continuous)?( function)? on (the interval )?$")
 _ON_HALF_LINE = re.compile(r"\s*(be|is) [a-z -]+ on the (?P<sign>positive|non-?negative) (reals?|axis|half|numbers)")
+_SEQUENCE = re.compile(r"(\(|\\\{)(?P<head>\\?\w+?)_\{?\w\}?(\)|\\\})_\{\w ?(\\ge|=) ?(?P<low>\d)\}(\^.*)?")
+_WHOLE = re.compile(r"\b(integers?|integral|natural|whole|number of|even|odd|count\w*|index|indices)\b")
+_COUNTERS = (*"dijklmnpqrstHKLMNT", "\\ell")
+_COUNTING = ("call", "Sum", "Product", "factorial", "binomial")
 _ABSOLUTE = re.compile(r"\b(absolute|universal|numerical)( positive)? constants? (¤\s*(,|and)\s*)*$")
 _ABSOLUTE_AFTER = re.compile(rf"{_LISTED}\s*(be|is|are) (an? |some )?(positive )?(absolute|universal|numerical)\b")
 _FREE_OF = re.compile(
@@ -69,32 +85,10 @@ def surplus(site: Site, passage: Passage, everything: str) -> Iterator[str]:
         yield from _of_unnamed(site, stated, supposed, everything)
     yield from _of_choices(site, stated)
     yield from _of_properties(site, worded, stated, supposed, words)
-    yield from _of_domains(site, stated)
     yield from _of_constants(site, stated, words)
     yield from _of_one_of(site, stated)
     yield from _of_some(site, stated, supposed)
-    yield from _of_sorts(site, stated, words)
-
-
-def _conditions(items: Items, site: Site) -> list[Term]:
-    try:
-        return [part for each in read_conditions(items, _plain(site)).facts for part in conjuncts(each.term)]
-    except Unread:
-        return []
-
-
-def _plain(site: Site) -> Setting:
-    """In which reading an O() adds no constant to the step."""
-    return replace(site.setting, regime=None)
-
-
-def _values(items: Items, site: Site) -> list[Term]:
-    """Those of the symbols that a formula lists before any relation."""
-    found = []
-    for name in split_at(split_at(items, "<", ">", "\\le", "\\ge", "=", "\\in")[0], ","):
-        with suppress(Unread):
-            found += [_plain(site).read(name).term] if lone_symbol(name) else []
-    return found
+    yield from _of_sorts(site, stated, words, everything)
 
 
 def _is_unbounded(mention: Mention) -> bool:
@@ -103,7 +97,7 @@ def _is_unbounded(mention: Mention) -> bool:
     return not mention.relations and bool(is_every or _REAL_AFTER.match(mention.after))
 
 
-def _of_sorts(site: Site, stated: Sequence[Mention], words: str) -> Iterator[str]:
+def _of_sorts(site: Site, stated: Sequence[Mention], words: str, everything: str) -> Iterator[str]:
     """A declaration that the words contradict."""
     declared, own = site.setting.context.declared, mentions(site.relation.link.items)
     for mention in stated:
@@ -113,6 +107,7 @@ def _of_sorts(site: Site, stated: Sequence[Mention], words: str) -> Iterator[str
             is_real = called["kind"] == "real number"
             if name.key in own and has(declared.integers if is_real else declared.constants, name):
                 yield f"{name.key} is {'an integer' if is_real else 'constant'}, though it is called a {called['kind']}"
+    yield from _of_integers(site, stated, everything)
     if declared.is_euclidean and (word := _ANY_NORM.search(words)):
         yield f"the norm is Euclidean, though the text has '{word[0]}'"
     is_independent = any(each.verb == "independent" for each in site.relation.directives)
@@ -123,6 +118,20 @@ def _of_sorts(site: Site, stated: Sequence[Mention], words: str) -> Iterator[str
     bases = (each.text for each in site.relation.directives if each.verb == "log" and "e" not in each.text)
     if "natural log" in words and "\\ln" not in spell([item for each in stated for item in each.items]):
         yield from (f"\\log is to base {each}, though the text has the natural logarithm" for each in bases)
+
+
+def _of_integers(site: Site, stated: Sequence[Mention], everything: str) -> Iterator[str]:
+    """A directive makes an integer of what has only a range, and is neither named nor used as one."""
+    ranges = [each.items for each in stated if each.relations and is_range(each.items)]
+    printed = " ".join(spell(each.items) for each in stated)
+    if _WHOLE.search(everything) or re.search(r"\\math(bb|bf)\{[NZ]\}|\\dots|\\in\\\{", printed):
+        return
+    counted = {name for each in subterms(site.goal) if each.op in _COUNTING for name in each.variables}
+    for value in sorted(site.goal.variables - counted, key=str):
+        key = site.setting.lexicon.spellings.get(value, "")
+        own = [spell(each) for each in ranges if key in mentions(each)] if value.op == "int" else []
+        if any(re.search(r"\\in[\[(].*,", each) or key not in _COUNTERS for each in own):
+            yield f"{key} is an integer, though the text only gives it a range"
 
 
 def _weaker_than_independent(site: Site, words: str) -> str | None:
@@ -142,11 +151,11 @@ def _of_ranges(
     said: list[Term] = []
     for text in (each.directive for each in worded if each.directive.startswith("assume ")):
         with suppress(Unread):
-            said += _conditions(items_of(text.removeprefix("assume ")), site)
+            said += conditions_in(items_of(text.removeprefix("assume ")), site)
     in_words = {name for each in said if len(each.variables) == 1 for name in each.variables}
-    in_words |= {it for each in stated if _is_unbounded(each) for it in _values(each.items, site)}
+    in_words |= {it for each in stated if _is_unbounded(each) for it in values_in(each.items, site)}
     means = {each.args[0] for each in said if each.op in RELATIONS and each.args[0].op == "Mean"}
-    printed = [it for each in supposed for it in _conditions(each.items, site)]
+    printed = [it for each in supposed for it in conditions_in(each.items, site)]
     said += printed
     strict = (each.args for each in map(oriented, said) if each.op == "<" and each.args[1].op == "int")
     said += [at_most(num(floor(low.value) + 1), name) for low, name in list(strict) if low.op == "num"]
@@ -154,7 +163,7 @@ def _of_ranges(
     said += [at_most(ONE, name) for name in counts]  # an author may count from 1
     ranged = in_words | {name for each in printed if len(each.variables) == 1 for name in each.variables}
     for directive in (each for each in site.relation.directives if each.verb == "assume"):
-        for part in () if split_quantifiers(directive.items)[1] else _conditions(directive.items, site):
+        for part in () if split_quantifiers(directive.items)[1] else conditions_in(directive.items, site):
             names = part.variables
             is_plain = part.op in RELATIONS and not any(each.args and each.name for each in subterms(part))
             is_printed = any(names <= each.variables for each in printed)  # then the prover compares the two
@@ -184,7 +193,7 @@ def _of_members(
 
 def _of_a_member(items: Items, site: Site) -> list[Term]:
     """What a condition for every index says at one. Raises Unread."""
-    facts = (each.fact for each in statement_in(items, (), _plain(site)).goals)
+    facts = (each.fact for each in statement_in(items, (), plain_setting(site)).goals)
     return [substitute(each.body, dict.fromkeys(each.bound, ONE)) for each in facts]
 
 
@@ -195,7 +204,7 @@ def _of_choices(site: Site, stated: Sequence[Mention]) -> Iterator[str]:
     links = (it.link for each in stated for it in each.relations if it is not site.relation)
     equated = {key for each in links if each.relation.text in ("=", ":=") for key in mentions(each.left)}
     for mention in (each for each in stated if mentions(each.items) & own):
-        is_assumed = (printed := _conditions(mention.items, site)) and follows(printed, assumed)
+        is_assumed = (printed := conditions_in(mention.items, site)) and follows(printed, assumed)
         if is_assumed and (word := _EXAMPLE.search(mention.before)):
             yield f"the text requires {spell(mention.items)}, though it says '{word[1]}'"
         is_any = not mention.relations and (
@@ -215,38 +224,6 @@ def _of_unnamed(site: Site, stated: Sequence[Mention], supposed: Sequence[Mentio
         is_described = head in described & heads_in(site.relation.link.items) and verb in _NAMES
         if is_described and not re.search(f"{_WEAKER}({_NAMES[verb]})", everything):
             yield f"`{text}` is meant, though the paper does not say so of {head}"
-
-
-def wider_in_words(site: Site, mention: Mention, passage: Passage) -> Iterator[str]:
-    """A claim "on [0, 1]", "for every positive x" or "for all x", under a directive that narrows x."""
-    bounds = [it for each in site.assumed if each.is_plain for it in conjuncts(each.body) if len(it.variables) == 1]
-    reals = [each for each in site.goal.variables if each.op == "real"]
-
-    def is_narrowed(value: Term, *, is_positive: bool) -> bool:
-        own = [each for each in bounds if each.variables == {value}]
-        if is_positive:
-            return not follows(own, [less(ZERO, value)])
-        printed = (it for each in passage.mentions if each.relations for it in _conditions(each.items, site))
-        return bool(own) and not any(each in own for each in printed)
-
-    for other in (each for each in passage.sentence_of(mention) if not each.relations and not each.is_display):
-        is_next = other.offset > mention.offset and re.match(r"\s*(on|over) ¤", mention.after)
-        if is_next and re.search(r"\b(on|over) $", other.before) and len(reals) == 1:
-            with suppress(Unread):
-                name = site.setting.lexicon.spellings.get(reals[0], "")
-                said = _conditions(items_of(f"{name} \\in {spell(other.items)}"), site)
-                is_interval = spell(other.items)[:1] in ("(", "[")
-                if is_interval and not follows([it for it in bounds if it.variables == {reals[0]}], said):
-                    yield f"the directives on {name} hold on all of {spell(other.items)}"
-        word = re.search(r"\bfor (?:all|any|every|each) (positive )?$", other.before)
-        for value in (each for each in _values(other.items, site) if word and each in reals):
-            assert word
-            is_bare = re.match(r"\s*([,.:]|$|we\b|¤|§)", other.after)
-            if is_bare and is_narrowed(value, is_positive=bool(word[1])):
-                yield f"the directives on {spell(other.items)} still hold where the text takes it anew"
-    for items in (it.items for it in site.relation.link.conditions if it.is_universal and lone_symbol(it.items)):
-        if any(each in reals and is_narrowed(each, is_positive=False) for each in _values(items, site)):
-            yield f"the directives on {spell(items)} still hold where the text takes it anew"
 
 
 def _property(text: str) -> tuple[str, str, str] | None:
@@ -292,26 +269,32 @@ def _is_called_opposite(mention: Mention, verb: str) -> bool:
 
 def _is_equal(one: str, other: str, site: Site) -> bool:
     try:
-        terms = [_plain(site).read(items_of(each)).term for each in (one, other) if each]
+        terms = [plain_setting(site).read(items_of(each)).term for each in (one, other) if each]
     except Unread:  # it may hold a macro
         return True
     return len(terms) == 2 and difference(*terms) == 0
 
 
-def _of_domains(site: Site, stated: Sequence[Mention]) -> Iterator[str]:
-    """A named property holds everywhere, and the words give it an interval that an argument may leave."""
+def outside_domains(site: Site, passage: Passage) -> Iterator[Demand]:
+    """A named property holds everywhere, and the words give it an interval, in which each argument must then lie."""
     if not any(each.verb == "assume" and _property(each.text) for each in site.relation.directives):
         return
-    spellings, assumed = site.setting.lexicon.spellings, [each.body for each in site.assumed if each.is_plain]
-    for subject, interval in _intervals(stated):
-        calls = (each for each in subterms(site.goal) if each.op == "call")
-        for argument in {it for each in calls if subject in ("", spellings.get(each.name)) for it in each.args}:
-            is_number = argument.op == "num" or (argument.op == "neg" and argument.args[0].op == "num")
-            with suppress(Unread):
-                name = str(argument) if is_number else spellings.get(argument, "")
-                within = _conditions(items_of(f"{name} \\in {interval}"), site)
-                if (is_number or not argument.args) and interval[:1] in ("(", "[") and not follows(within, assumed):
-                    yield f"the property also holds at {name}, which may lie outside {interval}"
+    spellings, setting = site.setting.lexicon.spellings, plain_setting(site)
+    for subject, interval in _intervals([each for each in passage.mentions if each.in_statement]):
+        calls = (each for each in subterms(site.goal) if each.op == "call" and len(each.args) == 1)
+        arguments = (each.args[0] for each in calls if subject in ("", _head(spellings.get(each.name, ""))))
+        with suppress(Unread):
+            letter = items_of("\\upsilon")
+            inside, point = setting.binding(next(symbols_in(letter)), letter, "real", "all")
+            within = read_conditions(items_of(f"\\upsilon \\in {interval}"), inside).facts
+            for argument in dict.fromkeys(arguments) if interval[:1] in ("(", "[") else ():
+                if argument.variables <= site.goal.variables and not is_vector(argument):
+                    objection = f"the property is only given on {interval}, and an argument may lie outside"
+                    yield from (Demand(objection, substitute(each.term, {point.term: argument})) for each in within)
+
+
+def _head(spelling: str) -> str:
+    return spelling.partition("_")[0]
 
 
 def _intervals(stated: Sequence[Mention]) -> Iterator[tuple[str, str]]:
@@ -324,6 +307,8 @@ def _intervals(stated: Sequence[Mention]) -> Iterator[tuple[str, str]]:
         parts = split_at(mention.items, ":", "\\colon", "\\to")
         if len(parts) == 3 and lone_symbol(parts[0]):
             yield spell(parts[0]), spell(parts[1])
+        if first := _SEQUENCE.fullmatch(spell(mention.items)):
+            yield first["head"], f"[{first['low']},\\infty)"
 
 
 def _of_constants(site: Site, stated: Sequence[Mention], words: str) -> Iterator[str]:
@@ -336,16 +321,16 @@ def _of_constants(site: Site, stated: Sequence[Mention], words: str) -> Iterator
         for found in _ONLY_ON.finditer(words)
         for each in stated
         if found.start("list") <= each.offset < found.end()
-        for value in _values(each.items, site)
+        for value in values_in(each.items, site)
     }
     barred = depends - allowed if allowed else set()
     for mention in stated:
         if _ABSOLUTE.search(mention.before) or _ABSOLUTE_AFTER.match(mention.after):
-            values = (each for each in _values(mention.items, site) if each.args)
+            values = (each for each in values_in(mention.items, site) if each.args)
             barred |= {name for each in values for name in each.variables}
-            barred |= {it for it in _values(mention.items, site) if _is_renamed(it, mention, site)}
+            barred |= {it for it in values_in(mention.items, site) if _is_renamed(it, mention, site)}
         elif _FREE_OF.search(mention.before) and not allowed and len(declared.unknowns) <= 1:
-            barred |= depends.intersection(_values(mention.items, site))
+            barred |= depends.intersection(values_in(mention.items, site))
     if names := sorted(site.setting.lexicon.spellings.get(each, str(each)) for each in barred):
         yield f"the constant may depend on {', '.join(names)}, though the text says that it does not"
 
@@ -363,7 +348,7 @@ def _of_one_of(site: Site, stated: Sequence[Mention]) -> Iterator[str]:
         if word := _SIGNED.match(first.after):
             listed = (each for each in stated if 0 <= each.offset - first.offset <= word.end())
             order = less if word["sign"] == "positive" else at_most
-            signs = [order(ZERO, it) for each in listed for it in _values(each.items, site)]
+            signs = [order(ZERO, it) for each in listed for it in values_in(each.items, site)]
             if signs[1:] and follows(signs, assumed):
                 yield f"each is {word['sign']}, though the text asks that of one"
 

@@ -1,13 +1,14 @@
 """That the directives of a statement say no more than it prints."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from checker.proof.document import Reading
 from checker.proof.facts import Fact
 from checker.proof.identity import difference
 from checker.proof.relevance import names_in
-from checker.proof.tree import Chain, Claim, Goal, Link, Unchecked
+from checker.proof.tree import Chain, Claim, Goal, Link, Unchecked, stated
 from checker.readers.latex.directives.verbs import Directive
 from checker.readers.latex.formula.forms import symbols_in
 from checker.readers.latex.formula.symbols import lone_symbol
@@ -139,6 +140,22 @@ def _defined_ranges(hypotheses: Sequence[Read], scopes: Scopes) -> Iterator[Plac
             if is_alone and scopes.at(relation.directives).declared.definition(own.key) and own.key not in printed:
                 reading = Reading(objection=f"the statement gives {own.key} a range, and a `let` gives it one value")
                 yield (), Unchecked(relation.location, spell(relation.link.items), reading)
+
+
+def demanded(read: Read) -> Iterator[Placed]:
+    """What the words ask of a step beyond its formula."""
+    relation = read.relation
+    for demand in () if any(each.verb != "use" for each in relation.marks) else read.demands:
+        assert read.site
+        reading, description = Reading(objection=demand.objection), f"the range of {spell(relation.link.items)}"
+        frames = (Frame(read.site.assumed if demand.facts is None else demand.facts),)
+        if read.regime or read.site.setting.context.declared.unknowns:
+            yield (), Unchecked(relation.location, description, reading)
+            continue
+        for goal in read.goals:
+            written = goal.written if demand.goal is None else read.site.setting.written(demand.goal)
+            link = Link(replace(written, sign=relation.location), description, reading=reading, may_repeat=True)
+            yield frames, Claim((Chain((link,), (stated(written, goal.fact.bound, goal.ranges),), goal.ranges),))
 
 
 def single_points(scope: InScope) -> Iterator[tuple[Directive, str]]:

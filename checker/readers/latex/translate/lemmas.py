@@ -71,6 +71,7 @@ class _Translation:
     key: str = ""
     uses: dict[str, None] = field(default_factory=dict)
     sites: dict[Span, Site] = field(default_factory=dict)
+    demanded: list[Placed] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.prose = self.library.prose
@@ -96,7 +97,7 @@ class _Translation:
         placed += self._placed(sorted([*hypotheses, *(it for it in conclusions if it not in cited)], key=self._order))
         if unit.has_directive:
             placed += [*fidelity.objections(hypotheses, conclusions, self.scopes)] if unit.is_statement else []
-            placed += self._single_points()
+            placed += [*self._single_points(), *self.demanded]
         if unit.objection:
             placed.append(((), Unchecked(unit.location, "the proof", Reading(objection=unit.objection))))
         claimed = [each for each in conclusions if not each.relation.mark("skip")]
@@ -202,6 +203,7 @@ class _Translation:
                 [it for it in chain if not it.relation.mark("given")],
             )
             may_repeat = first.kind != "display" or (first in self.unit.statement and len(chain) == 1)
+            self.demanded += (it for each in chain for it in fidelity.demanded(each))
             reasons = [self._reason(each) for each in claimed]
             yield from (
                 (frames, line)

@@ -1,7 +1,6 @@
 """Printed relations to the links of a proof tree."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -12,20 +11,18 @@ from checker.proof.orders import Regime
 from checker.proof.premises import Premise
 from checker.proof.source import Source
 from checker.proof.tree import Chain, Claim, Goal, Line, Link, Reason, Unchecked, stated, within_regime
-from checker.readers.latex.directives.verbs import BLOCKS, REGIMES
+from checker.readers.latex.directives.verbs import REGIMES
 from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import mentions
 from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import Items, Unread, spell, split_at
 from checker.readers.latex.layout.places import macros_in, spelling_of
 from checker.readers.latex.outline.relations import Relation
-from checker.readers.latex.terms.conditions import read_conditions
 from checker.readers.latex.terms.quantifiers import split_quantifiers
 from checker.readers.latex.terms.setting import Findings, Setting
-from checker.readers.latex.translate.bounds import widens
 from checker.readers.latex.translate.formulas import Statement, as_named, binds, statement_of
-from checker.readers.latex.translate.prose import Doubts, Site
-from checker.readers.latex.translate.scopes import Scopes, is_quantifier, ranges_of
+from checker.readers.latex.translate.prose import Demand, Doubts, Site
+from checker.readers.latex.translate.scopes import Scopes, ranges_of
 from checker.terms import RELATIONS, Term, make, subterms
 from checker.terms.operators import OUTCOME_BINDERS
 
@@ -40,6 +37,7 @@ class Read:
     site: Site | None = None
     regime: Regime | None = None
     is_supposed: bool = False  # by the words
+    demands: tuple[Demand, ...] = ()
 
 
 def read_relation(relation: Relation, scopes: Scopes, *, is_checked: bool) -> Read:
@@ -53,8 +51,7 @@ def read_relation(relation: Relation, scopes: Scopes, *, is_checked: bool) -> Re
         elif _is_declaration(relation, setting, scopes) and scopes.prose.role(relation) != "claim":
             return Read(relation, (), reading)
         else:
-            ranges = [*_wider_ranges(relation, setting, scopes), *_ranges(relation, setting)]
-            statement = statement_of(link, ranges, setting)
+            statement = statement_of(link, _ranges(relation, setting), setting)
         goals, objection = _goals(statement)
         is_finite = not goals and spell(link.right).endswith("\\infty") and scopes.prose.role(relation) != "hypothesis"
         if is_finite and any(each.op in OUTCOME_BINDERS for each in subterms(setting.read(link.left).term)):
@@ -76,7 +73,8 @@ def read_relation(relation: Relation, scopes: Scopes, *, is_checked: bool) -> Re
         notes=tuple(dict.fromkeys(each for each in found.notes if is_checked or " is opaque: " not in each)),
         macros=macros_in(found.places, scopes.lexicon.sources),
     )
-    return Read(relation, goals, reading, site, setting.regime, scopes.prose.role(relation) == "hypothesis")
+    is_supposed = scopes.prose.role(relation) == "hypothesis"
+    return Read(relation, goals, reading, site, setting.regime, is_supposed, doubts.demands)
 
 
 def _regime(relation: Relation, scopes: Scopes) -> Regime | None:
@@ -119,23 +117,6 @@ def _ranges(relation: Relation, setting: Setting) -> list[Items]:
         if letters and binds(over, relation.link.items) and not any(letters & mentions(each) for each in found):
             found.append(over)
     return found
-
-
-def _wider_ranges(relation: Relation, setting: Setting, scopes: Scopes) -> Iterator[Items]:
-    """A proof that says "for x > 0" under a directive that x ≥ 1 makes its claim of every such x."""
-    role, directives = scopes.prose.role, relation.directives
-    is_free = not any(each.verb in (*BLOCKS, *REGIMES, "let", "exists") for each in directives)
-    if relation in scopes.unit.statement or role(relation) == "hypothesis" or relation.marks or not is_free:
-        return
-    supposed = (each for each in relation.sentence if each.kind == "inline" and role(each) == "hypothesis")
-    others = [
-        each.link.items for each in supposed if not is_quantifier(each, directives) and each.directives == directives
-    ]
-    for items in (*others, *(each.items for each in relation.link.conditions if not each.is_universal)):
-        with suppress(Unread):
-            printed = read_conditions(items, replace(setting, found=Findings())).facts
-            if binds(items, relation.link.items) and widens([each.term for each in printed], scopes.at(directives)):
-                yield items
 
 
 def _goals(statement: Statement) -> tuple[tuple[Goal, ...], str | None]:

@@ -30,9 +30,19 @@ class Site:
 
 
 @dataclass(frozen=True)
+class Demand:
+    """One more thing to prove at a step, which the words call for. Nothing may use it."""
+
+    objection: str  # if it is false
+    goal: Term | None = None  # in place of the step's own
+    facts: tuple[Fact, ...] | None = None  # in place of what the directives assume
+
+
+@dataclass(frozen=True)
 class Doubts:
     premises: tuple[Premise, ...] = ()  # these keep the step from being proved
     unstated: tuple[str, ...] = ()  # these keep the step from being refuted
+    demands: tuple[Demand, ...] = ()
 
 
 class Prose(Protocol):
