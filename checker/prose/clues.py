@@ -285,7 +285,7 @@ class Guesses:
         return "E" if self.shows("base", "e") else None
 
 
-_BASE = r"(?:base[\s-]+(2|two|10|ten)|(binary))\b"
+_BASE = r"(?:base[\s-]+(2|two|10|ten)|(binary|decimal))\b"
 _BASE_OF_LOG = re.compile(
     rf"\blog(?:arithm)?s?\b[^.]{{0,60}}\b{_BASE}|\b{_BASE}\s+log|\b(?:in|of|measured in) (bits)\b(?=[.,;])"
 )
@@ -300,7 +300,7 @@ def conventions_of(passages: Sequence[Passage]) -> Conventions:
     others = []
     for passage in passages:
         if said := _BASE_OF_LOG.search(_with_numbers(passage)):
-            base = base or ("" if "natural" in said[0] else "10" if re.search(r"10|ten\b", said[0]) else "2")
+            base = base or ("" if "natural" in said[0] else "10" if re.search(r"10|ten\b|decimal", said[0]) else "2")
         for mention in passage.mentions:
             text, around = spell(mention.items), f"{mention.before[-80:]}¤{mention.after[:80]}"
             commands |= set(re.findall(r"\\(log(?![_a-z])|ln(?![a-z]))", text))

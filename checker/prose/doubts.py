@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from checker.proof.facts import Fact, bound_in
 from checker.proof.premises import Premise
 from checker.proof.relevance import names_in
+from checker.prose.backing import unbacked
 from checker.prose.conventions import other_conventions, unusual_variances
 from checker.prose.evident import follows
-from checker.prose.overreach import heads_of, overreach
+from checker.prose.overreach import heads_of, weakened
 from checker.prose.passages import Mention, Passage
 from checker.prose.roles import cue_of
-from checker.prose.statements import heads_in
+from checker.prose.statements import Statements, heads_in
 from checker.prose.surplus import outside_domains, surplus
 from checker.prose.usage import clues_from_prose
 from checker.prose.widening import ANY_AFTER, wider
+from checker.readers.latex.chains.asides import is_range
 from checker.readers.latex.directives.verbs import Directive
 from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import has_relation, mentions, symbols_in
@@ -22,11 +24,13 @@ from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import REMARK, TAG, WORD, Items, Unread, lists_in, spell, split_at
 from checker.readers.latex.terms.conditions import read_conditions
 from checker.readers.latex.tex import vocabulary as known
-from checker.readers.latex.translate.prose import Doubts, Role, Site
+from checker.readers.latex.translate.prose import Demand, Doubts, Role, Site
 from checker.terms import BINDERS, ZERO, at_most, is_random, less, subterms
 from checker.terms.operators import OUTCOME_BINDERS
 
-_ABSURD = re.compile(r"\b(suppose not|contradict\w*|absurd\w*|impossible|contrary|nonsense|contrapos\w+)\b")
+_ABSURD = re.compile(
+    r"\b(suppose not|contradict\w*|absurd\w*|impossible|contrary|nonsense|contrapos\w+|counterexample|would)\b"
+)
 _OTHER_CASE = re.compile(
     r"\b(otherwise|else|if not|converse(ly)?|(other|opposite|remaining|second|third|last|general|complementary) "
     r"(case|values?|direction|regime|range)|case (2|3|ii|b|two)\b|other hand|in general|always"
@@ -37,6 +41,7 @@ _OTHER_CASE = re.compile(
 _VAGUE = re.compile(
     r"\b(sufficiently|enough|eventually|loss of generality|wlog|w\.l\.o\.g|by symmetry|with (high )?probability"
     r"|w\.\s?h?\.?p|on (the|this|that) event|almost (surely|every\w*)|up to|mod(ulo)?|convention|in the field"
+    r"|at the (optimum|minimum|maximum|\w+ point)|(even|odd) (?!if|when|though|for|more|better)\w+s"
     r"|characteristic (\w+|¤)(?=,))\b"
 )
 _SOME = re.compile(
@@ -52,23 +57,16 @@ _NARROWS = re.compile(
 )
 _DENIED = re.compile(
     r"\b((not|never) (true|the case|hold|have|follow)\b[^,;]*"
-    r"|(false|wrong|never|fails?) (that|to hold)?\s*|cannot have |nor )$"
+    r"|(false|wrong|never|fails?) (that|to hold)?\s*"
+    r"|cannot have |nor |(there (is|are|exists?)|for) no [a-z ¤,]*|exactly one [a-z ]*:? ?)$"
 )
 _DENIED_AFTER = re.compile(
     r"\s*(is (false|wrong|impossible|not true)|fails|(does not|cannot|need not|never) hold"
-    r"|has no (\w+ )?(solution|root))"
+    r"|has no (\w+ )?(solution|root)|(holds |is true )?for (no|exactly|only|at most)\b)"
 )
 _SOLVED = re.compile(r"\b(solutions?|roots?) (of|to)( the \w+)? $")
 _BOTH_WAYS = re.compile(
     r"\b(if and only if|iff|only (if|when)|conversely|equivalent|exactly when|precisely when|vice versa)\b"
-)
-_IN_WORDS = re.compile(
-    r"\b(equality|sharp|be improved|best possible|optimal|tight"
-    r"|strict(ly)?(?! (positive|between|convex))|unique|attained)\b"
-)
-_MORE = re.compile(
-    r"\b(then|moreover|furthermore|in (particular|addition|fact)|also|hence|and (the|it|¤ is)"
-    r"|the same (\w+ )?(holds|is true|goes)|still holds?|remains? (true|valid)|extends? to|similarly|likewise)\b"
 )
 _ESTIMATED = re.compile(
     r"\s*(is|be|are|denotes?)\b[a-z\s-]{0,40}"
@@ -93,28 +91,9 @@ def is_chosen(mention: Mention) -> bool:
     return not mention.is_display and bool(_SOME.search(mention.before))
 
 
-def says_more(passage: Passage) -> bool:
-    """Whether a statement also claims something in words alone."""
-    claims = [
-        each for each in passage.mentions if each.in_statement and each.relations and cue_of(each) in ("", "concludes")
-    ]
-    rest = passage.words[claims[-1].offset if claims else 0 : passage.statement_end]
-    described = (each for each in passage.mentions if each.in_statement and _is_described(each, passage, claims))
-    return bool(_MORE.search(rest) or _IN_WORDS.search(rest) or any(described))
-
-
-def _is_described(mention: Mention, passage: Passage, claims: list[Mention]) -> bool:
-    """As in "then $f$ is convex", wherever among the conclusions that stands."""
-    if mention.relations or mention.is_note or not re.match(r"\s*(is|are|equals)\b", mention.after):
-        return False
-    clause = re.split(r"\bthen\b", mention.before)[-1]
-    if re.search(r"\b(where|here|with|if|when\w*|let|suppos\w+|assum\w+|provided|such that|since|as)\b", clause):
-        return False
-    is_late = any(each.offset < mention.offset for each in claims) or "then" in passage.words[: mention.offset]
-    return is_late or bool(re.search(r"\b(m(in|ax)imum|limit) of $", clause))
-
-
-def doubts_at(site: Site, mention: Mention, passage: Passage, role: Role | None, everything: str) -> Doubts:
+def doubts_at(
+    site: Site, mention: Mention, passage: Passage, role: Role | None, everything: str, statements: Statements
+) -> Doubts:
     """`everything` is the words of the whole paper."""
     if (
         not site.relation.directives
@@ -127,8 +106,14 @@ def doubts_at(site: Site, mention: Mention, passage: Passage, role: Role | None,
     texts += surplus(site, passage, everything) if mention.in_statement and role != "hypothesis" else ()
     premises = (Premise("reading", text, None, "claim") for text in dict.fromkeys(texts))
     unstated = dict.fromkeys(_against_refutation(site, mention, passage, role))
-    demands = [*wider(site, mention, passage), *outside_domains(site, passage)] if role != "hypothesis" else []
-    return Doubts(tuple(premises), tuple(unstated), tuple(dict.fromkeys(demands)))
+    found: list[Demand | str] = []
+    is_claimed = role != "hypothesis" or (mention.before == "here " and not is_range(mention.items))
+    if is_claimed and not any(each.verb in ("cite", "given") for each in site.relation.marks):
+        found += [*wider(site, mention, passage), *outside_domains(site, passage)]
+    if role == "claim" and mention.in_statement:
+        found += unbacked(site, mention, statements)
+    demands = tuple(each for each in found if isinstance(each, Demand))
+    return Doubts(tuple(premises), tuple(unstated), demands, tuple(each for each in found if isinstance(each, str)))
 
 
 def _about_numbers(site: Site, mention: Mention, passage: Passage) -> Iterator[str]:
@@ -315,7 +300,7 @@ def _against_proof(site: Site, mention: Mention, passage: Passage, role: Role | 
     if role == "hypothesis":
         return
     own = mentions(relation.link.items)
-    yield from overreach(site, mention, passage) if mention.in_statement else ()
+    yield from weakened(site, passage) if mention.in_statement else ()
     yield from _of_dots(site)
     for directive in (each for each in relation.directives if each.verb in ("assume", "given", "case")):
         if shared := mentions(directive.items) & own:

@@ -20,6 +20,7 @@ _QUALIFIES = r"where|with|such that|satisfying|here|subject to|parameters?|size|
 _CONCLUDES = (
     r"then|we (?:\w+ )?(?:have|get|obtain|see|find|conclude|deduce|arrive)|one (?:has|gets)|it (?:holds|follows)"
     r"|holds?|impl(?:y|ies)|gives?|yields?|shows?|hence|thus|therefore|so(?! that)|consequently|achieves?"
+    r"|clearly|obviously|forces?"
     r"|(?<!if )(?<!if, )moreover"
 )
 _THERE_IS = re.compile(r"^(?!.*\b(suppos|assum|if\b)(?!.*\bthen\b)).*\bthere (is|are|exists?)\b.*\b(such that|with)\b")
@@ -35,6 +36,8 @@ def cue_of(mention: Mention) -> str:
     """The kind of the word that governs a formula, or "" if there is none."""
     if mention.in_statement and _NAMES.search(mention.before) and _OBEYS.match(mention.after):
         return "qualifies"
+    if re.fullmatch(r"(every|each|any) [a-z ¤,-]*¤ (satisfies|obeys) ", mention.before):
+        return "concludes"
     cues = list(_CUE.finditer(mention.before))
     # In "Suppose that A holds for all x", the supposition goes on.
     is_supposing = bool(cues) and cues[0].lastgroup == "supposes" and "§" not in mention.before
@@ -72,6 +75,17 @@ def role_of(relation: Relation, mention: Mention, passage: Passage) -> Role | No
     later = (each for each in passage.mentions if each.in_statement and each.offset > mention.offset)
     is_last = not any(each.relations and cue_of(each) in ("", "concludes") for each in later)
     if mention.in_statement and is_last and _THERE_IS.search(mention.before) and not is_range(mention.items):
+        return "claim"
+    if (
+        mention.in_statement
+        and not mention.before
+        and re.match(r" (holds )?(whenever|if|provided|when)\b", mention.after)
+    ):
+        return "claim"
+    is_end = mention.in_statement and not re.search(
+        r"[\w¤§]", passage.words[mention.offset + 1 : passage.statement_end]
+    )
+    if is_end and re.fullmatch("given .*, ", mention.before) and not is_range(mention.items):
         return "claim"
     is_long = mention.is_display and len({each.location.line for each in mention.relations}) > 1
     if cue in ("supposes", "limits", "qualifies"):

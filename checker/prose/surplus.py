@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from math import floor
+from itertools import product
 
+from checker.proof.facts import Fact
 from checker.proof.identity import difference
-from checker.prose.evident import follows
-from checker.prose.overreach import heads_of
 from checker.prose.passages import Mention, Passage
-from checker.prose.printed import conditions_in, plain_setting, values_in
+from checker.prose.printed import plain_setting, values_in
 from checker.prose.roles import cue_of
 from checker.prose.sentences import sentences_of
 from checker.prose.statements import heads_in
@@ -20,29 +19,20 @@ from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import lone_symbol
-from checker.readers.latex.layout.items import Items, Unread, spell, split_at
+from checker.readers.latex.layout.items import Unread, spell, split_at
 from checker.readers.latex.terms.conditions import read_conditions
 from checker.readers.latex.terms.quantifiers import split_quantifiers
-from checker.readers.latex.translate.formulas import statement_in
 from checker.readers.latex.translate.prose import Demand, Site
 from checker.terms import (
-    ONE,
-    RELATIONS,
-    ZERO,
     Term,
-    at_most,
-    less,
-    num,
-    oriented,
     substitute,
     subterms,
 )
 from checker.terms.structures import is_vector
 
 _LISTED = r"(?:\s*(?:,|,?\s*and)\s*¤)*"
-_REAL_AFTER = re.compile(rf"{_LISTED}\s*(be|is|are) (an? |two |three )?(real(s| numbers?)?|integers?)\s*([,.]|$)")
-_INTEGER_BEFORE = re.compile(r"\b(any|every|all|each) integers? $")
-_CALLED = re.compile(rf"{_LISTED}\s*(be|is|are) (an? )?(\w+ )?(?P<kind>real number|random variable)s?\b")
+_CALLED = re.compile(rf"{_LISTED}\s*(be|is|are|on the) (an? )?(\w+ )?(?P<kind>real (number|line)|random variable)s?\b")
+_CALLED_BEFORE = re.compile(r"\b(?P<kind>real( number)?|random variable)s? (¤(,| and) )*$")
 _SAYS_MORE = re.compile(r"®|\b(small|large[rs]?t?|smaller|enough|suitabl\w+|above|before|assumptions?|order\w*)\b")
 _DESCRIBES = re.compile(r"\b(that(?! [¤§])|which|whose|their|it is|they are|summing|and the)\b")
 _OPPOSITES = {"convex": "concave", "concave": "convex", "increasing": "decreasing", "decreasing": "increasing"}
@@ -58,18 +48,18 @@ _FREE_OF = re.compile(
     r"\b(independent(ly)? of|not depend(ing)? on|uniform(ly)? (in|over)( all)?) (¤\s*(,|and|or)\s*)*$"
 )
 _ONLY_ON = re.compile(r"\bdepend\w* (only on|on (?=¤[¤, and]* (only|alone)))\s*(?P<list>¤(\s*(,|,? and)\s*¤)*)")
-_EXAMPLE = re.compile(r"\b(for (example|instance)|e\.g|typically|usually|in practice|resp)\b[.,\s]*$")
-_EVERY = re.compile(r"\b(any|every|all|each)( (positive|non-?negative|real|number|constant)s?)* $")
-_EVERY_AFTER = re.compile(rf"{_LISTED}\s*(be|is|are) (any|(an )?arbitrary)\b")
 _WEAKER = r"(?<!quasi-)(?<!quasi)(?<!log-)(?<!locally )(?<!locally ¤-)"
 _NAMES = {
     "convex": "convex|linear|affine", "concave": "concav|linear|affine", "lipschitz": "lipschitz|contract|expansive",
     "smooth": "smooth|lipschitz", "increasing": "creasing|monoton", "decreasing": "creasing|monoton",
 }  # fmt: skip
-_LESS_INDEPENDENT = re.compile(r"\b(uncorrelated|exchangeable|(pairwise|conditionally)[ -]independent)\b")
+_LESS_INDEPENDENT = re.compile(
+    r"\b(uncorrelated|exchangeable|(pairwise|conditionally)[ -]independent|two of [a-z ]+ independent)\b"
+)
+_OTHER_SETTING = re.compile(
+    r"\b(complex plane|(a|any|every|commutative) (ring|group|algebra)|banach|normed|degrees|integer division)\b"
+)
 _ANY_NORM = re.compile(r"\b(any|every|arbitrary|general) norm\b")
-_SIGNED = re.compile(rf"{_LISTED}\s*(be|is) (?P<sign>positive|non-?negative)\b")
-_ANY_RANDOM = re.compile(r"\b(any|every|all|arbitrary) (two )?(bounded |real |real-valued )?random variables\b")
 
 
 def surplus(site: Site, passage: Passage, everything: str) -> Iterator[str]:
@@ -80,43 +70,36 @@ def surplus(site: Site, passage: Passage, everything: str) -> Iterator[str]:
     sentences = (each for each in sentences_of(passage) if each.mentions[0].in_statement)
     worded = [it for each in sentences for it in worded_in(each, passage)]
     if not _SAYS_MORE.search(words) and not _DESCRIBES.search(re.split(r"\bthen\b", words)[0]):
-        yield from _of_ranges(site, worded, stated, supposed)
-        yield from _of_members(site, worded, stated, supposed)
         yield from _of_unnamed(site, stated, supposed, everything)
-    yield from _of_choices(site, stated)
     yield from _of_properties(site, worded, stated, supposed, words)
     yield from _of_constants(site, stated, words)
-    yield from _of_one_of(site, stated)
-    yield from _of_some(site, stated, supposed)
     yield from _of_sorts(site, stated, words, everything)
-
-
-def _is_unbounded(mention: Mention) -> bool:
-    """Whether it only names numbers, of which the words say no more than that they are real or integers."""
-    is_every = _INTEGER_BEFORE.search(mention.before) and re.match(r"\s*(,|we\b|§)", mention.after)
-    return not mention.relations and bool(is_every or _REAL_AFTER.match(mention.after))
 
 
 def _of_sorts(site: Site, stated: Sequence[Mention], words: str, everything: str) -> Iterator[str]:
     """A declaration that the words contradict."""
     declared, own = site.setting.context.declared, mentions(site.relation.link.items)
     for mention in stated:
-        called = _CALLED.match(mention.after)
+        called = _CALLED.match(mention.after) or _CALLED_BEFORE.search(mention.before)
         for name in filter(None, map(lone_symbol, split_at(mention.items, ","))) if called else ():
             assert called
-            is_real = called["kind"] == "real number"
+            is_real = called["kind"].startswith("real")
             if name.key in own and has(declared.integers if is_real else declared.constants, name):
                 yield f"{name.key} is {'an integer' if is_real else 'constant'}, though it is called a {called['kind']}"
     yield from _of_integers(site, stated, everything)
+    if word := _OTHER_SETTING.search(words):
+        is_angle = any(each.op in ("sin", "cos", "tan") for each in subterms(site.goal))
+        if is_angle or word[0] != "degrees":
+            yield f"all is real, Euclidean and in radians, though the text has '{word[0]}'"
     if declared.is_euclidean and (word := _ANY_NORM.search(words)):
         yield f"the norm is Euclidean, though the text has '{word[0]}'"
     is_independent = any(each.verb == "independent" for each in site.relation.directives)
-    if is_independent and _ANY_RANDOM.search(words) and not re.search(r"independent|i\.?i\.?d", words):
-        yield "the random variables are independent, though the text has any"
     if is_independent and (weaker := _weaker_than_independent(site, words)):
         yield f"the random variables are mutually independent, though the text has '{weaker}'"
     bases = (each.text for each in site.relation.directives if each.verb == "log" and "e" not in each.text)
-    if "natural log" in words and "\\ln" not in spell([item for each in stated for item in each.items]):
+    if re.search(r"natural log|log\w* (is|are) natural", words) and "\\ln" not in spell(
+        [item for each in stated for item in each.items]
+    ):
         yield from (f"\\log is to base {each}, though the text has the natural logarithm" for each in bases)
 
 
@@ -141,78 +124,7 @@ def _weaker_than_independent(site: Site, words: str) -> str | None:
         return None
     lists = (each.items for each in site.relation.directives if each.verb == "independent")
     is_pairs = all(len(split_at(each, ",")) == 2 and "\\dots" not in spell(each) for each in lists)
-    return None if is_pairs and "pairwise" in found[0] else found[0]
-
-
-def _of_ranges(
-    site: Site, worded: Sequence[Worded], stated: Sequence[Mention], supposed: Sequence[Mention]
-) -> Iterator[str]:
-    """The words give symbols their ranges, and an `assume` says more of just those symbols."""
-    said: list[Term] = []
-    for text in (each.directive for each in worded if each.directive.startswith("assume ")):
-        with suppress(Unread):
-            said += conditions_in(items_of(text.removeprefix("assume ")), site)
-    in_words = {name for each in said if len(each.variables) == 1 for name in each.variables}
-    in_words |= {it for each in stated if _is_unbounded(each) for it in values_in(each.items, site)}
-    means = {each.args[0] for each in said if each.op in RELATIONS and each.args[0].op == "Mean"}
-    printed = [it for each in supposed for it in conditions_in(each.items, site)]
-    said += printed
-    strict = (each.args for each in map(oriented, said) if each.op == "<" and each.args[1].op == "int")
-    said += [at_most(num(floor(low.value) + 1), name) for low, name in list(strict) if low.op == "num"]
-    counts = (name for name in in_words if name.op == "int" and follows([at_most(ZERO, name)], said))
-    said += [at_most(ONE, name) for name in counts]  # an author may count from 1
-    ranged = in_words | {name for each in printed if len(each.variables) == 1 for name in each.variables}
-    for directive in (each for each in site.relation.directives if each.verb == "assume"):
-        for part in () if split_quantifiers(directive.items)[1] else conditions_in(directive.items, site):
-            names = part.variables
-            is_plain = part.op in RELATIONS and not any(each.args and each.name for each in subterms(part))
-            is_printed = any(names <= each.variables for each in printed)  # then the prover compares the two
-            is_ranged = is_plain and names <= ranged and names & in_words & site.goal.variables and not is_printed
-            is_mean = part.op == "==" and part.args[0] in means and part.args[1].op == "num"
-            if (is_ranged or is_mean) and not follows([part], said):
-                yield f"{directive.text} is meant, though the statement's words do not say so much"
-
-
-def _of_members(
-    site: Site, worded: Sequence[Worded], stated: Sequence[Mention], supposed: Sequence[Mention]
-) -> Iterator[str]:
-    r"""The same for `a_1, \dots, a_n`, if no printed hypothesis speaks of them."""
-    for family in (each for each in stated if "\\dots" in spell(each.items) and not each.relations):
-        heads = heads_in(split_at(family.items, ",")[0])
-        texts = [each.directive.partition(" ") for each in worded if each.subject is family]
-        is_open = all(verb == "assume" for verb, _, _ in texts) and (texts or _REAL_AFTER.match(family.after))
-        if not is_open or any(heads & heads_in(each.items) for each in supposed):
-            continue
-        with suppress(Unread):
-            said = [it for _, _, text in texts for it in _of_a_member(items_of(text), site)]
-            for directive in (each for each in site.relation.directives if each.verb == "assume"):
-                is_own = heads_of(directive) == heads and split_quantifiers(directive.items)[1]
-                if is_own and not follows(_of_a_member(directive.items, site), said):
-                    yield f"{directive.text} is meant, though the statement's words do not say so much"
-
-
-def _of_a_member(items: Items, site: Site) -> list[Term]:
-    """What a condition for every index says at one. Raises Unread."""
-    facts = (each.fact for each in statement_in(items, (), plain_setting(site)).goals)
-    return [substitute(each.body, dict.fromkeys(each.bound, ONE)) for each in facts]
-
-
-def _of_choices(site: Site, stated: Sequence[Mention]) -> Iterator[str]:
-    """A directive takes for granted what the words leave open, or give as an example."""
-    own, declared = mentions(site.relation.link.items), site.setting.context.declared
-    assumed = [each.body for each in site.assumed if each.is_plain]
-    links = (it.link for each in stated for it in each.relations if it is not site.relation)
-    equated = {key for each in links if each.relation.text in ("=", ":=") for key in mentions(each.left)}
-    for mention in (each for each in stated if mentions(each.items) & own):
-        is_assumed = (printed := conditions_in(mention.items, site)) and follows(printed, assumed)
-        if is_assumed and (word := _EXAMPLE.search(mention.before)):
-            yield f"the text requires {spell(mention.items)}, though it says '{word[1]}'"
-        is_any = not mention.relations and (
-            _EVERY.search(mention.before) or _EVERY_AFTER.match(mention.after) or _is_unbounded(mention)
-        )
-        for name in filter(None, map(lone_symbol, split_at(mention.items, ","))) if is_any else ():
-            if not name.slots and declared.definition(name.key) and name.key not in equated:
-                yield f"{name.key} has the one value of its `let`, though the text speaks of any"
+    return None if is_pairs and re.match("pairwise|two", found[0]) else found[0]
 
 
 def _of_unnamed(site: Site, stated: Sequence[Mention], supposed: Sequence[Mention], everything: str) -> Iterator[str]:
@@ -252,11 +164,17 @@ def _of_properties(
             differs &= any(own) or "strong" not in words
         elif verb == "probabilities":
             is_summed = any(re.search(r"\\sum|\+|\\Delta", spell(each.items)) for each in supposed)
-            differs = bool(about) and not is_summed and not re.search(r"probabilit|distribution|simplex|sum", words)
+            is_listed = any(head in heads_in(it.items) and "\\dots" in spell(it.items) for it in stated)
+            differs = (
+                (bool(about) or is_listed)
+                and not is_summed
+                and not re.search(r"probabilit|distribution|simplex|sum", words)
+            )
         else:
             is_opposite = any((name, subject) == (_OPPOSITES.get(verb), head) for name, subject, _ in said)
             is_opposite |= any(head in heads_in(each.items) and _is_called_opposite(each, verb) for each in stated)
             is_defined = any(it.link.relation.text in ("=", ":=") for each in about for it in each.relations)
+            is_opposite |= verb == "lipschitz" and any((name, it) == ("smooth", head) for name, it, _ in said)
             is_either = verb.endswith("creasing") and "monoton" in words
             differs = is_opposite or ((is_defined or is_either) and verb not in words and verb in _OPPOSITES)
         if differs:
@@ -290,7 +208,11 @@ def outside_domains(site: Site, passage: Passage) -> Iterator[Demand]:
             for argument in dict.fromkeys(arguments) if interval[:1] in ("(", "[") else ():
                 if argument.variables <= site.goal.variables and not is_vector(argument):
                     objection = f"the property is only given on {interval}, and an argument may lie outside"
-                    yield from (Demand(objection, substitute(each.term, {point.term: argument})) for each in within)
+                    for claim, bound in product(site.claims, within):
+                        inner = Fact(substitute(bound.term, {point.term: argument}), claim.bound, claim.guards)
+                        yield Demand(
+                            f"the arguments in {spell(site.relation.link.items)}", objection, site.assumed, inner
+                        )
 
 
 def _head(spelling: str) -> str:
@@ -339,27 +261,3 @@ def _is_renamed(value: Term, mention: Mention, site: Site) -> bool:
     """Whether a `let` makes the symbol stand for another."""
     definition = site.setting.context.declared.definition
     return value in value.variables and any(definition(key) for key in mentions(mention.items[:1]))
-
-
-def _of_one_of(site: Site, stated: Sequence[Mention]) -> Iterator[str]:
-    """The words ask a sign of one of several numbers, and the directives give it to all."""
-    assumed = [each.body for each in site.assumed if each.is_plain]
-    for first in (each for each in stated if re.search(r"\bone of( the \w+)? $", each.before)):
-        if word := _SIGNED.match(first.after):
-            listed = (each for each in stated if 0 <= each.offset - first.offset <= word.end())
-            order = less if word["sign"] == "positive" else at_most
-            signs = [order(ZERO, it) for each in listed for it in values_in(each.items, site)]
-            if signs[1:] and follows(signs, assumed):
-                yield f"each is {word['sign']}, though the text asks that of one"
-
-
-def _of_some(site: Site, stated: Sequence[Mention], supposed: Sequence[Mention]) -> Iterator[str]:
-    """A condition for some index, which a directive has for every index."""
-    for index in (each for each in stated if re.search(r"¤ (holds )?for (some|at least one) $", each.before)):
-        condition = stated[stated.index(index) - 1]
-        indices = {key for own in symbols_in(condition.items) for key in mentions(own.index)}
-        if condition in supposed and indices & mentions(index.items[:1]):
-            for directive in (each for each in site.relation.directives if each.verb == "assume"):
-                body, ranges = split_quantifiers(directive.items)
-                if ranges and spell(body) == spell(condition.items):
-                    yield f"{spell(body)} holds for every index, though the text has it for some"

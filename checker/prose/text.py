@@ -9,6 +9,7 @@ from checker.proof.source import Span
 from checker.prose import copying, doubts, suggestions
 from checker.prose.clues import Guesses, Letters, conventions_of, letters_of
 from checker.prose.drafting import Drafter
+from checker.prose.leftovers import leftovers
 from checker.prose.passages import Mention, Passage, passage_of
 from checker.prose.roles import role_of
 from checker.prose.sketching.sheets import sheet_of
@@ -67,12 +68,14 @@ class Text:
             self._roles[relation] = role_of(relation, *found) if found else None
         return self._roles[relation]
 
-    def says_more(self, unit: Unit) -> bool:
-        return doubts.says_more(self.passages[unit])
+    def says_more(self, unit: Unit) -> str:
+        return leftovers(self.passages[unit], self.role)
 
     def doubts(self, site: Site) -> Doubts:
         found = self.mentions.get(site.relation.event)
-        return doubts.doubts_at(site, *found, self.role(site.relation), self.words) if found else Doubts()
+        return (
+            doubts.doubts_at(site, *found, self.role(site.relation), self.words, self.statements) if found else Doubts()
+        )
 
     def sheet(self, relation: Relation, unit: Unit) -> Sheet | None:
         found = self.mentions.get(relation.event)

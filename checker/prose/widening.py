@@ -20,18 +20,20 @@ from checker.terms import ZERO, Term, at_most, less
 
 _LISTED = r"(¤\s*(,|and)\s*)*"
 _ANY_BEFORE = re.compile(
-    r"\b(((any|all|every|each|arbitrary|general) (real|complex|negative|nonzero)( numbers?| values? of)?|arbitrary"
+    r"\b(((any|all|every|each|arbitrary|general) (real|complex|nonzero)( numbers?| values? of)?|arbitrary"
     r"|whatever( the (value|sign) of)?|regardless of( the (value|sign) of)?"
-    r"|(no|without|drop\w*|remov\w+)( \w+){0,2} (assumption|restriction|condition|hypothes[ie]s)s? on)|for negative)"
+    r"|(no|without|drop\w*|remov\w+)( \w+){0,2} (assumption|restriction|condition|hypothes[ie]s)s? on))"
     rf"\s*{_LISTED}$"
 )
 ANY_AFTER = re.compile(
     r"(\s*(,|and)\s*¤)*\s*(now )?(be|is|are|may be|can be) (now )?"
-    r"(any|an arbitrary|arbitrary|unrestricted|negative|(a )?real numbers?(?! (with|such|sat|in|that|of|as)))\b"
+    r"(any|an arbitrary|arbitrary|unrestricted|(a )?real numbers?(?! (with|such|sat|in|that|of|as)))\b"
 )
-_EVERY = re.compile(rf"\bfor (all|any|every|each) (positive |non-?negative )?(numbers? |reals? )?{_LISTED}$")
+_EVERY = re.compile(
+    rf"\bfor ((all|any|every|each) (positive |(non-?)?negative )?|negative )(numbers? |reals? )?{_LISTED}$"
+)
 _ANEW = re.compile(r"\b(let|fix|take|consider|only( that)?|merely( that)?)( now)?\s*$")
-_SIGN = re.compile(r"\b(positive|non-?negative)\b[a-z ]*$")
+_SIGN = re.compile(r"\b(positive|(non-?)?negative)\b[a-z ]*$")
 _HALF_LINE = re.compile(
     r"[^¤§]*\b(on|over) (all of )?the (whole |entire )?(?P<sign>\S+ )?(half.line|axis|reals|line)\b"
 )
@@ -57,7 +59,12 @@ def wider(site: Site, mention: Mention, passage: Passage) -> Iterator[Demand]:
         lost = [it for it in bounds if (is_both or side_of(it) in sides) and not follows([it.body], said)]
         if lost and each.name in site.goal.variables:
             facts = (*(it for it in assumed if it not in lost), *map(Fact, said))
-            yield Demand(f"the text claims it {each.text}, which is more than the directives admit", facts=facts)
+            objection = f"the text claims it {each.text}, which is more than the directives admit"
+            description = f"{spell(site.relation.link.items)} {each.text}"
+            if site.setting.regime or site.setting.context.declared.unknowns:  # its constants are already chosen
+                yield Demand(description, objection)
+            else:
+                yield from (Demand(description, objection, facts, claim) for claim in site.claims)
 
 
 def _is_plain(condition: Term) -> bool:
@@ -79,8 +86,9 @@ def _in_words(site: Site, mention: Mention, passage: Passage) -> Iterator[_Range
         is_every = _EVERY.search(other.before) and re.match(r"\s*([,.:]|$|we\b|¤|§)", other.after)
         is_narrowed = re.search(r"\b(it is|they are) (positive|non-?negative|at (least|most))", other.after)
         is_any = (_ANY_BEFORE.search(other.before) or ANY_AFTER.match(other.after)) and not is_narrowed
+        is_any = is_any or (re.search(r"\blet $", other.before) and other.after.startswith(" be negative"))
         for name in values_in(other.items, site) if is_any or is_every else ():
-            sign = _SIGN.search(other.before) or re.match(r"[a-z ]*\b(positive|non-?negative)\b", other.after)
+            sign = _SIGN.search(other.before) or re.match(r"[a-z ]*?\b(positive|(non-?)?negative)\b", other.after)
             said = [*_signed(name, sign[1] if sign else ""), *_beside(other, passage, site)]
             if is_any or (name.op == "real" and (said or not _is_printed(name, passage, site))):
                 yield _Range(name, said, is_anew=True, text=f"for any such {spell(other.items)}")
@@ -89,7 +97,7 @@ def _in_words(site: Site, mention: Mention, passage: Passage) -> Iterator[_Range
 def _signed(name: Term, word: str) -> list[Term]:
     if word.startswith("non"):
         return [at_most(ZERO, name)]
-    return [less(ZERO, name)] if word.startswith("positive") else []
+    return {"positive": [less(ZERO, name)], "negative": [less(name, ZERO)]}.get(word.strip(), [])
 
 
 def _is_printed(name: Term, passage: Passage, site: Site) -> bool:

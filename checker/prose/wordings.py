@@ -138,10 +138,10 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (rf"(¤)-strongly[ -]concave|strongly concave{_WITH}", "function", "concave <S>, <1>"),
     (rf"(?<!quasi-)(?<!log-)convex(?:ity of)?{_NO_SET}", "function", "convex <S>"),
     (rf"(?<!quasi-)(?<!log-)concav(?:e|ity of){_NO_SET}", "function", "concave <S>"),
-    (rf"(¤)-smooth|smooth{_WITH}|(¤)-lipschitz(?: continuous)? gradient|gradient is (¤)-lipschitz", "function",
-     "smooth <S>, <1>"),
-    (rf"(?<!gradient is )(?:(¤)-lipschitz(?!(?: continuous)? gradient)|lipschitz{_WITH})", "function",
-     "lipschitz <S>, <1>"),
+    (rf"(¤)-smooth|smooth{_WITH}|(¤)-lipschitz(?: continuous)? (?:gradient|derivative)|gradient is (¤)-lipschitz",
+     "function", "smooth <S>, <1>"),
+    (rf"(?<!gradient is )(?:(¤)-lipschitz(?!(?: continuous)? (?:gradient|derivative))|lipschitz{_WITH})",
+     "function", "lipschitz <S>, <1>"),
     (r"increasing|non-?decreasing", "function", "increasing <S>"),
     (r"decreasing|non-?increasing", "function", "decreasing <S>"),
     (r"(?:pseudo-?)?metric(?! entropy)|distance(?: function)?(?! between| from| of| to)", "function", "metric <S>"),
@@ -164,7 +164,7 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (rf"rank {_VALUE}", "matrix", r"assume \operatorname{rank}(<S>) = <1>"),
 )  # fmt: skip
 _COMPILED = [(pattern(rf"(?<![\w-])(?:{words})"), subject, directive) for words, subject, directive in _WORDINGS]
-_ANY = pattern("|".join(words for words, _, _ in _WORDINGS))
+ANY_WORDING = pattern("|".join(words for words, _, _ in _WORDINGS))
 _QUANTITY = re.compile(
     r"\b(norms?|lengths?|moment|variance|mean|expectation|value|magnitude|gradients?|sum) (is |are )?$"
 )
@@ -190,7 +190,7 @@ class Family:
 
 def worded_in(sentence: Sentence, passage: Passage) -> Iterator[Worded]:
     yield from _samples_in(sentence)
-    for words, kind, template in _COMPILED if _ANY.search(sentence.words) else ():
+    for words, kind, template in _COMPILED if ANY_WORDING.search(sentence.words) else ():
         for phrase in words.finditer(sentence.words):
             if _QUANTITY.search(sentence.words[: phrase.start()]) and phrase[0].startswith(
                 ("at ", "no ", "bounded", "less")

@@ -14,6 +14,7 @@ CONVEX = "LEMMA <<convex f>> <<real x, y>> "
 FAMILY = r"LEMMA <<integer n>> <<assume n \ge 1>> <<assume a_i > 0 for i = 1, \dots, n>> "
 SUM = r" Then $\sum_{i=1}^n a_i \ge 0$. END"
 TERMS = r"LEMMA <<integer n, k>> <<real a_i>> <<assume n \ge 4, k \ge 1>> "
+BELOW_ONE = r"LEMMA <<assume 0 < x < 1>> Let $0 < x < 1$. Then $x^2 \le x$. PROOF "
 PROOF = FROM_ONE + r"Let $x \ge 1$. Then $2x > 1$. PROOF "
 
 # The lemma with a @ in it, what makes it true, and what makes it false.
@@ -219,6 +220,81 @@ PAIRS = {
     "any constant": (r"LEMMA <<real x>> <<let c = 2>> Let $c$ be @. Then $c x^2 \ge 0$. END", "two", "any constant"),
     "dots that count down": (TERMS + r"$a_n + \dots + a_{n-k} = @$. END", r"\sum_{i=n-k}^n a_i", "0"),
     "dots between two letters": (TERMS + r"<<assume @>> $a_n + \dots + a_k = \sum_{i=n}^k a_i$. END", "n < k", "n > k"),
+    "a sum of no terms": (
+        r"LEMMA <<integer n>> <<assume n \ge 0>> <<assume a_i > 0 for i = 1, \dots, n>> Let $n \ge 0$."
+        r" If $a_i > 0$ for $i = 1, \dots, n$, then $\sum_{i=1}^n a_i @ 0$. END",
+        r"\ge",
+        ">",
+    ),
+    "a remark": (r"\begin{remark} <<assume x \ge @>> We have $x^2 \ge x$. \end{remark}", "1", "0"),
+    "a dropped bound": (BELOW_ONE + r"For all $x > 0$ we have $x^3 \ge @$. QED", "0", r"x^4"),
+    "a modulus in a proof": (BELOW_ONE + r"For $|x| \le 2$ we have $x^2 \le @$. QED", "4", "x"),
+    "an earlier sentence": (PROOF + r"Suppose only that $x > 0$. Then $x^3 \ge @$. QED", "0", "x"),
+    "a range of the reason alone": (PROOF + r"Since $x^3 > 0$ for all $x > 0$, we get $x^3 \ge @$. QED", "x", "2"),
+    "a case that is wider": (
+        r"LEMMA <<real x>> $x^2 > -1$. PROOF <<case x \ge 1>> Case 1: $x \ge @$. Here $x^2 \ge x$, so $x^2 > -1$."
+        r" <<otherwise>> Then $x^2 > -1$. QED",
+        "1",
+        "0",
+    ),
+    "a compound argument": (
+        r"LEMMA <<convex f>> <<assume x \ge @>> Let $f$ be convex on $(0, \infty)$, and $x \ge @$."
+        r" Then $2f(x - 1) \le f(x - 2) + f(x)$. END",
+        "3",
+        "1",
+    ),
+    "a sequence from 1": (
+        r"LEMMA <<decreasing b_k>> Let $(b_k)_{k \ge @}$ be decreasing. Then $b_1 \le b_0$. END",
+        "0",
+        "1",
+    ),
+    "an integer with only a range": ("LEMMA <<integer x>>\nLet $x > 0$@. <!given> Then" + SQUARE, " be an integer", ""),
+    "a mean that is not printed": (
+        r"LEMMA <<random X>> <<assume |X| \le 1, \mathbb{E}[X] = 0>> Let $X$ be a @random variable with $|X| \le 1$."
+        r" Then $\mathrm{Var}(X) = \mathbb{E}[X^2]$. END",
+        "centred ",
+        "",
+    ),
+    "independence that is not printed": (
+        r"LEMMA <<random X, Y>> <<independent X, Y>> Let $X$ and $Y$ be @random variables."
+        r" Then $\mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]$. END",
+        "independent ",
+        "",
+    ),
+    "a tie between two symbols": (
+        r"LEMMA <<assume \eta, L > 0, \eta L \le 1>> Let $L > 0$. For any step size $\eta@$, $L \eta^2 \le \eta$. END",
+        r"\le 1/L",
+        "",
+    ),
+    "the condition of another part": (
+        r"LEMMA <<assume a, b \ge 0>> If $a \ge 0$, then $|a| = a$. If $@b \ge 0$, then $|a + b| = a + b$. END",
+        "a, ",
+        "",
+    ),
+    "alternatives": (r"LEMMA <<assume x, y > 0>> Suppose that $x > 0$ @ $y > 0$. Then $x + y > 0$. END", "and", "or"),
+    "alternatives that are assumed": (
+        r"LEMMA <<assume x \ge 2 or x \le -2>> If $x \ge 2$ or $x \le -@$, then $x^2 \ge 4$. END",
+        "2",
+        "1",
+    ),
+    "alternatives that are claimed": (r"LEMMA <<real x>> For real $x$, either $x \le @$ or $x^2 > x$. END", "1", "0"),
+    "fewer indices": (FAMILY + "Suppose that $a_i > 0$ for every @$i$." + SUM, "", "even "),
+    "some of the time": (
+        r"LEMMA <<random X>> <<assume |X| \le 1>> Suppose that $|X| \le 1$ with probability @."
+        r" Then $\mathbb{E}[X] \le 1$. END",
+        "one",
+        "a half",
+    ),
+    "a definition that is referred to": (
+        r"Put \begin{equation}\label{s} s := a @ b. \end{equation} LEMMA <<assume a, b > 0>> <<let s = a + b>>"
+        r" Let $a, b > 0$, and let $s$ be as in \eqref{s}. Then $s > a$. END",
+        "+",
+        "-",
+    ),
+    "a standing range": (r"Throughout, $x \ge @$. " + FROM_ONE + "Then" + SQUARE, "1", "0"),
+    "a negative number": (r"LEMMA <<assume x < 0>> Let $x$ be @. Then $x^3 < 0$. END", "negative", "real"),
+    "a denial": (r"LEMMA <<real x>> For @ real $x$ do we have $x^2 + 1 > 0$. END", "every", "no"),
+    "a claim that is given": (POSITIVE + "Then $2x > x$. PROOF Clearly <<@>> \\[ 3x > x. \\] QED", "claim", "given"),
     "dots that skip": (TERMS + r"$a_@ + a_3 + \dots + a_n = a_@ + \sum_{i=3}^n a_i$. END", "2", "1"),
 }
 
@@ -236,10 +312,26 @@ def test_only_the_true_lemma_is_proved(check, kind):
         "$2x$ is at most $x$, and $x + 1 > 0$.",
         "$x + 1 > 0$. The function $x^3 - x$ is increasing.",
         r"$x + 1 > 0$.\footnote{The same holds at zero.}",
+        r"$x + 1 > 0$.\footnote{This is true for all $x$.}",
+        "$x^2$ exceeds $x$, and $x + 1 > 0$.",
+        r"\[ x \le 2x \] minus five.",
+        r"\[ x \le 2x \text{ and the reverse} \]",
     ],
 )
 def test_a_claim_in_words_leaves_the_statement_unchecked(check, claims):
     assert check(f"{POSITIVE} Then {claims} END").lemmas[0].status == "statement_unchecked"
+
+
+@pytest.mark.parametrize(
+    ("directive", "words"),
+    [("assume y > x", "Let $y$ lie to the right of $x$."), ("let y = 2x", "Let $y$ be twice $x$.")],
+)
+def test_a_directive_that_only_unknown_words_back_leaves_the_statement_unchecked(check, directive, words):
+    text = f"{POSITIVE} <<{directive}>> {words}\nThen $y - x > 0$. "
+    run = check(text + "END")
+    assert (run.exit, run.lemmas[0].status) == (0, "statement_unchecked")
+    assert f"`{directive}`" in run.lemmas[0].lemma.shown[-1]
+    assert check(text + "<!claim> END").lemmas[0].status == "proved"
 
 
 def test_words_that_explain_a_symbol_claim_nothing(check):
@@ -250,7 +342,7 @@ def test_words_that_explain_a_symbol_claim_nothing(check):
 @pytest.mark.parametrize(
     "statement",
     [
-        r"Either $a \le b$ or $b \le a$.",
+        r"One has $a \le b$ or $b \le a$.",
         "The equation $a^2 + 1 = 0$ has no real solution.",
         "In characteristic two, $(a + b)^2 = a^2 + b^2$.",
     ],

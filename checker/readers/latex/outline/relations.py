@@ -22,6 +22,7 @@ from checker.readers.latex.tex.tokens import Token
 Kind = Literal["display", "inline", "aside"]
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\bresp)[.?!](?=\s+[A-Z(]|\s*$)|^\.|\n|•")
 _FOR = re.compile(r"\bfor(\s+(all|each|every|any))?(\s+(?!some)[a-z]+s?)?\s*$", re.IGNORECASE)
+_EITHER = re.compile(r"\b(either|if|when|whenever|for|let|(suppose|assume)( that)?)$", re.IGNORECASE)
 _OPTIONS = re.compile(r"\[[^\]]*\]|[A-Za-z]{3,} ?=")  # of commands, whose = is no relation
 
 
@@ -164,6 +165,13 @@ class Relations:
         found = self._beside(others, number) if len(others) != 1 or len(others[0]) < len(items) else []
         return found + [it for chain in _with_both_sides(chains, items) for it in self._relations(chain, kind, number)]
 
+    def _is_alternative(self, first: int, at: int, found: Items) -> bool:
+        """Whether this is the "or" of "either $A$ or $B$". Elsewhere it may mean "that is", and both are claimed."""
+        other, before = self.formulas.get(at + 1), self.events[first - 1].text.strip()
+        is_between = self.events[at].text.strip() == "or" and self.events[first].kind == "inline"
+        is_joined = is_between and self.events[at + 1].kind == "inline" and bool(_EITHER.search(before))
+        return is_joined and isinstance(other, list) and all(map(_is_comparison, (split_at(found, REMARK)[-1], other)))
+
     def _gathered(self, number: int, items: Items) -> list[Item]:
         """A formula, with those of its kind right after it that go on with its last expression."""
         found, kind = list(items), self.events[number].kind
@@ -171,9 +179,16 @@ class Relations:
             event, more = self.events[later], self.formulas.get(later)
             if event.kind == "words" and not event.text.strip(None if kind == "display" else " "):
                 continue
+            if self._is_alternative(number, later, found):
+                found.append(Item(REMARK, found[-1].where, word="or"))
+                continue
             if event.kind != kind or not isinstance(more, list) or not more:
                 break
-            if not (_goes_on(found, more) or (kind == "inline" and more[0].text in known.RELATIONS)):
+            if not (
+                _goes_on(found, more)
+                or found[-1].word == "or"
+                or (kind == "inline" and more[0].text in known.RELATIONS)
+            ):
                 break
             found += [Item(ROW, more[0].where), *more] if kind == "display" else more
             self.absorbed[later] = number
@@ -186,9 +201,16 @@ def _bare(items: Items) -> Items:
     return found[0].inner if len(found) == 1 and found[0].is_fence(ROUND) and has_relation(found[0].inner) else found
 
 
+def _is_comparison(items: Items) -> bool:
+    texts = {item.text for item in items}
+    return not texts.isdisjoint(known.COMPARISONS) and texts.isdisjoint((",", REMARK))
+
+
 def _is_listing(items: Items) -> bool:
     r"""As `a, b > 0`, `0 < x \in \mathbb{N}` and `f : A \to B` are, which are no chains."""
     texts = {item.text for item in items}
+    if all(map(_is_comparison, split_at(items, REMARK))) and {it.word for it in items if it.text == REMARK} == {"or"}:
+        return True
     if not has_relation(items) or texts & {REMARK, "\\forall", *LAYOUT, *known.IMPLICATIONS}:
         return False
     parts = split_at(items, ",")

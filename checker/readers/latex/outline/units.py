@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from itertools import islice, takewhile
 
 from checker.proof.source import Span
 from checker.readers.latex.directives.verbs import BLOCKS, Directive
@@ -205,10 +206,19 @@ class _Walk:
             title = text_of(event.tokens)
             is_named = _NAMES.search(title) or title[:1] == "\\" or event.text == "proofof"
             self.begin_proof(event.text, title if is_named else "", _REFERENCE.findall(title) if is_named else [])
-        elif (heading or name.lower() in known.STATEMENTS) and {name.lower(), heading.lower()}.isdisjoint(known.ASIDES):
+        elif self.is_checked_remark(event.text, {name.lower(), heading.lower()}) or (
+            (heading or name.lower() in known.STATEMENTS) and {name.lower(), heading.lower()}.isdisjoint(known.ASIDES)
+        ):
             self.begin_statement(event.text, heading if heading.isalpha() else name.title())
         else:
             self.frames.append(_Frame(event.text, self.in_force, self.in_force))
+
+    def is_checked_remark(self, name: str, kinds: Set[str]) -> bool:
+        """A remark or an example that holds a directive is checked as a statement is, unless it stands in one."""
+        if kinds.isdisjoint(known.REMARKS) or any(each.unit for each in self.frames if each.name[:1] != "%"):
+            return False
+        inside = takewhile(lambda it: (it.kind, it.text) != ("end", name), islice(self.events, self.number, None))
+        return any(each.kind == "directive" for each in inside)
 
     def begin_statement(self, name: str, kind: str) -> None:
         if self.frames[-1].name == "%proof":

@@ -48,7 +48,7 @@ def objections(hypotheses: Sequence[Read], conclusions: Sequence[Read], scopes: 
                 for part in goal.fact.split():
                     limits_constant = any(term in part.parts for _, term in scope.declared.unknowns)
                     is_compared = directive.verb == "assume" or _is_superseded(directive, part, printed)
-                    if not (is_compared and (limits_constant or _is_spoken_of(part, printed, ranged))):
+                    if not (is_compared and (limits_constant or is_spoken_of(part, printed, ranged))):
                         silent.append(part)
                         continue
                     text = directive.text or spell(directive.items)
@@ -121,7 +121,7 @@ def _reals(read: Read, scopes: Scopes) -> set[Term | str]:
         return set()
 
 
-def _is_spoken_of(assumed: Fact, printed: Sequence[Fact], ranged: set[Term | str]) -> bool:
+def is_spoken_of(assumed: Fact, printed: Sequence[Fact], ranged: set[Term | str]) -> bool:
     """Whether the statement gives each of its symbols a range, or prints a relation of just those symbols."""
     names = names_in(Fact(assumed.body, assumed.bound))
     is_plain = all(each.op not in ("Mean", "Prob", "Sum") for each in assumed.parts)
@@ -142,20 +142,18 @@ def _defined_ranges(hypotheses: Sequence[Read], scopes: Scopes) -> Iterator[Plac
                 yield (), Unchecked(relation.location, spell(relation.link.items), reading)
 
 
-def demanded(read: Read) -> Iterator[Placed]:
-    """What the words ask of a step beyond its formula."""
-    relation = read.relation
-    for demand in () if any(each.verb != "use" for each in relation.marks) else read.demands:
+def demanded(reads: Sequence[Read]) -> Iterator[Placed]:
+    """What the words ask of these steps beyond their formulas."""
+    checked = (each for each in reads if not (each.relation.mark("skip") or each.relation.mark("erratum")))
+    for demand, read in {it: each for each in checked for it in each.doubts.demands}.items():
         assert read.site
-        reading, description = Reading(objection=demand.objection), f"the range of {spell(relation.link.items)}"
-        frames = (Frame(read.site.assumed if demand.facts is None else demand.facts),)
-        if read.regime or read.site.setting.context.declared.unknowns:
-            yield (), Unchecked(relation.location, description, reading)
+        reading, place, claim = Reading(objection=demand.objection), read.relation.location, demand.claim
+        if claim is None:
+            yield (), Unchecked(place, demand.description, reading)
             continue
-        for goal in read.goals:
-            written = goal.written if demand.goal is None else read.site.setting.written(demand.goal)
-            link = Link(replace(written, sign=relation.location), description, reading=reading, may_repeat=True)
-            yield frames, Claim((Chain((link,), (stated(written, goal.fact.bound, goal.ranges),), goal.ranges),))
+        body, *guards = map(read.site.setting.written, (claim.body, *claim.guards))
+        link = Link(replace(body, sign=place), demand.description, reading=reading, may_repeat=True)
+        yield (Frame(demand.facts),), Claim((Chain((link,), (stated(body, claim.bound, guards),), tuple(guards)),))
 
 
 def single_points(scope: InScope) -> Iterator[tuple[Directive, str]]:

@@ -17,7 +17,7 @@ from checker.readers.latex.terms.quantifiers import Quantifiers, quantifiers_of,
 from checker.readers.latex.terms.reading import order_of
 from checker.readers.latex.terms.sets import EMPTY
 from checker.readers.latex.terms.setting import Setting
-from checker.terms import ZERO, is_random
+from checker.terms import ZERO, Term, is_random
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,23 @@ def statement_in(items: Items, ranges: Sequence[Items], setting: Setting) -> Sta
 
 
 def statement_of(link: Link, ranges: Sequence[Items], setting: Setting) -> Statement:
-    """Raises Unread."""
+    """Raises Unread. A range whose letter only a sum binds is left out: where it is empty, it would excuse anything."""
+    statement = _under(link, ranges, setting)
+    terms = [each.term for each in statement.conditions.facts]
+    used = {name for each in terms for name in each.variables}
+    for guard in statement.under.guards[::-1]:  # the limits of a range that is used may have other letters
+        used |= guard.term.variables if _subject(guard.term, statement.under.bound) in used else set()
+    idle = {setting.lexicon.spellings[each.name] for each in statement.under.bound if each not in used}
+    needed = [each for each in ranges if not terms or not {own.key for own, _ in subjects_of(each)} <= idle]
+    return statement if len(needed) == len(ranges) else _under(link, needed, setting)
+
+
+def _subject(guard: Term, bound: Sequence[Term]) -> Term | None:
+    """The innermost variable that it bounds."""
+    return next((each for each in bound[::-1] if each in guard.variables), None)
+
+
+def _under(link: Link, ranges: Sequence[Items], setting: Setting) -> Statement:
     if link.unread:
         raise Unread(link.unread)
     if link.listing:

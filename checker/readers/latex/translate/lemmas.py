@@ -1,7 +1,7 @@
 """Each unit to its proof tree. In a checked one, every printed relation is accounted for."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -71,7 +71,6 @@ class _Translation:
     key: str = ""
     uses: dict[str, None] = field(default_factory=dict)
     sites: dict[Span, Site] = field(default_factory=dict)
-    demanded: list[Placed] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.prose = self.library.prose
@@ -90,20 +89,24 @@ class _Translation:
         self.key = f"{unit.location.file}::{name}"
         hypotheses, conclusions = self._roles(list(map(self._read, statement)))
         cited = [each for each in conclusions if each.relation.mark("cite")]
-        placed = [
-            *self._placed(cited),
-            *self._placed([self._read(it) if isinstance(it, Relation) else it for it in body]),
-        ]
+        placed = [*self._placed(cited)]
+        proof = [self._read(it) if isinstance(it, Relation) else it for it in body]
+        placed += self._placed(proof)
         placed += self._placed(sorted([*hypotheses, *(it for it in conclusions if it not in cited)], key=self._order))
         if unit.has_directive:
             placed += [*fidelity.objections(hypotheses, conclusions, self.scopes)] if unit.is_statement else []
-            placed += [*self._single_points(), *self.demanded]
+            placed += [
+                *self._single_points(),
+                *fidelity.demanded([*conclusions, *(it for it in proof if isinstance(it, Read))]),
+            ]
+            placed += self._given_claims(it for it in proof if isinstance(it, Read))
         if unit.objection:
             placed.append(((), Unchecked(unit.location, "the proof", Reading(objection=unit.objection))))
         claimed = [each for each in conclusions if not each.relation.mark("skip")]
         self._register([unit.label, *(it for it, own in library.paper.statements.items() if own is unit)], claimed)
         is_whole = len(claimed) == len(conclusions) and not any(each.relation.mark("skip") for each in hypotheses)
-        is_concluded = bool(claimed) and is_whole and unit.has_directive and not self.prose.says_more(unit)
+        is_concluded = bool(claimed) and is_whole and unit.has_directive
+        in_words = self._in_words(claimed) if is_concluded else []
         title = f"{unit.title} {name}" if unit.title.lower() == unit.fallback and unit.label else unit.title
         steps = self._steps(name, placed, self._goal(claimed))
         return Lemma(
@@ -112,11 +115,20 @@ class _Translation:
             unit.location,
             steps,
             tuple(self.uses),
-            is_concluded or not unit.is_statement,
-            self._shown(steps),
+            (is_concluded and not in_words) or not unit.is_statement,
+            (*self._shown(steps), *in_words),
             warnings,
             self.prose.text_of(unit, self.sites),
         )
+
+    def _in_words(self, claimed: Sequence[Read]) -> list[str]:
+        """Why the formulas may not be all of the statement."""
+        is_vouched = all(each.relation.mark("claim") for each in claimed)
+        words = "" if is_vouched or not self.unit.is_statement else self.prose.says_more(self.unit)
+        unprinted = dict.fromkeys(it for each in claimed for it in each.doubts.unprinted)
+        found = [f"the words around '{words}'"] if words else []
+        found += [f"that the words mean {', '.join(f'`{each}`' for each in unprinted)}"] if unprinted else []
+        return [f"not checked: {'; '.join(found)}"] if found else []
 
     def _steps(self, name: str, placed: Sequence[Placed], goal: Goal | None) -> tuple[Step, ...]:
         lexicon, lines = self.library.lexicon, nested(placed, goal, self.scopes)
@@ -203,7 +215,6 @@ class _Translation:
                 [it for it in chain if not it.relation.mark("given")],
             )
             may_repeat = first.kind != "display" or (first in self.unit.statement and len(chain) == 1)
-            self.demanded += (it for each in chain for it in fidelity.demanded(each))
             reasons = [self._reason(each) for each in claimed]
             yield from (
                 (frames, line)
@@ -284,6 +295,13 @@ class _Translation:
         premises = tuple(dict.fromkeys(premise for each in own for premise in each.reading.premises))
         reading = replace(own[0].reading, premises=premises)
         return Goal(stated(written, goals[0].fact.bound, goals[0].ranges), written, goals[0].ranges, reading)
+
+    def _given_claims(self, proof: Iterable[Read]) -> Iterator[Placed]:
+        for relation in (each.relation for each in proof if each.relation.mark("given") and self.unit.is_statement):
+            is_equation = relation.link.relation.text == "="
+            if self.prose.role(relation) == "claim" and not is_equation and not relation.mark("claim"):
+                reading = Reading(objection="`given` assumes what the proof claims; to take it on trust, `cite` it")
+                yield (), Unchecked(relation.location, "the directive given", reading)
 
     def _single_points(self) -> Iterator[Placed]:
         found = dict(

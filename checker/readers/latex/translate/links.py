@@ -1,7 +1,7 @@
 """Printed relations to the links of a proof tree."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from checker.proof import rules
@@ -21,7 +21,7 @@ from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.terms.quantifiers import split_quantifiers
 from checker.readers.latex.terms.setting import Findings, Setting
 from checker.readers.latex.translate.formulas import Statement, as_named, binds, statement_of
-from checker.readers.latex.translate.prose import Demand, Doubts, Site
+from checker.readers.latex.translate.prose import Doubts, Site
 from checker.readers.latex.translate.scopes import Scopes, ranges_of
 from checker.terms import RELATIONS, Term, make, subterms
 from checker.terms.operators import OUTCOME_BINDERS
@@ -37,7 +37,7 @@ class Read:
     site: Site | None = None
     regime: Regime | None = None
     is_supposed: bool = False  # by the words
-    demands: tuple[Demand, ...] = ()
+    doubts: Doubts = field(default_factory=Doubts)
 
 
 def read_relation(relation: Relation, scopes: Scopes, *, is_checked: bool) -> Read:
@@ -63,7 +63,9 @@ def read_relation(relation: Relation, scopes: Scopes, *, is_checked: bool) -> Re
         objection = objection or next((f"no directive says that {each.text}" for each in found.premises), None)
         return Read(relation, (), replace(reading, objection=objection))
     goal, inside = make("and", *(each.fact.body for each in goals)), replace(statement.under.setting, found=Findings())
-    site = Site(scopes.unit, relation, goal, scope.facts, inside, tuple(found.premises))
+    supposed = {directive: tuple(each.fact for each in own) for directive, own in scope.supposed.items()}
+    claims = tuple(each.fact for each in goals)
+    site = Site(scopes.unit, relation, goal, scope.facts, inside, tuple(found.premises), claims, supposed)
     doubts = Doubts() if relation.mark("claim") else scopes.prose.doubts(site)
     unreadable = (spell(each) for each in scope.unreadable if mentions(each) & mentions(link.items))
     reading = replace(
@@ -74,7 +76,7 @@ def read_relation(relation: Relation, scopes: Scopes, *, is_checked: bool) -> Re
         macros=macros_in(found.places, scopes.lexicon.sources),
     )
     is_supposed = scopes.prose.role(relation) == "hypothesis"
-    return Read(relation, goals, reading, site, setting.regime, is_supposed, doubts.demands)
+    return Read(relation, goals, reading, site, setting.regime, is_supposed, doubts)
 
 
 def _regime(relation: Relation, scopes: Scopes) -> Regime | None:

@@ -8,6 +8,7 @@ from checker.proof.document import LemmaText
 from checker.proof.facts import Fact
 from checker.proof.premises import Premise
 from checker.proof.source import Span
+from checker.readers.latex.directives.verbs import Directive
 from checker.readers.latex.formula.context import Clues
 from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.outline.units import Unit
@@ -27,15 +28,18 @@ class Site:
     assumed: tuple[Fact, ...]
     setting: Setting
     guesses: tuple[Premise, ...]  # at its notation
+    claims: tuple[Fact, ...]  # the goal, with its ranges
+    supposed: Mapping[Directive, tuple[Fact, ...]]  # what is assumed, by its directive
 
 
 @dataclass(frozen=True)
 class Demand:
     """One more thing to prove at a step, which the words call for. Nothing may use it."""
 
+    description: str
     objection: str  # if it is false
-    goal: Term | None = None  # in place of the step's own
-    facts: tuple[Fact, ...] | None = None  # in place of what the directives assume
+    facts: tuple[Fact, ...] = ()  # to prove it from
+    claim: Fact | None = None  # None if the objection stands anyway
 
 
 @dataclass(frozen=True)
@@ -43,13 +47,14 @@ class Doubts:
     premises: tuple[Premise, ...] = ()  # these keep the step from being proved
     unstated: tuple[str, ...] = ()  # these keep the step from being refuted
     demands: tuple[Demand, ...] = ()
+    unprinted: tuple[str, ...] = ()  # directives that only words could back, so that the statement is not checked
 
 
 class Prose(Protocol):
     def clues(self, unit: Unit, event: int) -> Clues: ...
     def role(self, relation: Relation) -> Role | None: ...
-    def says_more(self, unit: Unit) -> bool:
-        """Whether a statement also claims something in words alone."""
+    def says_more(self, unit: Unit) -> str:
+        """Some words with which a statement may claim more than its formulas, or ""."""
 
     def doubts(self, site: Site) -> Doubts: ...
     def text_of(self, unit: Unit, sites: Mapping[Span, Site]) -> LemmaText: ...
