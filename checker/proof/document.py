@@ -119,7 +119,7 @@ class Lemma:
     location: Span
     steps: tuple[Step, ...]
     uses: tuple[str, ...] = ()  # keys of the lemmas that it applies
-    is_concluded: bool = True  # its statement has a conclusion in symbols, and none of it is skipped
+    is_concluded: bool = True  # its conclusion is all in symbols, and none of it is skipped
     shown: tuple[str, ...] = ()  # the sorts, assumptions and readings that its verdicts depend on
     warnings: tuple[str, ...] = ()
     text: LemmaText | None = field(default=None, compare=False, repr=False)

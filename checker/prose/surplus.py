@@ -105,7 +105,7 @@ def _of_sorts(site: Site, stated: Sequence[Mention], words: str, everything: str
 
 def _of_integers(site: Site, stated: Sequence[Mention], everything: str) -> Iterator[str]:
     """A directive makes an integer of what has only a range, and is neither named nor used as one."""
-    ranges = [each.items for each in stated if each.relations and is_range(each.items)]
+    ranges = [each.items for each in stated if each.relations and is_range(each.items) and not each.is_display]
     printed = " ".join(spell(each.items) for each in stated)
     if _WHOLE.search(everything) or re.search(r"\\math(bb|bf)\{[NZ]\}|\\dots|\\in\\\{", printed):
         return

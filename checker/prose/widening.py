@@ -33,7 +33,7 @@ _EVERY = re.compile(
     rf"\bfor ((all|any|every|each) (positive |(non-?)?negative )?|negative )(numbers? |reals? )?{_LISTED}$"
 )
 _ANEW = re.compile(r"\b(let|fix|take|consider|only( that)?|merely( that)?)( now)?\s*$")
-_SIGN = re.compile(r"\b(positive|(non-?)?negative)\b[a-z ]*$")
+_SIGN = re.compile(r"\b(positive|(non-?)?negative)\b[a-z ]*(¤(,|,? and) )*$")
 _HALF_LINE = re.compile(
     r"[^¤§]*\b(on|over) (all of )?the (whole |entire )?(?P<sign>\S+ )?(half.line|axis|reals|line)\b"
 )

@@ -186,7 +186,7 @@ class Relations:
                 break
             if not (
                 _goes_on(found, more)
-                or found[-1].word == "or"
+                or self.events[later - 1].text.strip() == "or"
                 or (kind == "inline" and more[0].text in known.RELATIONS)
             ):
                 break
