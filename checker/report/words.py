@@ -154,16 +154,28 @@ def consequence_text(consequence: Consequence, sources: Mapping[str, Source]) ->
     return f"{text} at {place(step.location)}" + (f", unless {repair.new}" if repair else "")
 
 
+_PLURALS = {
+    "real number": "real numbers",
+    "real vector": "real vectors",
+    "real matrix": "real matrices",
+    "function": "functions",
+}
+
+
 def premise_texts(result: StepResult) -> list[str]:
-    """Each with where it comes from. The symbols that are only read as real numbers share a line."""
-    real = " is a real number"
-    names = [each.text.removesuffix(real) for each in result.premises if each.text.endswith(real)]
-    lines = []
-    for each in (it for it in result.premises if not it.text.endswith(real)):
-        is_printed = each.location and each.origin == "text" and not each.text.startswith("what line")
-        lines.append(f"{each.text} ({f'line {each.location.line}' if each.location and is_printed else each.origin})")
-    said = f"{', '.join(names)} are real numbers" if names[1:] else f"{''.join(names)}{real}"
-    return lines + ([f"{said} (reading)"] if names else [])
+    """Each with where it comes from. The symbols that are read as the same kind of thing share a line."""
+    lines, names = [], dict[str, list[str]]()
+    for each in result.premises:
+        name, _, kind = each.text.rpartition(" is a ")
+        if kind in _PLURALS and each.origin == "reading":
+            names.setdefault(kind, []).append(name)
+        elif each.location and each.origin == "text" and not each.text.startswith("what line"):
+            lines.append(f"{each.text} (line {each.location.line})")
+        else:
+            lines.append(f"{each.text} ({each.origin})")
+    for kind, own in names.items():
+        lines.append(f"{', '.join(own)} {f'are {_PLURALS[kind]}' if own[1:] else f'is a {kind}'} (reading)")
+    return lines
 
 
 def directives_for(result: StepResult) -> list[str]:

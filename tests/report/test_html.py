@@ -189,6 +189,14 @@ def test_only_the_formulas_of_a_message_are_typeset():
     typeset = sentence(r"x_{t + 1} is a real number, as \eta > 0; \unknown stays", str)
     assert re.sub("<math>.*?</math>", "@", typeset) == r"@ is a real number, as \eta &gt; 0; \unknown stays"
     assert re.sub("<math>.*?</math>", "@", sentence(r"if \eta > 0, then", str)) == "if @, then"
+    assert re.sub("<math>.*?</math>", "@", sentence(r"f is \mu-strongly convex", str)) == "@ is @-strongly convex"
+
+
+def test_a_table_keeps_its_rows_and_a_heading_has_one_full_stop(report):
+    more = r"\begin{tabular}{ll}one & two\\ three & four\end{tabular}\begin{proof}[Proof of it.]Plain.\end{proof}"
+    page = report(PAPER.replace(r"\end{document}", more + r"\end{document}"))
+    assert re.search(r"<p>one\s+two\s*</p>.*<p>\s*three\s+four</p>", page, re.DOTALL)
+    assert "Proof of it. Plain." in without_tags(page)
 
 
 @pytest.mark.parametrize(

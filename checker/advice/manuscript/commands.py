@@ -44,6 +44,7 @@ SILENT = {
     **dict.fromkeys(words("tabularx wrapfigure"), 2),
 }
 UNSHOWN = words("tikzpicture picture tikzcd thebibliography")
+TABLES = words("tabular tabularx longtable")
 LISTS = words("itemize enumerate description compactitem compactenum")
 
 # In a formula.

@@ -100,6 +100,8 @@ class Composer:
             elif text in known.SYMBOLS:
                 if text == "\\\\":
                     stream.optional()
+                    if self._open[-1].name in known.TABLES:
+                        self._end_paragraph()
                 self._put(known.SYMBOLS[text], token)
             elif text[0] not in "\\$%":
                 if token.start < token.end:
@@ -288,7 +290,8 @@ class Composer:
         if name in PROOFS:
             is_whole = note and note[0].text.lower().lstrip().startswith(("proof", "sketch"))
             title = note if is_whole else (Piece("Proof"), *((Piece(" ("), *note, Piece(")")) if note else ()))
-            inner.setting, heading = "proof", (*_styled(title, "italic"), Piece("."))
+            stop = () if title[-1].text.endswith(".") else (Piece("."),)
+            inner.setting, heading = "proof", (*_styled(title, "italic"), *stop)
             inner.within = (Piece("Proof of "), *self._statement) if self._statement and not note else title
         elif name in self._theorems or bare in STATEMENTS | ASIDES:
             usual = _SHORT_NAMES.get(bare, bare.title()), "" if name.endswith("*") else bare

@@ -60,8 +60,8 @@ def sentence(text: str, expand: Callable[[str], str]) -> str:
     """A message about a paper. What stands between its words is typeset, if that is LaTeX."""
     parts: list[str] = []
     between = ""
-    for each in re.findall(r"\S+\s*", text):
-        is_word = _WORD.fullmatch(each) or (each == "a " and not between and parts)
+    for each in re.findall(r"\S+?(?=-[A-Za-z]{4})|\S+\s*", text):  # L-smooth is a formula and a word
+        is_word = _WORD.fullmatch(each) or re.match("-[A-Za-z]{4}", each) or (each == "a " and not between and parts)
         if is_word and between.count("{") <= between.count("}"):
             parts += [_typeset_if_latex(between, expand), escaped(each)]
             between = ""
