@@ -40,6 +40,9 @@ def values_for(goal: Term, old: Fraction, few: Points, many: Points) -> list[Val
             fits[fits] = _fits(_margins(goal, floats[fits], many))
         if not fits.any():
             return list(_isolated(goal, floats, margins, few, many))
+        if goal.op == "==" and fits.sum() == 1:  # an equation has no room around its root
+            root = int(fits.argmax())
+            return [Value(num(grid[root]), float(floats[root]), True, 0.0)]
         inside = min(map(int, np.flatnonzero(fits)), key=lambda index: abs(floats[index] - float(old)))
         outside = inside + (1 if grid[inside] < old else -1)
         if grid[inside] == old:  # the step holds, and the question is how far the number can go
