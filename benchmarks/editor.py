@@ -243,13 +243,14 @@ def scaling(folder: Path, pages: int) -> Iterator[Row]:
 
 
 def remembering(main: Path, file: Path, edits: int) -> Iterator[Row]:
-    """The author pauses ten times, and then the whole paper is checked."""
+    """Every other edit undoes the last. The author pauses ten times, and then the whole paper is checked."""
     name, sizes = str(file.relative_to(main.parent)), []
-    texts = edits_of(main, file, edits, "proved") or edits_of(main, file, edits, "conditional")
+    texts = edits_of(main, file, edits // 2, "proved") or edits_of(main, file, edits // 2, "conditional")
     with Editor(main.parent) as editor:
         editor.open(name)
         editor.lenses(name)
-        for number, text in enumerate(texts, 1):
+        original = editor.texts[name]
+        for number, text in enumerate((it for each in texts for it in (each, original)), 1):
             editor.type(name, text)
             editor.first_answer(name)
             if number % max(edits // 10, 1) == 0:

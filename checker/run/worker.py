@@ -43,7 +43,6 @@ def serve(parent: int) -> None:
             for _ in range(_JOBS_REMEMBERED):
                 _answer(pickle.load(sys.stdin.buffer), replies)
             forget()
-            gc.collect()
     os._exit(0)
 
 

@@ -30,7 +30,7 @@ from checker.server.places import Place
 _PAUSE = 0.3  # seconds without an edit before more than the edited lemma is looked at
 _SPARE_MEMORY = 400  # answers beyond those of the open papers, so that undoing an edit is free
 _CHARACTERS_FOR_AN_ANSWER = 100  # a dense paper has a step in every 300, and a step has two or three answers
-_EDITS_REMEMBERED = 100
+_EDITS_REMEMBERED = 40
 _SIGNAL = signal.SIGABRT if sys.platform == "win32" else signal.SIGUSR1
 
 
@@ -114,9 +114,6 @@ class Rounds:
     def _round(self, request: Request) -> None:
         post = partial(self._post, request.number)
         passes = Passes(request, post, self._progress, self._pause)
-        if request.number - self._forgotten > _EDITS_REMEMBERED:
-            self._forgotten = request.number
-            forget()
         if request.edit:
             if paper := self._paper_of(request.edit.file):
                 with self._guard(lambda _: None):  # the pass over the whole meets the same fault, and reports it
@@ -130,6 +127,10 @@ class Rounds:
             gc.collect()  # now, and not in the middle of an edit
 
     def _pause(self) -> None:
+        """An answer has just been given, so this is the time to tidy up after an author who is never idle."""
+        if self._request.number - self._forgotten >= _EDITS_REMEMBERED:
+            self._forgotten = self._request.number
+            forget()
         self._wake.wait(_PAUSE)
         self._progress()
 

@@ -1,15 +1,20 @@
 """What is read and proved again after an edit."""
 
+import gc
+import weakref
+
 import pytest
 from server.test_server import PAPER
 
 from checker.proof.source import Source
 from checker.readers.latex.translate import lemmas
+from checker.run.caches import forget
 from checker.run.settings import Settings
 from checker.server.board import Board, Buffer
 from checker.server.crew import Crew, Recent
 from checker.server.papers import BufferSession, OpenPaper
 from checker.server.passes import Passes
+from checker.terms import oriented, parse
 
 
 @pytest.fixture(scope="module")
@@ -62,3 +67,14 @@ def test_the_memory_of_answers_is_bounded():
     for key in "abac":
         memory[key, 1] = key
     assert list(memory.values()) == ["a", "c"]
+
+
+def test_forgetting_frees_the_terms_that_only_caches_hold():
+    term = parse("forgotten >= 12345")
+    oriented(term)
+    held = weakref.ref(term)
+    del term
+    gc.collect()
+    assert held()
+    forget()
+    assert held() is None
