@@ -1,13 +1,15 @@
 """Expectations, probabilities of events, indicators and moments, on one probability space."""
 
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice, pairwise
+from typing import Any
 
 from checker.proof.texts import Written
 from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import has_relation, has_sum, mentions, symbols_in
-from checker.readers.latex.formula.symbols import is_step_index, lone_symbol, read_symbol
+from checker.readers.latex.formula.symbols import Symbol, is_step_index, lone_symbol, read_symbol
 from checker.readers.latex.formula.tree import Node
 from checker.readers.latex.layout.items import (
     BARS,
@@ -27,11 +29,13 @@ from checker.readers.latex.layout.items import (
 from checker.readers.latex.layout.joining import word_of
 from checker.readers.latex.terms import binders, laws, sets, sums
 from checker.readers.latex.terms.conditions import all_of, read_conditions
+from checker.readers.latex.terms.leaves import ESTIMATE
 from checker.readers.latex.terms.ranges import range_of
 from checker.readers.latex.terms.setting import Read, Setting
 from checker.readers.latex.terms.shapes import is_shaped
 from checker.readers.latex.tex import vocabulary as known
-from checker.terms import ZERO, IllSorted, constructions, is_random
+from checker.terms import BINDERS, OUTCOME, ZERO, IllSorted, Term, constructions, is_random, show, substitute
+from checker.terms.operators import CONDITIONALS
 
 _PLAIN = {"E": "Mean", "P": "Prob"}
 _WORDS = {"Var": "Var", "var": "Var", "Cov": "Cov", "cov": "Cov"}
@@ -56,8 +60,6 @@ def average(tree: Node, setting: Setting, read: Read) -> Written:
     assert op
     operator = tree.items[: len(tree.items) - len(operand)]
     implied = _implied(operator, setting)
-    if not implied:
-        _check_measure(operator, operand, setting)
     inside = replace(setting, is_averaged=True, regime=None)
     if len(operand) == 1 and operand[0].is_fence(ROUND, SQUARE, CURLY):
         operand = operand[0].inner
@@ -76,6 +78,8 @@ def average(tree: Node, setting: Setting, read: Read) -> Written:
     is_constant = all(has(setting.context.declared.constants, each) for each in symbols_in(operand))
     if not is_constant and not all(is_random(part.term) for part in parts):
         raise Unread("nothing in it is declared random")  # an oversight is likelier than the mean of a constant
+    if not implied:
+        given += _held_fixed(operator, [each.term for each in (*parts, *given)], inside)
     if not given:
         return setting.made(op, *parts, items=tree.items)
     try:
@@ -124,21 +128,56 @@ def _given(items: Items, operand: Items, op: str, setting: Setting) -> list[Writ
     return laws.told_by(parts, setting)
 
 
-def _check_measure(operator: Items, operand: Items, setting: Setting) -> None:
-    """A subscript must name all that is random within. Any other is read only if it is that of the whole space."""
-    scripts, declared = operator[1:], setting.context.declared
+def _held_fixed(operator: Items, terms: list[Term], setting: Setting) -> list[Written]:
+    """What is random within, where a subscript names only the rest. Any other must be that of the whole space."""
+    scripts, declared, spellings = operator[1:], setting.context.declared, setting.lexicon.spellings
     if any(script.text != "_" for script in scripts) or mentions(scripts) & setting.bound.keys():
         raise Unread("it is over something else for each index")
     below = scripts[0].inner if scripts else ()
     measure = spell(below) + (operator[0].text if operator[0].text in known.ACCENTS else "")
-    names = [lone_symbol(each) for each in split_at(below, ",") if spell(each) != "\\dots"]
-    inside = {each.stem for each in symbols_in(operand) if has(declared.randoms, each)}
-    is_listed = measure == spell(below) and all(names) and inside == {each.stem for each in names if each}
-    if not measure or measure == declared.measure or (is_listed and not declared.definitions):
+    if not measure:
+        return []
+    names = list(symbols_in(split_at(below, "\\sim")[0]))
+    is_listed = measure == spell(below) and all(lone_symbol(it) or spell(it) == "\\dots" for it in split_at(below, ","))
+    inside = list(dict.fromkeys(each for term in terms for each in _randoms_in(term)))
+    others = [each for each in inside if not any(_is_named(each, own, spellings) for own in names)]
+    if is_listed and not others:
+        return []
+    # An estimate is a function of the sample.
+    apart = [each for each in others if not ESTIMATE.match(spellings.get(each.name, ""))]
+    is_variable = any(has(declared.randoms, own) for own in names) or (is_listed and others != inside)
+    if apart and is_variable:
+        if not is_listed or others == inside or any(each.args[1:] for each in others):
+            raise Unread("it is over only a part of what is random")
+        fixed = ", ".join(spellings[each.name] for each in others)
+        setting.guess(f"{spell(operator)} is given {fixed}", f"expectation {measure} \\mid {fixed}")
+        return [setting.written(each) for each in others]
+    if measure != declared.measure:
+        if declared.measure is not None or measure != setting.context.clues.measure:
+            raise Unread("it may be over only a part of what is random")
+        setting.guess(f"{spell(operator)} is over all that is random", f"expectation {measure}")
+    return []
+
+
+def _randoms_in(term: Term) -> Iterator[Term]:
+    """The random variables that it is a function of. Of a sum over a family, those are its two ends."""
+    if not is_random(term):
         return
-    if declared.measure is not None or measure != setting.context.clues.measure:
-        raise Unread("it may be over only a part of what is random")
-    setting.guess(f"{spell(operator)} is over all that is random", f"expectation {measure}")
+    if OUTCOME in term.args:
+        yield term
+    for arg in term.args[1:] if term.op in CONDITIONALS else term.args:
+        for each in _randoms_in(arg):
+            ends = term.args[2:] if term.op in BINDERS and term.args[1] in each.variables else ()
+            yield from (substitute(each, {term.args[1]: end}) for end in ends) if ends else [each]
+
+
+def _is_named(variable: Term, own: Symbol, spellings: Mapping[Any, str]) -> bool:
+    """X names X and each X_i, but X_1 only itself."""
+    pattern = spellings.get(variable.name, "")
+    if not own.slots:
+        return pattern == own.key or pattern.startswith(own.key + "_{\\cdot")
+    indices = [spellings.get(each, show(each)) for each in variable.args[: len(own.slots)]]
+    return pattern == own.pattern and indices == [spell(each) for each in own.slots]
 
 
 def _has_clear_extent(operand: Items) -> bool:

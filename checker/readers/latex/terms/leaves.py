@@ -20,7 +20,7 @@ from checker.readers.latex.tex import vocabulary as known
 from checker.terms import Term, is_random, make
 
 _MOST_EXPANSIONS = 5_000  # of definitions, in one formula
-_ESTIMATE = re.compile(r"\\(wide)?(hat|tilde)|\\bar|\\overline")
+ESTIMATE = re.compile(r"\\(wide)?(hat|tilde)|\\bar|\\overline")
 _KINDS: dict[str, Kind] = {"norm": "NonNeg", "probability": "Probability", "indicator": "Probability"}
 _PREFIXES = {"norm": "norm_", "inner": "inner_", "expectation": "mean_", "probability": "prob_", "indicator": "ind_"}
 
@@ -106,7 +106,7 @@ def _is_random(own: Symbol, setting: Setting, *, vector: bool, is_called: bool =
     if not is_declared and context.clues.is_random(own) and (setting.is_averaged or not context.in_directive):
         setting.guess(f"{own.key} is random", f"random {own.key}")
         return True
-    if setting.is_averaged and (vector or is_called or own.slots or _ESTIMATE.match(own.key)):
+    if setting.is_averaged and (vector or is_called or own.slots or ESTIMATE.match(own.key)):
         setting.guess(f"{own.key} is not random", f"constant {own.key}")
     return False
 

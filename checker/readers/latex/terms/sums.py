@@ -91,8 +91,20 @@ def refuse_unclear_extent(body: Node, stems: set[str], op: str) -> None:
         last = last.parts[-1]
     while last.kind == "apply" and last.text in ("*", "/") and len(last.items) > 1:
         factor = last.parts[1]
-        if not stems & free_in(factor.items) or (factor.kind == "binder" and text_at(factor.items, 1) not in SCRIPTS):
+        if not stems & free_in(factor.items):
+            if op in ("Maximum", "Minimum", "Sup", "Inf") and last is body and last.text == "*" and _is_size(factor):
+                last = last.parts[0]  # within the extreme or after it, such a factor gives the same
+                continue
+            raise unclear
+        if factor.kind == "binder" and text_at(factor.items, 1) not in SCRIPTS:
             raise unclear
         last = factor
     if has_sum(items) and op == "Product":
         raise unclear
+
+
+def _is_size(tree: Node) -> bool:
+    """An absolute value, a norm, or a sum of those."""
+    if tree.kind == "binder" and tree.text == "\\sum":
+        return _is_size(tree.parts[0])
+    return tree.kind == "norm" or (tree.kind == "apply" and tree.text == "Abs")
