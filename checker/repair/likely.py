@@ -12,12 +12,27 @@ from checker.search.theories.algebra import names_in
 from checker.search.theories.models import is_scalar
 from checker.search.theories.proving import values_in
 from checker.search.theories.scopes import opened
+from checker.search.theories.solving import eliminated, with_values
 from checker.search.theories.suprema import peaks
-from checker.terms import Captured, IllSorted, Sequent, Term, make, rebuild, substitute, subterms, variables_of
+from checker.terms import (
+    OUTCOME,
+    Captured,
+    IllSorted,
+    Sequent,
+    Term,
+    digest,
+    is_random,
+    make,
+    rebuild,
+    substitute,
+    subterms,
+    variable,
+    variables_of,
+)
 from checker.terms.domains import partial_parts
 from checker.terms.operators import LAWS
 
-_SECONDS = 0.5
+_SECONDS = 1
 _INFINITE = LAWS - {"bernoulli", "rademacher"}
 _EXTREMES = ("Sup", "Inf", "MaxOver", "MinOver")
 
@@ -29,6 +44,7 @@ def with_likely_values(sequent: Sequent) -> Sequent:
     kept = [each for each in sequent.hypotheses if not _is_existence(each) or likely(each) is each]
     if any(map(has_law, kept)) and not _lawful(sequent) & names_in(goal):
         kept = [each for each in kept if not _lawful(sequent) & names_in(each)] + list(_under_laws(sequent)[1])
+    kept = list(map(_as_unknowns, kept)) if _has_only_bounds(sequent) else kept
     hypotheses = tuple(dict.fromkeys(map(likely, kept)))
     return Sequent(variables_of(*sequent.variables, goal, *hypotheses), hypotheses, goal)
 
@@ -39,8 +55,39 @@ def likely_goal(goal: Term, sequent: Sequent) -> Term:
         with suppress(Captured, IllSorted):
             goal = bilinear(normal(goal))
             known = {_key(atom): value for atom, value in values.items()}
-            goal = substitute(goal, {atom: known.get(_key(atom), atom) for atom in atoms(goal)})
-    return likely(goal)
+            goal = with_values(goal, {atom: known.get(_key(atom), atom) for atom in atoms(goal)})
+    return likely(_as_unknowns(goal) if _has_only_bounds(sequent) else goal)
+
+
+@lru_cache(maxsize=200)
+def _has_only_bounds(sequent: Sequent) -> bool:
+    """Whether the step is about the chance of one kind of event, which a hypothesis bounds, and nothing else random.
+
+    A model has too few outcomes to come near a tail bound.
+    """
+    own, stated = (
+        {_event(it)[0] for it in subterms(*each) if it.op == "Prob"} for each in ([sequent.goal], sequent.hypotheses)
+    )
+    rest = map(_as_unknowns, (sequent.goal, *sequent.hypotheses))
+    return len(own) == 1 and own == stated and OUTCOME not in subterms(*rest)
+
+
+def _event(chance: Term) -> tuple[str, list[Term]]:
+    """A name for its kind, and the indices of its random variables."""
+    indices = [
+        x for each in subterms(chance) if each.name and OUTCOME in each.args for x in each.args if x in chance.variables
+    ]
+    kind = substitute(
+        chance, {x: variable(f"#{at}", integer=x.op == "int") for at, x in enumerate(indices) if x.op != "vector"}
+    )
+    return "#chance" + digest(Sequent((), (), normal(kind)), 8), indices
+
+
+def _as_unknowns(term: Term) -> Term:
+    if term.op != "Prob":
+        return rebuild(term, map(_as_unknowns, term.args))
+    name, indices = _event(term)
+    return make("call", *indices, name=name) if indices else variable(name)
 
 
 def _key(atom: Term) -> object:
@@ -49,23 +96,21 @@ def _key(atom: Term) -> object:
 
 
 def has_law(fact: Term) -> bool:
-    """One of more than two values."""
-    return any(each.op in _INFINITE for each in subterms(fact))
+    """One of more than two values, or any of a whole family."""
+    return any(each.op in (LAWS if fact.op == "forall" else _INFINITE) for each in subterms(fact))
 
 
 def _lawful(sequent: Sequent) -> set[str]:
-    return {it.args[0].name for it in subterms(*sequent.hypotheses) if it.op in _INFINITE}
+    return {it.args[0].name for it in subterms(*filter(has_law, sequent.hypotheses)) if it.op in LAWS}
 
 
 @lru_cache(maxsize=200)
 def _under_laws(sequent: Sequent) -> tuple[dict[Term, Term], tuple[Term, ...]]:
     """The values that the rules give to the goal's expectations, and what the laws say of their parameters."""
     facts = values_in(sequent, _SECONDS)
-    values: dict[Term, Term] = {}
-    equations = [pair for each in facts if each.op == "==" for pair in (each.args, each.args[::-1])]
-    for one, other in equations * 2:  # a value may be given by a later one
-        if one.op in ("Mean", "Prob") and not atoms(value := substitute(other, values)):
-            values.setdefault(one, value)
+    lawful = _lawful(sequent)
+    values = eliminated(facts, lambda atom: not is_random(atom) and bool(lawful & names_in(atom)))
+    values = {atom: value for atom, value in values.items() if not lawful & names_in(value)}
     return values, tuple(each for each in facts if is_scalar(each) and each.op in ("<", "<="))
 
 
@@ -113,8 +158,8 @@ def _highest(atom: Term) -> Term | None:
         return None
     if scope.z.op == "vector":
         return at(points[0])
-    value = at([*points, *ends][-1])
+    is_total = not any(scope.z in each.variables for each in partial_parts(term))
+    value = at([*points, *ends][-1] if is_total or not points else points[-1])
     for point in points:
         value = make("If", scope.has(point), at(point), value)
-    is_total = not any(scope.z in each.variables for each in partial_parts(term))
     return make("Max", value, *map(at, ends)) if ends and is_total else value

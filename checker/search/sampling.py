@@ -38,8 +38,9 @@ def admitted_points(
         return {}
     chance = np.random.default_rng(seed)
     batches: list[Points] = []
+    solvable = tuple(each for each in hypotheses if each.op != "==" or each.args[0] is not each.args[1])
     for variant in range(plans):
-        stages = plan(tuple(variables), tuple(hypotheses), variant)
+        stages = plan(tuple(variables), solvable, variant)
         points = draw(stages, count + 16, chance, decades)
         keep = admitted(stages, hypotheses, points, {})
         batches.append({variable: values[keep] for variable, values in points.items()})

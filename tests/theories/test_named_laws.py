@@ -6,10 +6,16 @@ from itertools import product
 import mpmath
 import pytest
 from mpmath import mpf
+from theories.topics import sequent
 
+from checker.kernel.judge import judge
 from checker.kernel.theories.laws import LAWS, ROWS
+from checker.kernel.theories.rules import RULES
+from checker.kernel.theories.table import LETTERS as ROW_LETTERS
 from checker.kernel.theories.table import row
-from checker.terms import conjuncts, subterms
+from checker.kernel.verdict import Rejected
+from checker.search.theories import decide_structured
+from checker.terms import Captured, applied, conjuncts, parse, subterms, variable
 
 PARAMETERS = {
     "binomial_law": [(3, "1/4"), (0, "1/2"), (2, 1), (2, 0)],
@@ -28,6 +34,7 @@ FUNCTIONS |= {
     "!=": operator.ne,
     "==": lambda x, y: mpmath.almosteq(x, y, 1e-7, 1e-9),
 }
+FUNCTIONS |= {"oo": lambda: mpmath.inf, "-oo": lambda: -mpmath.inf, "finite": mpmath.isfinite}
 FUNCTIONS |= {name: getattr(mpmath, name) for name in ("exp", "sqrt", "floor", "factorial", "binomial")}
 
 
@@ -62,9 +69,20 @@ class Law:
             return all(self.value(term.args[0], {**letters, "X": mpf(x)}) for x in points)
         if term.op == "and":
             return all(self.value(part, letters) for part in term.args)
+        if term.op in ("Sum", "Series", "Integral"):
+            return self.total(term, letters)
+        if term.name == "g":
+            return mpmath.atan(self.value(term.args[0], letters) - 2)
         if term.name or term.op == "num":
             return letters[term.name] if term.name else mpf(term.value.numerator) / term.value.denominator
         return FUNCTIONS[term.op](*(self.value(arg, letters) for arg in term.args))
+
+    def total(self, term, letters):
+        body, x, *limits = term.args
+        low, high = [*(self.value(each, letters) for each in limits), 120][:2]
+        if term.op == "Integral":
+            return mpmath.quad(lambda z: self.value(body, {**letters, x.name: z}), [low, high])
+        return mpmath.fsum(self.value(body, {**letters, x.name: mpf(i)}) for i in range(int(low), int(high) + 1))
 
     def mean(self, function, letters):
         if self.masses:
@@ -83,7 +101,7 @@ def instances(law, name):
             zip(used, map(mpmath.mpmathify, values), strict=True)
         )
         model = Law(law, *parameters)
-        if all(model.value(each, letters) for each in premises):
+        if all(model.value(each, {**letters, "X": mpf(1)}) for each in premises):
             yield model, letters, conclusion
 
 
@@ -97,7 +115,9 @@ def test_a_row_holds_of_its_law(law, name):
     assert all(found)
 
 
-@pytest.mark.parametrize(("law", "name"), [each for each in NAMES if each[1].endswith(("moments", "mgf", "tail"))])
+@pytest.mark.parametrize(
+    ("law", "name"), [each for each in NAMES if each[1].endswith(("moments", "mgf", "tail", "mean", "upper"))]
+)
 def test_a_row_that_is_a_little_off_does_not(law, name):
     for part in conjuncts(row(name)[1]):
         left, right = part.args
@@ -113,5 +133,44 @@ def test_hoeffdings_lemma_on_two_points(p, t):
     assert model.value(row("hoeffding_lemma")[1], {"a": mpf(0), "b": mpf(1), "t": mpmath.mpmathify(t)})
 
 
+@pytest.mark.parametrize(("n", "x", "y"), [(0, 0, 0), (3, 0, 2), (4, -2, 0), (5, "1/2", -3)])
+def test_the_binomial_theorem(n, x, y):
+    letters = dict(zip("nxy", map(mpmath.mpmathify, (n, x, y)), strict=True))
+    assert Law("poisson", mpf(1)).value(row("binomial_theorem")[1], letters)
+
+
+def test_a_mean_is_the_integral_of_the_tail():
+    """Of a law with atoms, at which the two tails differ. Both are constant between the integers."""
+    model = Law("binomial_law", mpf(3), mpf(1) / 4)
+    for mean, integral in (each.args for each in conjuncts(row("layer_cake")[1])):
+        tail, z, low, high = integral.args
+        assert (str(low), high.op) == ("0", "oo")
+        area = mpmath.fsum(model.value(tail, {z.name: k + mpf(1) / 2}) for k in range(5))
+        assert mpmath.almosteq(model.value(mean, {}), area)
+
+
+@pytest.mark.parametrize(
+    ("step", "old", "new"),
+    [
+        ("exponential(X, c) |- E[f(X)] == Integral(f(y)*c*exp(-c*y), (y, 0, oo))", "exponential", "poisson"),
+        ("X >= 0; finite(E[X]) |- E[X] == Integral(P[X > t], (t, 0, oo))", "X >= 0", "X >= -1"),
+        ("n >= 0 |- Sum(binomial(n, j)*p**j*q**(n - j), (j, 0, n)) == (p + q)**n", "n >= 0", "n >= -1"),
+    ],
+)
+def test_a_proof_by_weights_does_not_fit_a_near_miss(step, old, new):
+    step = f"finite({step.partition('== ')[2]}); {step}" if "f(y)" in step else step
+    evidence = decide_structured(sequent(step), 600).evidence
+    assert judge(sequent(step), evidence).verdict == "proved"
+    with pytest.raises(Rejected):
+        judge(sequent(step.replace(old, new, 1)), {"rules": evidence["rules"]})
+
+
+def test_the_function_in_a_mean_cannot_itself_be_random():
+    z = variable("z")
+    with pytest.raises(Captured):
+        RULES["poisson_mean"]([applied(ROW_LETTERS["g"], z), z * parse("Y", ROW_LETTERS)])
+
+
 def test_only_these_rows_are_about_no_one_law():
-    assert ROWS.keys() - {name for _, name in NAMES} == {"gaussian_by_mgf", "subgaussian_variance", "hoeffding_lemma"}
+    others = {"gaussian_by_mgf", "subgaussian_variance", "hoeffding_lemma", "binomial_theorem", "layer_cake"}
+    assert ROWS.keys() - {name for _, name in NAMES} == others

@@ -130,6 +130,21 @@ SOUND = {
     "independent of what is given": "independent(X, Z) |- E[X**2*Z | Z] == Z*E[X**2]",
     "independent of the past": "independent(X(i), R); 2 <= k <= n |- E[X(k) | joint(X(i), (i, 1, k - 1))] == E[X(k)]",
     "held fixed": "independent(X, Z); forall(E[f(X, z)] <= h(z), (z, real)) |- E[f(X, Z)] <= E[h(Z)]",
+    "a logarithm of a sum": "n >= 1; e > 0 |- 1/e*log(Sum(exp(e*a(i)), R)) <= 1/e*log(n*exp(e*Maximum(a(i), R)))",
+    "maxima are close": "n >= 1 |- Abs(Maximum(a(i), R) - Maximum(b(i), R)) <= Maximum(Abs(a(i) - b(i)), R)",
+    "a backup contracts": "finite(A); nonempty(A); c > 0"
+    " |- c*Abs(Maximum(f(y), S) - Maximum(h(y), S)) <= c*Maximum(Abs(f(y) - h(y)), S)",
+    "Jensen through a maximum": "n >= 1 |- E[Maximum(Abs(X(i)), R)] <= sqrt(E[Maximum(X(i)**2, R)])",
+    "the best constant": "|- Minimum(E[(X - c)**2], (c, real)) == Var(X)",
+    "the least of a sample": "n >= 1; independent(X(i), R) |- P[Minimum(X(i), R) > t] == Product(P[X(i) > t], R)",
+    "the largest of a sample": "n >= 1; independent(X(i), R); forall(uniform(X(i), 0, 1), R); 0 <= t <= 1"
+    " |- P[Maximum(X(i), R) <= t] == t**n",
+    "a sum of coins": "n >= 1; independent(X(i), R); forall(bernoulli(X(i), p), R)"
+    " |- E[exp(l*Sum(X(i), R))] == (1 - p + p*exp(l))**n",
+    "a sum of signs": "n >= 1; independent(X(i), R); forall(rademacher(X(i)), R)"
+    " |- E[Sum(a(i)*X(i), R)**2] == Sum(a(i)**2, R)",
+    "a mean beyond a threshold": "P[X > t] > 0 |- E[X | X > t] >= t",
+    "a name for a conditional mean": "Z == E[X | G] |- E[X*Z] == E[Z*E[X | G]]",
     "martingale difference": f"{FILTERED} |- E[Sum(D(i), R)] == 0",
     "orthogonal differences": f"{FILTERED}; 1 <= k < m <= n |- E[D(k)*D(m)] == 0",
     "one more difference": "known(X, G); E[D | G] == 0; E[D**2 | G] <= s |- E[(X + D)**2] <= E[X**2] + s",

@@ -20,6 +20,7 @@ from checker.search.analysis.hypotheses import instances_for
 from checker.search.analysis.state import Calculation, Methods
 from checker.search.analysis.symbolic import Algebra
 from checker.search.limits import OutOfTime
+from checker.search.theories import densities, laws
 from checker.search.theories import proving as theories
 from checker.search.theories.leaves import Leaves
 from checker.search.theories.state import FULL, Tactic
@@ -51,10 +52,10 @@ def _plain_goal(state: Calculation) -> None:
 
 
 _OWN: Sequence[Sequence[Callable[[Calculation], object]]] = (
-    (_goal_values, derivatives.gamma_laws),
+    (laws.supports, _goal_values, derivatives.gamma_laws),
     (_other_values, derivatives.gamma_laws, derivatives.equal_arguments, numerics.numerical_bounds),
     (_plain_goal, divergence.divergences, relating.sums_and_integrals),
-    (relating.termwise,),
+    (densities.as_totals, _other_values, relating.termwise),
     (relating.relate_totals, derivatives.gamma_laws, derivatives.equal_arguments),
     (relating.cauchy_schwarz, relating.mean_values),
 )

@@ -41,6 +41,7 @@ _AS_WRITTEN = (
     Option(0.7, algebra.partition, keeps_form=True),
     Option(0.9, monotone.use_bounds, keeps_form=True),
     Option(1.3, estimates.standard_bounds, keeps_form=True),
+    Option(0.2, substitution.gather_powers, restates=True, keeps_form=True),
     Option(1.3, substitution.generalise, keeps_form=True),
     Option(1.4, partial(calculus.monotone, calculus.landmarks)),
     Option(1.9, partial(calculus.monotone, calculus.critical_points)),

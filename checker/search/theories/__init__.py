@@ -27,7 +27,8 @@ def _admitted_by_formulas(sequent: Sequent, seconds: float) -> Evidence | None:
     return found.evidence if found else None
 
 
-def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
+def decide_structured(sequent: Sequent, seconds: float, *, is_likely: bool = False) -> Decided | Undecided:
+    """If samples have shown that the step is likely, most of the time goes to a proof."""
     if is_about_matrices(sequent):
         from checker.search.matrices import decide_matrices
 
@@ -38,7 +39,10 @@ def decide_structured(sequent: Sequent, seconds: float) -> Decided | Undecided:
         return decide_analysis(sequent, seconds)
     left = countdown(seconds)
     leaves = Leaves()
-    proof = find_proof(sequent, left() / 5, stages=FIRST_STAGES, leaves=leaves, questions=FIRST_QUESTIONS)
+    if is_likely:
+        proof = find_proof(sequent, left() * 3 / 4, leaves=leaves)
+    else:
+        proof = find_proof(sequent, left() / 5, stages=FIRST_STAGES, leaves=leaves, questions=FIRST_QUESTIONS)
     if proof is None and (found := find_model(sequent, left() / 4, thorough=False)):
         return found
     if proof is None and needs_formulas(sequent):  # such a model costs more than most proofs

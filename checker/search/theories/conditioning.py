@@ -38,7 +38,20 @@ def _may_be_known(state: ProofState, statement: Term) -> bool:
     """A quick test: a random variable must be part of what is given, or of some hypothesis that it is known."""
     x, given = next(part for part in reversed(subterms(statement)) if part.op == "Mean_given").args
     stated = [part.args[1] for part in subterms(*state.assumed) if part.op == "==" and is_knowledge(part)]
-    return not x.name or x.name in names_in(given, *stated)
+    told = names_in(given, *stated)
+    return not x.name or x.name in told or any(_may_be_told(each, given, told) for each in _definitions(state, x))
+
+
+def _definitions(state: ProofState, x: Term) -> list[Term]:
+    """The terms that a hypothesis says this random variable is."""
+    related = [each for each in state.assumed if each.op == "forall" and x.name in names_in(each)]
+    found = (sides(normal(body)) for each in related for body in bodies_at(each, [x]))
+    return [right for op, left, right in filter(None, found) if op == "==" and left is x and x not in subterms(right)]
+
+
+def _may_be_told(term: Term, given: Term, told: set[str]) -> bool:
+    needs = [each.args[0] for each in subterms(told_by(given, term)) if each.op == "known"]
+    return all(not each.name or each.name in told for each in needs)
 
 
 def knowledge(state: ProofState) -> None:
@@ -54,6 +67,9 @@ def _learn(state: ProofState, x: Term, given: Term) -> bool:
     letter = "U" if kind else "X"
     if told_by(given, x) is not make("known", x, given):
         return state.apply("told", x, given)
+    for value in _definitions(state, x):
+        if is_known(state, value, given) and state.linear("==", Frame(OUTCOME, given=given), [(ONE, x), (-value, ONE)]):
+            return False  # the scalar proof does the rest
     if given.op == "joint_family" and sort_of(given.args[0]) == sort_of(x):
         frame = frame_of(given, x)
         for k in matches(given, [x]):

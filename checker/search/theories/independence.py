@@ -3,11 +3,13 @@
 from checker.kernel.theories.forms import atoms, normal
 from checker.search.theories.algebra import (
     OUTCOMES,
+    Frame,
     as_function,
     factors_of,
     frame_of,
     product,
     shallow,
+    sides,
     split,
     tidy,
     total,
@@ -16,7 +18,7 @@ from checker.search.theories.algebra import (
 from checker.search.theories.basics import matches
 from checker.search.theories.linear import linear_in
 from checker.search.theories.state import FULL, LINEAR, PLAIN, ProofState
-from checker.terms import ONE, OUTCOME, ZERO, Term, equal, is_random, make, num, sort_of, substitute, symbol
+from checker.terms import ONE, OUTCOME, ZERO, Term, at_most, equal, is_random, make, num, sort_of, substitute, symbol
 
 
 def independence(state: ProofState) -> None:
@@ -75,6 +77,8 @@ def _over_family(state: ProofState, family: Term, body: Term) -> None:
     i, member = frame.index, frame.body(family)
     if sort_of(member) != "number" or sort_of(body) != "number":
         return
+    if body.op == "Ind" and (whole := _as_product(state, frame, body)):
+        body = whole
     if body.op == "exp" and (found := linear_in(body.args[0], frame)):
         exponent = tidy(total(c * part for c, part in found[0]))
         factor = make("exp", exponent)
@@ -96,3 +100,39 @@ def _over_family(state: ProofState, family: Term, body: Term) -> None:
         if state.over("independent_variance", frame, g=(i, z, as_function(term, member, z)), X=(i, member)):
             whole = frame.total(term)
             state.linear("==", OUTCOMES, [(ONE, body), (-(scale**2), (whole - make("Mean", whole)) ** 2)], FULL)
+
+
+def _as_product(state: ProofState, frame: Frame, flag: Term) -> Term | None:
+    """The indicator that the largest member is small, or is not, by the product of those that each member is."""
+    largest = next((x for x in atoms(flag.args[0]) if x.op == "Maximum" and x.args[2:] == frame.limits), None)
+    relation, i, z = sides(flag.args[0]), frame.index, unused("z", flag, frame.index)
+    slope = largest and relation and split(as_function(relation[1] - relation[2], largest, z), z).get(z)
+    if not largest or not slope or slope.op != "num" or flag.args[0].op == "==":
+        return None
+    event = flag.args[0] if slope.value > 0 else normal(make("not", flag.args[0]))
+    is_small, term = make("Ind", as_function(event, largest, z)), frame.body(largest)
+    factor = substitute(is_small, {-z: term.args[0], z: term} if term.op == "neg" else {z: term})  # as in a minimum
+    whole, (low, high) = frame.total(factor, "Product"), frame.limits
+    k = unused("k", flag, i, *state.known, integer=True)
+
+    def one_factor(inner: ProofState) -> None:
+        inner.over("product_split", frame, f=(i, factor), k=k - 1)
+        inner.over("product_split", Frame(i, (k, high)), f=(i, factor), k=k)
+        inner.over("product_single", Frame(i, (k, k)), f=(i, factor))
+
+    def where_small(inner: ProofState) -> None:
+        inner.apply("have", make("forall", at_most(term, largest), i, low, high), level=FULL)
+        inner.over("product_equal", frame, f=(i, factor), g=(i, ONE))
+        inner.over("product_constant", frame, x=ONE)
+
+    def at_outcome(inner: ProofState) -> None:
+        inner.apply("general", make("forall", equal(whole * (1 - factor), ZERO), i, low, high), k, first=one_factor)
+        inner.over("maximum_attained", frame, f=(i, term), g=(z, whole * (1 - is_small)), x=ZERO)
+        inner.over("product_monotone", frame, f=(i, factor), g=(i, factor))
+        inner.apply("have", equal(whole, ONE), event, first=where_small)
+
+    pairs = [(ONE, flag), (-ONE, whole)] if slope.value > 0 else [(ONE, flag), (ONE, whole), (-ONE, ONE)]
+    same = make("forall", equal(total(c * part for c, part in pairs), ZERO), OUTCOME)
+    if state.apply("general", same, OUTCOME, first=at_outcome) and state.linear("==", OUTCOMES, pairs):
+        return normal(whole)
+    return None

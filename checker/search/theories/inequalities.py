@@ -23,8 +23,9 @@ from checker.search.theories.algebra import (
     unused,
 )
 from checker.search.theories.conditioning import is_known
+from checker.search.theories.linear import at_each, frames_in, linear_in, restatements
 from checker.search.theories.state import FULL, LINEAR, ProofState
-from checker.terms import ONE, OUTCOME, ZERO, Term, at_most, equal, is_random, less, make, num, substitute
+from checker.terms import ONE, OUTCOME, ZERO, Term, at_most, equal, is_random, less, make, num, sort_of, substitute
 
 _HALF = num(Fraction(1, 2))
 _MOST_TRIED = 12
@@ -89,7 +90,8 @@ def jensen(state: ProofState) -> None:
             continue
         h, g = frame.body(outer), frame.body(inner)
         shared = [each for each in factors_of(g) if each in factors_of(h)]
-        for weight in dict.fromkeys([ONE, product(shared)]):
+        written = [each for each in g.args if g.op == h.op == "*" and each in h.args]  # as in p*(1/p), which cancels
+        for weight in dict.fromkeys([ONE, product(shared), *written]):
             x = g if weight is ONE else tidy(g / weight)
             function = as_function(h if weight is ONE else tidy(h / weight), x, z)
             if frame.index in function.variables or not _is_smooth(function, z):
@@ -105,6 +107,30 @@ def jensen(state: ProofState) -> None:
                 tangent = [(sign * (value - slope * mean), weight), (sign * slope, g)]
                 if state.linear("<=", frame, [*tangent, (-sign, h)], LINEAR):
                     break
+
+
+def jensen_on_one_side(state: ProofState) -> None:
+    """Where one side is a function of a mean and the other is a mean, the function moves inside."""
+    for op, left, right in (each for goal in state.goal.args for each in restatements(goal) if each[0] == "<="):
+        for own, other, sign in ((left, right, ONE), (right, left, -ONE)):
+            totals = [atom for atom in atoms(own) if atom.op in TOTALS]
+            if len(totals) != 1 or totals[0].op == "Sum" or sort_of(totals[0]) != "number":
+                continue
+            mean, frame, z = totals[0], frame_of(totals[0]), unused("z", left, right)
+            function, found = as_function(own, mean, z), linear_in(other, frame)
+            if (
+                not found
+                or frames_in(found[1])
+                or any(each.args for each in atoms(function))
+                or not _is_smooth(function, z)
+            ):
+                continue
+            value, slope = (substitute(each, {z: mean}) for each in (function, derivative(core(function), z)))
+            inside = substitute(function, {z: mean.args[0]})
+            tangent = [(sign * (value - slope * mean), ONE), (sign * slope, mean.args[0]), (-sign, inside)]
+            if state.linear("<=", frame, tangent, LINEAR):
+                at_each(state, op, sign * (normal(frame.total(inside)) - other))
+                return
 
 
 def _is_smooth(function: Term, z: Term) -> bool:

@@ -5,9 +5,11 @@ from contextlib import suppress
 
 from checker.kernel.theories.forms import normal, statements
 from checker.kernel.theories.laws import LAWS
+from checker.kernel.theories.rules import Premise
 from checker.kernel.theories.table import LETTERS, row
 from checker.search.theories.algebra import (
     OUTCOMES,
+    Frame,
     as_function,
     calls_in,
     factors_of,
@@ -19,9 +21,10 @@ from checker.search.theories.algebra import (
     tidy,
     unused,
 )
-from checker.search.theories.basics import bodies_at, matches
-from checker.search.theories.solving import solved, turning_points
-from checker.search.theories.state import LINEAR, ProofState
+from checker.search.theories.basics import bodies_at, instances, matches
+from checker.search.theories.linear import is_simplest, linearise
+from checker.search.theories.solving import eliminated, solved, turning_points, with_values
+from checker.search.theories.state import LINEAR, PLAIN, ProofState, Value
 from checker.terms import (
     ONE,
     OUTCOME,
@@ -41,9 +44,9 @@ from checker.terms import (
 )
 
 
-def _fact(state: ProofState, law: Term, name: str, **values: Term) -> bool:
+def about_law(state: ProofState, law: Term, name: str, level: int = PLAIN, **values: Value) -> bool:
     letters = dict(zip("Xab", law.args, strict=False))
-    return name in (*LAWS[law.op].facts, "parameters") and state.row(f"{law.op}_{name}", **letters, **values)
+    return name in (*LAWS[law.op].facts, "parameters") and state.row(f"{law.op}_{name}", level, **letters, **values)
 
 
 def _means(state: ProofState) -> list[Term]:
@@ -54,8 +57,8 @@ def supports(state: ProofState) -> None:
     """The range of each law's parameters, and of its values."""
     for law in state.stated(*LAWS):
         if state.first_time("parameters", law):
-            _fact(state, law, "parameters")
-            _fact(state, law, "values")
+            about_law(state, law, "parameters")
+            about_law(state, law, "values")
             state.given |= set(statements(_conclusion(law, "parameters")))
 
 
@@ -84,18 +87,18 @@ def law_of_goal(state: ProofState) -> None:
 def _mean_of(state: ProofState, law: Term, body: Term, z: Term) -> None:
     x = law.args[0]
     function = as_function(body, x, z)
-    if (t := exponent_of(body, x)) and _fact(state, law, "mgf", t=t):
+    if (t := exponent_of(body, x)) and about_law(state, law, "mgf", t=t):
         _respell(state, body, make("exp", t * x))
     elif body.op == "Ind" and not is_random(function):
         _chance(state, law, body, function.args[0], z)
-    elif body.op == "Abs" and _fact(state, law, "deviation"):
+    elif body.op == "Abs" and about_law(state, law, "deviation"):
         _respell(state, body, make("Abs", x - law.args[1]))
     elif body.op == "exp" and law.op == "gaussian" and (t := split(function.args[0], z).get(z**2)):
-        _fact(state, law, "square_mgf", t=t)
+        about_law(state, law, "square_mgf", t=t)
     else:
-        _fact(state, law, "moments")
+        about_law(state, law, "moments")
         if function.op == "**" and function.args[0] is z and function.args[1] not in (ONE, ONE + ONE):
-            _fact(state, law, "power", k=function.args[1])
+            about_law(state, law, "power", k=function.args[1])
 
 
 def exponent_of(body: Term, x: Term) -> Term | None:
@@ -126,11 +129,11 @@ def _chance(state: ProofState, law: Term, body: Term, event: Term, z: Term) -> N
     for relation in (part for part in shallow(event) if part.op in ("<", "<=", "==", "!=")):
         if not (t := solved(relation.args[0] - relation.args[1], ZERO, z)):
             continue
-        if _fact(state, law, "tail", t=t):
+        if about_law(state, law, "tail", t=t):
             flags = [make("Ind", make(op, t, x)) for op in ("<", "<=")]
         else:
             point = t if relation.op in ("==", "!=") else ZERO
-            flags = [make("Ind", equal(x, point))] if _fact(state, law, "mass", k=point) else []
+            flags = [make("Ind", equal(x, point))] if about_law(state, law, "mass", k=point) else []
         for flag in flags:
             if not state.linear("==", OUTCOMES, [(ONE, body), (-ONE, flag)]):
                 state.linear("==", OUTCOMES, [(ONE, body), (ONE, flag), (-ONE, ONE)])
@@ -171,35 +174,38 @@ def by_value(state: ProofState) -> None:
 
 
 def whole_families(state: ProofState) -> None:
-    """What the law of each member says of a mean within a sum or a product."""
-    for atom in state.atoms("Sum", "Product"):
+    """What the law of each member says of the means within a sum or a product."""
+    laws = [each for each in state.stated("forall") if any(map(is_law, subterms(each)))]
+    for atom in state.atoms("Sum", "Product") if laws else ():
         frame = frame_of(atom, *state.known)
-        body = frame.body(atom)
-        means = [part for part in shallow(body) if part.op == "Mean" and frame.index in part.variables]
-        means = [mean for mean in means if list(split(mean.args[0], OUTCOME, deep=True).values()) == [ONE]]
-        stated = [each for statement in state.stated("forall") for each in bodies_at(statement, calls_in(*means))]
-        for mean in means if sort_of(body) == "number" and state.first_time("family", atom) else ():
-            for law in stated:
-                if value := _closed_form(mean, law.args[-1] if law.op == "or" and not _two_values(law) else law):
-                    state.apply("have", make("forall", equal(mean, value), frame.index, *frame.limits), level=LINEAR)
-                    break
+        body, i = frame.body(atom), frame.index
+        means = [part for part in shallow(body) if part.op == "Mean" and i in part.variables]
+        if (
+            sort_of(body) != "number"
+            or not names_in(*means) & names_in(*laws)
+            or (atom.op == "Sum" and not is_simplest(atom))
+        ):
+            continue
+        if state.first_time("family", atom) and (value := _at_each_member(state, frame, body)) is not body:
+            if atom.op == "Sum":
+                state.linear("==", frame, [(ONE, body), (-ONE, value)], LINEAR)
+            else:
+                state.over("product_equal", frame, LINEAR, f=(i, body), g=(i, value))
 
 
-def _closed_form(mean: Term, law: Term) -> Term | None:
-    """A guess at the mean of a monomial, from the row that would give it."""
-    body = mean.args[0]
-    if law.op == "same_law":
-        return as_mean(body, *law.args)
-    if found := _two_values(law):
-        x, low, high = found
-        first, second = (as_function(body, x, end) for end in (low, high))
-        value = tidy(first + (second - first) * (make("Mean", x) - low) / (high - low))
-        return None if is_random(value) or body is x else value
-    if law.op not in LAWS:
-        return None
-    if t := exponent_of(body, law.args[0]):
-        return substitute(_conclusion(law, "mgf").args[1], {LETTERS["t"]: t})
-    return next((each.args[1] for each in statements(_conclusion(law, "moments")) if each.args[0] is mean), None)
+def is_law(statement: Term) -> bool:
+    return statement.op in (*LAWS, "same_law") or bool(_two_values(statement))
+
+
+def _at_each_member(state: ProofState, frame: Frame, body: Term) -> Term:
+    """A guess at the body without its means, from what the rules give at any one index."""
+    i, (low, high) = frame.index, frame.limits
+    inner = state.child(Premise(equal(body, body), (at_most(low, i), at_most(i, high)), i))
+    for tactic in (instances, supports, linearise, named_laws, two_points, equal_laws, linearise):
+        tactic(inner)
+    values = eliminated(inner.facts, lambda atom: atom.op == "Mean" and i in atom.variables)
+    value = with_values(body, values)
+    return body if value is body else tidy(value)
 
 
 def as_mean(body: Term, x: Term, y: Term) -> Term | None:

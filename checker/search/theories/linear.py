@@ -11,6 +11,7 @@ from checker.search.theories.algebra import (
     Frame,
     as_function,
     calls_in,
+    expand,
     frame_of,
     is_knowledge,
     names_in,
@@ -40,7 +41,7 @@ def linearise(state: ProofState) -> None:
             parts = split(body, frame.index, deep=True)
             if body is ONE:
                 count(state, atom)
-            elif not _is_simplest(atom):
+            elif not is_simplest(atom):
                 if state.linear("==", frame, [(-ONE, body), *((c, part) for part, c in parts.items())], LINEAR):
                     state.expansions[atom] = total(c * normal(frame.total(part)) for part, c in parts.items())
             elif atom.op == "Mean" and body.op == "Sum":
@@ -49,21 +50,26 @@ def linearise(state: ProofState) -> None:
                     state.rewrites[atom] = normal(inner.total(make("Mean", inner.body(body))))
 
 
-def _is_simplest(atom: Term) -> bool:
+def is_simplest(atom: Term) -> bool:
     """Whether linearity leaves the total as it is."""
     frame = frame_of(atom)
     return split(frame.body(atom), frame.index, deep=True) == {frame.body(atom): ONE}
 
 
 def restatements(goal: Term) -> Iterator[tuple[str, Term, Term]]:
-    """The relation, and others that would give it, with a root, a logarithm or Abs moved to the other side."""
+    """The relation, and others that would give it, with a root, a logarithm, a divisor or Abs moved across."""
     if not (relation := sides(goal)):
         return
     yield relation
     op, left, right = relation
     for own, other, flip in ((left, right, False), (right, left, True)):
-        if not any(atom.op in TOTALS for atom in atoms(own)):
+        if not _has_total(own):
             continue
+        parts = separate(own, _has_total)
+        moving = [part for part in parts if part is not ONE]
+        if own.op in ("+", "-", "*", "/", "neg") and len(moving) == 1 and not _has_total(parts[moving[0]]):
+            own, other = moving[0], tidy((other - parts.get(ONE, ZERO)) / parts[moving[0]])
+            flip ^= all(value < 0 for value in expand(parts[own]).values())
         match own.op, own.args:
             case "Abs", [x] if not flip and op != "==":
                 yield from ((op, x, other), (op, -x, other))
@@ -71,12 +77,18 @@ def restatements(goal: Term) -> Iterator[tuple[str, Term, Term]]:
             case "sqrt", [x]:
                 moved = other.args[0] if other.op == "sqrt" else other**2
             case "log", [x]:
-                moved = make("exp", other)
+                moved = other.args[0] if other.op == "log" else make("exp", other)
             case "**", [x, power] if power.op != "num" or power.value < 1:
                 moved = other.args[0] if other.op == "**" and other.args[1] is power else other ** tidy(1 / power)
+            case "/", [x, divisor]:
+                moved = other * divisor
             case _:
                 continue
         yield (op, moved, x) if flip else (op, x, moved)
+
+
+def _has_total(term: Term) -> bool:
+    return any(atom.op in TOTALS for atom in atoms(term))
 
 
 def linear_in(gap: Term, frame: Frame) -> tuple[list[tuple[Term, Term]], Term] | None:
@@ -97,7 +109,7 @@ def pointwise(state: ProofState) -> None:
     for goal in state.goal.args:
         for op, left, right in restatements(goal):
             if len(frames_in(left, right)) == 1:
-                _at_each(state, op, left - right)
+                at_each(state, op, left - right)
 
 
 def rewritten(state: ProofState) -> None:
@@ -106,7 +118,7 @@ def rewritten(state: ProofState) -> None:
         gap = bilinear(left - right)
         for start in dict.fromkeys([gap, _replaced(gap, state.expansions)]):
             changed = _replaced(start, state.rewrites)
-            if changed is not start and len(frames_in(changed)) == 1 and _at_each(state, op, changed):
+            if changed is not start and len(frames_in(changed)) == 1 and at_each(state, op, changed):
                 break
 
 
@@ -120,7 +132,7 @@ def weighted(state: ProofState) -> None:
     """The goal at each index, after its constant is shared out among weights whose total a hypothesis gives."""
     totals = [each[1] - each[2] for each in map(sides, state.focus[1:]) if each and each[0] == "=="]
     for op, left, right in filter(None, map(sides, state.goal.args)):
-        if any(_at_each(state, op, left - right + zero) for zero in _zeros(left - right, totals)):
+        if any(at_each(state, op, left - right + zero) for zero in _zeros(left - right, totals)):
             return
 
 
@@ -145,7 +157,7 @@ def restated(state: ProofState) -> None:
             state.apply("have", as_function(state.goal, atom, make("Mean", frame.total(body.args[0]))), level=FULL)
 
 
-def _at_each(state: ProofState, relation: str, gap: Term) -> bool:
+def at_each(state: ProofState, relation: str, gap: Term) -> bool:
     for frame in frames_in(gap):
         if (found := linear_in(gap, frame)) and not frame.varies(found[1]):
             pairs, rest = found
@@ -160,7 +172,7 @@ def with_multipliers(state: ProofState) -> None:
     gaps = [each[1] - each[2] for each in map(sides, state.focus[1:]) if each and frames_in(*each[1:])][:2]
     for op, left, right in filter(None, map(sides, state.goal.args)):
         for signs in product((0, 1, -1), repeat=len(gaps)):
-            if _at_each(state, op, total([left - right, *map(mul, signs, gaps)])):
+            if at_each(state, op, total([left - right, *map(mul, signs, gaps)])):
                 return
         for frame in frames_in(left, right):
             groups = separate(left - right, frame.holds)
@@ -190,6 +202,8 @@ def _integrate(state: ProofState, frame: Frame, condition: Term) -> None:
             _with_equal_vector(state, frame, *stated.args)
         return
     op, left, right = relation
+    if left.op == "floor" and left.args[0] is right:  # it only says that the values are integers
+        return
     if frame.limits and is_random(condition) and not any(map(is_random, state.focus)):
         left, right = make("Mean", left), make("Mean", right)
     relations = (op, "<=") if op == "<" else (op,)  # an empty sum keeps nothing strict
@@ -235,7 +249,7 @@ def _on_good_event(state: ProofState, frame: Frame, condition: Term) -> None:
 def compare(state: ProofState) -> None:
     """Totals over one frame whose terms are in order, and events that two others cover."""
     totals = state.numeric_totals(derived=False)
-    monomials = [atom for atom in state.numeric_totals() if _is_simplest(atom)]
+    monomials = [atom for atom in state.numeric_totals() if is_simplest(atom)]
     pairs = dict.fromkeys([*combinations(totals, 2), *combinations(monomials, 2)])
     for one, other in [pair for pair in pairs if frame_of(pair[0]).holds(pair[1])][:_MOST_PAIRS]:
         frame = frame_of(one, other)

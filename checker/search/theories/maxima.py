@@ -1,9 +1,11 @@
 """Single terms of a sum, and the largest term."""
 
-from checker.search.theories.algebra import as_function, frame_of, shallow, sides, unused
+from checker.kernel.theories.forms import atoms
+from checker.search.theories.algebra import as_function, frame_of, shallow, split, unused
 from checker.search.theories.basics import matches
 from checker.search.theories.scopes import opened
 from checker.search.theories.state import FULL, ProofState
+from checker.search.theories.suprema import inequalities_in
 from checker.terms import ONE, ZERO, sort_of
 
 
@@ -19,11 +21,21 @@ def single_terms(state: ProofState) -> None:
 
 def maxima(state: ProofState) -> None:
     """What holds of every term holds of the largest."""
-    for atom in state.parts("Maximum"):
-        frame, z = frame_of(atom, *state.focus), unused("z", *state.focus)
-        for _, left, right in filter(None, map(sides, state.goal.args)):
-            if z in (gap := as_function(left - right, atom, z)).variables:
-                state.over("maximum_attained", frame, FULL, f=(frame.index, frame.body(atom)), g=(z, gap), x=ZERO)
+    for low, high in inequalities_in(state.goal):
+        for atom in dict.fromkeys(each for each in shallow(low - high) if each.op == "Maximum"):
+            frame, z = frame_of(atom, *state.focus), unused("z", *state.focus)
+            slope = split(gap := as_function(low - high, atom, z), z).get(z)
+            is_falling = slope is not None and slope.op == "num" and slope.value < 0
+            if is_falling and any(each.op == "Maximum" for each in atoms(gap)):
+                continue
+            if state.over("maximum_attained", frame, FULL, f=(frame.index, frame.body(atom)), g=(z, gap), x=ZERO):
+                break
+
+
+def maximum_by_sum(state: ProofState) -> None:
+    """The same as `soft_maxima`, and sooner, where the goal itself has the sum."""
+    if any(atom.op == "Sum" for atom in atoms(state.goal)):
+        soft_maxima(state)
 
 
 def soft_maxima(state: ProofState) -> None:

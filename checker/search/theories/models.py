@@ -15,25 +15,29 @@ from checker.kernel.theories.forms import closed
 from checker.kernel.theories.interpretations import Interpreted, with_sets
 from checker.kernel.theories.models import Bindings, Expansion, Shape
 from checker.kernel.verdict import Evidence, Rejected
-from checker.kernel.witness import outcome_at
+from checker.kernel.witness import outcome_at, value_of
 from checker.search.outcome import Decided
 from checker.search.refute import find_admitted, find_witness
-from checker.search.theories.spaces import PARTITIONS, Arranged, Partition, set_choices
+from checker.search.theories.spaces import PARTITIONS, ROOMY_SETS, SETS, Arranged, Partition, set_choices
 from checker.search.theories.variants import Variants
 from checker.terms import (
     BINDERS,
     FALSE,
+    ONE,
     OUTCOME,
     TRUE,
+    ZERO,
     IllSorted,
     Sequent,
     Term,
+    any_of,
     conjuncts,
     equal,
     is_condition,
     is_structured,
     num,
     parse,
+    rebuild,
     show,
     sort_of,
     substitute,
@@ -145,6 +149,7 @@ class Trial:
         weights: tuple[Fraction, ...] | None,
         partitions: Sequence[Partition],
         sets: Mapping[str, object],
+        is_roomy: bool = False,
     ) -> None:
         whole = Expansion(sequent, shape)
         self.shape, self.partitions, self.sets = shape, partitions, sets
@@ -156,16 +161,19 @@ class Trial:
         if shape.outcomes == 4 and len(plain) < len(statements):
             self.fixed |= _on_a_grid(expansion, [each for each in statements if _is_independence(each)])
         self.fixed |= _both_values([substitute(each, self.fixed) for each in expansion.sequent.hypotheses])
+        self.fixed |= _apart(expansion.sequent.hypotheses) if is_roomy and sets else {}
         self.fixed = {x: self.fixed.get(value, value) for x, value in self.fixed.items()}
-        *hypotheses, goal = (
-            substitute(each, self.fixed) for each in (*expansion.sequent.hypotheses, expansion.sequent.goal)
-        )
+        *hypotheses, goal = map(self._plain, (*expansion.sequent.hypotheses, expansion.sequent.goal))
         self.question = Sequent(variables_of(goal, *hypotheses), tuple(dict.fromkeys(hypotheses)), goal)
+
+    def _plain(self, term: Term) -> Term:
+        term = substitute(term, self.fixed)
+        return _folded(term) if self.sets else term
 
     def written_out(self, goal: Term) -> Term | None:
         """Another goal at this shape, or None if it cannot be."""
         try:
-            return substitute(self._variants.of(_with_sets(Sequent((), (), goal), self.sets)), self.fixed)
+            return self._plain(self._variants.of(_with_sets(Sequent((), (), goal), self.sets)))
         except (Rejected, IllSorted):
             return None
 
@@ -181,6 +189,37 @@ class Trial:
         sizes = {x.name: size for x, size in self.shape.sizes.items()}
         model = {"sizes": sizes, "outcomes": self.shape.outcomes, "dimension": self.shape.dimension, **self.sets}
         return {"model": model, "witness": values}
+
+
+@lru_cache(maxsize=20_000)
+def _folded(term: Term) -> Term:
+    """With the arithmetic done by which a model says what lies in its sets."""
+    term = rebuild(term, map(_folded, term.args))
+    if term.op in ("==", "!=") and term.args[0] is term.args[1] and not term.args[0].args:
+        return TRUE if term.op == "==" else FALSE
+    if term.op == "or" and term.args:
+        rest = [each for each in term.args if each is not FALSE]
+        return TRUE if rest[:1] == [TRUE] else any_of(rest)
+    if not term.variables and term.args and is_condition(term):
+        return {"holds": TRUE, "violated": FALSE}.get(outcome_at(Sequent((), (), term), {}) or "", term)
+    if not term.variables and term.args:
+        return value if (value := value_of(term)) is not None and value.op == "num" else term
+    unit = {"+": ZERO, "*": ONE}.get(term.op)
+    return term.args[term.args[0] is unit] if unit in term.args else term
+
+
+def _apart(hypotheses: Sequence[Term]) -> dict[Term, Term]:
+    """The variables that lie in a set take its elements in turn. Samples would seldom hit one."""
+    choices: dict[Term, list[Term]] = {}
+    for each in (part for hypothesis in hypotheses for part in conjuncts(hypothesis) if part.op == "or" and part.args):
+        x = each.args[0].args[0] if each.args[0].op == "==" else each
+        if (
+            x.name
+            and "(" not in x.name
+            and all(it.op == "==" and it.args[0] is x and not it.args[1].args for it in each.args)
+        ):
+            choices.setdefault(x, [it.args[1] for it in each.args])
+    return {x: values[at % len(values)] for at, (x, values) in enumerate(choices.items())}
 
 
 def _both_values(hypotheses: Sequence[Term]) -> dict[Term, Term]:
@@ -219,15 +258,20 @@ def _on_a_grid(expansion: Expansion, statements: list[Term]) -> dict[Term, Term]
 
 def roomy_trials(sequent: Sequent) -> Iterator[Trial]:
     """Large enough to tell n from 1, 2 or another size, and a vector from a number."""
-    return _trials(sequent, False, math.inf, _ROOMY_SIZES, (2,))
+    return _trials(sequent, False, math.inf, _ROOMY_SIZES, (2,), ROOMY_SETS)
 
 
 def _trials(
-    sequent: Sequent, thorough: bool, deadline: float, lengths: Sequence[int] = _SIZES, widths: Sequence[int] = (1, 2)
+    sequent: Sequent,
+    thorough: bool,
+    deadline: float,
+    lengths: Sequence[int] = _SIZES,
+    widths: Sequence[int] = (1, 2),
+    members: Sequence[list[int]] = SETS,
 ) -> Iterator[Trial]:
     """The first few shapes for each choice of sets, and only then the later ones."""
     streams = []
-    for sets in set_choices(sequent):
+    for sets in set_choices(sequent, members):
         with suppress(Rejected):
             streams.append(_shapes(_with_sets(sequent, sets), sets, thorough, deadline, lengths, widths))
     return (trial for trials in zip_longest(*streams) for trial in trials if trial) if streams[1:] else chain(*streams)
@@ -255,12 +299,16 @@ def _shapes(
             spaces += [(3, (Fraction(1, 3),) * 3), (3, None)]
         spaces += [(4, (quarter,) * 4)] if is_conditional else []
     arranged = [(*space, cells) for space in spaces for cells in (PARTITIONS[space[0]] if is_conditional else [()])]
+    if is_conditional and lengths is _ROOMY_SIZES:  # only with four outcomes does what is given tell some, and not all
+        arranged[1:] = sorted(arranged[1:], key=lambda each: each[0] != 4)
     for sizes in islice(_sizes(sequent, sized, lengths), _MOST_SIZES if thorough else 4):
         for dimension, (outcomes, weights, partitions) in product(dimensions, arranged):
             if time.process_time() > deadline:
                 return
             try:
-                trial = Trial(sequent, Shape(sizes, outcomes, dimension), weights, partitions, sets)
+                trial = Trial(
+                    sequent, Shape(sizes, outcomes, dimension), weights, partitions, sets, lengths is _ROOMY_SIZES
+                )
             except Rejected:  # too large, or a hypothesis that no finite model confirms
                 continue
             if len(trial.question.variables) <= _MOST_VARIABLES:

@@ -8,7 +8,18 @@ from typing import Any
 
 from checker.kernel.theories.forms import closed, normal
 from checker.search.limits import OutOfTime
-from checker.search.theories import conditioning, inequalities, laws, maxima, sets, sums, suprema, telescoping, vectors
+from checker.search.theories import (
+    conditioning,
+    densities,
+    inequalities,
+    laws,
+    maxima,
+    sets,
+    sums,
+    suprema,
+    telescoping,
+    vectors,
+)
 from checker.search.theories.algebra import is_bound
 from checker.search.theories.basics import (
     alternatives,
@@ -42,12 +53,29 @@ _ELEMENTS = (sets.parts_with_values, sets.elements, suprema.maximisers)
 _FROM_INSTANCES = (laws.supports, sets.branches, suprema.above, conditioning.knowledge, indicators)
 _LAWS = (laws.named_laws, laws.two_points, laws.equal_laws, linearise)
 _EXTREMES = (maxima.single_terms, maxima.maxima, sets.nonempty, sets.single_elements, suprema.guessed_points)
-_REWRITING = (sets.subsets, rewritten, linearise, sets.selections, conditioning.tower, laws.whole_families)
+_REWRITING = (
+    densities.as_totals,
+    sets.subsets,
+    rewritten,
+    linearise,
+    sets.selections,
+    conditioning.tower,
+    laws.whole_families,
+)
 _TAILS = (laws.chernoff, instances, laws.bounded_variables, *_LAWS, bounds_on_roots, inequalities.markov)
 _EVALUATING = (
     *(linearise, *_LAWS, suprema.guessed_points, independence, *_LAWS),
     *(laws.whole_families, integrate, linearise, sums.ranges, products),
 )
+
+
+def _under_laws(state: ProofState) -> None:
+    """Once independence has split the means, their values are at hand."""
+    if any(map(laws.is_law, subterms(*state.assumed))):
+        for tactic in (*_LAWS, laws.whole_families, linearise, products):
+            tactic(state)
+
+
 _VALUERS = {
     "Sup": suprema.value_of_supremum,
     "MaxOver": suprema.value_of_maximum,
@@ -59,10 +87,19 @@ ON_DEMAND = OnDemand(_VALUERS, linearise, (instances, laws.law_of_goal))
 STAGES: Sequence[Sequence[Tactic]] = (
     # The first stage is all that a PLAIN premise gets, and the first two a LINEAR one.
     (*_ELEMENTS, instances, *_FROM_INSTANCES, generating_functions, vectors.gram, signs, variable_signs),
-    (congruences, linearise, *_LAWS, laws.by_value),
-    (vectors.semidefinite, *_EXTREMES, instances, suprema.below, telescoping.by_parts, independence, linearise),
+    (congruences, densities.binomial_sums, linearise, *_LAWS, laws.by_value),
+    (
+        vectors.semidefinite,
+        *_EXTREMES,
+        instances,
+        suprema.below,
+        telescoping.by_parts,
+        independence,
+        linearise,
+        _under_laws,
+    ),
     (alternatives, vectors.tangents, pointwise, weighted, linearise, suprema.limits),
-    (vectors.cauchy_schwarz, vectors.triangles),
+    (maxima.maximum_by_sum, inequalities.jensen_on_one_side, linearise, vectors.cauchy_schwarz, vectors.triangles),
     (*_REWRITING, integrate, linearise, conditioning.tower, sums.ranges, linearise, vectors.gram),
     (independence, laws.exchanges, *_LAWS, laws.whole_families, products, *_TIDYING, suprema.compare_suprema),
     (*_TAILS, maxima.soft_maxima, *_TIDYING, integrate, linearise),

@@ -1,13 +1,25 @@
 """Points at which a formula takes a value or turns. They are guesses, which a rule then puts to the test."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from checker.kernel.meaning import core
 from checker.kernel.scalar.calculus import derivative
-from checker.kernel.theories.forms import normal
+from checker.kernel.theories.forms import atoms, bilinear, normal
 from checker.kernel.verdict import Rejected
-from checker.search.theories.algebra import factors_of, product, split, tidy
-from checker.terms import ONE, ZERO, Term, make
+from checker.search.theories.algebra import (
+    expand,
+    factors_of,
+    order,
+    product,
+    separate,
+    sides,
+    split,
+    tidy,
+    unused,
+    written,
+)
+from checker.terms import ONE, ZERO, Term, make, rebuild, substitute
+from checker.terms.operators import SCALAR_OPS
 
 _INVERSES = {"exp": "log", "log": "exp", "neg": "neg"}
 
@@ -42,12 +54,43 @@ def solved(term: Term, value: Term, z: Term) -> Term | None:
     return None
 
 
+def eliminated(facts: Iterable[Term], is_unknown: Callable[[Term], bool]) -> dict[Term, Term]:
+    """What the equations among these give for each unknown atom, in terms of simpler ones where they must."""
+    values: dict[Term, Term] = {}
+    for _, left, right in (each for each in filter(None, map(sides, facts)) if each[0] == "=="):
+        gap = tidy(with_values(left - right, values))
+        for atom in sorted(filter(is_unknown, atoms(gap)), key=lambda each: (-each.size, order(each))):
+            parts = separate(gap, lambda factor: atom in atoms(factor))  # noqa: B023
+            if parts.keys() - {ONE} == {atom} and not any(map(is_unknown, atoms(parts[atom]))):
+                new = {atom: tidy(-parts.get(ONE, ZERO) / parts[atom])}
+                values = {x: tidy(with_values(value, new)) for x, value in values.items()} | new
+                break
+    return values
+
+
+def with_values(term: Term, values: dict[Term, Term]) -> Term:
+    """In place of its outermost atoms."""
+    term = bilinear(term)
+    return (
+        rebuild(term, [with_values(arg, values) for arg in term.args])
+        if term.op in SCALAR_OPS
+        else values.get(term, term)
+    )
+
+
 def turning_points(term: Term, z: Term) -> Iterator[Term]:
     """Where the derivative is 0, if that takes no more than moving one of two terms across."""
+    term = (
+        written(expand(normal(term), deep=True))
+        if any(z in each.variables for each in atoms(term) if each.args)
+        else term
+    )
+    names = {atom: unused(f"c{at}", term) for at, atom in enumerate(atoms(term)) if z not in atom.variables}
     try:
-        slope = normal(derivative(core(_bare(term, z)), z))
+        slope = normal(derivative(core(_bare(substitute(term, names), z)), z))
     except Rejected:
         return
+    slope = substitute(slope, {name: atom for atom, name in names.items()})
     parts = split(slope, z)
     if root := solved(slope, ZERO, z):
         yield root

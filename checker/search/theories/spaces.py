@@ -16,7 +16,8 @@ PARTITIONS: dict[int, Sequence[Sequence[Partition]]] = {
     4: [[(0, 0, 1, 1)], [(0, 1, 0, 1)], [(0, 0, 1, 1), (0, 1, 0, 1)], [(0, 0, 0, 0), (0, 0, 1, 1), (0, 1, 2, 3)]],
 }
 _MIRRORED = {1: (0,), 2: (1, 0), 3: (1, 0, 2), 4: (0, 2, 1, 3)}  # the last exchanges two coins
-_SETS = ([1], [1, 2], [2], [1, 2, 3])
+SETS = ([1], [1, 2], [2], [1, 2, 3])
+ROOMY_SETS = ([1, 2], [1, 2, 3], [2], [1])  # over one element, a supremum is just its term
 
 
 class Arranged(Expansion):
@@ -60,7 +61,7 @@ def _cells(field: Sequence[Value], cells: Partition) -> Iterator[Term]:
             yield from (any_of(map(unequal, field[k], field[j])) for j in range(k) if cells.index(cells[j]) == j)
 
 
-def set_choices(sequent: Sequent) -> Iterator[dict[str, object]]:
+def set_choices(sequent: Sequent, members: Sequence[list[int]] = SETS) -> Iterator[dict[str, object]]:
     """What a model may say of the named sets, simplest first. The empty set comes last."""
     parts = subterms(sequent.goal, *sequent.hypotheses)
     names = list(dict.fromkeys(part.args[0].name for part in parts if part.op == "in" and part.args[0].op == "call"))
@@ -78,9 +79,9 @@ def set_choices(sequent: Sequent) -> Iterator[dict[str, object]]:
         for part in parts
         if not part.name and part.args[1:2] != (x,)
     )
-    places = sorted(product(range(len(_SETS)), repeat=len(names[:3])), key=lambda each: (max(each), sum(each)))
+    places = sorted(product(range(len(members)), repeat=len(names[:3])), key=lambda each: (max(each), sum(each)))
     for place in places[:8]:
-        sets = {name: _SETS[place[min(at, 2)]] for at, name in enumerate(names)}
+        sets = {name: members[place[min(at, 2)]] for at, name in enumerate(names)}
         yield {"sets": sets}
         if has_values:
             yield {"sets": sets, "points": True}

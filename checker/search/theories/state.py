@@ -220,6 +220,16 @@ class ProofState:
 
     # Proving
 
+    def child(self, premise: Premise) -> ProofState:
+        """The state in which a premise is sought. Nothing in it enters the proof unless `attempt` puts it there."""
+        child = type(self)(self.search, premise.within(list(self.known)), premise.goal, self)
+        child.focus += [each for condition in premise.assuming for each in statements(condition)]
+        child.assumed = premise.within(self.assumed)
+        child.indices += (premise.arbitrary,) if premise.arbitrary else ()
+        child.arbitrary = premise.arbitrary
+        child.reopens = premise.arbitrary in self.indices
+        return child
+
     def attempt(self, premise: Premise, level: int, first: Tactic | None = None) -> Found | None:
         if not premise.assuming and not premise.arbitrary:  # most premises need no search
             goals = statements(premise.goal)
@@ -227,13 +237,8 @@ class ProofState:
                 return Found({}, frozenset(goal for goal in goals if goal in self.known))
         if self.allowance and next(self.allowance, None) is None:
             return None
-        child = type(self)(self.search, premise.within(list(self.known)), premise.goal, self)
+        child = self.child(premise)
         supposed = [each for condition in premise.assuming for each in statements(condition)]
-        child.focus += supposed
-        child.assumed = premise.within(self.assumed)
-        child.indices += (premise.arbitrary,) if premise.arbitrary else ()
-        child.arbitrary = premise.arbitrary
-        child.reopens = premise.arbitrary in self.indices
         if child.depth > _DEEPEST or child.indices.count(OUTCOME) > self.most_outcomes:
             return None
         if premise.goal is self.goal and supposed:  # a case of the same goal

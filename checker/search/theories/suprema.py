@@ -187,16 +187,21 @@ def _instances(state: ProofState, scope: Scope, term: Term) -> Iterator[Term]:
 
 def _gaps(state: ProofState) -> Iterator[Term]:
     """Terms that would give the goal, or a part of it, if they were at most 0."""
-    for op, left, right in filter(None, map(sides, state.goal.args)):
+    return (bilinear(a - b) for low, high in inequalities_in(state.goal) for a, b in _peeled(low, high))
+
+
+def inequalities_in(goal: Term) -> Iterator[tuple[Term, Term]]:
+    """The lower and the upper side of each, with both signs for an absolute value around an extreme."""
+    for op, left, right in filter(None, map(sides, goal.args)):
         for low, high in [(left, right), (right, left)] if op == "==" else [(left, right)]:
-            yield from (bilinear(a - b) for a, b in _peeled(low, high))
+            part = next((each for each in shallow(low) if each.op == "Abs" and _has_supremum(each)), None)
+            lows = [as_function(low, part, x) for x in (part.args[0], -part.args[0])] if part else [low]
+            yield from ((each, high) for each in lows)
 
 
 def _peeled(low: Term, high: Term) -> Iterator[tuple[Term, Term]]:
     """With each increasing function around a supremum moved to the other side."""
     match low.op if _has_supremum(low) else "", low.args:
-        case "Abs", [x]:
-            yield from (*_peeled(x, high), *_peeled(-x, high))
         case "Max", parts:
             yield from (pair for part in parts for pair in _peeled(part, high))
         case "exp" | "log", [x]:
@@ -214,7 +219,7 @@ def _peeled(low: Term, high: Term) -> Iterator[tuple[Term, Term]]:
 
 
 def _has_supremum(term: Term) -> bool:
-    return any(atom.op in ("Sup", "MaxOver") for atom in atoms(term))
+    return any(atom.op in ("Sup", "MaxOver", "Maximum") for atom in atoms(term))
 
 
 def _line(gap: Term, atom: Term) -> tuple[Term, Term] | None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 from itertools import permutations
 
@@ -29,6 +30,7 @@ from checker.terms import (
     equal,
     is_condition,
     make,
+    num,
     positions,
     substitute,
     subterms,
@@ -85,6 +87,40 @@ def generalise(context: Context, formula: Term) -> Iterator[Move]:
                 scored.append((-gain, len(scored), part))
     for index, (_, _, part) in enumerate(sorted(scored)[:8]):
         yield 0.15 * index, partial(_in_new_variable, context, formula, part, u, u, part)
+
+
+def gather_powers(context: Context, formula: Term) -> Iterator[Move]:
+    """Write x**2*y**2 as (x*y)**2, where x*y is the argument of a function, so that it can become one variable."""
+    arguments = dict.fromkeys(part.args[0] for part in subterms(formula) if part.op in TRANSCENDENTAL)
+    monomials = {each: found for each in arguments if (found := _monomial(each)) and len(found[1]) > 1}
+    for unit, (scale, base) in list(monomials.items())[:1]:
+        for part, (factor, powers) in monomials.items():
+            degree = powers[next(iter(powers))] // base.get(next(iter(powers)), 1)
+            if degree > 1 and powers == {x: degree * k for x, k in base.items()}:
+                yield 0, partial(_with_equal_part, context, formula, part, num(factor / scale**degree) * unit**degree)
+
+
+def _monomial(term: Term) -> tuple[Fraction, dict[Term, int]] | None:
+    """Its coefficient, and the power of each variable."""
+    parts = [_monomial(arg) for arg in term.args]
+    match term.op, parts:
+        case "num", _ if term.value:
+            return term.value, {}
+        case "real" | "int", _:
+            return Fraction(1), {term: 1}
+        case "neg", [(a, powers)]:
+            return -a, powers
+        case "*", [(a, one), (b, other)]:
+            return a * b, dict(Counter(one) + Counter(other))
+        case "/", [(a, powers), (b, divisor)] if not divisor:
+            return a / b, powers
+        case "**", [(a, powers), (k, _)] if is_natural_literal(term.args[1]) and k <= 8:
+            return a ** int(k), {x: int(k) * power for x, power in powers.items()}
+    return None
+
+
+def _with_equal_part(context: Context, formula: Term, old: Term, new: Term) -> Proof:
+    return rewritten(formula, context.need(substitute(formula, {old: new})), context.require(equal(new, old)))
 
 
 def abbreviate(context: Context, formula: Term) -> Iterator[Move]:
