@@ -13,6 +13,7 @@ from checker.proof.identity import identity
 from checker.proof.premises import Offer, Suggested, facts_of
 from checker.proof.relevance import about_bound_terms, instances, names_in
 from checker.proof.steps import with_facts
+from checker.repair.likely import has_law
 from checker.search.decide import decide
 from checker.search.limits import countdown, is_accepted
 from checker.search.outcome import Decided
@@ -28,8 +29,10 @@ _MOST_ALONE = 6
 _LOOKS: Mapping[str, Look] = {"proved": "holds", "refuted": "fails", "undefined": "blind", "vacuous": "empty"}
 
 
-def decided(sequent: Sequent, seconds: float) -> Decided | None:
-    found = (decide_structured if is_structured(sequent) else decide)(sequent, seconds)
+def decided(sequent: Sequent, seconds: float, *, is_likely: bool = False) -> Decided | None:
+    found = (
+        decide_structured(sequent, seconds, is_likely=is_likely) if is_structured(sequent) else decide(sequent, seconds)
+    )
     return found if isinstance(found, Decided) else None
 
 
@@ -97,6 +100,7 @@ class Chooser:
             tried.add(enough)
             is_blind = self.look(enough) != "holds"
             is_hasty = is_blind and not is_beyond_samples(self.sequent(()))
+            is_hasty &= not any(map(has_law, self.sequent(enough).hypotheses))
             order = sorted(enough, key=lambda at: not self.is_sign(at) or self._is_granted(at))
             fewest = () if is_blind else self._fewest((), tuple(order), is_new=True)
             # Samples seldom find an empty sum or a divisor that is 0, so the proof may need signs that they did not.
@@ -174,7 +178,7 @@ class Chooser:
         sequent = self.sequent(chosen)
         spent, found = self._found.get(sequent, (0.0, None))
         if found is None and seconds > spent:
-            self._found[sequent] = seconds, (found := decided(sequent, seconds))
+            self._found[sequent] = seconds, (found := decided(sequent, seconds, is_likely=self.look(chosen) == "holds"))
         return found
 
     def _evidence(self, found: Decided | None) -> Evidence | None:
@@ -238,8 +242,8 @@ class Chooser:
 
 
 def _unguarded(fact: Fact) -> Fact:
-    """Without the set that it holds on."""
-    return Fact(fact.body, fact.bound, tuple(each for each in fact.guards if each.op != "in"))
+    """Without the set or the range that it holds on."""
+    return Fact(fact.body, fact.bound)
 
 
 def _is_value_of_sum(fact: Term) -> bool:

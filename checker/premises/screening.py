@@ -34,7 +34,7 @@ def look_at(sequent: Sequent) -> Look:
         looks.append(_look(each))
         if looks[-1] == "fails":
             return "fails"
-    if not looks and any(map(has_law, sequent.hypotheses)):
+    if "holds" not in looks and any(map(has_law, sequent.hypotheses)):
         lawless = tuple(each for each in sequent.hypotheses if not has_law(each))
         return "holds" if look_at(Sequent(sequent.variables, lawless, sequent.goal)) == "holds" else "blind"
     return "holds" if "holds" in looks else "empty" if looks else "blind"

@@ -22,6 +22,7 @@ _MOST_TRIED = 3
 _EVERYWHERE = 0.9  # of ordinary points
 _AGREE = "the lines before and after agree with each other, and not with this one"
 _QUOTED = "one edit makes it follow, and makes it say what the statement says"
+_MISQUOTED = "the inequality that it names gives less, and one small edit makes it follow tightly"
 _STRAY = "one edit makes it follow, and removes a symbol that occurs nowhere else"
 _EQUATION = "the equation is false, and one small edit makes it follow"
 _TIGHT = "it fails under all that the text gives, and one small edit makes it follow tightly"
@@ -57,7 +58,7 @@ def slip_in(chooser: Chooser, around: Around) -> Diagnosis | None:
 
 def _is_proved(sequent: Sequent, chooser: Chooser) -> bool:
     sequent = replace(sequent, variables=variables_of(*sequent.variables, sequent.goal))
-    found = decided(sequent, min(chooser.left(), 2 * chooser.seconds)) if chooser.left() else None
+    found = decided(sequent, min(chooser.left(), 2 * chooser.seconds), is_likely=True) if chooser.left() else None
     return found is not None and found.judgement.verdict == "proved"
 
 
@@ -153,6 +154,8 @@ def _with_evidence(
             yield edit, sequent, _STRAY
         elif is_small and is_tight and changed & quoted:
             yield edit, sequent, _QUOTED
+        elif is_small and is_tight and said.names_theorem and not all(map(chooser.is_sign, facts)):
+            yield edit, sequent, _MISQUOTED
         elif is_small and old.op == "==":
             yield edit, sequent, _EQUATION
         elif edit.kind == "sign" and not features.get("identity") and not _is_plain_swap(edit, chooser, facts):

@@ -86,6 +86,7 @@ class Surroundings:
     strays: frozenset[Term] = frozenset()  # symbols that occur nowhere else
     is_vague: bool = False  # it supposes more than can be read
     is_off: bool = False  # the step may be false on purpose
+    names_theorem: bool = False  # it is said to follow by one that is on offer
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from checker.readers.latex.tex import vocabulary as known
 
 _INDICES = ("i", "j", "k", "l", "\\ell")
 _LAWS = r"bernoulli|rademacher|poisson|binomial|geometric|gaussian|normal|uniform|exponential|random (?:var|vec|sign)"
-_LAWS += r"|(?:¤-)?measurable|martingale"
+_LAWS += r"|(?:¤-)?measurable|martingale|i\.?i\.?d\b|(?<!linearly )independent(?=[,.]| with| and| copies)"
 _NAMED_AFTER = re.compile(rf"(?:(?:,| and|, and) ¤)* (?:is|are|be|has|have|follows?) (?:[a-z.-]+,? ){{0,3}}(?:{_LAWS})")
 _NAMED_BEFORE = re.compile(rf"(?:{_LAWS})[a-z]*(?: (?:random )?variables?)? $")
 _SET_BEFORE = re.compile(r"\b(?:sub)?(?:sets?|class|family) (?:¤(?:,| and) )*$")
@@ -70,6 +70,8 @@ def _add_worded(found: Domains, mention: Mention) -> None:
     if re.search(
         r"\b(filtration|measurable (with respect to|w\.r\.t\.?)[a-z¤ -]*|independent of) $", mention.before[-60:]
     ):
+        found.lawful |= {own.stem for own in names}
+    if re.search(r"\b(martingale|adapted)[a-z. ]* to $", mention.before[-60:]):
         found.lawful |= {own.stem for own in names}
     if mention.after.startswith("-measurable") or re.match(r" (is )?(measurable|independent of)", mention.after):
         found.lawful |= {own.stem for own in names}

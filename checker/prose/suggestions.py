@@ -3,19 +3,21 @@
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from checker.proof.document import Suggestions
 from checker.proof.identity import difference
 from checker.proof.premises import Suggested, facts_of
 from checker.prose import unstated
+from checker.prose.information import entropies_at
 from checker.prose.offers import as_stated, by_matching, for_all_values, in_its_set, read_at
 from checker.prose.passages import Mention
 from checker.prose.regularity import smoothness
 from checker.prose.roles import cue_of
 from checker.prose.slips import hints_at
 from checker.prose.statements import Said, Statements, heads_in
+from checker.prose.theorems import is_superseded, theorems_at
 from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.layout.items import NUMBER, lists_in, spell
 from checker.readers.latex.tex import vocabulary as known
@@ -59,7 +61,10 @@ class _Step:
         ends = unstated.ends_of([*facts_of(printed), *site.assumed])
         formulas = [site.relation.link.items, *(each.items for each in stated if each.relation)]
         passage = self.statements.passages[site.unit]
+        if named := list(theorems_at(site, self.mention, passage, offers)):  # each brings the hypotheses that it needs
+            offers = [*named, *(each for each in offers if not is_superseded(each, named))]
         offers += [
+            *entropies_at(site, passage),
             *unstated.notation(site, formulas, passage),
             *unstated.signs(site, formulas, ends, passage),
             *unstated.values(site),
@@ -68,12 +73,13 @@ class _Step:
         offers += unstated.finite_sets(site)
         binding = _linked([each for each in (*own, *self._referred, *far) if self._binds(each)], heads)
         unread = [each for each in binding if each.relation and not self._is_read(each)]
+        hints = hints_at(site, self.mention, passage, tuple(unstated.usual_sizes(site, formulas, ends)), unread)
         return Suggestions(
             tuple(dict.fromkeys(offers)),
             tuple(it for each in binding if self.is_refuted for it in as_stated(site, each)),
             tuple(each.text for each in unread),
             frozenset(each.location for each in own if each.kind == "aim"),
-            hints_at(site, self.mention, passage, tuple(unstated.usual_sizes(site, formulas, ends)), unread),
+            replace(hints, names_theorem=bool(named)),
         )
 
     @cached_property

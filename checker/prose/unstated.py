@@ -10,6 +10,7 @@ from checker.proof.premises import Origin, Premise, Suggested
 from checker.proof.relevance import names_in
 from checker.prose.offers import in_words, offered, read_at
 from checker.prose.passages import Passage
+from checker.prose.statements import heads_in
 from checker.readers.latex.directives.properties import meaning_of
 from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.forms import mentions, symbols_in
@@ -49,12 +50,22 @@ def signs(site: Site, formulas: Sequence[Items], ends: Ends, passage: Passage) -
         bounds = []
         if own.head not in unsigned and not _ANY_SIGN.fullmatch(own.stem):
             bounds += [("low", r"\ge 0")] + ([] if is_whole else [("low", "> 0")])
-        if not own.slots and own.head not in unsigned and (is_whole or _COUNTS.fullmatch(own.key)):
+        is_count = is_whole or (_COUNTS.fullmatch(own.key) and not _is_chance(own, formulas, passage))
+        if not own.slots and own.head not in unsigned and is_count:
             is_divisor = f"{own.key}-1" in text  # then "at least 1" in the text leaves room for "at least 2"
             bounds += [("" if is_divisor and least == 2 else "low", rf"\ge {least}") for least in (1, 2, 3)]
         if _SMALL.fullmatch(own.stem) or re.search(rf"1-(\\sqrt\{{)?{re.escape(own.key)}(?![_^a-z])", text):
             bounds += [("high", r"\le 1"), ("high", "< 1")]
         yield from (it for end, bound in bounds for it in _bounded(site, own, end, bound, ends))
+
+
+def _is_chance(own: Symbol, formulas: Sequence[Items], passage: Passage) -> bool:
+    """As the p of (1 - p), of Bin(n, p) and of "with probability p" is."""
+    key = re.escape(own.key)
+    is_worded = any(spell(it.items) == own.key and it.before.endswith("probability ") for it in passage.mentions)
+    return is_worded or any(
+        re.search(rf"\(1-{key}[)+]|(Ber|Bin|Geo)\w*\}}?\((\w+,)?{key}\)", spell(it)) for it in formulas
+    )
 
 
 def usual_sizes(site: Site, formulas: Sequence[Items], ends: Ends) -> Iterator[Suggested]:
@@ -105,11 +116,11 @@ def _bounded(site: Site, own: Symbol, end: str, bound: str, ends: Ends) -> Itera
 
 @lru_cache(maxsize=1)  # each step of the passage asks in turn
 def _said_to_be_real(passage: Passage) -> set[str]:
-    found = set()
+    found = set[str]()
     for each in (it for it in passage.mentions if not it.is_display and len(it.items) < 14):
         before, after = each.before[-40:].rpartition("¤")[2], each.after[:30].partition("¤")[0]
         if _REAL.search(f"{before}¤{after}") or spell(each.items).endswith("\\in\\mathbb{R}"):
-            found |= {own.head for own in symbols_in(each.items) if own.key != "n"}
+            found |= heads_in(each.items) - {"n"}
     return found
 
 

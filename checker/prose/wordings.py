@@ -9,7 +9,7 @@ from checker.prose.passages import Mention, Passage
 from checker.prose.sentences import Sentence, pattern
 from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.forms import has_relation, mentions, symbols_in
-from checker.readers.latex.formula.symbols import is_letter, lone_symbol
+from checker.readers.latex.formula.symbols import is_letter, lone_symbol, read_symbol
 from checker.readers.latex.layout.items import FENCE, ROUND, Items, spell, split_at, text_at
 from checker.readers.latex.terms.sets import named_set
 from checker.readers.latex.tex import vocabulary as known
@@ -27,7 +27,7 @@ _LAW = r"(?:[ -](?:distributed|distribution|law|random|variables?)){0,2},? (?:wi
 _MASSES = r"(?:(?:probability )?(?:mass functions?|distributions?)|pmfs?)"
 # In a directive, <S> is the subject, <1> and <2> are the phrase's values, and <sum> and <count> are of a family.
 _WORDINGS: Sequence[tuple[str, Subject, str]] = (
-    (r"positive(?![ -](?:semi|defin|part))", "member", "assume <S> > 0"),
+    (r"positive(?![ -](?:semi|defin|part|probability(?! [a-z]+s\b)))", "member", "assume <S> > 0"),
     (r"non-?negative(?! defin)|natural numbers?", "member", r"assume <S> \ge 0"),
     (r"negative(?![ -](?:semi|defin|part|log|grad))", "member", "assume <S> < 0"),
     (r"non-?positive", "member", r"assume <S> \le 0"),
@@ -53,6 +53,8 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (rf"(?:(?<=sum )|(?<=sums )|(?<=add )|(?<=summing ))(?:up )?to {_VALUE}", "family", "assume <sum> = <1>"),
     (r"probability (?:vectors?|distributions?|mass functions?|weights)|(?:probability )?simplex", "family",
      "probabilities <member> for <range>"),
+    (r"positive (?:entries|coordinates|components|masses|probability vectors?)|full support", "family",
+     "assume <member> > 0 for <range>"),
     (r"independent(?! of)|i\.?i\.?d\b\.?", "family", "independent <S>"),
     (r"identically distributed|i\.?i\.?d\b\.?", "family", r"assume <member> \sim \mathrm{Law}(<first>) for <range>"),
     (r"independent of (?:the (?:¤-)?[a-z-]+ )?(¤)", "member", "independent <S>, <1>"),
@@ -79,8 +81,11 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
      r"assume <r>(<s>) \in <interval> for <r> \in <S> for <s>"),
     (rf"(?:functions|maps|losses)(?: on ¤)?,? (?:that are |each )?(?:uniformly )?bounded by {_VALUE}", "member",
      r"assume |<r>(<s>)| \le <1> for <r> \in <S> for <s>"),
+    (r"(?:positive|non-?zero) probability(?! vector| mass| distr)", "member", r"assume \Pr[<S>] > 0"),
+    (r"(?:functions?|maps?)(?: (?:from|on) (?:[a-z-]+ ){0,3}(?:¤))? (?:into|to) (¤)", "function",
+     r"assume <S>(<s>) \in <interval> for <s>"),
     (r"non-?empty", "member", r"assume <S> \ne \emptyset"),
-    (r"finite(?=[ ,]+(?:[a-z-]+ )?(?:sub)?(?:sets?|class|famil|collection)| ?[,.]| and)", "member",
+    (r"finite(?=[ ,]+(?:[a-z-]+ ){0,2}(?:sub)?(?:sets?|class|famil|collection)| ?[,.]| and)", "member",
      r"assume |<S>| < \infty"),
     (r"subset of (¤)", "member", r"assume <S> \subseteq <1>"),
     (r"(?:of (?:size|cardinality)|with|has) (¤)(?= elements)|of cardinality (¤)", "member", "assume |<S>| = <1>"),
@@ -92,6 +97,13 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
      r"assume <S> \sim \mathrm{Ber}(<1>)"),
     (rf"poisson{_LAW}(?:parameter|mean|rate|intensity) {_VALUE}", "member", r"assume <S> \sim \mathrm{Poi}(<1>)"),
     (rf"exponential(?:ly)?{_LAW}(?:parameter|rate) {_VALUE}", "member", r"assume <S> \sim \mathrm{Exp}(<1>)"),
+    (rf"exponential(?:ly)?{_LAW}mean {_VALUE}", "member", r"assume <S> \sim \mathrm{Exp}(\frac{1}{<1>})"),
+    (r"standard exponential", "member", r"assume <S> \sim \mathrm{Exp}(1)"),
+    (r"fair (?:coin|bit)", "member", r"assume <S> \sim \mathrm{Ber}(\frac{1}{2})"),
+    (r"uniform(?:ly)?(?: [a-z]+){0,3} (?:on|over|in|from) the unit interval", "member",
+     r"assume <S> \sim \mathrm{Unif}[0, 1]"),
+    (rf"(?:normal|gaussian)(?:ly)?{_LAW}mean {_VALUE} and standard deviation {_VALUE}", "member",
+     r"assume <S> \sim \mathcal{N}(<1>, (<2>)^2)"),
     (rf"geometric(?:ally)?{_LAW}(?:parameter|success probability) (¤)", "member", r"assume <S> \sim \mathrm{Geo}(<1>)"),
     (rf"binomial(?:ly)?{_LAW}(?:parameters )?(¤)(?: trials)? and (?:[a-z]+ ){{0,2}}(¤)", "member",
      r"assume <S> \sim \mathrm{Bin}(<1>, <2>)"),
@@ -281,7 +293,7 @@ def _filled(
         parts |= {"sum": " + ".join(map(spell, members))} | ({"pair": spell(name)} if len(members) == 2 else {})
     for number, value in enumerate(values, 1):
         items = next((each.items for each in sentence.formulas(value)), None)
-        items = left if items and lone_symbol(left := split_at(items, *known.RELATIONS)[0]) else items
+        items = left if items and read_symbol(left := split_at(items, *known.RELATIONS)[0], 0) else items
         if items is None:
             parts[str(number)] = value if value.isdigit() else str(_NUMBERS.index(value))
         elif items and not has_relation(items):
