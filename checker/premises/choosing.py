@@ -11,19 +11,20 @@ from checker.proof.facts import Fact, bound_in
 from checker.proof.flatten import atoms_of
 from checker.proof.identity import identity
 from checker.proof.premises import Offer, Suggested, facts_of
-from checker.proof.relevance import about_bound_terms, instances, names_in
+from checker.proof.relevance import about_bound_terms, definitions_in_sums, instances, names_in
 from checker.proof.steps import with_facts
 from checker.repair.likely import has_law
 from checker.search.decide import decide
 from checker.search.limits import countdown, is_accepted
 from checker.search.outcome import Decided
 from checker.search.theories import decide_structured
-from checker.terms import ONE, RELATIONS, ZERO, Sequent, Term, conjuncts, is_structured, subterms
+from checker.terms import BINDERS, ONE, RELATIONS, ZERO, Sequent, Term, conjuncts, is_structured, subterms
 from checker.terms.analysis import has_analysis
-from checker.terms.operators import SET_BINDERS
+from checker.terms.operators import ANALYSIS, OUTCOME_BINDERS, SET_BINDERS
 
 Chosen = tuple[int, ...]  # positions among the offers
 _PATIENCE = 3  # times the usual time, for a step that holds at every sample
+_LITTLE_HOPE = 0.15
 _MOST_FACTS = 10  # besides signs
 _MOST_ALONE = 6
 _LOOKS: Mapping[str, Look] = {"proved": "holds", "refuted": "fails", "undefined": "blind", "vacuous": "empty"}
@@ -55,14 +56,17 @@ class Chooser:
         return sequent
 
     def look(self, chosen: Chosen) -> Look:
-        return self._look(self.sequent(chosen)) if self.left() else "blind"
+        if not self.left():
+            return "blind"
+        _, found = self._found.get(self.sequent(chosen), (0.0, None))
+        return "fails" if found and found.judgement.verdict == "refuted" else self._look(self.sequent(chosen))
 
     def closer_look(self, chosen: Chosen) -> Look:
         """Where samples cannot follow, the search is asked."""
         look, sequent = self.look(chosen), self.sequent(chosen)
         if look != "blind" or not is_beyond_samples(sequent):
             return look
-        found = self._decided(chosen, min(self.left() / 2, self.seconds))
+        found = self._decided(chosen, min(self.left() / 2, self.seconds * self._hope(chosen)))
         return _LOOKS.get(found.judgement.verdict, "blind") if found else "blind"
 
     def is_sign(self, at: int) -> bool:
@@ -86,12 +90,35 @@ class Chooser:
 
     @cached_property
     def consistent(self) -> Chosen:
-        """The offers that bear on the goal, without those that contradict likelier ones."""
-        stated = tuple(at for at in self.relevant if not self._is_granted(at))
-        if self.look(self.relevant) != "empty":
-            return self.relevant
-        kept = self._admitted((), tuple(sorted(stated, key=lambda at: not self.is_sign(at))))
-        return self._relevant(sorted(self._admitted(kept, tuple(at for at in self.relevant if at not in stated))))
+        """The relevant offers, without those that contradict likelier ones."""
+        return self._consistent(self.relevant)
+
+    @cached_property
+    def light(self) -> Chosen:
+        return self._consistent(self._light)
+
+    def _consistent(self, offered: Chosen) -> Chosen:
+        if self.look(offered) != "empty":
+            return offered
+        order = sorted(offered, key=self._is_granted)
+        stated_signs = self._admitted((), tuple(at for at in order if self.is_sign(at) and not self._is_granted(at)))
+        signs = self._admitted(stated_signs, tuple(filter(self._is_granted, order)))
+        if self.look(kept := self._relevant(at for at in offered if at in signs or not self.is_sign(at))) != "empty":
+            return kept
+        left = countdown(self.seconds)  # looks at many facts are slow
+        kept = self._admitted(stated_signs, tuple(at for at in order if at in kept and not self.is_sign(at)), left)
+        granted = [at for at in self._relevant(sorted({*kept, *signs})) if at not in kept]
+        granted.sort(key=lambda at: (at not in self.signs, not self._is_plain_sign(at)))
+        return self._relevant(sorted(self._admitted(kept, tuple(granted), countdown(self.seconds / 2))))
+
+    @cached_property
+    def _light(self) -> Chosen:
+        """The relevant offers that bring in no kind of operator, such as a sum or a mean, that the goal lacks."""
+        assert self.step.obligation
+        own = {each.op for each in subterms(self.step.obligation.goal.body)}
+        heavy = (BINDERS | OUTCOME_BINDERS | ANALYSIS) - own
+        parts = {at: subterms(*(each.body for each in self.facts([at]))) for at in self.relevant}
+        return self._relevant(at for at in self.relevant if not any(each.op in heavy for each in parts[at]))
 
     def proof(self) -> tuple[Chosen, Evidence] | None:
         """From as few of the offers as can be found."""
@@ -104,16 +131,20 @@ class Chooser:
             order = sorted(enough, key=lambda at: not self.is_sign(at) or self._is_granted(at))
             fewest = () if is_blind else self._fewest((), tuple(order), is_new=True)
             # Samples seldom find an empty sum or a divisor that is 0, so the proof may need signs that they did not.
-            unseen = (at for at in enough if self._is_plain_sign(at) or self._is_regularity(at))
+            unseen = (at for at in enough if self._is_plain_sign(at) or self._is_regularity(at) or self._is_size(at))
             plain = self._relevant(sorted({*fewest, *unseen}))
-            attempts = [enough] if is_blind else [(*fewest, *plain), (*fewest, *filter(self.is_sign, enough)), enough]
-            for chosen in dict.fromkeys(tuple(sorted(set(each))) for each in attempts):
+            free = (at for at in enough if self.is_sign(at) or any(self._is_twin(at, each) for each in fewest))
+            signed = (*fewest, *self._relevant(sorted({*fewest, *free})))
+            attempts = [enough] if is_blind else [(*fewest, *plain), signed, enough]
+            distinct = list(dict.fromkeys(tuple(sorted(set(each))) for each in attempts))
+            for chosen in distinct:
                 start = self.left()
-                share = 0.4 if is_blind and not is_hasty else 0.8
-                found = self._decided(chosen, min(start * share, self.seconds * (1 if is_hasty else _PATIENCE)))
+                patience = 1 if chosen is distinct[0] and distinct[1:] else _PATIENCE
+                seconds = self.seconds * (self._hope(chosen) * (1 if is_hasty else 2) if is_blind else patience)
+                found = self._decided(chosen, min(start * (0.4 if is_blind and not is_hasty else 0.8), seconds))
                 if evidence := self._evidence(found):
                     return self._trimmed(chosen, evidence, fewest, start - self.left())
-                if found is None and not is_blind:
+                if found is None and not is_blind and patience > 1:
                     return None  # it is not false, only hard
                 if found and found.judgement.verdict == "refuted" and all(map(self.is_sign, enough)):
                     break  # the samples missed that a fact is needed
@@ -126,13 +157,13 @@ class Chooser:
             yield from (each for each in dict.fromkeys([derived[:1], derived]) if self.look(each) != "fails")
         if self.look(self.signs) == "holds":
             yield self.signs
+        if self._light != self.relevant and (look := self.look(self._light)) in ("holds", "empty"):
+            yield from self._alone(self._light)
+            if self.look(self.light) == "holds":
+                yield self.light
         if (look := self.look(self.relevant)) == "fails":
             return
-        facts = [at for at in self.relevant if not self.is_sign(at)]
-        for at in facts[:_MOST_ALONE] if facts[1:] else ():
-            chosen = self._relevant(sorted([*filter(self.is_sign, self.relevant), at]))
-            if at in chosen and self.left() and self.look(chosen) == "holds":
-                yield chosen
+        yield from self._alone(self.relevant)
         if look == "blind" and self.look(self.signs) == "blind":
             yield tuple(filter(self._is_plain_sign, self.signs))
         if is_beyond_samples(self.sequent(())) and self.look(self.consistent) == "blind":
@@ -142,6 +173,31 @@ class Chooser:
         if self.left() and self.consistent != self.signs and self.look(self.consistent) in ("holds", "blind"):
             yield self.consistent
 
+    def _alone(self, offered: Chosen) -> Iterator[Chosen]:
+        """Signs and one fact. Those that bring in least come first."""
+        assert self.step.obligation
+        own, facts = _subjects(self.step.obligation.goal), [at for at in offered if not self.is_sign(at)]
+        facts.sort(key=lambda at: any(_needs(each) - own for each in self.facts([at])))
+        for at in facts[:_MOST_ALONE] if facts[1:] else ():
+            chosen = self._relevant(sorted([*filter(self.is_sign, offered), at]))
+            if at in chosen and self.left() and self.look(chosen) == "holds":
+                yield chosen
+
+    def _hope(self, chosen: Chosen) -> float:
+        """The share of its time that a step deserves, where samples cannot tell.
+
+        It has little chance if only one side has some function, and no fact speaks of that.
+        """
+        assert self.step.obligation
+        goal, facts = self.step.obligation.goal.body, self.step.obligation.facts[1:]
+        if goal.op not in RELATIONS or not self.step.surveyed:
+            return 1.0
+        left, right = ({atom.name for atom in atoms_of(side)} for side in goal.args)
+        telling = (at for at in chosen if not self._is_granted(at) and not self._is_existence(at))
+        unexplained = (left ^ right).difference(*map(names_in, (*facts, *self.facts(telling))))
+        failures = sum(found is None for _, found in self._found.values())
+        return (_LITTLE_HOPE if unexplained else 1.0) / (1 + failures)
+
     def _applies(self, at: int) -> bool:
         """A general law must have an instance that speaks of the goal's terms."""
         facts, owed = self.facts([at]), self.step.obligation
@@ -150,8 +206,13 @@ class Chooser:
             return True
         goal = owed.goal.body
         valued = set(subterms(goal))
-        defined = [it.body for it in self.facts(range(len(self.offers))) if it.is_plain and it.body.op == "=="]
+        equations = [each for each in self.facts(range(len(self.offers))) if each.body.op == "=="]
+        defined = [each.body for each in equations if each.is_plain]
         given = [each for each in defined if each.args[0] in valued or atoms_of(each.args[0])][:_MOST_FACTS]
+        stated = (at for at in range(len(self.offers)) if not self.is_sign(at))
+        bounds = (each for each in self.facts(stated) if each.is_plain and each.body.op != "==")
+        given += [each.body for each in bounds if names_in(each) <= names_in(owed.goal)][:_MOST_ALONE]
+        given += definitions_in_sums(equations, goal)
         return bool(about_bound_terms(facts, goal) or instances(facts, goal, given, owed.opaques, valued))
 
     def _is_granted(self, at: int) -> bool:
@@ -167,6 +228,23 @@ class Chooser:
         facts = self.facts([at])
         is_lower = all(it.is_plain and it.body.op in (">", ">=") and it.body.args[1] in (ZERO, ONE) for it in facts)
         return self._is_existence(at) or (self.is_sign(at) and (is_lower or not self._is_granted(at)))
+
+    def _is_twin(self, one: int, other: int) -> bool:
+        """Whether they are laws of one property."""
+        first, second = self.offers[one], self.offers[other]
+        return (
+            isinstance(first, Suggested) and isinstance(second, Suggested) and first.premises[0] == second.premises[0]
+        )
+
+    def _is_size(self, at: int) -> bool:
+        """Whether it compares the limits of the goal's sums, of which samples try only a few."""
+        assert self.step.obligation
+        sums = (each for each in subterms(self.step.obligation.goal.body) if each.op in BINDERS)
+        sizes = {name for each in sums for limit in each.args[2:] for name in limit.variables}
+        facts = self.facts([at])
+        return not self._is_granted(at) and all(
+            it.is_plain and names_in(it) <= sizes and it.body.size < 8 for it in facts
+        )
 
     def _is_existence(self, at: int) -> bool:
         """That a set is finite or not empty, or that a supremum is finite. No finite model shows the need of these."""
@@ -188,24 +266,26 @@ class Chooser:
     def _trimmed(self, chosen: Chosen, evidence: Evidence, needed: Chosen, took: float) -> tuple[Chosen, Evidence]:
         """Without those that the proof does not use, or that a quick proof can do without."""
         spare = [each for each in chosen[::-1] if each not in needed]
-        for dropped in (spare, *([each] for each in spare)) if spare else ():
+        for dropped in (spare, *([each] for each in (*spare, *needed[::-1]))):
             others = tuple(each for each in chosen if each not in dropped)
             if others == chosen or not self.left():
                 continue
             if is_accepted(self.sequent(others), evidence):
                 chosen = others
-            elif took < self.seconds / 4 and self.look(others) != "fails":
-                again = self._evidence(self._decided(others, min(self.left(), 2 * took + 0.05)))
+            elif took < self.seconds / 2 and self.look(others) != "fails":
+                again = self._evidence(self._decided(others, min(self.left(), 4 * took + 0.1)))
                 chosen, evidence = (others, again) if again else (chosen, evidence)
         return chosen, evidence
 
-    def _admitted(self, kept: Chosen, candidates: Chosen) -> Chosen:
+    def _admitted(self, kept: Chosen, candidates: Chosen, left: Callable[[], float] = lambda: 1.0) -> Chosen:
+        if not left():
+            return kept
         if self.step.is_absurd or not candidates or self.look((*kept, *candidates)) != "empty":
             return (*kept, *candidates)
         if len(candidates) == 1:
             return kept
         half = len(candidates) // 2
-        return self._admitted(self._admitted(kept, candidates[:half]), candidates[half:])
+        return self._admitted(self._admitted(kept, candidates[:half], left), candidates[half:], left)
 
     def _fewest(self, kept: Chosen, candidates: Chosen, *, is_new: bool) -> Chosen:
         """Of the candidates, which suffice together with `kept`. This is Junker's QuickXplain."""
@@ -224,9 +304,17 @@ class Chooser:
         known = frozenset().union(*map(_subjects, self.step.obligation.facts))
         subjects = {at: frozenset().union(*map(_subjects, self.facts([at]))) for at in chosen}
         needs = {at: frozenset().union(*map(_needs, self.facts([at]))) for at in chosen}
+        repeated = {name for name, count in Counter(atom.name for atom in atoms_of(goal.body)).items() if count > 1}
+        for at in chosen:  # what a definition brings in may cancel between two of its uses
+            defined = {it.body.args[0].name for it in self.facts([at]) if it.bound and it.body.op == "=="}
+            needs[at] = frozenset(defined & repeated) or needs[at]
+            bounded = {it.body.args[0] for it in self.facts([at]) if _bounds_its_name(it)}
+            needs[at] = frozenset(bounded & goal.body.variables if goal.body.op != "==" else ()) or needs[at]
         facts, size = [at for at in chosen if not self.is_sign(at)], -1
         laws = {name for each in self.facts(facts) if each.bound for name in names_in(each)}
-        values = (atom for each in self.facts(facts) if each.body.op == "==" for atom in atoms_of(each.body))
+        values = (
+            atom for each in self.facts(facts) if each.body.op == "==" or each.is_plain for atom in atoms_of(each.body)
+        )
         known |= {identity(atom) for atom in values if atom.name in laws}  # a law links it to the goal's values
         while size != len(facts):
             size, counts = len(facts), Counter(each for at in facts for each in subjects[at])
@@ -237,13 +325,21 @@ class Chooser:
             new = [at for at in facts if at not in tied and needs[at] & reached]
             tied += sorted(new, key=lambda at: (len(needs[at] - reached), -len(needs[at] & own)))
             reached.update(*(subjects[at] for at in tied[:_MOST_FACTS]))
-        signs = [at for at in chosen if self.is_sign(at) and needs[at] <= reached | known]
+        signs = [
+            at for at in filter(self.is_sign, chosen) if any(_needs(it) <= reached | known for it in self.facts([at]))
+        ]
         return tuple(sorted([*tied[:_MOST_FACTS], *signs]))
 
 
 def _unguarded(fact: Fact) -> Fact:
     """Without the set or the range that it holds on."""
     return Fact(fact.body, fact.bound)
+
+
+def _bounds_its_name(fact: Fact) -> bool:
+    """As c = exp(u) does, whatever u is."""
+    is_plain = fact.is_plain and fact.body.op == "==" and not atoms_of(fact.body)
+    return is_plain and any(each.op in ("exp", "**", "Abs", "norm") for each in subterms(fact.body.args[1]))
 
 
 def _is_value_of_sum(fact: Term) -> bool:

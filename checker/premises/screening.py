@@ -1,6 +1,7 @@
 """A look at a step in floating point, which is far cheaper than a proof or an exact counterexample."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
@@ -8,22 +9,53 @@ import numpy as np
 
 from checker.premises.calculus import is_arithmetic, without_calculus
 from checker.repair.likely import has_law, with_likely_values
-from checker.repair.sampling.samples import fails_at
-from checker.search.floats import truth
+from checker.repair.sampling.samples import fails_at, margin
+from checker.search.floats import Mask, Points, truth
 from checker.search.refute.candidates import only, ways_to_fail
 from checker.search.sampling import admitted_points
-from checker.search.theories.models import roomy_trials
-from checker.terms import ZERO, Sequent, Term, all_of, conjuncts, is_structured, make, num, rebuild, subterms
+from checker.search.theories.models import is_scalar, roomy_trials
+from checker.terms import (
+    BINDERS,
+    ZERO,
+    Sequent,
+    Term,
+    all_of,
+    conjuncts,
+    is_structured,
+    make,
+    num,
+    rebuild,
+    subterms,
+    variables_of,
+)
 from checker.terms.analysis import is_analytic
 from checker.terms.matrices import is_about_matrices
 
 # "empty": no point meets the hypotheses. "blind": there is no sampling it.
 Look = Literal["fails", "holds", "empty", "blind"]
 _POINTS = 160
-_MODELS = 2
+_MODELS, _MOST_MODELS = 2, 6  # that have points, and that are tried
+_ROUNDING = 1e-6  # against the size of the terms
+_SECONDS = 0.25  # after which no further model is begun: most that take longer are too large to sample
 
 
 def look_at(sequent: Sequent) -> Look:
+    return "empty" if is_structured(sequent) and _is_absurd(sequent) else _look_at(sequent)
+
+
+def _is_absurd(sequent: Sequent) -> bool:
+    """Whether no point meets its inequalities between plain numbers. There is then no model to sample."""
+    plain = tuple(each for each in sequent.hypotheses if each.op != "==" and is_scalar(each))
+    return _has_no_point(plain) if plain[1:] else False
+
+
+@lru_cache(maxsize=1000)
+def _has_no_point(conditions: tuple[Term, ...]) -> bool:
+    variables = variables_of(*conditions)
+    return bool(variables) and not len(admitted_points(variables, conditions, _POINTS // 4, plans=3)[variables[0]])
+
+
+def _look_at(sequent: Sequent) -> Look:
     if is_about_matrices(sequent):
         return "blind"
     if is_analytic(sequent):
@@ -34,6 +66,8 @@ def look_at(sequent: Sequent) -> Look:
         looks.append(_look(each))
         if looks[-1] == "fails":
             return "fails"
+        if looks.count("holds") == _MODELS:
+            break
     if "holds" not in looks and any(map(has_law, sequent.hypotheses)):
         lawless = tuple(each for each in sequent.hypotheses if not has_law(each))
         return "holds" if look_at(Sequent(sequent.variables, lawless, sequent.goal)) == "holds" else "blind"
@@ -62,22 +96,27 @@ def stand_ins(sequent: Sequent) -> Iterator[Sequent]:
         return iter([sequent])
     if is_beyond_samples(sequent):
         return iter(())
-    return (each.question for each in islice(roomy_trials(with_short_ranges(sequent)), _MODELS))
+    trials = roomy_trials(with_short_ranges(sequent), _SECONDS)
+    if any(each.op.startswith("independent") for each in subterms(*sequent.hypotheses)):
+        trials = (each for each in trials if each.shape.outcomes != 2)  # there nothing makes them independent
+    return (each.question for each in islice(trials, _MOST_MODELS))
 
 
 def with_short_ranges(sequent: Sequent) -> Sequent:
     """What holds at every index is asked only of the first few, as a model has no more."""
-    return Sequent(sequent.variables, tuple(map(_shortened, sequent.hypotheses)), sequent.goal)
+    is_from_zero = any(each.op in BINDERS and each.args[2:3] == (ZERO,) for each in subterms(sequent.goal))
+    hypotheses = tuple(_shortened(each, 0 if is_from_zero else 1) for each in sequent.hypotheses)
+    return Sequent(sequent.variables, hypotheses, sequent.goal)
 
 
-def _shortened(statement: Term) -> Term:
+def _shortened(statement: Term, first: int) -> Term:
     if statement.op != "forall":
         return statement
     body, index, *limits = statement.args
     is_plain = all(each.name or index not in each.args for each in subterms(body))
     if index.op == "int" and not limits and not is_plain:
-        return make("forall", _shortened(body), index, num(1), num(3))
-    return rebuild(statement, [_shortened(body), index, *limits])
+        return make("forall", _shortened(body, first), index, num(first), num(3))
+    return rebuild(statement, [_shortened(body, first), index, *limits])
 
 
 def _fixed(hypotheses: Sequence[Term]) -> set[Term]:
@@ -88,6 +127,17 @@ def _fixed(hypotheses: Sequence[Term]) -> set[Term]:
         is_zero = ZERO in each.args and all(it.op != "/" for it in subterms(each))
         fixed |= each.variables if is_zero or len(each.variables - fixed) == 1 else set()
     return fixed
+
+
+def _fails(sequent: Sequent, points: Points) -> Mask:
+    """A point meets an equation only up to rounding, so there a step must fail by more than that."""
+    failing = fails_at(sequent.goal, points, {})
+    is_rounded = any(each.op == "==" and each.args[0] is not each.args[1] for each in sequent.hypotheses)
+    if not is_rounded or not failing.any():
+        return failing
+    with np.errstate(all="ignore"):
+        clear: Mask = failing & ~(abs(margin(sequent.goal, points, {})) < _ROUNDING)
+    return clear
 
 
 def _look(sequent: Sequent) -> Look:
@@ -101,13 +151,13 @@ def _look(sequent: Sequent) -> Look:
             points, congruences = admitted_points(variables, hypotheses, _POINTS, plans=3), []
     if variables and not len(points[variables[0]]):
         return "empty"
-    if fails_at(goal, points, {}).any():
+    if _fails(sequent, points).any():
         return "fails"
     if any(len(np.unique(points[each])) < 2 for each in goal.variables - _fixed(hypotheses)):
         return "empty"  # the hypotheses squeeze it to one value, which would make any step trivial
     for way in (each for each in ways_to_fail(goal)[:1] if variables and each and each[0].op != "!="):
         others = (*(each for each in hypotheses if each not in congruences), *way)
         aimed = admitted_points(variables, others, _POINTS // 4, seed=1, plans=2)
-        if len(aimed[variables[0]]) and (fails_at(goal, aimed, {}) & truth(all_of(congruences), aimed, {})[0]).any():
+        if len(aimed[variables[0]]) and (_fails(sequent, aimed) & truth(all_of(congruences), aimed, {})[0]).any():
             return "fails"
     return "holds"

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
 from checker.premises.choosing import Chooser, Chosen, decided
@@ -30,19 +31,21 @@ _TIGHT = "it fails under all that the text gives, and one small edit makes it fo
 
 def slip_in(chooser: Chooser, around: Around) -> Diagnosis | None:
     """The evidence and the proved edit, if there is any."""
-    chosen, said = chooser.consistent, around.surroundings
+    said = around.surroundings
+    if said.is_off or chooser.step.is_absurd or not chooser.step.spans or not chooser.left():
+        return None
+    chosen = _sampled(chooser)
     step = chooser.posed(chosen)
-    if said.is_off or step.is_absurd or not step.spans or chooser.look(chosen) == "holds" or not chooser.left():
+    if chooser.look(chosen) == "holds" or not chooser.left():
         return None
     if is_beyond_samples(chooser.sequent(chosen)) and chooser.closer_look(chosen) != "fails":
         return None
-    if narrowed := _narrowed(chooser, chosen, said.missing_signs):
-        return narrowed
+    if lacking := _lacking_sign(chooser, chosen, said.missing_signs):
+        return lacking
     signs = chooser.signs
-    others = [Chooser(each, chooser.offers, chooser.seconds, chooser.left()) for each in around.neighbours]
+    neighbours = cache(lambda: tuple(filter(None, (_neighbour(each, chooser) for each in around.neighbours))))
     for facts in (each for each in dict.fromkeys([signs, chosen]) if _is_closed(chooser, each)):
-        neighbours = tuple(filter(None, map(_neighbour, others)))
-        case = Case(_plain(chooser.posed(facts)), around.sources, neighbours)
+        case = Case(_plain(chooser.posed(facts)), around.sources, neighbours())
         edits = likely_edits(case, min(chooser.left(), 2 * chooser.seconds), _MOST_COST)
         small = [each for each in edits if each[0].change and each[0].change.cost <= _MOST_COST][: 4 * _MOST_TRIED]
         for edit, sequent, evidence in islice(_with_evidence(small, chooser, facts, case, said), _MOST_TRIED):
@@ -56,24 +59,38 @@ def slip_in(chooser: Chooser, around: Around) -> Diagnosis | None:
     return None
 
 
-def _is_proved(sequent: Sequent, chooser: Chooser) -> bool:
+def _sampled(chooser: Chooser) -> Chosen:
+    """All that the text gives, unless facts of another kind than the step keep samples from following it."""
+    is_hidden = chooser.look(chooser.consistent) == "blind" and chooser.look(chooser.light) == "fails"
+    return chooser.light if is_hidden else chooser.consistent
+
+
+def _is_proved(sequent: Sequent, chooser: Chooser, patience: float = 2) -> bool:
     sequent = replace(sequent, variables=variables_of(*sequent.variables, sequent.goal))
-    found = decided(sequent, min(chooser.left(), 2 * chooser.seconds), is_likely=True) if chooser.left() else None
+    found = (
+        decided(sequent, min(chooser.left(), patience * chooser.seconds), is_likely=True) if chooser.left() else None
+    )
     return found is not None and found.judgement.verdict == "proved"
 
 
-def _neighbour(other: Chooser) -> Neighbour | None:
+def _neighbour(step: Step, chooser: Chooser) -> Neighbour | None:
     """None if it fails for want of facts, as it then says nothing of an edit."""
-    look = other.closer_look(other.consistent)
-    is_telling = look == "holds" or (look == "fails" and _is_closed(other, other.consistent))
-    return Neighbour(_plain(other.posed(other.consistent)), look == "fails") if is_telling else None
+    other = Chooser(step, chooser.offers, chooser.seconds / 2, chooser.left() / 3)
+    chosen = other.signs if other.look(other.signs) == "holds" else _sampled(other)
+    look = other.closer_look(chosen)
+    is_telling = look == "holds" or (look == "fails" and _is_closed(other, chosen))
+    return Neighbour(_plain(other.posed(chosen)), look == "fails") if is_telling else None
 
 
 def _mends(edit: Candidate, case: Case, chooser: Chooser) -> bool:
-    """Whether a neighbour that fails is proved after the same edit."""
+    """Whether a neighbour that fails holds after the same edit: at its samples if it has some, or else by proof."""
     assert edit.appraisal and edit.change
     mended = (each.step for each in case.neighbours if each.step.id in edit.appraisal.mends)
-    return any(_is_proved(Editor(each).edited(edit.change.edits), chooser) for each in mended)
+    for sequent in (Editor(each).edited(edit.change.edits) for each in mended):
+        look = look_at(replace(sequent, variables=variables_of(*sequent.variables, sequent.goal)))
+        if look == "holds" or (look != "fails" and _is_proved(sequent, chooser, patience=0.7)):
+            return True
+    return False
 
 
 def _plain(step: Step) -> Step:
@@ -87,7 +104,7 @@ def _plain(step: Step) -> Step:
     return replace(step, obligation=None, sequent=sequent)
 
 
-def _narrowed(chooser: Chooser, chosen: Chosen, signs: Sequence[Suggested]) -> Diagnosis | None:
+def _lacking_sign(chooser: Chooser, chosen: Chosen, signs: Sequence[Suggested]) -> Diagnosis | None:
     for sign in signs if chooser.look(chosen) == "fails" else ():
         sequent = with_facts(chooser.step, (*chooser.facts(chosen), *sign.facts)).sequent
         found = decided(sequent, chooser.seconds) if sequent and look_at(sequent) == "holds" else None
@@ -184,13 +201,16 @@ def _symbols(*terms: Term) -> set[Term | str]:
 
 def _is_beyond_saving(chooser: Chooser, mended: Sequent, said: Surroundings) -> bool:
     """Whether an inequality fails at the usual sizes: everywhere, or just where the text's own facts bind."""
-    usual = with_facts(chooser.step, (*chooser.facts(chooser.consistent), *facts_of(said.usual))).sequent
+    usual = with_facts(chooser.step, (*chooser.facts(_sampled(chooser)), *facts_of(said.usual))).sequent
     assert usual
-    if look_at(usual) not in ("fails", "blind"):
+    if (look := look_at(usual)) == "holds":  # samples may be too thin to tell
+        found = decided(usual, min(chooser.left(), chooser.seconds / 2))
+        look = "fails" if found and found.judgement.verdict == "refuted" else look
+    if look not in ("fails", "blind"):
         return False
     if share_failing(usual) >= _EVERYWHERE:
         return True
-    offers = [(at, chooser.offers[at]) for at in chooser.consistent]
+    offers = [(at, chooser.offers[at]) for at in _sampled(chooser)]
     granted = chooser.sequent(tuple(at for at, it in offers if chooser.is_sign(at) and _is_positivity(it)))
     plain = tuple(each for each in mended.hypotheses if each in granted.hypotheses)
     return look_at(Sequent(mended.variables, plain, mended.goal)) == "fails"

@@ -9,7 +9,19 @@ from checker.proof.facts import Fact, Opaque, bound_in, is_scalar, is_total, is_
 from checker.proof.flatten import atoms_of
 from checker.proof.identity import identity
 from checker.proof.selection import MAX_INSTANCES, MAX_MATCHES, can_stand_for, instance_at
-from checker.terms import BINDERS, OUTCOME, ZERO, Term, conjuncts, is_condition, make, num, oriented, subterms
+from checker.terms import (
+    BINDERS,
+    OUTCOME,
+    ZERO,
+    Term,
+    conjuncts,
+    is_condition,
+    make,
+    num,
+    oriented,
+    substitute,
+    subterms,
+)
 from checker.terms.domains import partial_parts
 from checker.terms.operators import ANALYSIS, ARITHMETIC, SET_BINDERS
 
@@ -76,12 +88,13 @@ def instances(
     settled = {oriented(part) for each in given for part in conjuncts(each)}
     found: list[Term] = []
     ranges = _ranges(goal)
+    defined = definitions_in_sums(facts, goal)
     for is_first in (True, False):
-        terms = [goal, *given, *found]
+        terms = [goal, *given, *defined, *found]
         present, targets, bound = set(map(identity, atoms_of(*terms))), _anchors(*terms), bound_in(*terms)
         for fact in facts:
             patterns, made = _anchors(fact.body), {}
-            hidden = bound if _is_indexed(fact) else bound - ranges.keys()
+            hidden = bound if _is_indexed(fact) and len(fact.bound) < 2 else bound - ranges.keys()
             choices = [_values(each, patterns, targets, hidden, opaques, valued) for each in fact.bound]
             for values in islice(product(*choices), MAX_MATCHES):
                 vectors = [each for each in values if is_vector(each)]  # a law of two points says little of one
@@ -95,6 +108,18 @@ def instances(
         if not found:
             break
     return found
+
+
+def definitions_in_sums(facts: Sequence[Fact], goal: Term) -> list[Term]:
+    """What the equations for every index say of the terms of its sums. A law may be needed for their right sides."""
+    equations = (each for each in facts if each.body.op == "==" and len(each.bound) == 1 and _is_indexed(each))
+    found = (
+        substitute(each.body, {each.bound[0]: index})
+        for each in equations
+        for index in _ranges(goal)
+        if index not in bound_in(each.body)
+    )
+    return [each for each in found if each.args[0] in atoms_of(goal)]
 
 
 def _ranges(goal: Term) -> dict[Term, tuple[Term, ...]]:

@@ -12,12 +12,12 @@ from functools import cached_property
 
 from checker.proof.facts import Fact
 from checker.proof.relevance import names_in
-from checker.prose.evident import follows
 from checker.prose.leftovers import unknown_words
 from checker.prose.matching import instances_of
 from checker.prose.offers import read_at
 from checker.prose.passages import Mention, Passage
 from checker.prose.statements import Said, Statements, heads_in
+from checker.prose.transitivity import follows
 from checker.readers.latex.directives.properties import LAWS
 from checker.readers.latex.directives.verbs import Directive, items_of
 from checker.readers.latex.formula.forms import mentions, symbols_in

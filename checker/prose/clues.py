@@ -64,6 +64,8 @@ class Letters:
     compared: set[str] = field(default_factory=set)  # factors in the sides of an inequality
     shaped: set[str] = field(default_factory=set)  # stems that stand in a norm or an inner product
     randoms: set[str] = field(default_factory=set)  # by stem
+    combined: set[str] = field(default_factory=set)  # keys, of what is set equal to a combination of vectors
+    estimated: set[str] = field(default_factory=set)  # small letters that also stand under a hat
     measure: str = ""
     domains: Domains = field(default_factory=Domains)
     matrices: set[str] = field(default_factory=set)  # keys, by the algebra that they stand in
@@ -104,11 +106,14 @@ def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
         found.shaped |= {stem for trait, stem in clues if trait == "vector"}
         for link in (each.link for each in mention.relations if each.link.relation.text in _ORDERS):
             found.compared |= {*_scalar_factors(link.left), *_scalar_factors(link.right)}
+        found.estimated |= set(re.findall(r"\\(?:wide)?hat\{(\\[a-z]+|p)\}", spell(mention.items)))
         for own in symbols_in(mention.items):
             found.integers |= {key for slot in own.slots for key in mentions(slot) if key in _COUNTERS}
     found.measure = next((name for name, _ in measures.most_common() if name), "")
     found.domains = domains_of(passage)
+    found.combined = set(_combinations(passage, found.shaped - found.compared))
     found.randoms |= found.domains.lawful
+    found.estimated -= found.domains.lawful
     found.limits |= found.domains.counts
     fixed = found.limits | found.integers | _beside_averages(passage) | found.domains.fixed
     for symbols in averaged:
@@ -122,6 +127,18 @@ def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
         capitals = [own for own in values if own.stem.isupper()]
         found.randoms |= {own.stem for own in [*said, *likely] or capitals[:1] or values[:1]}
     return found
+
+
+def _combinations(passage: Passage, vectors: set[str]) -> Iterator[str]:
+    """As the z of z = (x + y)/2 is."""
+    for link in (each.link for mention in passage.mentions for each in mention.relations):
+        own, texts = lone_symbol(link.left), re.sub(r"\^\{(\*|\\star|\+)\}", "", spell(link.right))
+        is_linear = link.relation.text in ("=", ":=") and not re.search(
+            r"\^|,|\||[Vv]ert|\\cdot|(?<![a-z])[A-Zfgh]\(", texts
+        )
+        members = {each.stem for each in symbols_in(link.right)} & vectors
+        if own and own.stem.islower() and is_linear and len(members) > 1 and own.key not in vectors:
+            yield own.key
 
 
 def _scalar_factors(side: Items) -> Iterator[str]:
@@ -212,6 +229,8 @@ class Guesses:
             return "real"
         if symbol.key in self.letters.matrices:
             return "matrix"
+        if symbol.key in self.letters.combined:
+            return "vector"
         shaped: Sort = "vector" if symbol.head_name[0].islower() or symbol.stem == "\\Pi" else "matrix"
         if symbol.stem.startswith("\\mathbf") or "\\vec" in symbol.key:
             return shaped
@@ -250,7 +269,7 @@ class Guesses:
         return symbol.stem in self.letters.domains.events
 
     def is_random(self, symbol: Symbol) -> bool:
-        return symbol.stem in self.letters.randoms
+        return symbol.stem in self.letters.randoms and symbol.head not in self.letters.estimated
 
     def is_called(self, symbol: Symbol, *, nearby: bool = False) -> bool:
         return symbol.family in self.letters.called if nearby else self.shows("called", symbol.family)

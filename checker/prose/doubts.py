@@ -8,12 +8,12 @@ from checker.proof.premises import Premise
 from checker.proof.relevance import names_in
 from checker.prose.backing import unbacked
 from checker.prose.conventions import other_conventions, unusual_variances
-from checker.prose.evident import follows
 from checker.prose.overreach import heads_of, weakened
 from checker.prose.passages import Mention, Passage
 from checker.prose.roles import cue_of
 from checker.prose.statements import Statements, heads_in
 from checker.prose.surplus import outside_domains, surplus
+from checker.prose.transitivity import follows
 from checker.prose.usage import clues_from_prose
 from checker.prose.widening import ANY_AFTER, wider
 from checker.readers.latex.chains.asides import is_range

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from checker.display.latex import to_latex
-from checker.proof.facts import Fact, Misuse
+from checker.proof.facts import Fact, Misuse, bound_in
 from checker.proof.premises import Premise, Suggested
 from checker.proof.relevance import names_in
 from checker.prose.clues import Guesses
-from checker.prose.evident import follows
 from checker.prose.matching import Values, instances_of
 from checker.prose.statements import Said, is_a_name
+from checker.prose.transitivity import follows
 from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.forms import SEPARATORS, mentions, symbols_in
 from checker.readers.latex.formula.symbols import is_letter, lone_symbol
@@ -103,20 +103,42 @@ def for_all_values(site: Site, said: Said) -> Iterator[Suggested]:
     is_general = said.kind in ("definition", "standing")
     if said.mention.in_statement or said.unit is not site.unit:
         is_general |= bool(_FOR_ALL.search(said.mention.before + said.mention.after))
+    is_general |= said.kind == "hypothesis" and _is_only_summed(_parameters(said), site)
     letters = [each for each in _parameters(said) if each not in mentions([it for r in said.ranges for it in r])]
     is_ranged = said.relation is None and " for " in said.text
     if not letters or is_ranged or (said.relation and not is_general):
         return
-    over = ", ".join(letters)
     left, *others = split_at(said.items, "=", ":=")
     is_explicit = said.kind == "definition" and len(others) == 1 and is_a_name(left, others[0]) and not said.ranges
-    directive = f"{said.directive} for {over}"
-    if is_explicit:
-        directive = f"let {said.text}" + ("" if left[-1].is_fence(ROUND) else f" for {over}")
-    premise = Premise("text", f"{in_words(said.verb, said.text)} for all {over}", said.location, directive)
+    own = [_range_of(each, said) for each in letters]
     for law in said.laws:
-        ranges = (*(items_of(each) for each in letters), *said.ranges)
-        yield from offered(site, read_at(site, law, ranges), premise)
+        if read := read_at(site, law, (*map(items_of, own), *said.ranges)):
+            spellings = site.setting.lexicon.spellings
+            vectors = {spellings.get(it.name) for fact in read.facts for it in fact.bound if it.op == "vector"}
+            ranges = [f"{each} \\in \\mathbb{{R}}^d" if each in vectors else each for each in own]
+            directive = f"{said.directive} for {(', ' if ranges == letters else ' for ').join(ranges)}"
+            if is_explicit:
+                directive = f"let {said.text}" + ("" if left[-1].is_fence(ROUND) else f" for {', '.join(letters)}")
+            text = f"{in_words(said.verb, said.text)} for all {', '.join(own)}"
+            yield from offered(site, read, Premise("text", text, said.location, directive))
+
+
+def _range_of(letter: str, said: Said) -> str:
+    """A rule that gives x_k from x_{k-1} holds only after the first value, if the text gives that."""
+    own = lone_symbol(split_at(said.items, "=", ":=")[0])
+    if own and f"{own.head}_{{{letter}-1}}" in spell(said.items):
+        firsts = (lone_symbol(each.link.left) for each in said.unit.relations if each.link.relation.text in ("=", ":="))
+        starts = [spell(each.index) for each in firsts if each and each.head == own.head]
+        if numbers := [int(each) for each in starts if each in ("0", "1")]:
+            return f"{letter} = {min(numbers) + 1}, \\dots"
+    return letter
+
+
+def _is_only_summed(letters: Sequence[str], site: Site) -> bool:
+    """Whether the step has sums, and none of these letters outside them."""
+    spellings = site.setting.lexicon.spellings
+    free = {spellings.get(each.name) for each in site.goal.variables}
+    return bool(bound_in(site.goal)) and free.isdisjoint(letters)
 
 
 def _parameters(said: Said) -> list[str]:
@@ -124,9 +146,19 @@ def _parameters(said: Said) -> list[str]:
     left = split_at(said.items, *known.RELATIONS)[0]
     summed = {each.inner[0].text for each in said.items if each.text == "_" and "=" in spell(each.inner)}
     letters = [it.text for own in symbols_in(left) for slot in own.slots for it in slot if is_letter(it.text)]
-    if left[1:] and left[-1].is_fence(ROUND) and lone_symbol(left[:-1]) and said.relation:
-        letters += [spell(each) for each in split_at(left[-1].inner, *SEPARATORS) if is_letter(spell(each))]
-    return [each for each in dict.fromkeys(letters) if each not in summed and each not in ("e", "\\pi")][:3]
+    if (
+        left[1:]
+        and left[-1].is_fence(ROUND)
+        and lone_symbol(left[:-1])
+        and (said.relation or said.kind == "definition")
+    ):
+        given = (
+            mentions(said.items[len(left) :]) if said.kind == "definition" else mentions(left)
+        )  # f(x) = c is no rule
+        letters += [spell(each) for each in split_at(left[-1].inner, *SEPARATORS) if spell(each) in given]
+    letters = [each for each in letters if is_letter(each) and (said.verb == "assume" or each.islower())]
+    applied = set(re.findall(r"(\\[A-Za-z]+|[fghF])\(", spell(said.items[len(left) :])))  # as the f of D_f(x, y) is
+    return [each for each in dict.fromkeys(letters) if each not in {*summed, *applied, "e", "\\pi"}][:3]
 
 
 def by_matching(site: Site, said: Said, *, only_indices: bool) -> Iterator[tuple[Values, Suggested]]:

@@ -80,6 +80,11 @@ def passage_of(unit: Unit, paper: Paper) -> Passage:
     return Passage(words, mentions, statement_end, tuple(marks["reference"]), tuple(marks["label"]))
 
 
+def sentence_ends(words: str) -> list[int]:
+    """With 0 before them."""
+    return [0, *(end.end() for end in _SENTENCE_END.finditer(words)), len(words) + 1]
+
+
 def _mentions(
     words: str,
     places: Sequence[tuple[int, int, bool]],
@@ -91,7 +96,7 @@ def _mentions(
     relations: dict[int, list[Relation]] = {}
     for relation in unit.relations:
         relations.setdefault(relation.event, []).append(relation)
-    ends, sentence = [0, *(end.end() for end in _SENTENCE_END.finditer(words)), len(words) + 1], 0
+    ends, sentence = sentence_ends(words), 0
     for number, at, is_note in places:
         while ends[sentence + 1] <= at:
             sentence += 1

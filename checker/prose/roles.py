@@ -19,6 +19,7 @@ _LIMITS = r"if|when|whenever|for|provided|unless|as (?:soon|long) as|once|under"
 _QUALIFIES = r"where|with|such that|satisfying|here|subject to|parameters?|size|rate|at|on"
 _CONCLUDES = (
     r"then|we (?:\w+ )?(?:have|get|obtain|see|find|conclude|deduce|arrive)|one (?:has|gets)|it (?:holds|follows)"
+    r"|(?:it|they) (?:obeys?|satisf\w+)"
     r"|holds?|impl(?:y|ies)|gives?|yields?|shows?|hence|thus|therefore|so(?! that)|consequently|achieves?"
     r"|clearly|obviously|forces?"
     r"|(?<!if )(?<!if, )moreover"
@@ -26,6 +27,9 @@ _CONCLUDES = (
 _THERE_IS = re.compile(r"^(?!.*\b(suppos|assum|if\b)(?!.*\bthen\b)).*\bthere (is|are|exists?)\b.*\b(such that|with)\b")
 _NAMES = re.compile(r"\bthe (?:[a-z-]+ ){1,2}$")  # as in "the update ¤ satisfies"
 _OBEYS = re.compile(r" (?:satisf(?:y|ies)|obeys?)\b")
+_INTRODUCES = re.compile(r"\bthe (?:function|map|sequence|quantity|point) $|^the [a-z -]+ (?:is|are) $")
+_IF = re.compile(r"^if\b(?!.*\bthen\b)")
+_THEN = re.compile(r"(?!.*\bif\b.*\bthen\b).*\bthen\b")
 _CUE = re.compile(
     rf"\b(?:(?P<supposes>{_SUPPOSES})|(?P<limits>{_LIMITS})|(?P<qualifies>{_QUALIFIES})|(?P<concludes>{_CONCLUDES})"
     r"|(?P<explains>since|because|as|using|uses?d?|recall|by))\b"
@@ -45,6 +49,8 @@ def cue_of(mention: Mention) -> str:
         r"\b(then|we (have|get|obtain)|gives?|yields?)\b|ing\b[^,]*,[^¤]*$", mention.before
     ):
         return "supposes"
+    if mention.in_statement and _IF.search(mention.before) and _THEN.match(mention.after):
+        return "limits"
     cue = cues[-1] if cues else None
     if cue is None:
         return ""
@@ -87,6 +93,15 @@ def role_of(relation: Relation, mention: Mention, passage: Passage) -> Role | No
     )
     if is_end and re.fullmatch("given .*, ", mention.before) and not is_range(mention.items):
         return "claim"
+    has_later = any(each.relations for each in passage.mentions if each.in_statement and each.offset > mention.offset)
+    if (
+        mention.in_statement
+        and has_later
+        and relation.link.relation.text == "="
+        and not mention.is_display
+        and _INTRODUCES.search(mention.before)
+    ):
+        return "hypothesis"
     is_long = mention.is_display and len({each.location.line for each in mention.relations}) > 1
     if cue in ("supposes", "limits", "qualifies"):
         is_near = re.search(

@@ -32,7 +32,7 @@ from checker.readers.latex.translate.scopes import is_quantifier, ranges_of
 # An "aim" is announced before it is shown.
 Kind = Literal["standing", "hypothesis", "condition", "definition", "reason", "claim", "aim"]
 _STANDING = re.compile(
-    r"\b(throughout|always|henceforth|from now on"
+    r"\b(throughout|standing|always|henceforth|from now on"
     r"|in (what follows|the sequel|this (section|paper|note)))\b"
 )
 _ANNOUNCES = re.compile(
@@ -40,6 +40,8 @@ _ANNOUNCES = re.compile(
     r" (show|prove|establish|verify|check)|we claim|suffices|remains|goal is"
     r"|(want|wish|need)s?( that)?:? $)(?!.*[¤§])"
 )
+_ASSUMPTION = re.compile(r"(?i)(ass(um\w*)?|asm|hypothesis|condition)\*?")
+_RESTRICTS = re.compile(r" (that|with|whose|of|having)\b")
 _DEFINES = re.compile(r"\b(define[ds]?|denot\w+|given by|update\w*|iterat\w+|recur\w+|rule)\b[^¤§]*$")
 
 
@@ -117,8 +119,22 @@ class Statements:
             worded = [it for each in sentences_of(passage) for it in worded_in(each, passage)]
             worded += (it for each in passage.mentions for it in values_of_function(each))
             found += filter(None, (self._worded(each, unit) for each in worded))
+            found = [
+                replace(it, kind="standing") if it.mention.event in self._assumed and it.kind != "definition" else it
+                for it in found
+            ]
             self._said[unit] = sorted(found, key=lambda each: each.mention.event)
         return self._said[unit]
+
+    @cached_property
+    def _assumed(self) -> set[int]:
+        """The events within an environment such as `assumption`."""
+        found, start = set[int](), None
+        for number, event in enumerate(self.paper.events):
+            if event.kind in ("begin", "end") and _ASSUMPTION.fullmatch(event.text):
+                found |= set(range(start, number) if start and event.kind == "end" else ())
+                start = number
+        return found
 
     @cached_property
     def by_head(self) -> Mapping[str, Sequence[Said]]:
@@ -194,11 +210,13 @@ class Statements:
             return None
         passage = self.passages[unit]
         is_opening = not cue_of(mention) and any(
-            each.in_statement and each.sentence > mention.sentence for each in passage.mentions
+            each.in_statement
+            and (each.sentence > mention.sentence or (each.offset > mention.offset and _RESTRICTS.match(mention.after)))
+            for each in passage.mentions
         )
         kind: Kind = "claim" if mention.in_statement else "aim" if _ANNOUNCES.search(mention.before) else "reason"
         if worded.is_attribute or is_opening or cue_of(mention) in ("supposes", "limits", "qualifies"):
-            kind = _supposed(mention, unit)
+            kind = "definition" if worded.is_definition else _supposed(mention, unit)
         place = self.paper.project.span(as_typed(self.paper.events[mention.event].token))
         return Said(items, (), text, kind, mention, unit, place, verb=verb)
 

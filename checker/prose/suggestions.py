@@ -28,6 +28,7 @@ from checker.terms.analysis import has_analysis
 _MOST_STATED = 20  # of the unit and of what it refers to
 _LOOKS_BACK = 60  # among the statements of other units, for each symbol
 _MOST_RECALLED = 6  # results of other units that nothing refers to
+_RANGES_LAST = 600  # formulas and runs of words, after which a letter is likely to mean something else
 _REACH = 1500  # characters after which a condition is taken to be over
 
 
@@ -144,6 +145,11 @@ class _Step:
             seen = {_topic(each, head) for each in near if not each.is_value}
             for said in self._earlier(head):
                 topic = _topic(said, head)
+                if (
+                    topic.startswith(("range", "bound", "assumption"))
+                    and self.mention.event - said.mention.event > _RANGES_LAST
+                ):
+                    topic = ""
                 if said.kind == "standing" or (topic and topic not in seen and said.kind not in ("condition", "aim")):
                     seen.add(topic)
                     yield said
@@ -197,13 +203,16 @@ class _Step:
         for said in sorted(own, key=self._distance)[:_MOST_STATED]:
             is_goal = said.kind == "aim" or (said.kind == "claim" and said.mention.in_statement)
             if is_goal and is_induction and not self.mention.in_statement:
-                found = by_matching(site, said, only_indices=True)
-                yield from (each for values, each in found if any(map(self._is_below_step, values.values())))
-                indices = (it for each in as_stated(site, said) for it in subterms(*(f.body for f in each.facts)))
-                if any(each.op == "int" and self._is_below_step(each) for each in indices):
-                    yield from as_stated(site, said)
+                yield from self._induction_hypotheses(replace(said, ranges=()))
             elif not is_goal and said.kind != "definition" and self._is_earlier(said):
                 yield from (each for _, each in by_matching(site, said, only_indices=True))
+
+    def _induction_hypotheses(self, conclusion: Said) -> Iterator[Suggested]:
+        found = by_matching(self.site, conclusion, only_indices=True)
+        yield from (each for values, each in found if any(map(self._is_below_step, values.values())))
+        for each in as_stated(self.site, conclusion):
+            if any(it.op == "int" and self._is_below_step(it) for it in subterms(*(fact.body for fact in each.facts))):
+                yield replace(each, premises=(replace(each.premises[0], directive=""), *each.premises[1:]))
 
     def _is_below_step(self, index: Term) -> bool:
         """Whether the step also speaks of the next index, as the step of an induction does."""
@@ -228,11 +237,14 @@ def _topic(said: Said, head: str) -> str:
     is_first = head in heads_in(said.items[:1])
     if said.kind == "definition":
         own = next(symbols_in(said.items), None)
-        return f"definition {own.pattern}" if own and is_first and not said.is_value else ""
+        is_power = [each.text for each in said.items[1:3]] == ["^", "="] and not mentions(said.items[2:])
+        return f"definition {own.pattern}" if own and is_first and not said.is_value and not is_power else ""
     if said.kind == "claim" and said.relation:
         return ""
     if said.verb != "assume":
         return f"{said.verb} {',' in said.text}" if is_first else ""
+    if said.relation is None and said.unit.fallback == "text" and said.heads != {head}:
+        return f"assumption {said.text}"
     is_supposed = said.unit.fallback == "text" and said.kind in ("hypothesis", "reason") and len(said.items) < 8
     if is_supposed and len(said.heads) > 1 and any(item.text in ("<", ">", "\\le", "\\ge") for item in said.items):
         return f"bound {sorted(said.heads)}"

@@ -12,9 +12,9 @@ from checker.proof.facts import Fact, bound_in
 from checker.proof.identity import identity
 from checker.proof.premises import Premise, Suggested, facts_of
 from checker.prose.deviations import Known, Piece, mean_of, pieces_of, summed, threshold_of, times, vanishes
-from checker.prose.evident import follows
 from checker.prose.offers import read_at
 from checker.prose.passages import Mention, Passage
+from checker.prose.transitivity import follows
 from checker.prose.wordings import Family, family_of
 from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.layout.items import Unread, lists_in, spell, split_at

@@ -45,7 +45,7 @@ INNER_PRODUCT, OTHER_NORM = "inner product", "norm with a subscript"
 _ARITHMETIC = known.SIGNS | known.TIMES | {*known.COMPARISONS, *known.FUNCTIONS, "/", "!", NUMBER, "\\frac", "\\sqrt"}
 _SET_OPERATORS = known.commands("subset subseteq supset supseteq cup cap setminus")
 _NOUNS: dict[str, Trait] = {
-    "functions?|map|mapping|polynomial|measure": "called",
+    "functions?|map|mapping|polynomial|measure|projection|contraction": "called",
     "matrix|matrices|(?:eigen)?vectors?|operators?|tensors?|quaternions?|octonions?|[a-z]+morphisms?|permutations?"
     "|(?:linear|bounded) (?:maps?|transformations?)|rotations?|(?:differential|[a-z0-9¤]-) ?forms?"
     "|hermitian|self-adjoint|unitary|symmetric|(?:semi-?)?definite|ordinals?|cardinals?": "vector",
@@ -124,6 +124,8 @@ def clues_in(items: Items, *, arithmetic: bool = False) -> Iterator[Clue]:
             yield "form", "^T"
         elif item.text in ("\\log", "\\ln") and _begins_with_e(items[after_scripts(items, index + 1) :][:1]):
             yield "base", "e"
+        elif item.text == "\\nabla" and (of := read_symbol(items, index + 1)) and text_at(items, of.end) == FENCE:
+            yield from _vectors(list(items[of.end].inner) if lone_symbol(items[of.end].inner) else [])
         elif item.text == "\\frac":
             yield from _divisors(item.args[1])
         elif item.is_fence(NORM, ANGLES):

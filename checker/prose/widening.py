@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from checker.proof.facts import Fact
-from checker.prose.evident import follows
 from checker.prose.passages import Mention, Passage
 from checker.prose.printed import conditions_in, values_in
 from checker.prose.roles import cue_of
+from checker.prose.transitivity import follows
 from checker.readers.latex.chains.asides import is_range
 from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.forms import has_relation, mentions

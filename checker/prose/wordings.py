@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from checker.prose.anaphora import unwrapped
 from checker.prose.passages import Mention, Passage
 from checker.prose.sentences import Sentence, pattern
 from checker.readers.latex.directives.verbs import items_of
@@ -16,14 +17,51 @@ from checker.readers.latex.tex import vocabulary as known
 
 # A "member" is a number, or each of a list with dots. A "family" is such a list as a whole.
 Subject = Literal["member", "matrix", "function", "family", "sequence"]
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_VALUE = rf"(¤(?!-)|(?:{'|'.join(_NUMBERS)}|\d+)\b)"
+_NUMBERS = {
+    word: str(value)
+    for value, word in enumerate("zero one two three four five six seven eight nine ten eleven twelve".split())  # noqa: SIM905
+}
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "tenth": 10}
+_VALUE = rf"((?:half (?:of )?|twice )?¤(?!-)|(?:one|a)[ -](?:{'|'.join(_PARTS)})\b|(?:{'|'.join(_NUMBERS)}|\d+)\b)"
 _NO_SET = r"(?! (?:sets?|subsets?|combinations?|hulls?|body|cones?|domains?|programs?|poly\w+|optimi\w+|conjugates?)\b)"
-_AT_MOST = r"(?:(?:is|are) )?(?:at most|bounded (?:above )?by|no (?:more|larger|greater) than|does not exceed)"
+_COMPARISONS = {
+    "\\le": r"at most|not? (?:more|larger|greater|bigger|higher|longer) than|(?:less|smaller) than or equal to"
+    r"|(?:upper[ -])?bounded (?:(?:from )?above )?by|(?:do(?:es)? not|never|not|(?<=no ¤)) ?exceed(?:s|ing)?|capped at",
+    "\\ge": r"at least(?: as (?:large|big) as)?|not? (?:less|smaller|lower) than|(?:greater|larger) than or equal to"
+    r"|bounded (?:from )?below by|lower[ -]bounded by|never (?:\w+ )?below",
+    "<": r"(?<!no )(?<!not )(?:(?:less|smaller) than|(?:(?<=is )|(?<=strictly ))below)",
+    ">": r"(?<!no )(?<!not )(?:(?:greater|larger|bigger) than|(?<!never )(?<!no ¤ )exceeds)",
+}
+_IS = r"(?:(?:is|are) )?(?:uniformly |always |all |each |strictly )?"
+_AT_MOST = _IS + "(?:" + _COMPARISONS["\\le"] + ")"
+_EQUALS = r"(?:(?:is|are) )?(?:equals? (?:to )?|exactly )?"
+_OF = r"(?: of (?:(?:the|each|every|all) )?(?:[a-z-]+ ){0,2}(?P<subject>¤))?"
+_FOR_POINTS = r" for <s>, <r> \in <S>"
+# What words may measure, with the formula that compares it by <is> with a value.
+_MEASURES: Sequence[tuple[str, Subject, str]] = (
+    (r"(?:euclidean )?(?:norms?|lengths?)", "member", r"\|<S>\| <is> <1>"),
+    (r"absolute values?|magnitudes?", "member", "|<S>| <is> <1>"),
+    (r"(?<!sample )(?<!empirical )means?|expectations?|expected values?", "member", r"\mathbb{E}[<S>] <is> <1>"),
+    (r"variances?", "member", r"\operatorname{Var}(<S>) <is> <1>"),
+    (r"standard deviations?", "member", r"\operatorname{Var}(<S>) <is> (<1>)^2"),
+    (r"second moments?", "member", r"\mathbb{E}[{<S>}^2] <is> <1>"),
+    (r"fourth moments?", "member", r"\mathbb{E}[{<S>}^4] <is> <1>"),
+    (r"(?<!success )(?<!failure )probability", "member", r"\Pr[<S>] <is> <1>"),
+    (r"sum|total", "family", "<sum> <is> <1>"),
+    (r"(?:sub)?gradients?(?: norms?| of norm| have norm| has norm)?", "function",
+     r"\|\nabla <S>(<s>)\| <is> <1> for <s> \in \mathbb{R}^d"),
+)  # fmt: skip
 _NO_LAW = r"(?! (?:random|distrib|about|around|function|set|group|interval))"
 _ORTHOGONAL = r"orthogonal(?! (?:to|project|comple|vector|bas|column|row))"
-_WITH = r"(?: \w+){0,2} with (?:\w+ )?(?:constant|parameter|modulus|factor) (¤)"
+_WITH = (
+    r"(?:,? (?:[a-z-]+|(?:(?<=on )|(?<=of )|(?<=in )|(?<=function )|(?<=map ))¤)){0,6}?,? "
+    r"with (?:\w+ ){0,2}(?:constants?|parameters?|modul(?:us|i)|factors?|coefficients?) (¤)"
+)
 _LAW = r"(?:[ -](?:distributed|distribution|law|random|variables?)){0,2},? (?:with|of) (?:common )?"
+_ADDS = r"(?:(?<=sum )|(?<=sums )|(?<=add )|(?<=adds )|(?<=summing )|(?<=adding ))(?:up )?to"
+_MINIMIZER = r"(?:minimi[sz]er|minimum point|global minimum)(?: over ¤)? of (?:[a-z, -]|¤-){0,70}(¤)|minimi[sz]es? (¤)"
+_MINIMIZED = r"(?:(?<=with )|(?<=with a )|(?<=has a ))(?:\w+ )?minimi[sz]er (¤)|(?:minimi[sz]ed|minimum) at (¤)"
+_PROBABILITIES = "probabilities <member> for <range>"
 _MASSES = r"(?:(?:probability )?(?:mass functions?|distributions?)|pmfs?)"
 # In a directive, <S> is the subject, <1> and <2> are the phrase's values, and <sum> and <count> are of a family.
 _WORDINGS: Sequence[tuple[str, Subject, str]] = (
@@ -37,22 +75,54 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (r"(?:in|within|to) (?:the (?:\w+ )?(?:interval|range) )?(¤)", "member", r"assume <S> \in <interval>"),
     (r"in the (?:closed )?unit interval", "member", r"assume <S> \in [0, 1]"),
     (r"(?:a|the) (?:\w+ )?probability(?= ?[,.]|$| and| of| that)", "member", r"assume <S> \in [0, 1]"),
-    (rf"(?:at most|no (?:more|larger|greater) than|bounded (?:from )?above by"
-     rf"|(?:(?<=not )|(?<=no ¤ ))exceeds?) {_VALUE}",
-     "member",
-     r"assume <S> \le <1>"),
-    (rf"(?:at least|no (?:less|smaller) than|bounded (?:from )?below by) {_VALUE}", "member", r"assume <S> \ge <1>"),
-    (rf"(?<!no )(?:less|smaller) than {_VALUE}", "member", "assume <S> < <1>"),
-    (rf"(?<!no )(?:greater|larger|bigger) than {_VALUE}", "member", "assume <S> > <1>"),
-    (rf"bounded (?:in (?:absolute value|magnitude) )?by {_VALUE}", "member", r"assume |<S>| \le <1>"),
-    (rf"(?:norms?|lengths?) {_AT_MOST} {_VALUE}", "member", r"assume \|<S>\| \le <1>"),
+    *((rf"(?:{words}) {_VALUE}(?! [a-z]+s\b(?<!as)(?<!is))", "member", f"assume <S> {sign} <1>")
+      for sign, words in _COMPARISONS.items()),
+    *((rf"(?:{measure}){_OF} {_IS}(?:{words}) {_VALUE}", subject, "assume " + law.replace("<is>", sign))
+      for measure, subject, law in _MEASURES for sign, words in _COMPARISONS.items()),
+    *((rf"(?:{measure})(?:{_OF}(?= is| are| equal))? {_EQUALS}{_VALUE}", subject, "assume " + law.replace("<is>", "="))
+      for measure, subject, law in _MEASURES[:-2]),
+    *((rf"{_AT_MOST} {_VALUE} in (?:{measure})|bounded in (?:{measure}) by {_VALUE}", subject,
+       "assume " + law.replace("<is>", "\\le")) for measure, subject, law in _MEASURES[:3]),
+    (rf"bounded by {_VALUE}", "member", r"assume |<S>| \le <1>"),
+    (rf"within (?:distance )?{_VALUE} of {_VALUE}|(¤)-close to (¤)|at distance at most {_VALUE} from (¤)", "member",
+     r"assume |<S> - (<2>)| \le <1>"),
+    (rf"within (?:distance )?{_VALUE} of {_VALUE}|(¤)-close to (¤)|at distance at most {_VALUE} from (¤)", "member",
+     r"assume \|<S> - (<2>)\| \le <1>"),
+    (r"(?:in|of|to|from) the (?:closed |euclidean )*unit (?:euclidean )?ball", "member", r"assume \|<S>\| \le 1"),
+    (rf"(?:in|of|to|from) (?:the|a) (?:\w+ ){{0,2}}ball of radius {_VALUE}(?! (?:around|about|cent\w+ at) ¤)", "member",
+     r"assume \|<S>\| \le <1>"),
+    (rf"ball of radius {_VALUE} (?:around|about|cent\w+ at) (¤)", "member", r"assume \|<S> - (<2>)\| \le <1>"),
+    (r"(?:on|of|from) the unit sphere", "member", r"assume \|<S>\| = 1"),
+    (rf"diameter{_OF} (?:{_AT_MOST} |{_EQUALS}){_VALUE}", "member", r"assume \|<s> - <r>\| \le <1>" + _FOR_POINTS),
+    (r"(?:(?:lies?|lying|stays?|remains?|is|are|be|(?<!fixed )points?|vectors?|elements?) (?:in|of)|belongs? to) (¤)",
+     "member", r"assume <S> \in <set>"),
+    (r"contain(?:s|ing) (?:the point )?(¤)", "member", r"assume <1> \in <S>"),
     (r"unit[ -](?:vectors?|norm|length)", "member", r"assume \|<S>\| = 1"),
-    (r"(?:average|(?:sample|empirical|arithmetic) mean|mean) of (?:[a-z-]+ ){0,4}(¤)", "member",
+    (r"(?:average|mean) of (?:[a-z-]+ ){0,4}(¤)", "member",
      r"assume <S> = \frac{1}{<count>} <sum>"),
-    (r"sum of (?:(?!square)[a-z-]+ ){0,4}(¤)", "member", "assume <S> = <sum>"),
-    (rf"(?:(?<=sum )|(?<=sums )|(?<=add )|(?<=summing ))(?:up )?to {_VALUE}", "family", "assume <sum> = <1>"),
-    (r"probability (?:vectors?|distributions?|mass functions?|weights)|(?:probability )?simplex", "family",
-     "probabilities <member> for <range>"),
+    (r"(?:sum|total) of (?:(?!square)[a-z-]+ ){0,4}(¤)", "member", "assume <S> = <sum>"),
+    (rf"{_ADDS} {_VALUE}", "family", "assume <sum> = <1>"),
+    *((rf"{_ADDS} (?:{words}) {_VALUE}", "family", f"assume <sum> {sign} <1>") for sign, words in _COMPARISONS.items()),
+    (r"(?:average|mean) of (?:[a-z-]+ ){0,2}(¤) and (¤)|midpoint of (?:[a-z-]+ ){0,3}(¤) and (¤)", "member",
+     r"assume <S> = \frac{<1> + <2>}{2}"),
+    (r"(?:larger|maximum) of (¤) and (¤)", "member", r"assume <S> = \max(<1>, <2>)"),
+    (r"(?:smaller|minimum) of (¤) and (¤)", "member", r"assume <S> = \min(<1>, <2>)"),
+    (r"(?:largest|maximum) (?:[a-z]+ )?(?:of|among) (?:[a-z-]+ ){0,3}(¤)", "member",
+     r"assume <member> \le <S> for <range>"),
+    (r"(?:smallest|minimum) (?:[a-z]+ )?(?:of|among) (?:[a-z-]+ ){0,3}(¤)", "member",
+     r"assume <member> \ge <S> for <range>"),
+    (r"(?:mean|expectation|expected value) of (¤)", "member", r"assume <S> = \mathbb{E}[<one>]"),
+    (r"variance of (¤)", "member", r"assume <S> = \operatorname{Var}(<one>)"),
+    (r"gradient of (¤) at (?:the point )?(¤)", "member", r"assume <S> = \nabla <head>(<2>)"),
+    (r"subgradient of (?:[a-z -]{0,30} )?(¤) at (?:the point )?(¤)", "member",
+     r"assume <head>(<s>) \ge <head>(<2>) + \langle <S>, <s> - <2> \rangle for <s> \in \mathbb{R}^d"),
+    (r"unbiased estimat\w+ (?:of|for) (¤)", "member", r"assume \mathbb{E}[<S>] = <1>"),
+    (r"projection of (¤) on(?:to)? (?:[a-z, -]{0,40} )?(¤)", "member",
+     r"assume \langle <1> - <S>, <s> - <S> \rangle \le 0 for <s> \in <2>"),
+    (r"projection of (¤) on(?:to)? (?:[a-z, -]{0,40} )?(¤)", "member",
+     r"assume \|<S> - <s>\| \le \|<1> - <s>\| for <s> \in <2>"),
+    (r"probability (?:vectors?|mass functions?|weights)|(?:probability )?(?:simplex|distributions?(?! function))"
+     r"|convex weights|pmfs?", "family", _PROBABILITIES),
     (r"positive (?:entries|coordinates|components|masses|probability vectors?)|full support", "family",
      "assume <member> > 0 for <range>"),
     (r"independent(?! of)|i\.?i\.?d\b\.?", "family", "independent <S>"),
@@ -115,35 +185,21 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (rf"(?:cente?red|mean[ -]zero|zero[ -]mean) (?:normal|gaussian){_LAW}variance {_VALUE}", "member",
      r"assume <S> \sim \mathcal{N}(0, <1>)"),
     (r"mean[ -]zero|zero[ -]mean|cent(?:e?red)", "member", r"assume \mathbb{E}[<S>] = 0"),
-    (r"(?:mean|expectation|expected value) (?:is |equals |equal to )?(¤)", "member", r"assume \mathbb{E}[<S>] = <1>"),
-    (rf"second moment {_AT_MOST} {_VALUE}", "member", r"assume \mathbb{E}[{<S>}^2] \le <1>"),
-    (rf"second moment (?:is |equals |equal to )?{_VALUE}", "member", r"assume \mathbb{E}[{<S>}^2] = <1>"),
-    (rf"(?:mean|expectation|expected value) {_AT_MOST} {_VALUE}", "member", r"assume \mathbb{E}[<S>] \le <1>"),
-    (rf"(?:absolute value|magnitude|modulus) {_AT_MOST} {_VALUE}", "member", r"assume |<S>| \le <1>"),
-    (rf"gradients? (?:\w+ ){{0,3}}{_AT_MOST} {_VALUE}", "function",
-     r"assume \|\nabla <S>(<s>)\| \le <1> for <s> \in \mathbb{R}^d"),
     (r"(?:values|takes values) (?:in|within) (?:the interval )?(¤)", "function",
      r"assume <S>(<s>) \in <interval> for <s>"),
     (r"(?:signs|bits)\b", "member", r"assume |<S>| \le 1"),
-    (rf"at most {_VALUE} in (?:absolute value|magnitude|modulus)", "member", r"assume |<S>| \le <1>"),
-    (rf"at most {_VALUE} in norm", "member", r"assume \|<S>\| \le <1>"),
-    (r"(?:their|the) (?:sample |empirical |arithmetic )?(?:average|mean)(?= ?[,.]|$| and)", "member",
-     r"assume <S> = \frac{1}{<count>} <sum>"),
-    (r"their (?:sum|total)(?= ?[,.]|$| and)", "member", "assume <S> = <sum>"),
     (r"orthogonal(?! to| matri| proj)|perpendicular(?! to)|orthonormal",
      "family", r"assume \langle <pair> \rangle = 0"),
     (r"orthonormal", "member", r"assume \|<S>\| = 1"),
     (r"uncorrelated", "family", r"assume \operatorname{Cov}(<pair>) = 0"),
     (r"fixed point (¤)", "function", "assume <S>(<1>) = <1>"),
-    (r"fixed point of (¤)", "member", "assume <head>(<S>) = <S>"),
+    (r"fixed point of (?:[a-z-]+ ){0,3}(¤)", "member", "assume <head>(<S>) = <S>"),
     (rf"(¤)-(?:contraction|lipschitz)|contraction{_WITH}", "function",
      r"assume \|<S>(<s>) - <S>(<r>)\| \le (<1>) \cdot \|<s> - <r>\| for <s>, <r> \in \mathbb{R}^d"),
     (rf"(¤)-contraction|contraction{_WITH}", "function", "lipschitz <S>, <1>"),
     (r"non-?expansive", "function", r"assume \|<S>(<s>) - <S>(<r>)\| \le \|<s> - <r>\| for <s>, <r> \in \mathbb{R}^d"),
     (r"unit variance", "member", r"assume \operatorname{Var}(<S>) = 1"),
     (r"(?:orthogonal|perpendicular) to (¤)", "member", r"assume \langle <S>, <1> \rangle = 0"),
-    (rf"variance (?:is |equals |equal to )?{_VALUE}", "member", r"assume \operatorname{Var}(<S>) = <1>"),
-    (rf"variance {_AT_MOST} {_VALUE}", "member", r"assume \operatorname{Var}(<S>) \le <1>"),
     (r"(¤)-sub-?gaussian|sub-?gaussian(?: \w+){0,2} with (?:\w+ )?(?:proxy|parameter|factor) (¤)", "member",
      r"assume \mathbb{E}[\mathrm{e}^{<s> \cdot <centred>}] \le \mathrm{e}^{\frac{<s>^2 \cdot <square>}{2}} for <s>"),
     (rf"(¤)-strongly[ -]convex|strongly convex{_WITH}", "function", "convex <S>, <1>"),
@@ -154,12 +210,30 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
      "function", "smooth <S>, <1>"),
     (rf"(?<!gradient is )(?:(¤)-lipschitz(?!(?: continuous)? (?:gradient|derivative))|lipschitz{_WITH})",
      "function", "lipschitz <S>, <1>"),
-    (r"increasing|non-?decreasing", "function", "increasing <S>"),
+    (r"increasing|non-?decreasing|monotone(?! [a-z-]*creasing)", "function", "increasing <S>"),
     (r"decreasing|non-?increasing", "function", "decreasing <S>"),
-    (r"(?:pseudo-?)?metric(?! entropy)|distance(?: function)?(?! between| from| of| to)", "function", "metric <S>"),
-    (r"projection(?! of)", "function", "projection <S>"),
-    (r"minimi[sz]er(?: over ¤)? of (?:[a-z, -]|¤-){0,70}(¤)", "member", r"assume <head>(<S>) \le <head>(<s>) for <s>"),
-    (r"(?:global )?minimi[sz]er(?: over ¤)? of (?:[a-z, -]|¤-){0,70}(¤)", "member", r"assume \nabla <head>(<S>) = 0"),
+    (r"(?:pseudo-?)?metric(?! entropy)|distance\b(?: function)?(?! between| from| of| to)", "function", "metric <S>"),
+    (r"projection(?! of)|projects? onto", "function", "projection <S>"),
+    (_MINIMIZER, "member", r"assume <head>(<S>) \le <head>(<s>) for <s>"),
+    (_MINIMIZER, "member", r"assume <head>(<S>) \le <head>(<s>) for <s> \in \mathbb{R}^d"),
+    (rf"{_MINIMIZER}|(?:stationary|critical) point of (¤)", "member", r"assume \nabla <head>(<S>) = 0"),
+    (_MINIMIZED, "function", r"assume <S>(<1>) \le <S>(<s>) for <s> \in \mathbb{R}^d"),
+    (_MINIMIZED, "function", r"assume <S>(<1>) \le <S>(<s>) for <s>"),
+    (_MINIMIZED, "function", r"assume \nabla <S>(<1>) = 0"),
+    (rf"(?:bounded (?:from )?below by|(?:minimum|infimum)(?: value)?) {_VALUE}", "function",
+     r"assume <S>(<s>) \ge <1> for <s> \in \mathbb{R}^d"),
+    (r"(?:minimum|infimum)(?: value)? of (¤)", "member", r"assume <head>(<s>) \ge <S> for <s> \in \mathbb{R}^d"),
+    (r"non-?negative", "function", r"assume <S>(<s>) \ge 0 for <s> \in \mathbb{R}^d"),
+    (r"non-?negative", "function", r"assume <S>(<s>) \ge 0 for <s>"),
+    (rf"bounded (?:in absolute value )?by {_VALUE}", "function", r"assume |<S>(<s>)| \le <1> for <s>"),
+    (r"sub-?additive", "function", r"assume <S>(<s> + <r>) \le <S>(<s>) + <S>(<r>) for <s>, <r>"),
+    (r"even(?= function| ?[,.]| and)", "function", "assume <S>(-<s>) = <S>(<s>) for <s>"),
+    (r"odd(?= function| ?[,.]| and)", "function", "assume <S>(-<s>) = -<S>(<s>) for <s>"),
+    (r"monotone (?:operator|map|vector field)", "function",
+     r"assume \langle <S>(<s>) - <S>(<r>), <s> - <r> \rangle \ge 0 for <s>, <r> \in \mathbb{R}^d"),
+    (rf"(¤)-strongly[ -]monotone|strongly monotone{_WITH}", "function",
+     r"assume \langle <S>(<s>) - <S>(<r>), <s> - <r> \rangle \ge (<1>) \cdot \|<s> - <r>\|^2"
+     r" for <s>, <r> \in \mathbb{R}^d"),
     (rf"symmetric{_NO_LAW}|diagonal(?! (?:entr|element))|orthogonal project(?:ion|or)", "matrix",
      r"assume <S>^\top = <S>"),
     (r"idempotent|orthogonal project(?:ion|or)|projection matri(?:x|ces)", "matrix", "assume <S>^2 = <S>"),
@@ -176,10 +250,28 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (rf"rank {_VALUE}", "matrix", r"assume \operatorname{rank}(<S>) = <1>"),
 )  # fmt: skip
 _COMPILED = [(pattern(rf"(?<![\w-])(?:{words})"), subject, directive) for words, subject, directive in _WORDINGS]
-ANY_WORDING = pattern("|".join(words for words, _, _ in _WORDINGS))
+ANY_WORDING = pattern("|".join(words.replace("?P<subject>", "") for words, _, _ in _WORDINGS))
 _QUANTITY = re.compile(
-    r"\b(norms?|lengths?|moment|variance|mean|expectation|value|magnitude|gradients?|sum) (is |are )?$"
+    r"\b(norms?|lengths?|moments?|variances?|means?|expectations?|values?|magnitudes?|gradients?|sum|deviation|diameter"
+    r"|distances?(?: (?:to|from|between) [^,]{1,24})?|probability|squares|(?:sums?|adds?)(?: up)? to)"
+    r"( of [^,]{1,24})? (is |are )?(\w+ly |always |all )?$"
 )
+_COMPARED = pattern("|".join(_COMPARISONS.values()))
+_ENTRIES = re.compile(r"\b(coordinates?|entry|entries|components?)\b[^,]*$")
+_SPACE = re.compile(r"\(([^,]+),([^,]+)\)")
+_NOUN = (
+    r"(?:(?!(?:in|on|of|to|than|most|least|by|over|from|with|and|at|for|where|if|then) ¤(?!-))(?:¤-)?[a-z'-]+,? ){0,7}"
+)
+_DEFINITIONS = [
+    pattern(each.replace("NAME", "(?P<name>¤)").replace("VALUE", "(?P<value>¤)(?!-)"))
+    for each in (
+        rf"\b(?:writ(?:e|ing)|us(?:e|ing)|and) NAME (?:for|to denote|as (?:a )?shorthand for) {_NOUN}VALUE",
+        rf"\b(?:denot(?:e|ing) by|call) NAME {_NOUN}VALUE",
+        rf"NAME (?:denotes?|stands? for|abbreviates?|is short for|equals?|to be|(?:is|be) (?:equal to|given by"
+        rf"|defined (?:as|by|to be)|set to|chosen as)|(?:is|be)(?= the)|as(?= the| ¤)) {_NOUN}VALUE",
+        r"\b(?:denot(?:e|ing)|abbreviat(?:e|ing)) (?:the (?:[a-z-]+ ){1,4})?VALUE (?:by|as|to) NAME",
+    )
+]
 _CENTRED = re.compile(r"mean[ -]zero|zero[ -]mean|cente?red")
 
 
@@ -188,6 +280,7 @@ class Worded:
     directive: str
     subject: Mention
     is_attribute: bool  # as in "a convex function", which is supposed and never concluded
+    is_definition: bool = False
 
 
 @dataclass(frozen=True)
@@ -202,20 +295,29 @@ class Family:
 
 def worded_in(sentence: Sentence, passage: Passage) -> Iterator[Worded]:
     yield from _samples_in(sentence)
-    for words, kind, template in _COMPILED if ANY_WORDING.search(sentence.words) else ():
+    yield from _spaces_in(sentence, passage)
+    yield from _definitions_in(sentence)
+    for words, kind, template in _COMPILED:
         for phrase in words.finditer(sentence.words):
-            if _QUANTITY.search(sentence.words[: phrase.start()]) and phrase[0].startswith(
-                ("at ", "no ", "bounded", "less")
-            ):
+            if _QUANTITY.search(sentence.words[: phrase.start()]) and _COMPARED.match(phrase[0]):
                 continue  # the bound is on its norm or its mean, and not on itself
-            values = [each for each in phrase.groups() if each]
-            is_adjective = not values or phrase[0][1:2] == "-"
+            owner = phrase.groupdict().get("subject")
+            values = [each for each in phrase.groups() if each and each != owner]
+            is_adjective = (not values and "simplex" not in phrase[0]) or phrase[0][1:2] == "-"
             subjects, is_attribute = sentence.subjects(phrase, may_precede=is_adjective)
+            subjects = sentence.formulas(owner) if owner else subjects
             if kind == "matrix" and not any(_names(each.items, kind) for each in subjects if each.items):
                 subjects, is_attribute = sentence.subjects(phrase, may_precede=False)
             subjects = [each for each in subjects if each.items and not each.is_display]
+            given = [it.items for each in values for it in sentence.formulas(each)]
+            subjects = [each for each in subjects if not any(each.items is it for it in given)]
+            if "<S>(" in template and template.startswith("assume"):
+                subjects = [each for each in subjects if _is_applied(each, passage)]
             names = [(each, name) for each in subjects for name in _names(each.items, kind)]
-            if kind == "family" and len(names) > 1 and all(lone_symbol(name) for _, name in names):
+            if kind == "member" and _ENTRIES.search(sentence.words[: phrase.start()]):
+                names = [(each, _entries(each.items, passage) or name) for each, name in names]
+            is_joint = kind == "family" and "<member>" not in template
+            if is_joint and len(names) > 1 and all(lone_symbol(name) for _, name in names):
                 names = [(subjects[0], items_of(", ".join(spell(name) for _, name in names)))]
             is_of_gradient = "gradient" in sentence.words[max(phrase.start() - 30, 0) : phrase.start()]
             for subject, name in names:
@@ -225,6 +327,47 @@ def worded_in(sentence: Sentence, passage: Passage) -> Iterator[Worded]:
                 name = name[1:] if own != template and name[0].text == "\\nabla" else name
                 if directive := _filled(own, kind, name, values, sentence, passage):
                     yield Worded(directive, subject, is_attribute)
+
+
+def _is_applied(subject: Mention, passage: Passage) -> bool:
+    """Whether it may be a function."""
+    head = spell(subject.items[:1])
+    is_called = re.compile(rf"(?<![A-Za-z\\]){re.escape(head)}(_(\w|\{{[^{{}}]*\}}))?\(")
+    is_named = re.search(r"\b(function|map|loss|objective|operator)", subject.before[-30:] + subject.after[:60])
+    return bool(is_named) or any(is_called.search(spell(each.items)) for each in passage.mentions)
+
+
+def _entries(items: Items, passage: Passage) -> Items:
+    """Those of a vector, as a list with dots."""
+    for listed in _names(items, "family"):
+        if own := family_of(listed, set()) or _summed(listed, passage):
+            member = own.member.replace(f"_{own.index}", f"_{{{own.index}}}")
+            ends = (member.replace(f"{{{own.index}}}", f"{{{end}}}") for end in (own.low, own.high))
+            return items_of(", \\dots, ".join(ends)) if own.high else ()
+    return ()
+
+
+def _spaces_in(sentence: Sentence, passage: Passage) -> Iterator[Worded]:
+    r"""As in "a metric space $(X, d)$", and the simplex in `p \in \Delta_n`."""
+    for mention in sentence.mentions:
+        if "metric space" in sentence.words and (found := _SPACE.fullmatch(spell(mention.items))):
+            yield Worded(f"metric {found[2]}", mention, is_attribute=True)
+        names, *sets = split_at(mention.items, "\\in")
+        for name in split_at(names, ",") if len(sets) == 1 and text_at(sets[0], 0) == "\\Delta" else ():
+            if directive := _filled(_PROBABILITIES, "family", name, (), sentence, passage):
+                yield Worded(directive, mention, is_attribute=True)
+
+
+def _definitions_in(sentence: Sentence) -> Iterator[Worded]:
+    """As in "write $D_t$ for $|w_t - u|^2$"."""
+    for found in (it for each in _DEFINITIONS for it in each.finditer(sentence.words)):
+        name, value = (sentence.formulas(found[each])[0] for each in ("name", "value"))
+        is_call = bool(name.items[1:]) and name.items[-1].is_fence(ROUND)
+        is_name = lone_symbol(name.items[:-1] if is_call else name.items)
+        is_formula = not lone_symbol(value.items) and "\\dots" not in map(spell, split_at(value.items, ","))
+        if is_name and value.items and is_formula and not has_relation(value.items):
+            text = spell(value.items).rstrip(",.")
+            yield Worded(f"assume {spell(name.items)} = {text}", name, is_attribute=True, is_definition=True)
 
 
 def _samples_in(sentence: Sentence) -> Iterator[Worded]:
@@ -256,6 +399,7 @@ def _names(items: Items, kind: Subject) -> list[Items]:
     if kind == "sequence":
         return [items[0].inner if items[0].text == FENCE else items]
     left, *others = split_at(items, *known.RELATIONS, ":")
+    left = list(unwrapped(left))
     listed: Items = others[0] if kind == "family" and len(others) == 1 and "\\dots" in spell(others[0]) else left
     is_wrapped = listed[:1] and listed[0].text == FENCE and "\\dots" in spell(listed[0].inner)
     listed = listed[0].inner if is_wrapped else listed
@@ -281,11 +425,6 @@ def _filled(
     taken = mentions([item for each in (name, *formulas) for item in each])
     own = family_of(name, taken) or (_summed(name, passage) if kind == "family" else None)
     family = own if kind == "family" else family_of(formulas[0], taken) if formulas else None
-    if family is None and kind == "member" and not values:  # "their average"
-        earlier = (
-            it for it in passage.mentions[::-1] if it.event < sentence.mentions[-1].event + 1 and len(it.items) < 12
-        )
-        family = next(filter(None, (family_of(split_at(it.items, *known.RELATIONS)[0], taken) for it in earlier)), None)
     subject = own.member if own and kind != "family" else spell(name)
     parts = {"S": subject, **dict(zip("sr", (each for each in "suvwzrxy" if each not in taken), strict=False))}
     parts["centred"] = subject if _CENTRED.search(sentence.words) else f"({subject} - \\mathbb{{E}}[{subject}])"
@@ -295,12 +434,17 @@ def _filled(
         items = next((each.items for each in sentence.formulas(value)), None)
         items = left if items and read_symbol(left := split_at(items, *known.RELATIONS)[0], 0) else items
         if items is None:
-            parts[str(number)] = value if value.isdigit() else str(_NUMBERS.index(value))
+            part = _PARTS.get(re.split("[ -]", value)[-1])
+            parts[str(number)] = f"\\frac{{1}}{{{part}}}" if part else _NUMBERS.get(value, value)
         elif items and not has_relation(items):
-            parts[str(number)] = text = spell(items)
+            text = spell(items)
+            text = {"half": f"({text})/2", "twice": f"2({text})"}.get(value.partition(" ")[0], text)
+            parts[str(number)] = text
             parts["square"] = text if "^{2}" in text or "proxy" in sentence.words else f"({text})^2"
             if len(items) == 1 and items[0].word[:1] in ("(", "[") and len(split_at(items[0].inner, ",")) == 2:
                 parts["interval"] = text
+            parts |= {"set": text} if named_set(items) else {}
+            parts |= {"one": text} if "," not in text else {}
         if items and kind == "sequence":
             parts |= _in_time(name, items)
         if items and "head" not in parts and (heads := _names(items, "function")):
@@ -351,7 +495,8 @@ def _summed(name: Items, passage: Passage) -> Family | None:
     own = lone_symbol(name)
     for text in (spell(each.items) for each in passage.mentions if own):
         for found in re.finditer(r"\\sum_\{([a-z])=([01])\}\^(?:\{([^{}]+)\}|([A-Za-z]))", text):
-            members = (f"{spell(name)}_{found[1]}", f"{spell(name)}({found[1]})")
+            members = [f"{spell(name)}_{found[1]}", f"{spell(name)}({found[1]})"]
+            members += [f"{own.stem}_{{{spell(own.index)},{found[1]}}}"] if own and own.index else []
             if member := next((each for each in members if each in text[found.end() :]), None):
                 return Family(member, found[1], found[2], found[3] or found[4])
     return None

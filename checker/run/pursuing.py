@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 from checker.proof.document import Lemma, Step, Suggestions
@@ -171,9 +170,11 @@ def concluded(lemma: Lemma, results: Sequence[StepResult], pursuits: Mapping[str
         pursuit = pursuits.get(result.step.id)
         done[result.step.number] = _after(result, pursuit, done) if pursuit else result
     ordered = [done[each.step.number] for each in results]
-    for at, (link, following) in enumerate(pairwise(ordered)):
-        is_open = all(each.verdict in ("unsupported", "unknown", "unread") for each in (link, following))
-        if is_open and not (link.suspect or following.suspect or link.step.erratum is not None) and lemma.text:
+    for at, link in enumerate(ordered):
+        pair = [each for each in ordered[at : at + 2] if each.step.chain == link.step.chain]
+        is_open = all(each.verdict in ("unsupported", "unknown", "unread") and not each.suspect for each in pair)
+        is_known = at > 0 and ordered[at - 1].suspect
+        if is_open and not is_known and link.step.erratum is None and lemma.text:
             found = lemma.text.miscopied(link.step)
             ordered[at] = suspected(link, Diagnosis((), found[1:], found[0])) if found else link
     return tuple(ordered)

@@ -45,6 +45,7 @@ def plan(variables: tuple[Term, ...], hypotheses: tuple[Term, ...], variant: int
     chance = random.Random(variant)
     pending = [atom for hypothesis in hypotheses for atom in relations(hypothesis, chance)]
     pending = [atom for atom in dict.fromkeys(pending + list(domain_conditions(*pending))) if atom.op != "!="]
+    pending = [atom for atom in pending if atom.args[0] is not atom.args[1]]  # that only says that it has a value
     remaining = list(dict.fromkeys(variables_of(*hypotheses) + variables))
     if variant == 1:
         remaining.reverse()

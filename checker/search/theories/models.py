@@ -256,9 +256,9 @@ def _on_a_grid(expansion: Expansion, statements: list[Term]) -> dict[Term, Term]
     return ties
 
 
-def roomy_trials(sequent: Sequent) -> Iterator[Trial]:
+def roomy_trials(sequent: Sequent, seconds: float = math.inf) -> Iterator[Trial]:
     """Large enough to tell n from 1, 2 or another size, and a vector from a number."""
-    return _trials(sequent, False, math.inf, _ROOMY_SIZES, (2,), ROOMY_SETS)
+    return _trials(sequent, False, time.process_time() + seconds, _ROOMY_SIZES, (2,), ROOMY_SETS)
 
 
 def _trials(

@@ -1,6 +1,10 @@
 """Papers with no directives: what is followed from the text, and what is marked as a slip."""
 
+from pathlib import Path
+
 import pytest
+
+from checker.run.papers import read_latex
 
 
 def lemma(statement, *lines, before=""):
@@ -37,6 +41,48 @@ def links(check):
 def test_a_step_is_conditional_on_what_the_text_gives(links, statement, step, premise):
     (result,) = links(lemma(statement, step))
     assert result.verdict == "conditional" and any(premise in each.text for each in result.premises)
+
+
+@pytest.mark.parametrize(
+    ("statement", "directives"),
+    [
+        (r"Take rewards $r_1, \dots, r_T$. No reward exceeds $R$.", [r"r_{i} \le R for i = 1, \dots, T"]),
+        (r"There are $K$ arms. The number of arms is at least two.", [r"K \ge 2"]),
+        (r"Let $Y$ be random. Its variance is at most one half.", [r"\operatorname{Var}(Y) \le \frac{1}{2}"]),
+        (r"Let $f$ and $g$ be Lipschitz, with constants $A$ and $B$ respectively.", ["f, A", "g, B"]),
+        (r"Let $T$ be a map, and $z$ its fixed point.", ["T(z) = z"]),
+        (r"Let $(M, \rho)$ be a metric space.", [r"\rho"]),
+        (r"Write $D$ for $a + b$.", ["D = a+b"]),
+        (r"Let $A$ be an event with probability at least $p$.", [r"\Pr[A] \ge p"]),
+        (r"Let $u$ have norm at most $1$.", [r"\|u\| \le 1"]),
+    ],
+)
+def test_words_are_traced_to_their_symbols(paper, statement, directives):
+    paper(lemma(f"{statement} Then $0 < 1$.", "0 < 1"))
+    text = read_latex(Path("paper.tex")).lemmas[0].text
+    worded = [each.text for each in text.text.statements.of(text.unit) if not each.relation]
+    assert [each for each in worded if "mathbb{R}" not in each] == directives
+
+
+def test_a_sign_that_is_stated_for_two_symbols_serves_for_one(links):
+    (result,) = links(lemma(r"Let $a, b > 0$.", r"a \le 2a"))
+    assert [each.text for each in result.premises if each.origin == "text"] == ["a, b > 0"]
+
+
+def test_premises_that_contradict_each_other_follow_nothing(links):
+    (result,) = links(lemma(r"Let $m > n$. Let $m < n$.", r"\sum_{i=1}^m a_i = \sum_{i=1}^n a_i"))
+    assert result.verdict not in ("proved", "conditional")
+
+
+def test_a_law_does_not_quantify_a_declared_vector(paper, stepcheck):
+    paper(r"LEMMA <<vector x, y>><<smooth f, 2>><<assume \|x - y\| \le 1>> If $\|x - y\| \le 1$, then $0 < 1$. END")
+    assert set(stepcheck("verify", "paper.tex", "--no-repair", "--format", "json").verdicts) == {"proved"}
+
+
+def test_a_last_line_that_departs_from_the_one_before_and_the_statement_is_suspect(links):
+    rest = r"+ \frac{L^2}{%s} \operatorname{foo}(z)"
+    _, last = links(lemma(rf"Then $A \le C {rest % 2}$.", rf"A &\le B {rest % 2}", rf"&\le C {rest % 4}"))
+    assert last.suspect and "they have 2 where it has 4" in last.diagnosis.notes[0]
 
 
 def test_an_update_rule_and_a_result_are_taken_at_other_values(links):

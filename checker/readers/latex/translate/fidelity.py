@@ -125,7 +125,8 @@ def is_spoken_of(assumed: Fact, printed: Sequence[Fact], ranged: set[Term | str]
     """Whether the statement gives each of its symbols a range, or prints a relation of just those symbols."""
     names = names_in(Fact(assumed.body, assumed.bound))
     is_plain = all(each.op not in ("Mean", "Prob", "Sum") for each in assumed.parts)
-    is_alike = any(names == names_in(Fact(each.body, each.bound)) for each in printed) and assumed.body.op != "=="
+    alike = (each for each in printed if each.bound or each.body.op != "==" or not assumed.bound)  # f(0) = 1 is no law
+    is_alike = any(names == names_in(Fact(each.body, each.bound)) for each in alike) and assumed.body.op != "=="
     return bool(names) and assumed.body.op in (*RELATIONS, "or") and ((names <= ranged and is_plain) or is_alike)
 
 

@@ -114,7 +114,7 @@ def _ranges(relation: Relation, setting: Setting) -> list[Items]:
     assumed = (each for each in relation.directives if each.verb == "assume" and relation.kind != "display")
     for over in (over for each in assumed for over in split_quantifiers(each.items)[1]):
         declared = setting.context.declared
-        letters = mentions(over) & mentions(relation.link.items) - declared.numbers
+        letters = mentions(over) & mentions(relation.link.items) - declared.numbers - declared.vectors
         letters -= {each.key for each in declared.definitions}
         if letters and binds(over, relation.link.items) and not any(letters & mentions(each) for each in found):
             found.append(over)

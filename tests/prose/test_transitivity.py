@@ -2,7 +2,7 @@
 
 import pytest
 
-from checker.prose.evident import follows
+from checker.prose.transitivity import follows
 from checker.terms import negated, parse
 
 

@@ -1,4 +1,4 @@
-"""What follows from some comparisons at a glance. It proves no step."""
+"""What follows from some comparisons by transitivity alone. It proves no step."""
 
 from collections.abc import Iterable
 from fractions import Fraction
