@@ -1,6 +1,6 @@
 """Stand-ins for steps with calculus, which samples cannot evaluate: each such quantity becomes an unknown."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from checker.proof.identity import identity
 from checker.terms import (
@@ -55,6 +55,13 @@ def is_arithmetic(sequent: Sequent) -> bool:
         if not is_carried or not functions or functions & defined:
             return False
     return True
+
+
+def values_at_ends(goal: Term) -> Iterator[Term]:
+    """Those that the fundamental theorem, or integration by parts, would bring in."""
+    for whole in (each for each in subterms(goal) if each.op == "Integral"):
+        primed = filter(None, map(_primed, subterms(whole.args[0])))
+        yield from (make("call", end, name=call.name) for call, _ in primed for end in whole.args[2:])
 
 
 def _primed(term: Term) -> tuple[Term, int] | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from functools import cache, cached_property
 
 from checker.kernel.verdict import Evidence
+from checker.premises.calculus import values_at_ends
 from checker.premises.screening import Look, is_beyond_samples, look_at
 from checker.proof.document import Step
 from checker.proof.facts import Fact, bound_in
@@ -302,6 +303,7 @@ class Chooser:
         assert self.step.obligation
         goal, chosen = self.step.obligation.goal, list(offered)
         known = frozenset().union(*map(_subjects, self.step.obligation.facts))
+        known |= set(map(identity, values_at_ends(goal.body)))
         subjects = {at: frozenset().union(*map(_subjects, self.facts([at]))) for at in chosen}
         needs = {at: frozenset().union(*map(_needs, self.facts([at]))) for at in chosen}
         repeated = {name for name, count in Counter(atom.name for atom in atoms_of(goal.body)).items() if count > 1}
@@ -359,6 +361,8 @@ def _subjects(fact: Fact) -> frozenset[Hashable]:
 
 def _needs(fact: Fact) -> frozenset[Hashable]:
     """Those that something else must speak of too."""
+    if fact.body.op == "==" and fact.body.args[0].op in ("rows", "cols"):  # the size may be new
+        return frozenset(names_in(Fact(fact.body.args[0])))
     bound = {*fact.bound, *bound_in(fact.body)}
     sets = {each.args[0].name for each in subterms(fact.body) if each.op == "in"}
     fixed = [each for each in atoms_of(fact.body) if bound.isdisjoint(each.variables) and each.name not in sets]

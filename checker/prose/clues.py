@@ -61,6 +61,7 @@ class Letters:
     integers: set[str] = field(default_factory=set)
     called: set[str] = field(default_factory=set)
     operands: set[str] = field(default_factory=set)  # which are raised to a power, or stand in a fraction or a root
+    divisors: set[str] = field(default_factory=set)  # capitals, which are then no matrices
     compared: set[str] = field(default_factory=set)  # factors in the sides of an inequality
     shaped: set[str] = field(default_factory=set)  # stems that stand in a norm or an inner product
     randoms: set[str] = field(default_factory=set)  # by stem
@@ -101,6 +102,13 @@ def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
                         found.called.add(written.symbol.family)
         for last in re.findall(r"\+\\dots\+([^=<>]{1,40})", spell(mention.items)):
             found.limits |= set(re.findall(r"(?<![A-Za-z\\])[mnkNKT](?![A-Za-z_])", last.split("\\le")[0]))
+        found.limits |= (
+            set(re.findall(r"(?<![A-Za-z\\])I_([dkmnpr])", spell(mention.items)))
+            if found.notation.has_matrices
+            else set()
+        )
+        found.integers |= {"n"} if spell(mention.items) == "n\\to\\infty" else set()
+        found.divisors |= set(re.findall(r"(?:\}\{|/)\d?([A-Z])(?![_(])", spell(mention.items)))
         clues = set(clues_in(mention.items))
         found.operands |= {key for trait, key in clues if trait == "number"}
         found.shaped |= {stem for trait, stem in clues if trait == "vector"}
@@ -225,6 +233,8 @@ class Guesses:
             return "count"
         if symbol.key in self.letters.integers:
             return "integer"
+        if symbol.key in self.letters.divisors and self.notation.has_matrices:
+            return "real"
         if self.is_event(symbol):  # it is where a random number is positive
             return "real"
         if symbol.key in self.letters.matrices:

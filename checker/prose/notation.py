@@ -18,6 +18,7 @@ from checker.readers.latex.tex import vocabulary as known
 _CALCULUS = re.compile(
     r"\\int|\\lim_|\\frac\{(d|\\mathrm\{d\}|\\partial)[^{}]*(\{\d\})?\}\{(d|\\mathrm\{d\}|\\partial)"
 )
+_DIFFERENTIAL = re.compile(r"d\}? ?(\\[a-z]+|[a-z])(?![a-z])")
 _DIFFERENTIATING = re.compile(r"differentiat|derivative|taylor|chain rule|product rule|quotient rule")
 _LIST = r"¤(\s*(,|,?\s*and)\s*¤)*"
 _DEPENDING = re.compile(
@@ -25,7 +26,7 @@ _DEPENDING = re.compile(
     rf"(depend\w*(\s+\w+ly)?\s+(up)?on|functions?\s+of|var(y|ies|ying)\s+with)\s+([a-z]+\s+){{0,2}}(?P<variables>{_LIST})"
 )
 _INTEGRATOR = r"(measure|process|brownian motion|(semi)?martingale|distribution function)"
-_LIMITING = re.compile(r"expan[ds]|taylor|stirling|asymptotic|\blarge\b|\bsmall\b|\btends?\b|\bgrows\b|infinity")
+_LIMITING = re.compile(r"expan[ds]|taylor|stirling|asymptotic|infinity|\b(large|small|tends?|grows|order|rate|bound)\b")
 _TRANSPOSE = r"\^(T|\{\\top\}|\{\\math(rm|sf)\{T\}\})"
 _CAPITAL = re.compile(r"[A-DF-JMP-SU-Z]|\\(Sigma|Lambda|Phi|Psi|Omega|Theta|Pi)")
 _MEASURE = re.compile(r"\\det|\\(operatorname|mathrm)\{([Tt]r|trace|rank)\}")
@@ -34,7 +35,7 @@ _MATRIX_WORDS = re.compile(r"\bmatri(x|ces)\b|definite\b|eigenvalue")
 _MATRIX_ALGEBRA = re.compile(
     rf"{_MEASURE.pattern}|\\succ|\\preceq|\\mathbb\{{R\}}\^\{{[^{{}}]+\\times|{_TRANSPOSE} ?[A-Z]|[A-Z]{_TRANSPOSE}"
 )
-_BY_CUSTOM = {"n": "n \\to \\infty", "N": "N \\to \\infty", "h": "h \\to 0"}
+_BY_CUSTOM = {"n": "n \\to \\infty", "N": "N \\to \\infty", "T": "T \\to \\infty", "h": "h \\to 0"}
 _BY_CUSTOM |= {each: f"{each} \\to 0" for each in ("\\epsilon", "\\varepsilon")}
 
 
@@ -52,7 +53,10 @@ def notation_of(passage: Passage) -> Notation:
     is_worked_out = "\\nabla" in text and not _INEQUALITY.search(text)  # the laws of convexity name the gradient
     defined = tuple(_definitions(links)) if has_matrices and is_worked_out else ()
     limits = _limits(formulas, passage.words)
-    return Notation(frozenset(standard), frozenset(ties), limits, defined, has_matrices, _integrators(passage))
+    variables = frozenset(_DIFFERENTIAL.findall(text) if "\\int" in text else ())
+    return Notation(
+        frozenset(standard), frozenset(ties), limits, defined, has_matrices, _integrators(passage), variables
+    )
 
 
 def _integrators(passage: Passage) -> frozenset[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from checker.display.latex import to_latex
 from checker.proof.facts import Fact, Misuse, bound_in
@@ -15,7 +16,7 @@ from checker.prose.transitivity import follows
 from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.forms import SEPARATORS, mentions, symbols_in
 from checker.readers.latex.formula.symbols import is_letter, lone_symbol
-from checker.readers.latex.layout.items import ROUND, Items, Unread, spell, split_at
+from checker.readers.latex.layout.items import ROUND, Items, Unread, lists_in, spell, split_at
 from checker.readers.latex.terms.quantifiers import independence
 from checker.readers.latex.terms.setting import Findings, Setting
 from checker.readers.latex.tex import vocabulary as known
@@ -156,6 +157,9 @@ def _parameters(said: Said) -> list[str]:
             mentions(said.items[len(left) :]) if said.kind == "definition" else mentions(left)
         )  # f(x) = c is no rule
         letters += [spell(each) for each in split_at(left[-1].inner, *SEPARATORS) if spell(each) in given]
+    elif said.relation and said.kind != "definition":  # as in |g(x)| < M
+        after = (fence for part in lists_in(left) for head, fence in pairwise(part) if is_letter(head.text))
+        letters += [spell(each.inner) for each in after if each.is_fence(ROUND)]
     letters = [each for each in letters if is_letter(each) and (said.verb == "assume" or each.islower())]
     applied = set(re.findall(r"(\\[A-Za-z]+|[fghF])\(", spell(said.items[len(left) :])))  # as the f of D_f(x, y) is
     return [each for each in dict.fromkeys(letters) if each not in {*summed, *applied, "e", "\\pi"}][:3]

@@ -12,7 +12,7 @@ from checker.prose.drafting import Drafter
 from checker.prose.leftovers import leftovers
 from checker.prose.passages import Mention, Passage, passage_of
 from checker.prose.roles import role_of
-from checker.prose.sketching.sheets import sheet_of
+from checker.prose.sketching.sheets import is_calculation, sheet_of
 from checker.prose.statements import Statements
 from checker.prose.usage import SECTION, survey
 from checker.readers.latex.layout.items import spell
@@ -67,6 +67,10 @@ class Text:
             found = self.mentions.get(relation.event)
             self._roles[relation] = role_of(relation, *found) if found else None
         return self._roles[relation]
+
+    def is_calculation(self, relation: Relation) -> bool:
+        found = self.mentions.get(relation.event)
+        return found is not None and self.role(relation) != "hypothesis" and is_calculation(relation, found[0])
 
     def says_more(self, unit: Unit) -> str:
         return leftovers(self.passages[unit], self.role)

@@ -97,7 +97,7 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (r"(?:(?:lies?|lying|stays?|remains?|is|are|be|(?<!fixed )points?|vectors?|elements?) (?:in|of)|belongs? to) (¤)",
      "member", r"assume <S> \in <set>"),
     (r"contain(?:s|ing) (?:the point )?(¤)", "member", r"assume <1> \in <S>"),
-    (r"unit[ -](?:vectors?|norm|length)", "member", r"assume \|<S>\| = 1"),
+    (r"unit[ -](?:(?:eigen)?vectors?|norm|length)", "member", r"assume \|<S>\| = 1"),
     (r"(?:average|mean) of (?:[a-z-]+ ){0,4}(¤)", "member",
      r"assume <S> = \frac{1}{<count>} <sum>"),
     (r"(?:sum|total) of (?:(?!square)[a-z-]+ ){0,4}(¤)", "member", "assume <S> = <sum>"),
@@ -247,6 +247,8 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (rf"{_ORTHOGONAL}|orthonormal rows", "matrix", r"assume <S> <S>^\top = I"),
     (r"full column rank|(?:linearly )?independent columns", "matrix", r"assume <S>^\top <S> \succ 0"),
     (r"full row rank", "matrix", r"assume <S> <S>^\top \succ 0"),
+    (r"(¤)(?= (?:[a-z-]+ ){0,3}matri(?:x|ces))", "matrix", r"assume <S> \in \mathbb{R}^{<size>}"),
+    (r"covariance(?: matrix)? (¤)", "member", r"assume \mathbb{E}[<centred> <centred>^\top] = <1>"),
     (rf"rank {_VALUE}", "matrix", r"assume \operatorname{rank}(<S>) = <1>"),
 )  # fmt: skip
 _COMPILED = [(pattern(rf"(?<![\w-])(?:{words})"), subject, directive) for words, subject, directive in _WORDINGS]
@@ -303,7 +305,7 @@ def worded_in(sentence: Sentence, passage: Passage) -> Iterator[Worded]:
                 continue  # the bound is on its norm or its mean, and not on itself
             owner = phrase.groupdict().get("subject")
             values = [each for each in phrase.groups() if each and each != owner]
-            is_adjective = (not values and "simplex" not in phrase[0]) or phrase[0][1:2] == "-"
+            is_adjective = (not values and "simplex" not in phrase[0]) or phrase[0][1:2] == "-" or "<size>" in template
             subjects, is_attribute = sentence.subjects(phrase, may_precede=is_adjective)
             subjects = sentence.formulas(owner) if owner else subjects
             if kind == "matrix" and not any(_names(each.items, kind) for each in subjects if each.items):
@@ -440,6 +442,8 @@ def _filled(
             text = spell(items)
             text = {"half": f"({text})/2", "twice": f"2({text})"}.get(value.partition(" ")[0], text)
             parts[str(number)] = text
+            if "\\times" in text:
+                parts["size"] = text
             parts["square"] = text if "^{2}" in text or "proxy" in sentence.words else f"({text})^2"
             if len(items) == 1 and items[0].word[:1] in ("(", "[") and len(split_at(items[0].inner, ",")) == 2:
                 parts["interval"] = text

@@ -66,6 +66,8 @@ class Legend:
     guessed: tuple[Key, ...] = ()  # those of the shapes that the text only hints at
     forms: Mapping[str, str] = field(default_factory=dict)  # of matrices: "general", "rows" or "columns"
     diagonals: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # the sequence on one, and its length
+    curvatures: Mapping[str, int] = field(default_factory=dict)  # 1 for a convex function, -1 for a concave one
+    smoothness: Mapping[str, Sketch] = field(default_factory=dict)  # the Lipschitz constant of a gradient
     integers: tuple[str, ...] = ()
     randoms: tuple[str, ...] = ()
     reals: tuple[str, ...] = ()  # said to be any real number

@@ -100,10 +100,13 @@ def follow(
         yield slip
 
 
-def spot_check(sheet: Sheet) -> Iterator[Diagnosis]:
-    from checker.premises.spot.weighing import slip_on
+def spot_check(sheet: Sheet) -> Iterator[Diagnosis | None]:
+    """Gives a slip, or None if the samples speak against there being one, or else nothing."""
+    from checker.premises.spot.weighing import is_borne_out, slip_on
 
-    if slip := slip_on(sheet):
+    if is_borne_out(sheet):
+        yield None
+    elif slip := slip_on(sheet):
         yield slip
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, MutableMapping, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from checker.proof.document import Lemma
@@ -92,4 +92,5 @@ class Pursuer:
         spotted = self._spotted[lemma.key].result()
         if self.memory is not None and spotted.entry:
             self.memory[spotted.fingerprint, 0.0] = spotted
+        pursuits |= {name: replace(each, slip=None) for name, each in pursuits.items() if spotted.clears(name)}
         return spotting.with_slips(concluded(lemma, results, pursuits), spotted)

@@ -24,8 +24,11 @@ class Spotted:
     """What came of the checks of one lemma."""
 
     fingerprint: str = ""
-    slips: dict[str, Diagnosis] = field(default_factory=dict)  # by the id of the step
+    slips: dict[str, Diagnosis | None] = field(default_factory=dict)  # by the id of the step; None if it is cleared
     faults: dict[str, str] = field(default_factory=dict)
+
+    def clears(self, name: str) -> bool:
+        return name in self.slips and self.slips[name] is None
 
     @property
     def entry(self) -> Entry | None:

@@ -76,9 +76,16 @@ class _Editor:
             or (above == "^" and at == 1)
         )
         is_count |= parent is not None and parent.name in ("factorial", "gamma", "binom")
-        if is_count and part.name != "oo":
+        if is_count and part.name.isdigit():
+            yield from (
+                (1.2, number(it), f"change {{}} to {it}") for it in (int(part.name) - 1, int(part.name) + 1) if it >= 0
+            )
+        elif is_count and part.name != "oo":
             yield 1.5, Sketch("+", (part, ONE)), "add 1 to {}"
             yield 1.5, Sketch("+", (part, _negated(ONE))), "take 1 from {}"
+            for each in (it for it in self.symbols if part.op == "+" and it.name not in self.legend.tied):
+                yield 3.4, _with(part, [*part.args, _negated(each)]), f"take {each.text} from {{}}"
+                yield 3.4, _with(part, [*part.args, each]), f"add {each.text} to {{}}"
         if part.op == "number":
             yield from self._of_number(part, above, at)
         if part.op == "symbol":
@@ -154,6 +161,10 @@ class _Editor:
                 yield 2.2, replace(part, name=_CONFUSED[part.name]), f"put {_CONFUSED[part.name]} in {{}}"
             case "/" if ONE not in part.args:
                 yield 2.2, _with(part, part.args[::-1]), "turn {} upside down"
+            case "limit" | "derivative":
+                body, old, *point = part.args
+                for x in dict.fromkeys(it for it in free_in(body) if it != old and it in self.symbols and not it.args):
+                    yield 2.6, _with(part, [body, x, *point]), f"take {{}} in {x.text}"
             case "*":
                 yield from self._of_product(part)
             case "integral" | "between" if part.args[2:]:

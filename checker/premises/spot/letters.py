@@ -10,6 +10,18 @@ def misplaced_letter(sheet: Sheet) -> Diagnosis | None:
         check = _foreign_variable if whole.op == "integral" else _unbound_index
         if found := check(whole, sheet):
             return found
+    return _escaped_index(sheet) if goal.sign == "=" else None
+
+
+def _escaped_index(sheet: Sheet) -> Diagnosis | None:
+    """The index of a sum stands outside it too, on one side alone."""
+    goal = sheet.readings[0]
+    sums = (each for each in parts_of(goal.left, goal.right) if each.op in ("sum", "product"))
+    for index in (each.args[1] for each in sums if each.args[1].name in sheet.legend.strays):
+        is_loose = all(index in free_in(each.right) and index not in free_in(each.left) for each in sheet.readings)
+        for own in (each for each in free_in(goal.right) if is_loose and index in each.args and each.place):
+            if any(it == index and any(it is each for each in own.args) for it in free_in(goal.right)):
+                return Diagnosis((), (f"{own.text} stands outside the sum over {index.text}",), own.place)
     return None
 
 

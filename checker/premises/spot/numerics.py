@@ -134,6 +134,7 @@ _OF_NUMBERS: Mapping[str, Callable[..., Value]] = {
     "step": lambda x: (x.real >= 0) * 1.0,
     "erf": _pointwise(math.erf),
     "gamma": _gamma,
+    "digamma": _pointwise(lambda x: (math.lgamma(x + 1e-5) - math.lgamma(x - 1e-5)) / 2e-5),
     "factorial": lambda x: _gamma(x + 1),
     "beta": lambda x, y: _gamma(x) * _gamma(y) / _gamma(x + y),
     "binom": _binomial,
@@ -213,7 +214,7 @@ def integral(along: Along, low: Value, high: Value, depth: int, count: int) -> E
     terms = along(nodes) * weights
     terms = np.where(np.isfinite(terms) | (abs(steps) < 1.5), terms, 0)  # an overflow, or a node rounded to an end
     value, scale = terms.sum(0), size_of(abs(terms).sum(0))
-    if size_of(terms[[0, -1]]) > 1e-3 * scale and scale > 1e6:
+    if (size_of(terms[[0, -1]]) > 1e-3 * scale and scale > 1e6) or (any(is_infinite) and scale > 1e40):
         raise Divergent
     return value, max(_error(value, 2 * terms[::2].sum(0), scale), size_of(terms[[0, -1]]) / max(scale, 1e-300))
 
@@ -224,12 +225,21 @@ def series(terms: Value) -> Estimate:
     sums = np.where(np.isfinite(terms) | ~late, terms, 0).cumsum(0)
     if size_of(terms[29]) > 2 * size_of(terms[19]) > 4 * size_of(terms[9]) and size_of(terms[59]) > size_of(terms[29]):
         raise Divergent
-    first, second, third = ((sums[count - 1] + sums[count - 2]) / 2 for count in (TERMS // 4, TERMS // 2, TERMS))
+    means = np.array([(sums[TERMS // each - 1] + sums[TERMS // each - 2]) / 2 for each in (8, 4, 2, 1)])
+    second, third = means[-2:]
     if (error := _error(third, second)) < 1e-6 and size_of(terms[TERMS - 1]) < 1e-6 * size_of(third):
         return third, error
     if not size_of(terms[TERMS - 2 :]) < 0.7 * size_of(terms[TERMS // 2 - 2 : TERMS // 2]):
         raise Unknown
-    return 2 * third - second, _error(2 * third - second, 2 * second - first)
+    means = _extrapolated(means, 2)
+    return means[-1], _error(means[-1], means[-2]) / 4
+
+
+def _extrapolated(values: Value, orders: int) -> Value:
+    """Richardson's, for steps that halve."""
+    for order in range(1, orders + 1):
+        values = (2**order * values[1:] - values[:-1]) / (2**order - 1)
+    return values
 
 
 def limit(along: Along, point: Value, side: int, depth: int) -> Estimate:
@@ -241,7 +251,6 @@ def limit(along: Along, point: Value, side: int, depth: int) -> Estimate:
     if (sizes[0] == math.inf and not is_infinite) or sizes[2] > 1.8 * sizes[1] > 1.8**2 * sizes[0] > 10:
         raise Divergent
     scale = size_of(values[0])
-    for order in range(1, 5):
-        values = (2**order * values[1:] - values[:-1]) / (2**order - 1)
+    values = _extrapolated(values, 4)
     error = _error(values[-1], values[-2], scale)
     return (values[-1] if size_of(values[-1]) > 1e-7 * scale else 0 * values[-1]), error

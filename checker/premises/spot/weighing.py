@@ -6,7 +6,7 @@ an edit after which the sides agree to six digits, which hardly happens by chanc
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -25,7 +25,7 @@ from checker.results.sketch import Comparison, Legend, Sheet, Sketch, free_in, n
 Outcome = Literal["equal", "less", "greater", "apart", "divergent", "unknown"]
 _FAILING = ("less", "greater", "apart", "divergent")
 _FUEL = 60_000  # about a second
-_SAMPLES, _WIDE_SAMPLES, _SEEDS = 5, 40, 60
+_SAMPLES, _WIDE_SAMPLES, _SEEDS = 5, 30, 100
 _LEAST_PARTS = 12  # of an equation with no calculus in it: a shorter one is likelier one to be solved
 _ARITHMETIC = ("number", "symbol", "+", "neg", "*", "/", "^", "call", "prime")
 
@@ -62,7 +62,8 @@ def _by_samples(sheet: Sheet) -> Diagnosis | None:
     trials = [(each, worlds) for each in sheet.readings for worlds in _families(each, sheet.legend, fuel)]
     if goal.sign != "=":
         is_rounded = any("." in each.name for each in parts_of(goal.left, goal.right))
-        return _reversed(trials) if names_in(goal.left) == names_in(goal.right) and not is_rounded else None
+        is_closed = names_in(goal.left) == names_in(goal.right) and not is_rounded
+        return (_reversed(trials) if is_closed else None) or _lacking_square(trials)
     outcomes = [[_outcome(each, world) for world in worlds] for each, worlds in trials]
     for (each, worlds), found in zip(trials, outcomes, strict=True):
         if "equal" in found:
@@ -88,7 +89,9 @@ def _families(goal: Comparison, legend: Legend, fuel: Fuel) -> Iterator[list[Wor
             sizes.of(each.value)
         first = World(own, sizes, 0, fuel, decays, is_wide=goal.sign != "=")
         is_shaped = sizes is not None and _outcome(goal, first) != "unknown"
-        for shaped in [sizes] * is_shaped + [None] * (not is_shaped or not keys.isdisjoint(own.guessed)):
+        for shaped in [sizes] * is_shaped + [None] * (
+            not is_shaped or not keys.isdisjoint(own.guessed) or first.is_wide
+        ):
             worlds = (World(own, shaped, seed, fuel, decays, first.is_wide) for seed in range(_SEEDS))
             admitted = islice(filter(None, (_admitted(each, goal) for each in worlds)), 3 * count)
             valued = (each for each in admitted if goal.sign != "=" or _outcome(goal, each) != "unknown")
@@ -97,9 +100,8 @@ def _families(goal: Comparison, legend: Legend, fuel: Fuel) -> Iterator[list[Wor
 
 def _admitted(world: World, goal: Comparison) -> World | None:
     """If it meets the text's inequalities. One symbol is moved so that it meets the equation that is rearranged."""
-    for each in world.legend.conditions:
-        if _compared(each, world) == ("greater" if each.sign[0] == "<" else "less"):
-            return None
+    if not all(_meets(each, goal, world) for each in world.legend.conditions):
+        return None
     source = world.legend.source
     if source is None or _compared(source, world) == "equal":
         return world
@@ -109,6 +111,21 @@ def _admitted(world: World, goal: Comparison) -> World | None:
             with suppress(Unknown):
                 return _solved(source, x, world)
     return None
+
+
+def _meets(condition: Comparison, goal: Comparison, world: World) -> bool:
+    """At each value of an index that it leaves free, and that the goal sums over."""
+    sums = (each for each in parts_of(goal.left, goal.right) if each.op == "sum")
+    whole = next((each for each in sums if each.args[1] in free_in(condition.left, condition.right)), None)
+    worlds: Iterable[World] = [world]
+    with suppress(Unknown):
+        if whole and (count := size_of(world.value(whole.args[3], world.top))) < 100:
+            worlds = (world.given(whole.args[1].key, scalar(at + 1.0)) for at in range(int(count)))
+    return all(_compared(condition, each) != _violation(condition) for each in worlds)
+
+
+def _violation(goal: Comparison) -> Outcome:
+    return "greater" if goal.sign[0] == "<" else "less"
 
 
 def _solved(equation: Comparison, x: Sketch, world: World) -> World:
@@ -165,28 +182,31 @@ def _compared(goal: Comparison, world: World) -> Outcome:
 
 
 def _expanded(goal: Comparison, world: World) -> Outcome:
-    """Whether the sides differ by no more than the O that ends the right one."""
-    *terms, last = goal.right.args if goal.right.op == "+" else (goal.right,)
-    others = parts_of(goal.left, *terms)
-    if not world.legend.tending or last.op != "order" or not terms or any(each.op == "order" for each in others):
+    """Whether the sides, without their orders, differ by no more than these can make up for."""
+    orders = [each for each in parts_of(goal.left, goal.right) if each.op == "order"]
+    if not world.legend.tending or any(each.op == "order" for each in (goal.left, goal.right)):
         return "unknown"
-    name, point = world.legend.tending
-    gap, ratios = Sketch("+", (*terms, Sketch("neg", (goal.left,)))), []
+    (name, point), ratios = world.legend.tending, []
     try:
         end = world.value(point, world.top)
-        for distance in (1 / 16, 1 / 32, 1 / 64, 1 / 128):
-            near = world.given(symbol(name).key, scalar(1 / distance) if np.isinf(end).any() else end + distance)
-            difference, size = (size_of(near.value(each, near.top)) for each in (gap, last))
-            ratios.append(difference / size if size else math.nan)
+        for distance in (1 / 16, 1 / 32, 1 / 64):
+            near = world.given(symbol(name).key, scalar(1 / distance) if np.isinf(end).any() else end + distance / 2)
+            bare, full = (replace(near, order=each, _known={}) for each in (0.0, 1.0))
+            left, right, wide_left, wide_right = (
+                it.value(side, it.top) for it in (bare, full) for side in (goal.left, goal.right)
+            )
+            size = size_of(added(wide_left, -left)) + size_of(added(wide_right, -right))
+            gap = max(size_of(added(left, -right)) - 1e-11 * size_of(left), 1e-9 * size)
+            ratios.append(gap / size if 0 < size < math.inf else math.nan)
     except Unknown:
         return "unknown"
-    growth = [after / before if before else math.nan for before, after in pairwise(ratios[1:])]
-    if all(each < (1.2 if last.name == "O" else 0.8) for each in growth):
+    growth, is_small = [after / before for before, after in pairwise(ratios)], all(it.name == "o" for it in orders)
+    if ratios[-1] < 1e-8 or all(each < (0.8 if is_small else 1.2) for each in growth):
         return "equal"
-    is_unseen = np.isinf(end).any() and any(each.op == "call" or each.args for each in free_in(gap))
-    return (
-        "apart" if not is_unseen and all(each > (1.7 if last.name == "O" else 0.95) for each in growth) else "unknown"
+    is_unseen = np.isinf(end).any() and any(
+        each.op == "call" or (each.op == "symbol" and each.args) for each in parts_of(goal.left, goal.right)
     )
+    return "apart" if not is_unseen and all(each > (0.95 if is_small else 1.7) for each in growth) else "unknown"
 
 
 def _mending(goal: Comparison, worlds: Sequence[World]) -> Edit | None:
@@ -276,7 +296,8 @@ def _narrowed(goal: Comparison, world: World) -> Diagnosis | None:
 def _reversed(trials: Sequence[tuple[Comparison, list[World]]]) -> Diagnosis | None:
     """The opposite inequality holds at every sample, of whatever sign and size."""
     for goal, worlds in trials:
-        wrong, right = ("greater", "less") if goal.sign[0] == "<" else ("less", "greater")
+        wrong = _violation(goal)
+        right = "less" if wrong == "greater" else "greater"
         counts = Counter[str]()
         for world in worlds:
             counts[_outcome(goal, world)] += 1
@@ -285,3 +306,36 @@ def _reversed(trials: Sequence[tuple[Comparison, list[World]]]) -> Diagnosis | N
         if counts[wrong] < 5 or not names_in(goal.left):
             return None
     return _found("it fails at every sample, and the opposite inequality holds at each", trials[0][0].right)
+
+
+def _is_tight(goal: Comparison, worlds: Sequence[World]) -> bool:
+    """It holds at every sample, and with equality at some."""
+    equal = 0
+    for outcome in (_outcome(goal, each) for each in worlds):
+        if outcome in (_violation(goal), "apart"):
+            return False
+        equal += outcome == "equal"
+    return equal >= 4
+
+
+def _lacking_square(trials: Sequence[tuple[Comparison, list[World]]]) -> Diagnosis | None:
+    """It fails at some samples. With one more square on a norm, or one less, it fails at none and is tight."""
+    goal, worlds = trials[0]
+    edits = edits_of(goal, worlds[0].legend, is_flat=True) if worlds else []
+    norms = [each for each in edits if (each.part.args[0] if each.part.op == "^" else each.part).name == "norm 2"]
+    squares = [each for each in norms if each.advice.startswith(("square", "drop the power"))]
+    if not squares or not all(any(_outcome(it, each) == _violation(it) for each in own) for it, own in trials):
+        return None
+    defined = [it for each, own in trials if each is goal for it in own if it.legend is worlds[0].legend]
+    for edit in (each for each in squares if _is_tight(each.goal, defined) and _says_something(each, worlds[0])):
+        return _found(f"it fails at some samples, and holds tightly at all if you {edit.advice}", edit.part)
+    return None
+
+
+def is_borne_out(sheet: Sheet) -> bool:
+    """Whether an inequality about a smooth function is tight at real ones, so that it fails only for want of facts."""
+    goal = sheet.readings[0]
+    with np.errstate(all="ignore"), suppress(Exhausted):
+        if goal.sign != "=" and sheet.legend.smoothness:
+            return _is_tight(goal, next(_families(goal, sheet.legend, Fuel(_FUEL))))
+    return False

@@ -70,6 +70,7 @@ class World:
     fuel: Fuel
     decays: bool = False  # functions and sequences do, since something runs to infinity
     is_wide: bool = False  # symbols are also negative, tiny and huge
+    order: float = 0.7  # each O is this multiple of its size
     top: Scope = field(default_factory=Scope)
     error: float = 0.0  # the greatest relative error so far
     _nesting: int = 0
@@ -125,8 +126,8 @@ class World:
                 return turned(values[0])
             case "mean":
                 return _mean(values[0])
-            case "order":  # the same multiple of its size, wherever it stands
-                return values[0] * 0.7
+            case "order":
+                return values[0] * self.order
             case "function" if sketch.name in ("variance", "covariance"):
                 one, other = (each - _mean(each) for each in (values[0], values[-1]))
                 return _mean(numerics.multiplied(one, turned(other)))
@@ -227,6 +228,16 @@ class World:
             return scalar(float(self._count(head.name)))
         if head.name in self.legend.randoms:
             arguments = [*arguments, in_front(np.arange(float(_OUTCOMES)), 0)]
+        if is_call and (constant := self.legend.smoothness.get(head.name)):  # every other one is as curved as can be
+            squares = ((arguments[-1] - _noise(name, seed, *arguments[-1].shape[-2:])) ** 2).sum(
+                (-1, -2), keepdims=True
+            )
+            curve = np.sqrt(1 + squares) / 2 + squares / 4 if seed % 2 else squares / 2
+            return np.asarray(self.value(constant, self.top) * curve)
+        if is_call and (sign := self.legend.curvatures.get(head.name)):
+            centre = _noise(name, seed, *arguments[-1].shape[-2:])
+            squares = ((arguments[-1] - centre) ** 2).sum((-1, -2), keepdims=True)
+            return np.asarray(sign * (np.sqrt(1 + squares) + squares * centre.flat[0]) + 8 * (seed % 2))
         phases = _noise(name, seed, 2, rows, columns) * 2 * math.pi
         waves = [phases[0], phases[1]]
         for at, argument in enumerate(arguments):
@@ -249,6 +260,7 @@ class World:
     def _range(self, name: str, *, is_call: bool) -> tuple[float, float]:
         """Within its bounds. The first sample has every symbol below 1, and the second every one above."""
         least, most = self.legend.bounds.get(name, (-math.inf, math.inf))
+        least = max(least, 0) if symbol(name) in self.legend.smoothness.values() else least
         choice = _noise(f"{name} range", self.seed, 1).item()
         if name in self.legend.integers and not is_call:
             low, high = (2.4, 6.0) if not self.is_wide or choice < 0.6 else (20.0, 90.0)

@@ -53,6 +53,7 @@ _NORMS = {"": "2", "2": "2", "F": "frobenius", "\\mathrm{F}": "frobenius", "1": 
 _MEAN = re.compile(r"\\(mathbb|mathsf|mathrm|mathbf|operatorname)\{E\}")
 _CHANCE = re.compile(r"P|\\Pr|\\(mathbb|mathrm|operatorname)\{(P|Pr|Prob|KL)\}")
 _ONES = re.compile(r"\\(vec|mathbf|mathbb)\{1\}")
+_PARAMETERS = ("\\theta", "w", "\\beta", "x")
 _MOST_ITEMS, _MOST_DEPTH = 120, 24
 
 
@@ -62,6 +63,7 @@ class Custom:
 
     called: Set[str]
     operands: Set[str]
+    variables: Mapping[str, Set[str]]  # of the functions of several, whose subscripts are then derivatives
     standard: Mapping[str, str]  # a letter, and the standard function or constant that it names
     has_primes: bool  # a prime is a derivative
     has_matrices: bool
@@ -290,9 +292,17 @@ class _Parser:
             found = self.laplace(start, self.inner(self.take().inner))
         elif standard and self.at_fence(ROUND) and (standard != "normal" or ";" in spell(self.items[self.at].inner)):
             found = self.made("function", start, *self.arguments(), name=standard)
+        elif own.index and {each.text for each in own.index} <= custom.variables.get(own.stem, set()):
+            found = self.made("symbol", start, name=own.stem)
+            found = self.made("call", start, found, *self.arguments()) if self.at_fence(ROUND) else found
+            for x in (symbol(each.text) for each in own.index):
+                if found.op == "call" and x not in found.args:
+                    raise Unread("it is taken at some other point")
+                found = self.made("derivative", start, found, x)
         else:
             is_derived = custom.has_primes and primes > 0
             is_call = self.at_fence(ROUND) and self.is_call(name, written, is_derived=is_derived)
+            is_call |= self.at_fence(SQUARE) and own.stem.startswith(("\\mathbb", "\\mathrm", "\\operatorname"))
             is_transposed = custom.has_matrices and primes == 1 and not (is_call or is_derived)
             own_name = name if is_derived or is_transposed else name + "'" * primes
             found = replace(self.made("symbol", start, *map(self.inner, own.slots), name=own_name), text=own.key)
@@ -383,17 +393,26 @@ class _Parser:
             return self.made("integral", start, body, x, *ends)
         return self.made("integral", start, body, x)
 
-    def derivative(self, start: int, head: Item) -> Sketch:
-        scripts = self.scripts() if head.text != "\\frac" else {}
-        order = {"": 1, "2": 2}.get(spell(scripts.get("^", ())), 0)
-        if head.text == "\\nabla" and "_" not in scripts and order and (written := read_symbol(self.items, self.at)):
-            found = self.named(self.at, written)
-            if found.op != "call" or len(found.args) != 2:
-                raise Unread("cannot tell in which variable it is")
+    def gradient(self, start: int, found: Sketch, order: int) -> Sketch:
+        """Of a function of one argument, or else in the argument that is by custom the parameter."""
+        if found.op == "call" and len(found.args) == 2:
             function = found.args[0]
             for _ in range(order):
                 function = self.made("gradient", start, function)
             return self.made("call", start, function, found.args[1])
+        given = [it for each in parts_of(found) if each.op == "call" for it in each.args[1:] if it.op == "symbol"]
+        x = next((it for name in _PARAMETERS for it in given if it.name == name), None)
+        if x is None:
+            raise Unread("cannot tell in which variable it is")
+        for _ in range(order):
+            found = self.made("derivative", start, found, x)
+        return found
+
+    def derivative(self, start: int, head: Item) -> Sketch:
+        scripts = self.scripts() if head.text != "\\frac" else {}
+        order = {"": 1, "2": 2}.get(spell(scripts.get("^", ())), 0)
+        if head.text == "\\nabla" and "_" not in scripts and order:
+            return self.gradient(start, self.primary(), order)
         if head.text == "\\frac":
             quotient = quotient_in(head)
             operand, names = quotient.operand, quotient.variables

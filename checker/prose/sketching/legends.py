@@ -87,11 +87,17 @@ class Surrounding:
             self._variable,
             dict(self._pins()),
             {name: ends for name in sorted(names) if (ends := self._bounds(name)) != (-math.inf, math.inf)},
-            tuple(it for _, it in self._stated if it.sign in "<=>=" and it.sign != "=" and self._is_condition(it)),
+            tuple(it for said, it in self._stated if it.sign[0] in "<>" and self._is_condition(said, it)),
             shapes,
             guessed,
             dict(self._forms()),
             dict(self._diagonals()),
+            {
+                spell(it.items[:1]): 1 if it.verb == "convex" else -1
+                for it in self.statements
+                if it.verb in ("convex", "concave")
+            },
+            dict(self._smoothness()),
             tuple(sorted(self._integers())),
             tuple(sorted(self._randoms())),
             tuple(sorted(self._reals() & names)),
@@ -168,6 +174,11 @@ class Surrounding:
                 and not is_posed
             ):
                 candidates.setdefault(head.key, Definition(head.args, tuple(parameters), each.right))
+        for whole in (each for each in parts_of(self.goal.left, self.goal.right) if each.op == "sum"):
+            i, low, high = whole.args[1:]
+            for member in (it for it in free_in(whole.args[0]) if it.args == (i,) and low == number(1)):
+                mean = Sketch("/", (Sketch("sum", (member, i, low, high)), high))
+                candidates.setdefault((f"\\bar{{{member.name}}}", 0), Definition((), (), mean))
         found: dict[Key, Definition] = {}
         pending = [self.goal.left, self.goal.right]
         for sketch in pending:
@@ -213,10 +224,15 @@ class Surrounding:
             if point := self._read(zero.items):
                 yield from ((name, (point, number(0))) for name in heads if name in self._arguments())
 
-    def _is_condition(self, stated: Comparison) -> bool:
+    def _is_condition(self, said: Said, stated: Comparison) -> bool:
+        """A short one between its symbols, or any that the sentence before has given as a reason."""
         parts = list(parts_of(stated.left, stated.right))
         is_plain = len(parts) < 10 and all(each.op != "call" for each in parts)
-        return is_plain and {each.name for each in parts if each.op == "symbol"} <= names_in(*self._sketches)
+        is_case = re.search(r"\b(if|when|case|unless)\b", said.mention.before)
+        is_reason = not is_case and self.mention.sentence - said.mention.sentence <= 1
+        is_reason &= {stated.left, stated.right} != {self.goal.left, self.goal.right} and not said.mention.is_display
+        names = {each.name for each in parts_of(*self._sketches)}
+        return (is_plain or is_reason) and {each.name for each in parts if each.op == "symbol"} <= names
 
     def _bounds(self, name: str) -> tuple[float, float]:
         low, high = -math.inf, math.inf
@@ -234,7 +250,14 @@ class Surrounding:
     def _named(self, noun: str) -> set[str]:
         return {own.head for each in self.mentions if _is_called(each, noun) for own in _subjects(each)}
 
+    def _smoothness(self) -> Iterator[tuple[str, Sketch]]:
+        for name, *constants in (split_at(it.items, ",") for it in self.statements if it.verb == "smooth"):
+            if constants and (constant := self._read(constants[0])):
+                yield spell(name), constant
+
     def _randoms(self) -> set[str]:
+        if not any(it.op == "mean" or it.name.endswith("variance") for it in parts_of(*self._sketches)):
+            return set()
         said = self._named("random(?: [a-z]+)?")
         hinted = {own.head for own in self._symbols if self.guesses.is_random(own) and (own.head.isupper() or not said)}
         return said | (hinted - self._named("constants?|fixed|deterministic|matrix|matrices"))
@@ -290,13 +313,14 @@ class Surrounding:
             is_scalar = spell(sides[-1]) == "\\mathbb{R}" or _is_called(each, "scalars?|numbers?|constants?")
             for own in _subjects(each) if space or is_scalar else ():
                 declare(own, (space[1], space[2] or "1") if space else ("1", "1"))
+        for said in (it for it in self.statements if not it.relation):  # as in "an m by n matrix"
+            subject, *spaces = split_at(said.items, "\\in")
+            if spaces and (space := _SPACE.fullmatch(spell(spaces[0]))) and (member := lone_symbol(subject)):
+                declare(member, (space[1], space[2] or "1"))
         for noun, shape in (("matrix|matrices", ("", "")), ("vectors?", ("", "1"))):
             for each in (it for it in self.mentions if _is_called(it, noun) and "\\times" not in spell(it.items)):
-                later = self._later(each)[: 1 + each.after[:60].partition("¤ matri")[0].count("¤")]
-                sizes = (re.fullmatch(r"([a-zN]|\d)\\times ?([a-zN]|\d)", spell(it.items)) for it in later)
-                size = next(filter(None, sizes), None) if "¤ matri" in each.after[:60] and not shape[1] else None
                 for own in _subjects(each):
-                    declare(own, (size[1], size[2]) if size else shape)
+                    declare(own, shape)
         for name, form in self._forms():
             if form != "general" and (name, 0) in found:
                 found[name, 1] = (found[name, 0][form == "rows"], "1")
@@ -342,6 +366,7 @@ class Surrounding:
             is_used = each and (
                 each is self._source or any(it.value is each.right for it in self._definitions.values())
             )
+            is_used = is_used or any((name, 0) in self._definitions for name in said.heads if name.startswith("\\bar"))
             if not is_used and (said.kind != "claim" or lone_symbol(split_at(_body(said), *known.RELATIONS)[0])):
                 found |= {own.head for own in symbols_in(_body(said))}
         return found
@@ -407,6 +432,8 @@ def standard_names(words: str, mentions: Sequence[Mention], own: Mention, guesse
         found |= {"B": "beta", "\\mathrm{B}": "beta"}
     for each in (it for it in mentions if _is_called(it, "unit step|heaviside|step function|heaviside function")):
         found |= {it.head: "step" for it in symbols_in(each.items[:1])}
+    if "digamma" in words:
+        found["\\psi"] = "digamma"
     if "laplace" in words:
         at = (it.key for each in mentions if each.before.endswith("transform at ") for it in symbols_in(each.items))
         original = "t" if any(it.key == "t" for it in symbols) else "x"

@@ -13,8 +13,8 @@ from checker.prose.sketching.legends import Surrounding, standard_names
 from checker.prose.slips import is_off, words_near
 from checker.prose.statements import Statements
 from checker.readers.latex.formula.forms import is_plain_argument
-from checker.readers.latex.formula.symbols import read_symbol
-from checker.readers.latex.layout.items import FENCE, ROUND, Items, Unread, lists_in, spell, text_at
+from checker.readers.latex.formula.symbols import lone_symbol, read_symbol
+from checker.readers.latex.layout.items import FENCE, ROUND, Items, Unread, lists_in, spell, split_at, text_at
 from checker.readers.latex.layout.places import location_of
 from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.outline.units import Unit
@@ -25,6 +25,10 @@ _BEFORE, _AFTER = 1200, 300  # characters of the text that are near
 _POSED = re.compile(
     r"\b(solve|find|satisf\w+|such that|so that|if|iff|when(ever)?|unless|condition|constraint|require\w*|want"
     r"|consider|suppose|assume|must|not|no|approximat\w+|true or false)\b[^.§]*$"
+)
+_WORKED_OUT = re.compile(
+    r"\\int|\\sum_[^^]*\^|\\frac\{(d|\\mathrm\{d\}|\\partial)[^{}]*\}\{(d|\\mathrm\{d\}|\\partial)[^{}]*\}."
+    r"|(\\?[A-Za-z]+'+|\\nabla(\^\{2\})? ?\\?[A-Za-z]+)\(\\?[a-z]+\)$|\([^()]*[A-Z][^()]*\)\^(\{-1\}|\{\\top\}|T)$"
 )
 _CALCULUS = re.compile(r"\\int|\\partial|\\lim|\\frac\{(d|\\mathrm\{d\})|'\(|\\nabla")
 
@@ -85,15 +89,27 @@ def sheet_of(
     return Sheet(tuple(dict.fromkeys(readings)), around.legend(), not is_posed)
 
 
+def is_calculation(relation: Relation, mention: Mention) -> bool:
+    """An inline equation that gives the value of a derivative, an integral, a series or a formula in matrices."""
+    link = relation.link
+    if relation.kind != "inline" or link.unread or link.listing or link.relation.text != "=" or mention.in_statement:
+        return False
+    is_worked_out = _WORKED_OUT.match(spell(link.left)) and len(spell(link.right)) > 3 and not lone_symbol(link.right)
+    return bool(is_worked_out and "\\infty" not in spell(link.right) and not _POSED.search(mention.before))
+
+
 def _custom(mentions: Sequence[Mention], words: str, guesses: Guesses) -> Custom:
     """The first of the mentions is the formula itself."""
-    called, operands = set(), set()
+    called, operands, several = set(), set(), dict[str, set[str]]()
     for part in (part for each in mentions for part in lists_in(each.items)):
         for at in range(len(part)):
             if written := read_symbol(part, at):
                 after = part[written.end] if written.end < len(part) else None
                 if after and (after.text == ":" or (after.is_fence(ROUND) and is_plain_argument(after.inner))):
                     called.add(name_of(written))
+                    letters = {spell(each) for each in split_at(after.inner, ",")} if after.args else set()
+                    if len(letters) > 1 and letters <= {*"xyzrt", "\\theta"} and not written.symbol.index:
+                        several.setdefault(written.symbol.key, letters)
                 elif (
                     text_at(part, written.end) != FENCE
                     and (at or after or written.power)
@@ -105,4 +121,6 @@ def _custom(mentions: Sequence[Mention], words: str, guesses: Guesses) -> Custom
     has_matrices = guesses.notation.has_matrices or "vector" in words
     has_primes = bool(_CALCULUS.search(text) or re.search("derivat|differenti|analytic|taylor", words) or "''" in text)
     standard = standard_names(words, mentions, mentions[0], guesses)
-    return Custom(called, operands, standard, has_primes, has_matrices, variables.pop() if len(variables) == 1 else "")
+    return Custom(
+        called, operands, several, standard, has_primes, has_matrices, variables.pop() if len(variables) == 1 else ""
+    )

@@ -11,8 +11,8 @@ from checker.terms import FALSE, Sequent, Term, show
 
 def decide_analysis(sequent: Sequent, seconds: float) -> Decided | Undecided:
     left, leaves = countdown(seconds), Leaves()
-    proof = find_proof(sequent.hypotheses, sequent.goal, left() / 3, leaves, FIRST_STAGES)
-    if proof is None and (found := find_counterexample(sequent, left() / 3, leaves, most=5)):
+    proof = find_proof(sequent.hypotheses, sequent.goal, left() * 0.6, leaves, FIRST_STAGES)
+    if proof is None and (found := find_counterexample(sequent, left() / 2, leaves, most=5)):
         return found
     if proof is None:
         proof = find_proof(sequent.hypotheses, sequent.goal, left() / 2, Leaves(patience=6))

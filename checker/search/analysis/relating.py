@@ -280,6 +280,9 @@ def _between_limits(state: Calculation, relation: str, limits: list[Term], gap: 
 def cauchy_schwarz(state: Calculation) -> None:
     for op in ("Integral", "Series"):
         totals = state.atoms(op, derived=False)[:5]
+        if op == "Integral" and len(totals) == 2 and not set(totals[0].args[2:]) & set(INFINITIES):
+            totals = [*totals, over(totals[0], ONE, arbitrary("real", *totals))]  # against the constant 1
+            state.worked_out(totals[-1])
         for (f, g), h in ((pair, h) for pair in combinations(totals, 2) for h in totals if h not in pair):
             x = arbitrary(f.args[1].op, f, g, h)
             algebra, bodies = Algebra(x), [at(each, x) for each in (f, g, h)]

@@ -53,7 +53,7 @@ def guess(function: Callable[[], _Result], calls: int = _CALLS) -> _Result | Non
         trace = error.__traceback__
         while trace and trace.tb_next:
             trace = trace.tb_next
-        if trace and trace.tb_frame.f_globals["__name__"].startswith("checker"):
+        if trace and trace.tb_frame.f_globals.get("__name__", "").startswith("checker"):
             raise
         return None
     finally:

@@ -1,6 +1,6 @@
 """Eigenvalues, norms, determinants and ranks: which rows of the table bear on a goal."""
 
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from checker.kernel.matrices.words import polynomial, shape, spelt
 from checker.kernel.theories.forms import atoms, normal
@@ -122,7 +122,8 @@ def operator_norms(state: Calculation) -> None:
         if _occurs(state, frobenius_product(matrix, matrix)):
             law(state, "opnorm_frobenius", A=matrix)
             law(state, "rank_bounds", A=matrix)
-    for one, other in permutations(present, 2):
+    parts = [each for each in _arguments(state, "opnorm") if each not in present and each.op in ("+", "-")]
+    for one, other in (*permutations(present, 2), *product(present, parts[:_MOST_PIECES])):
         ours, theirs = (system_of(state).reduced(each)[0] for each in (one, other))
         if ours and ours.keys() == theirs.keys():
             word = next(iter(ours))
@@ -218,8 +219,7 @@ def _det_of_parts(state: Calculation, matrix: Term) -> None:
         case "transpose", [only]:
             parts = [only] if law(state, "det_transposed", A=only) else []
         case "inverse" | "sqrtm", [only]:
-            product = matmul(only if matrix.op == "inverse" else matrix, matrix)
-            parts = [only, product]
+            parts = [only, matmul(only if matrix.op == "inverse" else matrix, matrix)]
         case "*" | "neg", _:
             (only,) = [each for each in matrix.args if sort_of(each) == "matrix"]
             scale = next((each for each in matrix.args if each is not only), -ONE)

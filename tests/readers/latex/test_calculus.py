@@ -15,6 +15,8 @@ def paper(directives, step):
         ("real x, y", r"\frac{dy}{dx} = 0"),
         ("assume y = x^2", r"\frac{d}{dx} (xy) = y"),
         ("function f", r"\int_0^1 x f \, dx = \frac{f}{2}"),
+        ("real x", r"[c x + \sin x]_0^\infty = \int x \, dx"),
+        ("real f", r"\int_0^1 f = f"),
         ("real x, d", r"\frac{d x^2}{dx} = x"),
         ("real x", r"\frac{d}{dx} (x^2) \sin(x) = 2x \sin(x)"),
         ("function f, f'; real x", "f'(x) = 1"),

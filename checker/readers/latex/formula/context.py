@@ -23,6 +23,7 @@ class Notation:
     formulas: tuple["Definition", ...] = ()  # of the functions whose gradients the text works out
     has_matrices: bool = False  # the text multiplies, inverts or compares some
     integrators: frozenset[str] = frozenset()  # the stems of what the text calls a measure or a process
+    variables: frozenset[str] = frozenset()  # in which the text integrates
 
 
 class Clues(Protocol):

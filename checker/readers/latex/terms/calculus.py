@@ -11,11 +11,23 @@ from checker.readers.latex.formula.extents import free_in
 from checker.readers.latex.formula.forms import has_sum, mentions, symbols_in
 from checker.readers.latex.formula.symbols import Symbol, is_letter, lone_symbol, read_symbol
 from checker.readers.latex.formula.tree import Node
-from checker.readers.latex.layout.items import FENCE, ROUND, Items, Unread, after_scripts, spell, split_at, text_at
+from checker.readers.latex.layout.items import (
+    FENCE,
+    ROUND,
+    SQUARE,
+    Item,
+    Items,
+    Unread,
+    after_scripts,
+    spell,
+    split_at,
+    text_at,
+)
 from checker.readers.latex.terms.leaves import definitions_in
 from checker.readers.latex.terms.setting import Setting
+from checker.readers.latex.terms.standard import at_a_parameter
 from checker.readers.latex.tex import vocabulary as known
-from checker.terms import ONE, ZERO, is_random, subterms
+from checker.terms import ONE, ZERO, is_random, substitute, subterms
 from checker.terms.analysis import INFINITY, MINUS_INFINITY
 
 _INFINITIES = {"\\infty": INFINITY, "+\\infty": INFINITY, "-\\infty": MINUS_INFINITY}
@@ -31,6 +43,8 @@ def calculus(tree: Node, setting: Setting) -> Written | None:
     """None if it is none of these."""
     if tree.kind == "derivative" and tree.items[0].text != "\\nabla":
         return _derivative(tree.items, setting)
+    if tree.kind == "other" and sorted(item.text for item in tree.items[-2:]) == ["^", "_"]:
+        return _between(tree.items, setting)
     if tree.kind != "binder":
         return None
     end = after_scripts(tree.items, 1)
@@ -119,6 +133,10 @@ def _integral(items: Items, scripts: dict[str, Items], body: Items, setting: Set
         ends = [setting.written(low), setting.written(INFINITY)]
     else:
         raise Unread("it is not between two limits")
+    own, context = lone_symbol(body), setting.context
+    if own and context.is_called(own) and not context.is_number(own) and not context.is_shaped(own):  # it has no dx
+        read, x = at_a_parameter(body, Item(FENCE, body[-1].where, word=ROUND), "real", setting)
+        return setting.made("Integral", read, x, *ends, items=items)
     integrand, name = integrand_in(body)
     inside, x = _binding(name, "real", [*items[: -len(body)], *integrand], setting)
     if any(each not in body for each in integrand):  # a fraction has lost its differential
@@ -129,6 +147,32 @@ def _integral(items: Items, scripts: dict[str, Items], body: Items, setting: Set
     if not all(map(setting.context.is_number, symbols_in(integrand))):
         _varying(read, x)
     return setting.made("Integral", read, x, *ends, items=items)
+
+
+def _between(items: Items, setting: Setting) -> Written | None:
+    r"""`[F]_a^b` and `F \big|_a^b` are F(b) - F(a). Unless it is named, the variable is the only letter that can be."""
+    *body, last = items[:-2] or items
+    if last.is_fence(SQUARE) and not body:
+        body = list(last.inner)
+    elif last.text not in ("|", "\\rvert") or not body or has_sum(body):
+        return None
+    below, above = (split_at(next(it.inner for it in items[-2:] if it.text == each), "=") for each in "_^")
+    keys = mentions(body) - mentions([*below[-1], *above[-1]]) - {"e", "\\mathrm{e}", "\\pi"}
+    keys &= setting.context.clues.notation.variables
+    names = [below[0]] if below[1:] else [[replace(last, text=key, args=(), word="")] for key in keys]
+    is_declared = not below[1:] and len(mentions(body)) > 1 and not keys.isdisjoint(setting.context.declared.numbers)
+    if len(names) != 1 or is_declared or (above[1:] and spell(above[0]) != spell(names[0])):
+        raise Unread("cannot tell in which variable it is; write it as in `_{x=0}`")
+    inside, x = _binding(names[0], "real", body, replace(setting, is_placed=False))
+    function, values = _varying(_read(body, x, replace(inside, is_placed=setting.is_placed)), x), []
+    for side, end in (("below", _end(above[-1], setting)), ("above", _end(below[-1], setting))):
+        if end.term in _INFINITIES.values():
+            values.append(setting.made("Limit", function, x, end))
+        elif end.term in (ZERO, ONE) and any(each.op == "log" for each in subterms(function.term)):  # as of x log x
+            values.append(setting.made("Limit", function, x, setting.made(side, end)))
+        else:
+            values.append(setting.written(substitute(function.term, {x.term: end.term})))
+    return setting.made("-", *values, items=items)
 
 
 def _may_be_measure(name: Items, setting: Setting, *, is_shown: bool) -> bool:

@@ -97,11 +97,11 @@ def gradient(tree: Node, setting: Setting) -> Written | None:
         declared = replace(context.declared, definitions=(*context.declared.definitions, *printed))
         setting = replace(setting, context=replace(context, declared=declared))
     point = setting.vector(call.parts[0], setting)
-    body, x = _at_a_parameter(call.items[:-1], call.items[-1], "vector", setting)
+    body, x = at_a_parameter(call.items[:-1], call.items[-1], "vector", setting)
     return setting.made("Gradient", body, x, point, items=tree.items)
 
 
-def _at_a_parameter(head: Items, fence: Item, op: str, setting: Setting) -> tuple[Written, Written]:
+def at_a_parameter(head: Items, fence: Item, op: str, setting: Setting) -> tuple[Written, Written]:
     """The value of a function at a new variable, which no formula can mention, and that variable."""
     name = (Item("x", fence.where), *[Item("'", fence.where)] * 9)
     own, letter = lone_symbol(name), lone_symbol(name[:1])
@@ -115,7 +115,7 @@ def _at_a_parameter(head: Items, fence: Item, op: str, setting: Setting) -> tupl
 
 def _derivative(items: Items, base: Items, order: int, setting: Setting) -> Written:
     point = setting.read(items[-1].inner)
-    body, x = _at_a_parameter(base, items[-1], "real", setting)
+    body, x = at_a_parameter(base, items[-1], "real", setting)
     for _ in range(order - 1):
         body = setting.made("Derivative", body, x, x)
     return setting.made("Derivative", body, x, point, items=items)

@@ -152,13 +152,14 @@ class _Translation:
         return self.unit.has_directive if is_lemma else bool(relation.directives or relation.marks)
 
     def _is_step(self, relation: Relation) -> bool:
-        """Outside a checked lemma, the running text is left alone, unless a statement claims it."""
+        """Outside a checked lemma, the running text is left alone, unless it is claimed or works something out."""
         if self.unit.fallback != "text" and self.unit.has_directive:
             return not is_quantifier(relation, relation.directives)
         if relation.kind != "display" or relation.is_stray:
             is_claim = (
                 self.unit.is_statement and relation in self.unit.statement and self.prose.role(relation) == "claim"
             )
+            is_claim |= not self._is_checked(relation) and self.prose.is_calculation(relation)
             is_marked = bool(relation.marks) or (relation.is_stray and self._is_checked(relation))
             return (is_claim and relation.link.relation.text in known.COMPARISONS and relation.kind == "inline") or (
                 is_marked and not is_quantifier(relation, relation.directives)

@@ -53,6 +53,9 @@ class Doubts:
 class Prose(Protocol):
     def clues(self, unit: Unit, event: int) -> Clues: ...
     def role(self, relation: Relation) -> Role | None: ...
+    def is_calculation(self, relation: Relation) -> bool:
+        """Whether an inline formula works something out, so that a first run should look at it."""
+
     def says_more(self, unit: Unit) -> str:
         """Some words with which a statement may claim more than its formulas, or ""."""
 
