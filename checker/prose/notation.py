@@ -124,7 +124,7 @@ def _standard(formulas: list[Items], text: str, words: str) -> set[str]:
     has_calculus, found = bool(_CALCULUS.search(text)), set()
     if "'" in text or "\\prime" in text or "^{(" in text:
         is_used = has_calculus or _DIFFERENTIATING.search(words) or any(map(sizes_in, formulas))
-        for own in (each for items in formulas for each in symbols_in(items)):
+        for own in {each.key: each for items in formulas for each in symbols_in(items)}.values():
             name = re.escape(own.key)
             is_defined = re.search(rf"(^|; |,){name}\(\\?[A-Za-z]+\):?=", text)
             is_named = re.search(rf"(^|; |,){name}'\(\\?[A-Za-z]+\):=", text)

@@ -1,5 +1,6 @@
 """The likeliest candidates are proved first, and each improvement is reported at once in case time runs out."""
 
+import math
 import time
 from bisect import insort
 from collections import Counter
@@ -20,6 +21,8 @@ _WORTH_SHOWING = 6.0  # the most by which a repair may cost more than the best
 _CERTAIN = 2.0  # with a proved edit that costs less, no other view is tried
 _CONVINCING = 5.5  # with a proved repair that costs less, no pair of edits is sought
 _FAR_FETCHED = 14.0  # a repair that costs more is true, but would only mislead
+_COMMON_SLIP = 3.3  # in a longer step, a change that costs more is screened only if no cheaper one is likely
+_WORTH_A_NOTE = 8.0  # the most that an edit may cost to be mentioned without a proof
 _CLEAR_LEAD = 2.0
 _LONG = 120  # a goal with more operations and operands is long
 _MOST_UNSETTLED = 8
@@ -38,6 +41,7 @@ def diagnose(case: Case, seconds: float) -> Iterator[Diagnosis]:
         yield from search.first_pass(candidates)
     yield from search.second_pass()
     yield from search.sharpness()
+    yield from search.conjecture()
 
 
 def _rounds(proposer: Proposer, search: "_Search") -> Iterator[list[Candidate]]:
@@ -51,9 +55,12 @@ def _rounds(proposer: Proposer, search: "_Search") -> Iterator[list[Candidate]]:
         if search.has_edit(below=_CERTAIN):
             return
     first = [*views.mismatches(), *filter(None, (model, main))]
-    yield [*(it for view in first for it in proposer.single_edits(view)), *proposer.assumptions()]
+    most = _COMMON_SLIP if main and main.sequent.goal.size > _LONG / 2 else math.inf
+    yield [*(it for view in first for it in proposer.single_edits(view, most)), *proposer.assumptions()]
     if search.has_edit(below=_CERTAIN):
         return
+    if most < math.inf and not search.has_likely_edit():
+        yield [it for view in first for it in proposer.rare_slips(view, most)]
     others = [view for view in (views.abstraction, views.model) if view and view not in first]
     yield [it for view in others for it in proposer.single_edits(view)]
     if views.is_structured and not search.has_edit(below=_CONVINCING):
@@ -86,6 +93,10 @@ class _Search:
     def has_edit(self, below: float) -> bool:
         return any(each.change and each.cost < below and each.kind != "relation" for each in self.proved)
 
+    def has_likely_edit(self) -> bool:
+        edits = (each for each in self.proved + self.unsettled if each.change and each.kind != "relation")
+        return any(each.cost < _CONVINCING for each in edits)
+
     def has_likely_repair(self) -> bool:
         return any(each.cost < _CONVINCING and each.kind != "relation" for each in self.proved + self.unsettled)
 
@@ -114,7 +125,7 @@ class _Search:
                 cost = candidate.cost + settled.cost - candidate.appraisal.cost
                 insort(queue, replace(candidate, appraisal=settled, cost=cost), key=lambda each: each.cost)
                 continue
-            elif sum(each.place == candidate.place for each in self.unsettled) < 2:
+            elif self._is_worth_trying(candidate):
                 if self._was_proved(candidate) or self.prover.proves(sequent, self._effort(candidate, queue)):
                     yield from self._accept(candidate)
                 else:
@@ -140,6 +151,23 @@ class _Search:
             if worth and each.tuning and is_sharp(self.proposer.editor, *each.tuning, self.prover, thorough=index == 0):
                 self._sharp.add(each)
                 yield self.diagnosis()
+
+    def conjecture(self) -> Iterator[Diagnosis]:
+        """If no edit is proved, a note names the likeliest one that the samples allow."""
+        edits = (each for each in self.unsettled if each.view and each.span and each.kind != "relation")
+        best = min(edits, key=lambda each: each.cost, default=None)
+        if best and best.span and best.cost < _WORTH_A_NOTE and not any(each.change for each in self.proved):
+            place = f"line {best.span.line}, column {best.span.column}"
+            note = f"an edit passes every sample, but was not proved in time: at {place}, {best.advice}"
+            found = self.diagnosis()
+            yield replace(found, notes=(*found.notes, note))
+
+    def _is_worth_trying(self, candidate: Candidate) -> bool:
+        """Not after two of its alternatives have resisted a proof, or an assumption that admits the same samples."""
+        if candidate.change:
+            return sum(each.place == candidate.place for each in self.unsettled) < 2
+        others = [each.values for each in self.unsettled if each.condition]
+        return len(others) < 2 and not (candidate.values and candidate.values in others)
 
     def _was_proved(self, candidate: Candidate) -> bool:
         """Whether it brings back the goal from before an edit, and the certificate of that still proves it."""
@@ -209,7 +237,8 @@ class _Search:
             if self._would_be_shown(each):
                 self.proved.append(each)
         if self.has_edit(below=_CERTAIN):
-            self.prover.deadline = self._early_deadline
+            soon = time.process_time() + self.prover.left() / 4
+            self.prover.deadline = max(self._early_deadline, soon)
         yield self.diagnosis()
 
 

@@ -52,3 +52,18 @@ def test_the_certificate_from_before_an_edit_proves_its_undoing(monkeypatch):
 )
 def test_a_constant_factor_that_was_lost(claim, wanted):
     assert any(wanted in each for each in advice(case_of(claim, ["x > 0", "y > 0"])[0]))
+
+
+def test_an_edit_that_is_not_proved_is_only_a_note(monkeypatch):
+    case = case_of("(x + y)**2 <= 2*x**2 - 2*y**2")[0]
+    assert not any("not proved" in note for note in list(diagnose(case, AMPLE))[-1].notes)
+    monkeypatch.setattr(proving.Prover, "proves", lambda *_: False)
+    last = list(diagnose(case, AMPLE))[-1]
+    assert last.repairs == ()
+    assert last.notes[-1].endswith("was not proved in time: at line 1, column 22, change this - to +")
+
+
+def test_a_rare_slip_is_found_in_a_long_step():
+    terms = " + ".join(f"{k}*x**{k}*y" for k in range(2, 9))
+    case = case_of(f"{terms} + (z + 1)**2 == {terms} + z**2 + 2*w + 1", ["w > 0"])[0]
+    assert advice(case)[0] == "change this w to z"

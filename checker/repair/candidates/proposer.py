@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from checker.proof.facts import is_scalar
 from checker.proof.identity import difference
 from checker.proof.source import Span
 from checker.repair.candidates.assumptions import Assumption, assuming, assumptions, with_signs
@@ -27,7 +28,7 @@ from checker.repair.ranking.costs import Appraisal, Ranker
 from checker.repair.sampling.samples import margin
 from checker.repair.sampling.views import View, Views
 from checker.results.repair import Case, Kind
-from checker.search.floats import approximate, evaluate
+from checker.search.floats import approximate, evaluate, truth
 from checker.terms import (
     BINDERS,
     ONE,
@@ -71,7 +72,7 @@ class Candidate:
     tuning: tuple[Parameter, Value] | None = None
     change: Change | None = None
     appraisal: Appraisal | None = None
-    values: bytes = b""  # at a few samples, rounded: they tell whether two changes say the same
+    values: bytes = b""  # at some samples, rounded: they tell whether two changes, or two assumptions, say the same
 
     def says_same_as(self, other: "Candidate") -> bool:
         """As do δ**(1/16) and sqrt(δ**(1/8)), at the same place."""
@@ -149,6 +150,11 @@ class Proposer:
         for parameter in self._in_time(parameters_of(sites)):
             yield from self.tunings(view, parameter)
         yield from self._screened(view, (each for each in self._slips(sites) if each.cost <= most))
+
+    def rare_slips(self, view: View, least: float) -> Iterator[Candidate]:
+        """Those that `single_edits` leaves out for their cost."""
+        changes = (each for each in self._slips(self._seen_in(view)) if each.cost > least)
+        return self._screened(view, sorted(changes, key=lambda each: each.cost))
 
     def copying_slips(self, view: View) -> Iterator[Candidate]:
         """Edits that make a part like another, even in the step itself. They are quick to find."""
@@ -256,7 +262,10 @@ class Proposer:
                 text = self.writer.condition(each.condition)
                 cost = each.cost + self._scale_cost(view, each.condition)
                 cost += _ASSUMPTION_FOR_VALUE if never_false else _ASSUMPTION
-                yield Candidate("assumption", None, text, f"assume {text}", cost, each.about, view, each.condition)
+                candidate = Candidate(
+                    "assumption", None, text, f"assume {text}", cost, each.about, view, each.condition
+                )
+                yield replace(candidate, values=_admitted(view, each.condition))
 
     def _scale_cost(self, view: View, condition: Term) -> float:
         is_sampled = not is_structured(Sequent((), (), condition))
@@ -343,6 +352,11 @@ def _values(view: View, goal: Term) -> bytes:
         return b"".join(
             (np.arcsinh(it).round(5) + 0.0).tobytes() for it in sides or [margin(goal, view.samples.few, {})]
         )
+
+
+def _admitted(view: View, condition: Term) -> bytes:
+    is_sampled = is_scalar(condition) and condition.variables <= view.samples.points.keys()
+    return truth(condition, view.samples.points, {})[0].tobytes() if is_sampled else b""
 
 
 def _shortfall(view: View, goal: Term) -> float:

@@ -1,6 +1,6 @@
 """Changes that undo a slip other than a wrong number: of a sign, a relation, a factor, a power or a name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import combinations
 
@@ -38,6 +38,7 @@ def slips(
 ) -> Iterator[Change]:
     """`variables` may be written into the step, `context` stands around it, and its sides differ by `measured`."""
     factors = cache(partial(_likely_factors, parts=subterms(*context), measured=measured))
+    written = cache(writer.term)
     for site in sites:
         yield from operators(site)
         if not is_condition(site.term):
@@ -47,7 +48,7 @@ def slips(
             yield from _powers(site)
             yield from _terms(site)
             yield from _names(site, names, writer)
-            yield from _factors(site, factors(names), writer)
+            yield from _factors(site, factors(names), written)
     yield from _transpositions(sites, writer)
 
 
@@ -153,7 +154,7 @@ def _names(site: Site, variables: Sequence[Term], writer: Writer) -> Iterator[Ch
             yield _one("constant", site, ONE, 4.0)
 
 
-def _factors(site: Site, factors: Sequence[tuple[Term, float]], writer: Writer) -> Iterator[Change]:
+def _factors(site: Site, factors: Sequence[tuple[Term, float]], written: Callable[[Term], str]) -> Iterator[Change]:
     term = site.term
     if term.op in ("*", "/"):
         if term.args[1].op != "num":
@@ -172,7 +173,7 @@ def _factors(site: Site, factors: Sequence[tuple[Term, float]], writer: Writer) 
             continue
         if (spelled := site.spelled(factor)) is None:
             continue
-        name = writer.term(spelled)
+        name = written(spelled)
         times = factor if term is ONE else OLD * factor if leads_with_number(term) or factor.args else factor * OLD
         if term is ONE:
             yield _one("factor", site, times, cost + extra + 1)

@@ -1,5 +1,6 @@
 """Dimensional analysis: a dropped factor or a wrong power usually breaks a symmetry of scale that the step had."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -31,8 +32,8 @@ def symmetries(variables: Sequence[Term], *conditions: Term) -> int:
             degrees[part] = args[0] / 2
         elif part.op == "**":
             with np.errstate(all="ignore"):
-                power = np.clip(np.nan_to_num(approximate(part.args[1], generic, {}), nan=1.7), -50, 50)
-            degrees[part] = args[0] * power
+                power = approximate(part.args[1], generic, {}).item()
+            degrees[part] = args[0] * (1.7 if math.isnan(power) else max(-50, min(power, 50)))
             vanishing.append(args[1])
         else:
             vanishing += args
