@@ -25,11 +25,11 @@ from checker import (
     ints,
     lemma,
     norm,
-    statement,
 )
 
-from .mohri_bounds import diameter, excess, first_bound, rademacher, second, second_bound, stable, unit_loss
-from .probability import tails_decrease, union_bound
+from .mohri_bounds import diameter, first, first_bound, rademacher, second, second_bound
+from .mohri_stability import excess, excesses, stable, unit_loss
+from .probability import as_seldom_above, tails_decrease, union_bound
 
 # Bagging. The slides show no proof; `count` is the bound on the batches that hold one point which their bound implies.
 
@@ -107,15 +107,10 @@ def convex_bound(m, μ, β, δ):
     return sqrt(E/m) + sqrt(E)*μ*β + 4*sqrt((1/m + 2*μ*β)*log(6/δ))
 
 
-@lemma("Strongly convex, from the average diameter")
-def convex_printed(m: Int, μ: Pos, β: NonNeg, δ: Real, average: NonNeg, Δ: Real):
-    assume(m >= 1, 0 < δ < 1, average <= 1/sqrt(m), average <= Δ)
-    calc(second(Δ, m, μ*β, δ) <= convex_bound(m, μ, β, δ) | erratum("the bound needs the diameter, not its average"))
-
-
 @lemma("Strongly convex, from the diameter")
 def convex(H: Object, m: Int, μ: Pos, β: NonNeg, δ: Real):
-    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, μ*β), diameter(H) <= 1/sqrt(m))
+    """The slide bounds only the average diameter, but its radius r bounds the diameter too: `convex_setup`."""
+    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, m, μ*β), diameter(H) <= 1/sqrt(m))
     Ψ, general = excess(H, m), second(diameter(H), m, μ*β, δ)
     calc(
         P(Ψ > convex_bound(m, μ, β, δ))
@@ -146,9 +141,10 @@ def mapping_rate(m: Int, μ: Pos, γ: Pos, Δ: NonNeg, c: Pos):
 
 @lemma("Sensitive mappings, the learning bound")
 def mapping_bound(H: Object, m: Int, μ: NonNeg, γ: NonNeg, Δ: NonNeg, δ: Real):
-    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, μ*γ*Δ))
-    statement(P(excess(H, m) > 2*rademacher(H, m) + (1 + 2*μ*γ*Δ*m)*sqrt(1/(2*m)*log(1/δ))) <= δ)
+    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, m, μ*γ*Δ), excesses(H))
+    bound = 2*rademacher(H, m) + (1 + 2*μ*γ*Δ*m)*sqrt(1/(2*m)*log(1/δ))
     first_bound(H, m, μ*γ*Δ, δ)
+    as_seldom_above(excess(H, m), first(H, m, μ*γ*Δ, δ), bound, δ)
 
 
 # Distillation. f and shifted are the complex models for S and S', and h' is h + shifted - f.
@@ -169,6 +165,7 @@ def distillation_stability(h: Real, f: Real, shifted: Real, γ: NonNeg, β: NonN
 
 @lemma("Distillation, the learning bound")
 def distillation_bound(H: Object, m: Int, μ: NonNeg, β: NonNeg, δ: Real):
-    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, μ*β))
-    statement(P(excess(H, m) > 2*rademacher(H, m) + (1 + 2*μ*β*m)*sqrt(1/(2*m)*log(1/δ))) <= δ)
+    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, m, μ*β), excesses(H))
+    bound = 2*rademacher(H, m) + (1 + 2*μ*β*m)*sqrt(1/(2*m)*log(1/δ))
     first_bound(H, m, μ*β, δ)
+    as_seldom_above(excess(H, m), first(H, m, μ*β, δ), bound, δ)

@@ -28,24 +28,18 @@ from checker import (
     lemma,
     o,
     opaque,
-    predicate,
     reals,
     statement,
     sup,
 )
 
+from .mohri_stability import average_diameter, bounded_mean, excess, excesses, sensitive, sensitivity, stable, unit_loss
 from .probability import tails_decrease
 
 # H is a family of hypothesis sets for samples of m points, with a distribution and a loss.
-unit_loss = predicate("unit_loss")  # unit_loss(H): the loss lies in [0, 1]
-stable = predicate("stable")  # stable(H, β)
-sensitive = predicate("sensitive")  # sensitive(H, m, c): each of the m points moves Ψ(S, S) by at most c
-
-excess = opaque("excess", Random)  # excess(H, m) = Ψ(S, S), the largest R(h) - R_S(h) over H_S
 ghost = opaque("ghost", Random)  # (H, m, n, ε): the largest R_T(h) - R_S(h), for the U where it most often passes ε/2
 transductive = opaque("transductive")  # (H, m, n): the largest transductive Rademacher complexity
 rademacher = opaque("rademacher")  # (H, m)
-average_diameter = opaque("average_diameter")
 diameter = opaque("diameter")
 max_diameter = opaque("max_diameter")
 
@@ -207,19 +201,9 @@ def sensitivity_printed(m: Int, β: NonNeg, Δ: NonNeg, risk: Real, same: Real, 
     calc(change(m, risk, same, new) <= 1/m + Δ | erratum("1/m + Δ should be 1/m + 2β, which gives the theorem"))
 
 
-@lemma("Stability bound, the sensitivity of Ψ, corrected")
-def sensitivity(H: Object, m: Int, β: NonNeg):
-    assume(m >= 1, unit_loss(H), stable(H, β))
-    have(all(
-        change(m, risk, same, new) <= 1/m + 2*β
-        for risk in reals(-β, β) for same in reals(-β, β) for new in reals(-1, 1)
-    ))
-    cite("the setting: a supremum moves no more than its terms", sensitive(H, m, 1/m + 2*β))
-
-
 @lemma("McDiarmid's inequality")
 def mcdiarmid(H: Object, m: Int, c: Pos, t: NonNeg):
-    assume(m >= 1, sensitive(H, m, c))
+    assume(m >= 1, sensitive(H, c))
     Ψ = excess(H, m)
     cite("McDiarmid's inequality", P(Ψ > E[Ψ] + t) <= exp(-2*t**2/(m*c**2)))
 
@@ -232,11 +216,11 @@ def inversion(m: Int, β: NonNeg, δ: Real):
 
 @lemma("Hypothesis stability bound, for a loss in [0, 1] and δ < 1")
 def stability_bound(H: Object, m: Int, β: NonNeg, δ: Real):
-    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, β))
+    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, m, β), excesses(H))
     Ψ, t = excess(H, m), mcdiarmid_term(m, β, δ)
     bound = Min(2*rademacher(H, m), β + average_diameter(H)) + t
     cite(BY_COMPLEXITY, E[Ψ] <= 2*rademacher(H, m))
-    cite("symmetry of the sample", E[Ψ] <= β + average_diameter(H))
+    bounded_mean(H, m, β)
     sensitivity(H, m, β)
     calc(
         P(Ψ > bound)
@@ -260,7 +244,7 @@ def feldman_vondrak(stability, m, δ):
 
 @lemma("Three bounds, the first")
 def first_bound(H: Object, m: Int, β: NonNeg, δ: Real):
-    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, β))
+    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, m, β), excesses(H))
     sharper = Min(2*rademacher(H, m), β + average_diameter(H)) + mcdiarmid_term(m, β, δ)
     calc(
         P(excess(H, m) > first(H, m, β, δ))
@@ -271,7 +255,7 @@ def first_bound(H: Object, m: Int, β: NonNeg, δ: Real):
 
 @lemma("Three bounds, the second")
 def second_bound(H: Object, m: Int, β: NonNeg, δ: Real):
-    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, β))
+    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, m, β))
     cite("differential privacy (Feldman and Vondrak 2018)", P(excess(H, m) > second(diameter(H), m, β, δ)) <= δ)
 
 
@@ -291,7 +275,7 @@ def selection(β: NonNeg, Δ: NonNeg, x: Real, u: Real, w: Real, y: Real):
 @lemma("Three bounds, the third")
 def third_bound(H: Object, m: Int, β: NonNeg, δ: Real):
     """A selection is (2β + Δmax)-stable, by `selection`, and so (3β + Δmax)-stable."""
-    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, β))
+    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, m, β))
     bound = feldman_vondrak(3*β + max_diameter(H), m, δ)
     cite("the stability bound of Feldman and Vondrak", P(excess(H, m) > bound) <= δ)
 
@@ -311,7 +295,7 @@ def least_of_three(X: Random, a: Real, b: Real, c: Real, δ: Real):
 
 @lemma("Three bounds, their minimum")
 def three_bounds(H: Object, m: Int, β: NonNeg, δ: Real):
-    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, β))
+    assume(m >= 1, 0 < δ < 1, unit_loss(H), stable(H, m, β), excesses(H))
     a, b, c = first(H, m, β, δ), second(diameter(H), m, β, δ), feldman_vondrak(3*β + max_diameter(H), m, δ)
     statement(P(excess(H, m) > Min(a, b, c)) <= δ)
     first_bound(H, m, β, δ)

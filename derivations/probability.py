@@ -17,10 +17,13 @@ from checker import (
     by,
     calc,
     have,
+    independent,
     induction,
     ints,
     known,
     lemma,
+    reals,
+    same_law,
 )
 
 
@@ -39,6 +42,12 @@ def markov(X: Random, p: Real, t: NonNeg, u: NonNeg):
 def tails_decrease(X: Random, s: Real, t: Real):
     assume(s <= t)
     calc(P(X > t) <= P(X > s))
+
+
+@lemma("A tail bound holds further out")
+def as_seldom_above(X: Random, s: Real, t: Real, δ: Real):
+    assume(s <= t, P(X > s) <= δ)
+    calc(P(X > t) <= P(X > s) <= δ)
 
 
 @lemma("Splitting an expectation on the good event")
@@ -176,6 +185,69 @@ def mean_difference_given(X: Random, D: Random, γ: Real, M: Real, S: Random):
 def mean_within(X: Random, M: Real, S: Random):
     assume(Abs(X) <= M)
     calc(Abs(E[X | S]) <= M)
+
+
+@lemma("The size of a conditional mean")
+def mean_size(X: Random, D: Random, S: Random):
+    assume(Abs(X) <= D)
+    calc(Abs(E[X | S]) <= E[Abs(X) | S] <= E[D | S])
+
+
+@lemma("A conditional mean of a variable with conditional mean 0")
+def still_centred(X: Random, Y: Random, S: Random, R: Random):
+    assume(Y == E[X | S], E[X | R] == 0)
+    calc(E[Y] == E[E[X | S]] == E[X] == E[E[X | R]] == 0)
+
+
+@lemma("A difference of two conditional means")
+def mean_of_difference(X: Random, Y: Random, Z: Random, R: Random, T: Random):
+    assume(Y == E[X | T], E[E[X | R] | T] == Z)
+    calc(Y - Z == E[X | T] - E[E[X | R] | T] == E[X - E[X | R] | T])
+
+
+@lemma("The mean of a sum of centred terms")
+def centred_sum(X: Fn[Random], n: Int, Y: Random):
+    assume(all(E[X(i)] == 0 for i in ints(1, n)), Y == sum(X(i) for i in ints(1, n)))
+    calc(E[Y] == E[sum(X(i) for i in ints(1, n))] == sum(E[X(i)] for i in ints(1, n)) == 0)
+
+
+@lemma("Equal variables have equal conditional means")
+def equal_means(X: Random, Y: Random, S: Random):
+    assume(X == Y)
+    calc(E[X | S] == E[Y | S])
+
+
+@lemma("The tower property")
+def nested(X: Random, Y: Random, Z: Random, S: Random, R: Random):
+    assume(known(R, S), Y == E[X | S], Z == E[X | R])
+    calc(E[Y | R] == E[E[X | S] | R] == E[X | R] == Z)
+
+
+@lemma("Averaging over an independent point")
+def averaged(f: Fn, h: Fn, X: Random, S: Random):
+    assume(independent(X, S), all(E[f(s, X)] == h(s) for s in reals()))
+    calc(E[f(S, X) | S] == h(S))
+
+
+@lemma("Averaging over a fresh point")
+def frozen(f: Fn, h: Fn, X: Random, Y: Random, S: Random):
+    """h(s) is the mean of f(s, Y), and X has the law of Y."""
+    assume(independent(X, S), same_law(X, Y))
+    mean = assume(all(E[f(s, Y)] == h(s) for s in reals()))
+    have(all(E[f(s, X)] == h(s) | by(mean(s)) for s in reals()))
+    averaged(f, h, X, S)
+
+
+@lemma("The mean of a conditional mean")
+def whole_mean(X: Random, Y: Random, S: Random):
+    assume(E[X | S] == Y)
+    calc(E[X] == E[E[X | S]] == E[Y])
+
+
+@lemma("What holds to within every η holds")
+def without_slack(x: Real, y: Real):
+    nearly = assume(all(x <= y + η for η in reals() if η > 0))
+    have(x <= y | by(nearly((x - y)/2 if x > y else 1)))
 
 
 @lemma("A conditional probability lies in [0, 1]")

@@ -2,7 +2,7 @@
 
 from sympy import Abs, E, Min, ceiling, exp, log, sqrt
 
-from checker import Int, Nat, NonNeg, Pos, Real, assume, by, calc, constant, erratum, have, lemma, statement
+from checker import Int, Nat, NonNeg, Pos, Real, assume, by, calc, cases, constant, erratum, have, lemma, statement
 
 from .probability import mix
 
@@ -43,13 +43,6 @@ def dividing_printed(gap: Real, G: Real, x: NonNeg, n: Int):
 def dividing(gap: Real, G: Real, x: NonNeg, n: Int):
     assume(n >= 1, Abs(Abs(n*gap) - Abs(G)) <= 2*n*x)
     calc(Abs(Abs(gap) - Abs(G)/n) <= 2*x)
-
-
-@lemma("Lemma 3.2(2), the outer expectation")
-def centred_printed(u: Real, w: Real):
-    """The conditional mean of g_i takes the values u and w, each with probability 1/2."""
-    assume((u + w)/2 == 0)
-    calc(u == 0 | erratum("with the outer E, (2) does not give condition (2) of Theorem 3.5"))
 
 
 @lemma("Lemma 3.2(3), the uniform bound")
@@ -185,14 +178,24 @@ def levels_printed(X: NonNeg, p: Real, n: Int):
     assume(n >= 1, p >= 2)
     calc(
         depth(n)*(6*sqrt(2)*p*2**depth(n)*X)
-        <= 12*sqrt(2)*p*n*X*log(n) | erratum("after padding there are ⌈log₂ n⌉ levels")
+        <= 12*sqrt(2)*p*n*X*log(n) | erratum("this count of the levels needs log to base 2")
     )
 
 
 @lemma("Theorem 3.5, the sum over levels, if log is to base 2")
-def levels_base_2_printed(n: Int):
-    assume(n >= 1)
-    calc(depth(n)*2**depth(n) <= 2*n*log(n, 2) | erratum("reading log as log₂ does not help"))
+def levels_base_2(n: Int, k: Nat):
+    """A block of padding alone adds nothing. So level l counts fewer than n + 2^l terms, and not all 2^k."""
+    assume(n >= 2, n <= 2**k, 2**k < 2*n)
+    have(k - 1 < log(n, 2))
+    with cases(k*n + 2**k - 1 <= 2*n*log(n, 2)):
+        if k >= 4:
+            calc(k*n + 2**k - 1 <= k*n + 2*n <= 2*n*(k - 1) <= 2*n*log(n, 2))
+        elif k == 3:
+            calc(k*n + 2**k - 1 == 3*n + 7 <= 2*n*log(5, 2) <= 2*n*log(n, 2))
+        elif k == 2:
+            calc(k*n + 2**k - 1 == 2*n + 3 <= 2*n*log(3, 2) <= 2*n*log(n, 2))
+        else:
+            calc(k*n + 2**k - 1 <= n + 1 <= 2*n*log(n, 2))
 
 
 @lemma("Theorem 3.5, the sum over levels, corrected")
@@ -262,13 +265,6 @@ def range_of_p(δ2: Real):
     calc(log(E/δ2) >= 2)
 
 
-@lemma("Theorem 3.7, from log(e/δ₂) to log(1/δ₂)")
-def absorbing_printed(δ2: Real):
-    assume(0 < δ2 < 1)
-    c = constant()
-    calc(log(E/δ2) <= c*log(1/δ2) | erratum("no constant absorbs the e if δ₂ may tend to 1"))
-
-
 @lemma("Theorem 3.7, from log(e/δ₂) to log(1/δ₂), for δ₂ <= 1/e")
 def absorbing(δ2: Real):
     assume(0 < δ2 <= 1/E)
@@ -283,7 +279,7 @@ def rate(c1, c2, a, γ, L, δ1, δ2, n):
 
 @lemma("Theorem 3.7, the tail of the sum")
 def tail_printed(γ: NonNeg, L: NonNeg, δ1: Real, δ2: Real, n: Int):
-    assume(0 <= δ1 <= 1, 0 < δ2 < 1, n >= 1)
+    assume(0 <= δ1 <= 1, 0 < δ2 <= 1/E, n >= 1)
     c1, c2 = constant(), constant()
     calc(
         E*moment_printed(γ, L, δ1, log(E/δ2), n)

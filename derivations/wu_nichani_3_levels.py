@@ -17,49 +17,143 @@ from checker import (
     cite,
     have,
     ints,
+    known,
     lemma,
     opaque,
-    predicate,
     statement,
 )
 
 from . import wu_nichani_3_arithmetic as arithmetic
 from .probability import (
+    centred_sum,
     contraction,
     differences,
+    equal_means,
     equal_norms,
     good_event,
     integrated,
     likely,
     mean_difference_given,
+    mean_of_difference,
+    mean_size,
     mean_within,
     mix,
+    nested,
     over_blocks,
     proper,
     seldom_large,
     share,
     small_powers,
+    still_centred,
     telescoping,
     two_ranges,
 )
-from .wu_nichani_2_moments import bounded_differences, centred, fluctuation, lemma_2_7_weak, moves, rest, unconditional
+from .wu_nichani_2_moments import (
+    arity,
+    bounded_differences,
+    centred,
+    fluctuation,
+    lemma_2_7_weak,
+    move,
+    moves,
+    rest,
+    unconditional,
+    value,
+)
 from .wu_nichani_3_arithmetic import depth, good, scale
 
 # g is a family g_1, ..., g_n of functions of n independent variables Z_i, padded with zeros.
-functions_of = predicate("functions_of")  # functions_of(g, n)
-means_vanish = predicate("means_vanish")  # means_vanish(g): E[g_i | all but Z_i] = 0
 variable = opaque("variable", Random)  # variable(g, i) = Z_i
+others = opaque("others", Random)  # others(g, i): all the variables but Z_i
 level = opaque("level", Random)  # level(g, i, l) = g_i^l, and so g_i for l = 0
-told = opaque("told", Random)  # told(g, i, l): z' with the variables that g_i^l depends on; the paper's T
+kept = opaque("kept", Random)  # kept(g, i, l): Z_i, and the variables outside the block B^l(i)
+told = opaque("told", Random)  # told(g, i, l): those and z'; the paper's T
 shift = opaque("shift", Random[NonNeg])  # shift(g, i, l): the largest change in g_i^l when z' replaces a Z_j, j != i
+change = opaque("change", Random)  # change(g, i, l): that in g_i itself, at the same j
+moved = opaque("moved", Random)  # moved(g, i): E[g_i | Z_i], with z' for Z_i
+sibling = opaque("sibling", Object)  # sibling(g, i, h, l): g_i^h as a function of the block B^(l+1)(i) less B^l(i)
+means = opaque("means", Object)  # means(g, k): the sum of the g_i^k = E[g_i | Z_i], as a function of the n variables
+
+
+# The paper's definitions of these, which the lemmas take as hypotheses
+
+def conditional(g):
+    return all(level(g, i, l) == E[level(g, i, 0) | kept(g, i, l)] for i in ints() for l in ints(0))
+
+
+def growing(g):
+    return all(known(kept(g, i, l+1), kept(g, i, l)) for i in ints() for l in ints(0))
+
+
+def shifts(g):
+    return all(
+        shift(g, i, l) == Abs(E[change(g, i, l) | told(g, i, l)]) and Abs(change(g, i, l)) <= shift(g, i, 0)
+        for i in ints() for l in ints(0)
+    )
+
+
+def block_sizes(g):
+    return all(arity(sibling(g, i, h, l)) == 2**l for i in ints() for h in ints(0) for l in ints(h))
+
+
+def block_values(g):
+    return all(value(sibling(g, i, h, l)) == level(g, i, h) for i in ints() for h in ints(0) for l in ints(h))
+
+
+def block_moves(g):
+    """A block does not hold Z_i. Past its last variable, nothing moves."""
+    return all(
+        Abs(move(sibling(g, i, h, l), j)) <= shift(g, i, h)
+        for i in ints() for h in ints(0) for l in ints(h) for j in ints(1)
+    )
+
+
+def block_rests(g):
+    return all(
+        E[value(sibling(g, i, l, l)) | rest(sibling(g, i, l, l))] == E[level(g, i, l) | kept(g, i, l+1)]
+        for i in ints() for l in ints(0)
+    )
+
+
+def sum_of_means(g, n, k):
+    """Nothing is held fixed in this function."""
+    f = means(g, k)
+    return value(f) == padded(g, k, k) and arity(f) == n and E[value(f) | rest(f)] == E[value(f)]
+
+
+def mean_moves(g, n, k):
+    return all(move(means(g, k), i) == E[level(g, i, 0) | variable(g, i)] - moved(g, i) for i in ints(1, n))
+
+
+def means_of(g, n, k):
+    return sum_of_means(g, n, k) and mean_moves(g, n, k)
+
+
+def defined(g):
+    blocks = block_sizes(g) and block_values(g) and block_moves(g) and block_rests(g)
+    return conditional(g) and growing(g) and shifts(g) and blocks
+
+
+def padding(g, n):
+    return all(level(g, i, 0) == 0 for i in ints(n+1))
 
 
 def family(g, n):
-    return functions_of(g, n) and all(level(g, i, 0) == 0 for i in ints(n+1))
+    return defined(g) and padding(g, n) and means_of(g, n, depth(n))
 
 
 def means_bounded(g, n, M):
-    return all(Abs(E[level(g, i, 0) | variable(g, i)]) <= M for i in ints(1, n))
+    """Condition (1) of Theorem 3.5. It holds at z' as it does at Z_i."""
+    return all(Abs(E[level(g, i, 0) | variable(g, i)]) <= M and Abs(moved(g, i)) <= M for i in ints(1, n))
+
+
+def means_vanish(g):
+    """Condition (2)."""
+    return all(E[level(g, i, 0) | others(g, i)] == 0 for i in ints(1))
+
+
+def padded(g, k, l):
+    return sum(level(g, i, l) for i in ints(1, 2**k))
 
 
 def increment(g, i, l):
@@ -70,12 +164,19 @@ def total(g, n):
     return sum(level(g, i, 0) for i in ints(1, n))
 
 
+@lemma("Lemma 3.3, a change in g_i^l is a mean of changes in g_i")
+def mean_shift(g: Object, i: Int, l: Nat):
+    named = assume(shifts(g))
+    X, D, T = change(g, i, l), shift(g, i, 0), told(g, i, l)
+    calc(shift(g, i, l) == Abs(E[X | T]) | by(named) <= E[D | T] | by(named, mean_size(X, D, T)))
+
+
 @lemma("Lemma 3.3")
 def lemma_3_3(g: Object, i: Int, l: Nat, M: NonNeg, γ: NonNeg, δ: Real):
     D, T = shift(g, i, 0), told(g, i, l)
-    assume(0 <= δ <= 1, γ <= M, differences(D, M, γ, δ))
+    assume(0 <= δ <= 1, γ <= M, shifts(g), differences(D, M, γ, δ))
     statement(differences(shift(g, i, l), M, mix(γ, M, sqrt(δ)), sqrt(δ)))
-    cite("the setting: a change in g_i^l is the mean of that in g_i", shift(g, i, l) <= E[D | T])
+    have(shift(g, i, l) <= E[D | T] | by(mean_shift(g, i, l)))
     have(shift(g, i, l) <= M | by(mean_within(D, M, T)))
     calc(
         P(shift(g, i, l) > mix(γ, M, sqrt(δ)))
@@ -127,25 +228,51 @@ def lemma_3_4(f: Object, l: Nat, D: Random, M: NonNeg, γ: NonNeg, δ: Real, p: 
 
 # Theorem 3.5, one increment
 
-sibling = opaque("sibling", Object)  # sibling(g, i, h, l): g_i^h as a function of the block B^(l+1)(i) less B^l(i)
-
-
 @lemma("Theorem 3.5, differences over one block")
 def on_sibling(g: Object, i: Int, h: Nat, l: Nat):
     assume(h <= l)
-    cite("the setting: a block has 2^l variables, and not Z_i", moves(sibling(g, i, h, l), 2**l, shift(g, i, h)))
+    size = assume(block_sizes(g))
+    each = assume(block_moves(g))
+    f = sibling(g, i, h, l)
+    have(
+        arity(f) == 2**l | by(size),
+        all(Abs(move(f, j)) <= shift(g, i, h) | by(each) for j in ints(1, 2**l)),
+    )
+
+
+@lemma("Theorem 3.5, the levels are a reversed martingale")
+def next_level(g: Object, i: Int, l: Nat):
+    mean = assume(conditional(g))
+    within = assume(growing(g))
+    nested(level(g, i, 0), level(g, i, l), level(g, i, l+1), kept(g, i, l), kept(g, i, l+1)) | by(
+        mean, within
+    )
 
 
 @lemma("Theorem 3.5, an increment is a fluctuation")
 def as_fluctuation(g: Object, i: Int, l: Nat, p: Real):
-    assume(p >= 1)
-    cite("the setting: g_i^(l+1) is g_i^l averaged over one block", increment(g, i, l) == centred(sibling(g, i, l, l)))
-    equal_norms(increment(g, i, l), centred(sibling(g, i, l, l)), p)
+    assume(p >= 1, conditional(g), growing(g))
+    own = assume(block_values(g))
+    mean = assume(block_rests(g))
+    f = sibling(g, i, l, l)
+    have(value(f) == level(g, i, l) | by(own))
+    have(E[value(f) | rest(f)] == E[level(g, i, l) | kept(g, i, l+1)] | by(mean))
+    equal_norms(increment(g, i, l), centred(f), p) | by(next_level(g, i, l))
+
+
+@lemma("Theorem 3.5, an increment is a mean of the fluctuation of g_i")
+def as_mean(g: Object, i: Int, l: Nat):
+    mean = assume(conditional(g))
+    own = assume(block_values(g))
+    f, T = sibling(g, i, 0, l), kept(g, i, l)
+    same = equal_means(level(g, i, 0), value(f), T) | by(own)
+    cite("Fubini's theorem", E[E[value(f) | rest(f)] | T] == level(g, i, l+1))
+    mean_of_difference(value(f), level(g, i, l), level(g, i, l+1), rest(f), T) | by(same, mean)
 
 
 @lemma("Theorem 3.5, one increment, as the lemmas deliver it")
 def delivered_increment(g: Object, i: Int, l: Nat, M: NonNeg, γ: NonNeg, δ: Real, p: Real):
-    assume(p >= 2, 0 <= δ <= 1, γ <= M, differences(shift(g, i, 0), M, γ, δ))
+    assume(p >= 2, 0 <= δ <= 1, γ <= M, defined(g), differences(shift(g, i, 0), M, γ, δ))
     f, x = sibling(g, i, l, l), mix(γ, M, sqrt(δ))
     on_sibling(g, i, l, l)
     lemma_3_3(g, i, l, M, γ, δ)
@@ -158,7 +285,7 @@ def delivered_increment(g: Object, i: Int, l: Nat, M: NonNeg, γ: NonNeg, δ: Re
 
 @lemma("Theorem 3.5, one increment")
 def one_increment_printed(g: Object, i: Int, l: Nat, M: NonNeg, γ: NonNeg, δ: Real, p: Real):
-    assume(p >= 2, 0 <= δ <= 1, γ <= M, differences(shift(g, i, 0), M, γ, δ))
+    assume(p >= 2, 0 <= δ <= 1, γ <= M, defined(g), differences(shift(g, i, 0), M, γ, δ))
     calc(
         Lp(increment(g, i, l), p)
         <= scale(p, l)*arithmetic.delivered(γ, M, δ, p) | by(delivered_increment(g, i, l, M, γ, δ, p))
@@ -168,7 +295,7 @@ def one_increment_printed(g: Object, i: Int, l: Nat, M: NonNeg, γ: NonNeg, δ: 
 
 @lemma("Theorem 3.5, one increment, corrected")
 def one_increment(g: Object, i: Int, l: Nat, M: NonNeg, γ: NonNeg, δ: Real, p: Real):
-    assume(p >= 2, 0 <= δ <= 1, γ <= M, differences(shift(g, i, 0), M, γ, δ))
+    assume(p >= 2, 0 <= δ <= 1, γ <= M, defined(g), differences(shift(g, i, 0), M, γ, δ))
     calc(
         Lp(increment(g, i, l), p)
         <= scale(p, l)*arithmetic.delivered(γ, M, δ, p) | by(delivered_increment(g, i, l, M, γ, δ, p))
@@ -179,10 +306,10 @@ def one_increment(g: Object, i: Int, l: Nat, M: NonNeg, γ: NonNeg, δ: Real, p:
 @lemma("Theorem 3.5, one increment, without Lemma 3.3")
 def direct_increment(g: Object, i: Int, l: Nat, M: NonNeg, γ: NonNeg, δ: Real, p: Real):
     """The increment is a conditional mean of the fluctuation of g_i itself. This keeps the printed exponent."""
-    assume(p >= 2, 0 <= δ <= 1, γ <= M, differences(shift(g, i, 0), M, γ, δ))
-    f, T = sibling(g, i, 0, l), told(g, i, l)
+    assume(p >= 2, 0 <= δ <= 1, γ <= M, defined(g), differences(shift(g, i, 0), M, γ, δ))
+    f, T = sibling(g, i, 0, l), kept(g, i, l)
     on_sibling(g, i, 0, l)
-    cite("the setting: averages over two blocks commute", increment(g, i, l) == E[centred(f) | T])
+    as_mean(g, i, l)
     calc(
         Lp(increment(g, i, l), p)
         == Lp(E[centred(f) | T], p) | by(equal_norms(increment(g, i, l), E[centred(f) | T], p))
@@ -193,15 +320,8 @@ def direct_increment(g: Object, i: Int, l: Nat, M: NonNeg, γ: NonNeg, δ: Real,
 
 # Theorem 3.5, the sum
 
-means = opaque("means", Object)  # the sum of the E[g_i | Z_i], as a function of the n variables
-
-
 def increments_within(g, i, l, p, X):
     return Lp(increment(g, i, l), p) <= scale(p, l)*X
-
-
-def padded(g, k, l):
-    return sum(level(g, i, l) for i in ints(1, 2**k))
 
 
 @lemma("Theorem 3.5, one block")
@@ -239,12 +359,36 @@ def one_level(g: Object, k: Nat, l: Nat, p: Real, X: NonNeg):
     )
 
 
+@lemma("Theorem 3.5, each level has mean 0")
+def centred_level(g: Object, i: Int, k: Nat):
+    assume(i >= 1)
+    mean = assume(conditional(g))
+    zero = assume(means_vanish(g))
+    still_centred(level(g, i, 0), level(g, i, k), kept(g, i, k), others(g, i)) | by(mean, zero)
+
+
+@lemma("Theorem 3.5, the sum of the conditional means is centred")
+def no_mean(g: Object, n: Int, k: Nat):
+    assume(conditional(g), sum_of_means(g, n, k), means_vanish(g))
+    f = means(g, k)
+    have(all(E[level(g, i, k)] == 0 | by(centred_level(g, i, k)) for i in ints(1, 2**k)))
+    have(padded(g, k, k) == centred(f) | by(centred_sum(lambda i: level(g, i, k), 2**k, value(f))))
+
+
+@lemma("Theorem 3.5, each variable is in one term of that sum")
+def small_moves(g: Object, n: Int, k: Nat, M: NonNeg):
+    each = assume(mean_moves(g, n, k))
+    bounded = assume(means_bounded(g, n, M))
+    have(all(Abs(move(means(g, k), i)) <= 2*M | by(each, bounded) for i in ints(1, n)))
+
+
 @lemma("Theorem 3.5, the conditional means")
 def first_term(g: Object, n: Int, k: Nat, M: NonNeg, p: Real):
-    assume(1 <= n <= 2**k, p >= 2, family(g, n), means_bounded(g, n, M), means_vanish(g))
-    f = means(g)
-    cite("the setting: each variable is in one term of the sum", moves(f, n, 2*M))
-    cite("the setting: g_i^k is E[g_i | Z_i], and has mean 0", padded(g, k, k) == centred(f))
+    assume(1 <= n <= 2**k, p >= 2, conditional(g), padding(g, n), means_of(g, n, k))
+    assume(means_bounded(g, n, M), means_vanish(g))
+    f = means(g, k)
+    small_moves(g, n, k, M)
+    no_mean(g, n, k)
     bounded_differences(f, n, 2*M, 2*M, p)
     calc(
         Lp(padded(g, k, k), p)
@@ -257,7 +401,7 @@ def first_term(g: Object, n: Int, k: Nat, M: NonNeg, p: Real):
 @lemma("Theorem 3.5, padding with zeros")
 def padding_with_zeros(g: Object, n: Int, size: Int, p: Real):
     assume(1 <= n <= size, p >= 1)
-    zeros = assume(family(g, n))
+    zeros = assume(padding(g, n))
     have(all(level(g, i, 0) == 0 | by(zeros) for i in ints(n+1, size)))
     have(sum(level(g, i, 0) for i in ints(n+1, size)) == 0)
     equal_norms(total(g, n), total(g, size), p) | by(two_ranges(lambda i: level(g, i, 0), n, size))
@@ -265,7 +409,8 @@ def padding_with_zeros(g: Object, n: Int, size: Int, p: Real):
 
 @lemma("Theorem 3.5, telescoping")
 def over_levels(g: Object, n: Int, k: Nat, M: NonNeg, p: Real, D: Real):
-    assume(1 <= n <= 2**k, p >= 2, family(g, n), means_bounded(g, n, M), means_vanish(g))
+    assume(1 <= n <= 2**k, p >= 2, conditional(g), padding(g, n), means_of(g, n, k))
+    assume(means_bounded(g, n, M), means_vanish(g))
     assume(all(Lp(padded(g, k, l) - padded(g, k, l+1), p) <= D for l in ints(0, k-1)))
     calc(
         Lp(total(g, n), p)
@@ -277,7 +422,8 @@ def over_levels(g: Object, n: Int, k: Nat, M: NonNeg, p: Real, D: Real):
 
 @lemma("Theorem 3.5, all levels")
 def all_levels(g: Object, n: Int, k: Nat, M: NonNeg, p: Real, X: NonNeg):
-    assume(1 <= n <= 2**k, p >= 2, family(g, n), means_bounded(g, n, M), means_vanish(g))
+    assume(1 <= n <= 2**k, p >= 2, conditional(g), padding(g, n), means_of(g, n, k))
+    assume(means_bounded(g, n, M), means_vanish(g))
     assume(all(increments_within(g, i, l, p, X) for l in ints(0) for i in ints(1)))
     D = 6*sqrt(2)*p*2**k*X
     have(all(Lp(padded(g, k, l) - padded(g, k, l+1), p) <= D | by(one_level(g, k, l, p, X)) for l in ints(0, k-1)))

@@ -38,8 +38,8 @@ from .wu_nichani_3_stability import (
     lemma_3_2_2,
     lemma_3_2_3,
     lemma_3_2_3_printed,
+    named,
     same_sum,
-    setting,
     stable_within_range,
     strong_is_weak,
     strongly_stable,
@@ -55,7 +55,7 @@ def failure(A, n, t):
 
 @lemma("Theorem 3.7, the differences as quoted")
 def quoted_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, i: Int):
-    assume(0 <= δ1 <= 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
+    assume(i >= 1, 0 <= δ1 <= 1, γ <= L, named(A, n, L), weakly_stable(A, γ, δ1))
     D, quoted = shift(biases(A), i, 0), 2*(1 - sqrt(δ1))*γ + L*sqrt(δ1)
     statement(differences(D, L, Min(quoted, L), sqrt(δ1)))
     lemma_3_2_3_printed(A, n, L, γ, δ1, i)
@@ -65,7 +65,7 @@ def quoted_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, i: Int):
 
 @lemma("Theorem 3.7, the moment bound")
 def moment_bound_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, p: Real):
-    assume(n >= 1, p >= 2, 0 <= δ1 <= 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
+    assume(n >= 1, p >= 2, 0 <= δ1 <= 1, γ <= L, named(A, n, L), weakly_stable(A, γ, δ1))
     g, quoted = biases(A), 2*(1 - sqrt(δ1))*γ + L*sqrt(δ1)
     def by_theorem(x): return 12*sqrt(2)*p*n*(x + 3*sqrt(δ1)**(1/(8*(p-1)))*L)*log(n) + 4*sqrt(p*n)*L
     x = Min(quoted, L)
@@ -81,7 +81,7 @@ def moment_bound_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, p:
 
 @lemma("Theorem 3.7, the moment bound, corrected")
 def moment_bound(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, p: Real):
-    assume(n >= 1, p >= 2, 0 <= δ1 <= 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
+    assume(n >= 1, p >= 2, 0 <= δ1 <= 1, γ <= L, named(A, n, L), weakly_stable(A, γ, δ1))
     g, x = biases(A), 2*mix(γ, L, sqrt(δ1))
     lemma_3_2_2(A, n, L, 2*L)
     have(all(differences(shift(g, i, 0), 2*L, x, sqrt(δ1)) | by(lemma_3_2_3(A, n, L, γ, δ1, i)) for i in ints(1)))
@@ -95,7 +95,7 @@ def moment_bound(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, p: Real):
 
 @lemma("Theorem 3.7, the moment bound, corrected, without Lemma 3.3")
 def moment_bound_direct(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, p: Real):
-    assume(n >= 1, p >= 2, 0 <= δ1 <= 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
+    assume(n >= 1, p >= 2, 0 <= δ1 <= 1, γ <= L, named(A, n, L), weakly_stable(A, γ, δ1))
     g, x = biases(A), 2*mix(γ, L, sqrt(δ1))
     lemma_3_2_2(A, n, L, 2*L)
     have(all(differences(shift(g, i, 0), 2*L, x, sqrt(δ1)) | by(lemma_3_2_3(A, n, L, γ, δ1, i)) for i in ints(1)))
@@ -119,23 +119,27 @@ def two_events(gap: Random, G: Random, n: Pos, x: Real, δ1: NonNeg, δ2: Real, 
     )
 
 
-@lemma("Theorem 3.7, the moments of the sum")
-def same_moments(A: Object, n: Int, L: NonNeg, p: Real):
-    assume(n >= 1, p >= 1, setting(A, n, L))
-    equal_norms(total(biases(A), n), all_biases(A, n), p) | by(same_sum(A, n, L))
+@lemma("Equal variables have the same bounds on their moments")
+def same_moments(X: Random, Y: Random, p: Real, B: Real):
+    assume(p >= 1, X == Y, Lp(X, p) <= B)
+    calc(Lp(Y, p) == Lp(X, p) | by(equal_norms(X, Y, p)) <= B)
 
 
 @lemma("Theorem 3.7")
 def theorem_3_7_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
-    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 < 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
+    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 < 1, γ <= L, named(A, n, L), weakly_stable(A, γ, δ1))
     c1, c2, p = arithmetic.tail_printed.c1, arithmetic.tail_printed.c2, log(E/δ2)
     main, B = rate(c1, c2, 16, γ, L, δ1, δ2, n), moment_printed(γ, L, δ1, p, n)
     t = main + 2*γ + 2*sqrt(δ1)*L
     statement(failure(A, n, t) <= sqrt(δ1) + δ2)
     arithmetic.range_of_p_printed(δ2)
+    have(δ2 <= 1/E)
     arithmetic.last_line(E*B, main, γ, L, δ1) | by(arithmetic.tail_printed(γ, L, δ1, δ2, n))
+    same_moments(total(biases(A), n), all_biases(A, n), p, B) | by(
+        same_sum(A, n), moment_bound_printed(A, n, L, γ, δ1, p)
+    )
     two_events(gap(A, n, test(A)), all_biases(A, n), 1, 2*mix(γ, L, sqrt(δ1)), δ1, δ2, B, t) | by(
-        lemma_3_2_1_printed(A, n, L, γ, δ1), moment_bound_printed(A, n, L, γ, δ1, p), same_moments(A, n, L, p)
+        lemma_3_2_1_printed(A, n, L, γ, δ1)
     )
 
 
@@ -146,19 +150,20 @@ def bound(a, γ, L, δ1, δ2, n):
 
 @lemma("Theorem 3.7, corrected, from the moment bound")
 def from_moment(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real, a: Pos):
-    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ1))
+    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, γ <= L, named(A, n, L), weakly_stable(A, γ, δ1))
     main, B = rate(1846, 31, a, γ, L, δ1, δ2, n), moment(a, γ, L, δ1, log(E/δ2), n)
     assume(Lp(total(biases(A), n), log(E/δ2)) <= B)
     t = bound(a, γ, L, δ1, δ2, n)
     arithmetic.last_line(E*B/n, main, γ, L, δ1) | by(arithmetic.tail_of_mean(a, γ, L, δ1, δ2, n))
+    same_moments(total(biases(A), n), all_biases(A, n), log(E/δ2), B) | by(same_sum(A, n))
     two_events(gap(A, n, test(A)), all_biases(A, n), n, 2*mix(γ, L, sqrt(δ1)), δ1, δ2, B, t) | by(
-        lemma_3_2_1(A, n, L, γ, δ1), same_moments(A, n, L, log(E/δ2))
+        lemma_3_2_1(A, n, L, γ, δ1)
     )
 
 
 @lemma("Theorem 3.7, corrected, for any γ")
 def without_range(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real, a: Pos):
-    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, setting(A, n, L), weakly_stable(A, Min(γ, L), δ1))
+    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, named(A, n, L), weakly_stable(A, Min(γ, L), δ1))
     assume(Lp(total(biases(A), n), log(E/δ2)) <= moment(a, Min(γ, L), L, δ1, log(E/δ2), n))
     t, smaller = bound(a, γ, L, δ1, δ2, n), bound(a, Min(γ, L), L, δ1, δ2, n)
     calc(
@@ -171,7 +176,7 @@ def without_range(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real
 @lemma("Theorem 3.7, corrected")
 def theorem_3_7(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
     """By the paper's route: c₁ = 1846 and c₂ = 31, with 32 for 16 in the exponent, and δ₂ <= 1/e."""
-    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, setting(A, n, L), weakly_stable(A, γ, δ1))
+    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, named(A, n, L), weakly_stable(A, γ, δ1))
     statement(failure(A, n, bound(32, γ, L, δ1, δ2, n)) <= sqrt(δ1) + δ2)
     arithmetic.range_of_p(δ2)
     stable_within_range(A, n, L, γ, δ1)
@@ -181,7 +186,7 @@ def theorem_3_7(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
 @lemma("Theorem 3.7, corrected, without Lemma 3.3")
 def theorem_3_7_direct(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
     """The printed bound, for δ₂ <= 1/e."""
-    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, setting(A, n, L), weakly_stable(A, γ, δ1))
+    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, named(A, n, L), weakly_stable(A, γ, δ1))
     statement(failure(A, n, bound(16, γ, L, δ1, δ2, n)) <= sqrt(δ1) + δ2)
     arithmetic.range_of_p(δ2)
     stable_within_range(A, n, L, γ, δ1)
@@ -190,7 +195,7 @@ def theorem_3_7_direct(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ1: Real, δ2:
 
 @lemma("Theorem 3.7, corrected, under strong stability")
 def theorem_3_7_strong(A: Object, n: Int, D: Random, L: NonNeg, γ: NonNeg, δ1: Real, δ2: Real):
-    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, setting(A, n, L), strongly_stable(A, n, D, γ, δ1))
+    assume(n >= 1, 0 <= δ1 <= 1, 0 < δ2 <= 1/E, named(A, n, L), strongly_stable(A, n, D, γ, δ1))
     theorem_3_7(A, n, L, γ, δ1, δ2) | by(strong_is_weak(A, n, D, γ, δ1))
 
 

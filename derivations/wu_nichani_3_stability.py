@@ -4,6 +4,7 @@ from sympy import Abs, E, Min, sqrt
 
 from checker import (
     Fn,
+    Ind,
     Int,
     NonNeg,
     Object,
@@ -13,7 +14,7 @@ from checker import (
     assume,
     by,
     calc,
-    cite,
+    cases,
     have,
     independent,
     ints,
@@ -28,8 +29,11 @@ from checker import (
 
 from . import wu_nichani_3_arithmetic as arithmetic
 from .probability import (
+    averaged,
     capped,
     differences,
+    equal_means,
+    frozen,
     likely,
     mean_difference,
     mean_difference_given,
@@ -38,9 +42,10 @@ from .probability import (
     proper,
     share,
     small_terms,
+    whole_mean,
 )
 from .wu_nichani_2_moments import good_set
-from .wu_nichani_3_levels import family, level, means_bounded, means_vanish, shift, total, variable
+from .wu_nichani_3_levels import family, level, moved, others, padding, shift, total, variable
 
 # A is an algorithm with a distribution and a loss. Real numbers name the points and the training sets.
 point = opaque("point", Random)  # point(A, i) = z_i
@@ -264,18 +269,92 @@ def lemma_3_2_1(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: Real):
     likely(apart(A, n, n), instability(A), S(A, n), L, γ, δ, 2) | by(divided(A, n, L, γ))
 
 
-# Lemma 3.2(2)
+# Lemma 3.2(2) and (3). A second point z'' replaces z_j, for the j at which g_i changes most.
 
-@lemma("The g_i as a family")
-def as_family(A: Object, n: Int, L: NonNeg):
-    assume(n >= 1, setting(A, n, L))
-    cite("the setting: this names the g_i", all(level(biases(A), i, 0) == bias(A, n, i) for i in ints(1, n)))
+other = opaque("other", Random)  # z''
+T = opaque("T", Random)  # T(A, i): S with z''
+twice = opaque("twice", Random)  # twice(A, i): S with z' at i and z'' at j
+risk = opaque("risk")  # risk(A, s) = R(A_s)
+worst = opaque("worst")  # worst(A, s, z): the largest change in a loss when z replaces a point of s
+fraction = opaque("fraction")  # fraction(A, γ, s): the paper's δ(s)
 
 
-@lemma("The sum of that family")
-def same_sum(A: Object, n: Int, L: NonNeg):
-    assume(n >= 1, setting(A, n, L))
-    as_family(A, n, L)
+def later(A, n, i):
+    return worst(A, replaced(A, n, i), other(A))
+
+
+def at_point(A, n, i, z):
+    return loss(A, replaced(A, n, i), test(A)) - loss(A, replaced(A, n, i), z)
+
+
+def fresh_at(A, n, i):
+    """What independence with one law says of S with z' at i."""
+    W = replaced(A, n, i)
+    return (
+        same_law(point(A, i), test(A))
+        and independent(point(A, i), W) and independent(test(A), W) and independent(other(A), W)
+    )
+
+
+def bias_at(A, n, i):
+    g = biases(A)
+    values = level(g, i, 0) == bias(A, n, i) and moved(g, i) == E[at_point(A, n, i, other(A)) | other(A)]
+    return values and known(others(g, i), S(A, n)) and known(others(g, i), replaced(A, n, i))
+
+
+def risk_named(A):
+    return all(E[loss(A, s, test(A))] == risk(A, s) for s in reals())
+
+
+def fraction_named(A, n):
+    return (
+        instability(A) == worst(A, S(A, n), again(A))
+        and same_law(other(A), again(A)) and independent(again(A), S(A, n))
+        and all(P(worst(A, s, again(A)) > γ) == fraction(A, γ, s) for γ in reals() for s in reals())
+    )
+
+
+def second_change(A, n, i, z):
+    return loss(A, replaced(A, n, i), z) - loss(A, twice(A, i), z)
+
+
+def both_changes(A, n, i):
+    return at_point(A, n, i, point(A, i)) - (loss(A, twice(A, i), test(A)) - loss(A, twice(A, i), point(A, i)))
+
+
+def change_at(A, n, L, i):
+    D = later(A, n, i)
+    within = Abs(second_change(A, n, i, test(A))) <= D and Abs(second_change(A, n, i, point(A, i))) <= D and D <= L
+    return shift(biases(A), i, 0) == Abs(E[both_changes(A, n, i) | T(A, i)]) and within
+
+
+def fresh_points(A, n):
+    return all(fresh_at(A, n, i) for i in ints(1, n))
+
+
+def biases_named(A, n):
+    return all(bias_at(A, n, i) for i in ints(1, n))
+
+
+def changes_named(A, n, L):
+    return all(change_at(A, n, L, i) for i in ints(1, n))
+
+
+def unchanged(A, n):
+    return all(shift(biases(A), i, 0) == 0 for i in ints(n+1))
+
+
+def named(A, n, L):
+    """The setting, with the definitions of the g_i and of what is made of them."""
+    of_algorithm = biases_named(A, n) and risk_named(A) and fraction_named(A, n) and changes_named(A, n, L)
+    return setting(A, n, L) and fresh_points(A, n) and of_algorithm and unchanged(A, n) and family(biases(A), n)
+
+
+@lemma("The sum of the g_i")
+def same_sum(A: Object, n: Int):
+    assume(n >= 1)
+    each = assume(biases_named(A, n))
+    have(all(level(biases(A), i, 0) == bias(A, n, i) | by(each) for i in ints(1, n)))
     have(total(biases(A), n) == all_biases(A, n))
 
 
@@ -286,34 +365,89 @@ def one_loss(A: Object, L: NonNeg, s: Random, z: Random):
 
 
 @lemma("Lemma 3.2(2), |g_i| <= L")
-def small_bias(A: Object, n: Int, L: NonNeg, i: Int):
+def small_bias(A: Object, n: Int, L: NonNeg, i: Int, z: Random, given: Random):
     assume(bounded_loss(A, L))
     s = replaced(A, n, i)
-    mean_within(loss(A, s, test(A)) - loss(A, s, point(A, i)), L, S(A, n)) | by(
-        one_loss(A, L, s, test(A)), one_loss(A, L, s, point(A, i))
+    mean_within(at_point(A, n, i, z), L, given) | by(one_loss(A, L, s, test(A)), one_loss(A, L, s, z))
+
+
+@lemma("Lemma 3.2(2), two losses with one conditional mean")
+def cancelling(g: Random, a: Random, b: Random, W: Random, S: Random, R: Random):
+    assume(g == E[a - b | S], E[a | W] == E[b | W], known(R, W), known(R, S))
+    have(E[a - b | W] == 0)
+    calc(E[g | R] == E[E[a - b | S] | R] == E[a - b | R] == E[E[a - b | W] | R] == 0)
+
+
+@lemma("Lemma 3.2(2), z_i is as fresh as z")
+def centred_bias(A: Object, n: Int, i: Int):
+    assume(fresh_at(A, n, i), bias_at(A, n, i), risk_named(A))
+    W, g = replaced(A, n, i), biases(A)
+    averaged(lambda s, z: loss(A, s, z), lambda s: risk(A, s), test(A), W)
+    frozen(lambda s, z: loss(A, s, z), lambda s: risk(A, s), point(A, i), test(A), W)
+    cancelling(level(g, i, 0), loss(A, W, test(A)), loss(A, W, point(A, i)), W, S(A, n), others(g, i))
+
+
+@lemma("Lemma 3.2(2), the padding too")
+def centred_any(A: Object, n: Int, i: Int):
+    g = biases(A)
+    assume(i >= 1, risk_named(A))
+    fresh = assume(fresh_points(A, n))
+    each = assume(biases_named(A, n))
+    zeros = assume(padding(g, n))
+    with cases(E[level(g, i, 0) | others(g, i)] == 0):
+        if i <= n:
+            centred_bias(A, n, i) | by(fresh, each)
+        else:
+            equal_means(level(g, i, 0), 0, others(g, i)) | by(zeros)
+
+
+@lemma("Lemma 3.2(2), condition (1) of Theorem 3.5")
+def bounded_bias(A: Object, n: Int, L: NonNeg, M: Real, i: Int):
+    assume(M >= L, bounded_loss(A, L), bias_at(A, n, i))
+    g = biases(A)
+    mean_within(level(g, i, 0), M, variable(g, i)) | by(small_bias(A, n, L, i, point(A, i), S(A, n)))
+    small_bias(A, n, L, i, other(A), other(A))
+    have(Abs(E[level(g, i, 0) | variable(g, i)]) <= M, Abs(moved(g, i)) <= M)
+
+
+@lemma("Lemma 3.2(2), with and without the outer expectation")
+def lemma_3_2_2(A: Object, n: Int, L: NonNeg, M: Real):
+    g = biases(A)
+    assume(n >= 1, M >= L, bounded_loss(A, L), fresh_points(A, n), risk_named(A), padding(g, n))
+    each = assume(biases_named(A, n))
+    have(
+        all(
+            (Abs(E[level(g, i, 0) | variable(g, i)]) <= M and Abs(moved(g, i)) <= M)
+            | by(each, bounded_bias(A, n, L, M, i))
+            for i in ints(1, n)
+        ),
+        all(E[level(g, i, 0) | others(g, i)] == 0 | by(centred_any(A, n, i)) for i in ints(1)),
     )
 
 
-@lemma("Lemma 3.2(2), without the outer expectation")
-def lemma_3_2_2(A: Object, n: Int, L: NonNeg, M: Real):
-    assume(n >= 1, setting(A, n, L), M >= L)
-    g = biases(A)
-    statement(family(g, n), means_bounded(g, n, M), means_vanish(g))
-    named = as_family(A, n, L)
-    have(all(
-        Abs(E[level(g, i, 0) | variable(g, i)]) <= M
-        | by(named(i), small_bias(A, n, L, i), mean_within(level(g, i, 0), M, variable(g, i)))
-        for i in ints(1, n)
-    ))
-    cite("the setting: each g_i is a function of the n points", family(g, n))
-    cite("symmetry between z_i and z", means_vanish(g))
+@lemma("Lemma 3.2(3), S with z' at i has the law of S")
+def same_sample(A: Object, n: Int, i: Int, h: Fn):
+    assume(1 <= i <= n, drawn(A, n))
+    have(same_law(point(A, i), again(A)))
+    calc(E[h(S(A, n))] == E[h(replaced(A, n, i))])
 
 
-# Lemma 3.2(3). A second point z'_j replaces z_j, for the j at which g_i changes most. T is S with that point.
-
-T = opaque("T", Random)  # T(A, i)
-twice = opaque("twice", Random)  # twice(A, i): S with z' at i and z'_j at j
-later = opaque("later", Random)  # later(A, i): the instability of S with z' at i, under z'_j
+@lemma("Lemma 3.2(3), so it is as seldom unstable")
+def as_seldom(A: Object, n: Int, γ: Real, i: Int):
+    assume(1 <= i <= n, drawn(A, n), fresh_at(A, n, i), fraction_named(A, n))
+    def bad(s, z): return Ind(worst(A, s, z) > γ)
+    def δ(s): return fraction(A, γ, s)
+    have(all(E[bad(s, again(A))] == δ(s) for s in reals()))
+    W = replaced(A, n, i)
+    after = whole_mean(bad(W, other(A)), δ(W), W) | by(frozen(bad, δ, other(A), again(A), W))
+    before = whole_mean(bad(S(A, n), again(A)), δ(S(A, n)), S(A, n)) | by(averaged(bad, δ, again(A), S(A, n)))
+    calc(
+        P(later(A, n, i) > γ)
+        == E[δ(W)] | by(after)
+        == E[δ(S(A, n))] | by(same_sample(A, n, i, δ))
+        == E[bad(S(A, n), again(A))] | by(before)
+        == P(instability(A) > γ)
+    )
 
 
 @lemma("Lemma 3.2(3), the two terms")
@@ -330,17 +464,14 @@ def two_terms(a: Random, b: Random, aj: Random, bj: Random, T: Random, D: Random
 @lemma("Lemma 3.2(3), from the two terms to g_i")
 def differences_of_bias(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: NonNeg, M: Real, i: Int):
     """M bounds every change of a difference of two losses."""
-    assume(γ <= L, setting(A, n, L), weakly_stable(A, γ, δ))
+    assume(γ <= L, bounded_loss(A, L), change_at(A, n, L, i), P(later(A, n, i) > γ) <= δ)
     uniform = assume(all(
         Abs((R - r) - (Rj - rj)) <= M
         for R in reals(0, L) for r in reals(0, L) for Rj in reals(0, L) for rj in reals(0, L)
     ))
-    D, change, once, z = later(A, i), shift(biases(A), i, 0), replaced(A, n, i), point(A, i)
+    D, change, once, z = later(A, n, i), shift(biases(A), i, 0), replaced(A, n, i), point(A, i)
     a, b, aj, bj = loss(A, once, test(A)), loss(A, once, z), loss(A, twice(A, i), test(A)), loss(A, twice(A, i), z)
     statement(differences(change, M, 2*mix(γ, L, sqrt(δ)), sqrt(δ)))
-    cite("the setting: this names the largest change in g_i", change <= Abs(E[(a - b) - (aj - bj) | T(A, i)]))
-    cite("the setting: this names the later instability", Abs(a - aj) <= D and Abs(b - bj) <= D and D <= L)
-    cite("symmetry between z_i and z'", P(D > γ) <= P(instability(A) > γ))
     one_loss(A, L, once, test(A))
     one_loss(A, L, once, z)
     one_loss(A, L, twice(A, i), test(A))
@@ -349,21 +480,45 @@ def differences_of_bias(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: NonNeg, M:
     likely(change, D, T(A, i), L, γ, δ, 2) | by(two_terms(a, b, aj, bj, T(A, i), D, γ, L))
 
 
+@lemma("A function that never changes")
+def no_differences(D: Random, M: NonNeg, γ: NonNeg, δ: NonNeg):
+    assume(D == 0)
+    have(D <= M, P(D > γ) <= δ)
+
+
+@lemma("Lemma 3.2(3), the padding too")
+def differences_of_any(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: Real, M: NonNeg, i: Int):
+    assume(i >= 1, 0 <= δ <= 1, γ <= L, bounded_loss(A, L), drawn(A, n), fraction_named(A, n), weakly_stable(A, γ, δ))
+    assume(all(
+        Abs((R - r) - (Rj - rj)) <= M
+        for R in reals(0, L) for r in reals(0, L) for Rj in reals(0, L) for rj in reals(0, L)
+    ))
+    fresh = assume(fresh_points(A, n))
+    each = assume(changes_named(A, n, L))
+    zeros = assume(unchanged(A, n))
+    with cases(differences(shift(biases(A), i, 0), M, 2*mix(γ, L, sqrt(δ)), sqrt(δ))):
+        if i <= n:
+            seldom = as_seldom(A, n, γ, i) | by(fresh)
+            differences_of_bias(A, n, L, γ, δ, M, i) | by(each, seldom)
+        else:
+            no_differences(shift(biases(A), i, 0), M, 2*mix(γ, L, sqrt(δ)), sqrt(δ)) | by(zeros)
+
+
 @lemma("Lemma 3.2(3)")
 def lemma_3_2_3_printed(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: Real, i: Int):
-    assume(0 <= δ <= 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ))
+    assume(i >= 1, 0 <= δ <= 1, γ <= L, named(A, n, L), weakly_stable(A, γ, δ))
     have(all(
         Abs((R - r) - (Rj - rj)) <= L | by(arithmetic.uniform_bound_printed(R, r, Rj, rj, L))
         for R in reals(0, L) for r in reals(0, L) for Rj in reals(0, L) for rj in reals(0, L)
     ))
-    differences_of_bias(A, n, L, γ, δ, L, i)
+    differences_of_any(A, n, L, γ, δ, L, i)
 
 
 @lemma("Lemma 3.2(3), corrected")
 def lemma_3_2_3(A: Object, n: Int, L: NonNeg, γ: NonNeg, δ: Real, i: Int):
-    assume(0 <= δ <= 1, γ <= L, setting(A, n, L), weakly_stable(A, γ, δ))
+    assume(i >= 1, 0 <= δ <= 1, γ <= L, named(A, n, L), weakly_stable(A, γ, δ))
     have(all(
         Abs((R - r) - (Rj - rj)) <= 2*L | by(arithmetic.uniform_bound(R, r, Rj, rj, L))
         for R in reals(0, L) for r in reals(0, L) for Rj in reals(0, L) for rj in reals(0, L)
     ))
-    differences_of_bias(A, n, L, γ, δ, 2*L, i)
+    differences_of_any(A, n, L, γ, δ, 2*L, i)

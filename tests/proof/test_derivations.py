@@ -99,8 +99,8 @@ def test_only_what_is_called_printed_rests_on_an_erratum(lemmas):
 
 
 def test_the_bounds_that_are_not_derived_are_reported_as_cited(lemmas):
-    assert all(lemmas[name].is_cited for name in ("second_bound", "third_bound", "sensitivity"))
-    assert not lemmas["stability_bound"].is_cited
+    assert all(lemmas[name].is_cited for name in ("second_bound", "third_bound"))
+    assert not any(lemmas[name].is_cited for name in ("stability_bound", "sensitivity"))
 
 
 def test_no_citation_is_mere_arithmetic(lemmas):
@@ -111,10 +111,8 @@ def test_no_citation_is_mere_arithmetic(lemmas):
         assert opaque or symbols_of(step.sequent.goal), step.id
 
 
-def test_only_outside_theorems_symmetry_and_the_setting_are_cited(lemmas):
-    sources = [step.cited for lemma in lemmas.values() for step in lemma.steps if step.cited]
-    theorems = {each for each in sources if not each.startswith(("symmetry", "the setting"))}
-    assert len(sources) <= 25
+def test_only_outside_theorems_are_cited(lemmas):
+    theorems = {step.cited for lemma in lemmas.values() for step in lemma.steps if step.cited}
     assert theorems == set(re.findall(r"^- (.*)$", FINDINGS.partition("## What is cited")[2], re.MULTILINE))
 
 

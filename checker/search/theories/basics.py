@@ -85,10 +85,8 @@ def _values(state: ProofState, statement: Term, present: Sequence[Term]) -> list
     if not any(bound in call.variables for call in calls_in(statement.args[0])):
         found += _exponents(statement, state.focus)
         found += [x for x in state.indices if x.op == bound.op]
-    elif not found and any(x.op == "joint_family" and bound in x.variables for x in subterms(statement.args[0])):
-        found += sorted(
-            (x for x in state.goal.variables if x.op == bound.op and x is not OUTCOME), key=lambda x: x.name
-        )
+    if not found and any(x.op == "joint_family" and bound in x.variables for x in subterms(statement.args[0])):
+        found += (x for x in variables_of(*state.goals) if x.op == bound.op)
     return list(dict.fromkeys(found))[:_MOST_VALUES]
 
 

@@ -14,6 +14,7 @@ from checker.search.theories.algebra import (
     calls_in,
     factors_of,
     frame_of,
+    is_bound,
     names_in,
     shallow,
     sides,
@@ -262,7 +263,9 @@ def exchanges(state: ProofState) -> None:
 def _within_sample(state: ProofState, family: Term, body: Term, names: tuple[Term, Term, Term]) -> None:
     frame, (_, v, w) = frame_of(family, *state.focus), names
     x = (frame.index, frame.body(family))
-    members = {k: normal(substitute(x[1], {frame.index: k})) for k in matches(family, calls_in(*state.focus))}
+    selections = [it.args[0] for it in subterms(state.goal) if it.op == "Ind" and it.args[0].op == "=="]
+    places = [*matches(family, calls_in(*state.focus)), *(it.args[1] for it in selections if is_bound(it.args[0]))]
+    members = {k: normal(substitute(x[1], {frame.index: k})) for k in places if not is_bound(k)}
     ghosts = [each.args[1] for each in state.stated("independent") if each.args[0].op == "joint_family"]
     for k, member in members.items():
         for j, other in [*((None, ghost) for ghost in ghosts), *members.items()]:
