@@ -134,13 +134,15 @@ class Chooser:
             # Samples seldom find an empty sum or a divisor that is 0, so the proof may need signs that they did not.
             unseen = (at for at in enough if self._is_plain_sign(at) or self._is_regularity(at) or self._is_size(at))
             plain = self._relevant(sorted({*fewest, *unseen}))
-            free = (at for at in enough if self.is_sign(at) or any(self._is_twin(at, each) for each in fewest))
+            mild = (at for at in enough if self.is_sign(at) and not self._is_bold(at))
+            free = (*mild, *(at for at in enough if any(self._is_twin(at, each) for each in fewest)))
             signed = (*fewest, *self._relevant(sorted({*fewest, *free})))
-            attempts = [enough] if is_blind else [(*fewest, *plain), signed, enough]
+            bold = (*signed, *filter(self.is_sign, self._relevant(sorted({*fewest, *filter(self.is_sign, enough)}))))
+            attempts = [enough] if is_blind else [(*fewest, *plain), signed, bold, enough]
             distinct = list(dict.fromkeys(tuple(sorted(set(each))) for each in attempts))
             for chosen in distinct:
                 start = self.left()
-                patience = 1 if chosen is distinct[0] and distinct[1:] else _PATIENCE
+                patience = 1 if chosen is distinct[0] and set(signed) - set(chosen) else _PATIENCE
                 seconds = self.seconds * (self._hope(chosen) * (1 if is_hasty else 2) if is_blind else patience)
                 found = self._decided(chosen, min(start * (0.4 if is_blind and not is_hasty else 0.8), seconds))
                 if evidence := self._evidence(found):
@@ -229,6 +231,11 @@ class Chooser:
         facts = self.facts([at])
         is_lower = all(it.is_plain and it.body.op in (">", ">=") and it.body.args[1] in (ZERO, ONE) for it in facts)
         return self._is_existence(at) or (self.is_sign(at) and (is_lower or not self._is_granted(at)))
+
+    def _is_bold(self, at: int) -> bool:
+        """Unstated, and more than that something is positive or has a value."""
+        is_bound = all(_is_bound(each.body) for each in self.facts([at]))
+        return self._is_granted(at) and is_bound and not self._is_plain_sign(at)
 
     def _is_twin(self, one: int, other: int) -> bool:
         """Whether they are laws of one property."""

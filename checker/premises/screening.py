@@ -113,7 +113,8 @@ def _shortened(statement: Term, first: int) -> Term:
     if statement.op != "forall":
         return statement
     body, index, *limits = statement.args
-    is_plain = all(each.name or index not in each.args for each in subterms(body))
+    is_nested = any(arg.args and arg.name for each in subterms(body) if each.name for arg in each.args)
+    is_plain = not is_nested and all(each.name or index not in each.args for each in subterms(body))
     if index.op == "int" and not limits and not is_plain:
         return make("forall", _shortened(body, first), index, num(first), num(3))
     return rebuild(statement, [_shortened(body, first), index, *limits])
@@ -129,6 +130,12 @@ def _fixed(hypotheses: Sequence[Term]) -> set[Term]:
     return fixed
 
 
+def _in_range(hypothesis: Term) -> Term:
+    """A rule that holds from some index on is sampled where it holds."""
+    is_rule = hypothesis.op == "or" and [each.op for each in hypothesis.args] == [">", "=="]
+    return hypothesis.args[1] if is_rule and hypothesis.args[0].args[0].op == "num" else hypothesis
+
+
 def _fails(sequent: Sequent, points: Points) -> Mask:
     """A point meets an equation only up to rounding, so there a step must fail by more than that."""
     failing = fails_at(sequent.goal, points, {})
@@ -141,9 +148,12 @@ def _fails(sequent: Sequent, points: Points) -> Mask:
 
 
 def _look(sequent: Sequent) -> Look:
-    variables, hypotheses, goal = sequent.variables, sequent.hypotheses, sequent.goal
+    variables, hypotheses, goal = sequent.variables, tuple(map(_in_range, sequent.hypotheses)), sequent.goal
     # Most points meet "equal arguments give equal values" by having different arguments, and those show the most.
-    congruences = [each for each in hypotheses if each.op == "or" and all(it.op == "!=" for it in each.args[:-1])]
+    # The same goes for the law of a monotone function.
+    congruences = [
+        each for each in hypotheses if each.op == "or" and all(it.op in ("!=", ">") for it in each.args[:-1])
+    ]
     points = admitted_points(variables, [it for it in hypotheses if it not in congruences], _POINTS, plans=3)
     if congruences and variables:
         points = only(points, np.broadcast_to(truth(all_of(congruences), points, {})[0], points[variables[0]].shape))

@@ -8,6 +8,7 @@ from itertools import islice
 from checker.premises.choosing import Chooser, Chosen, decided
 from checker.premises.screening import is_beyond_samples, look_at, share_failing, with_short_ranges
 from checker.proof.document import Step, Surroundings
+from checker.proof.flatten import atoms_of
 from checker.proof.identity import identity
 from checker.proof.premises import Suggested, facts_of
 from checker.proof.relevance import names_in
@@ -16,7 +17,7 @@ from checker.repair.candidates.proposer import Candidate, likely_edits
 from checker.repair.edits.editor import Editor
 from checker.repair.edits.sites import HOLES
 from checker.results.repair import Around, Case, Diagnosis, Neighbour, Repair
-from checker.terms import BINDERS, RELATIONS, Sequent, Term, subterms, variables_of
+from checker.terms import BINDERS, RELATIONS, E, Sequent, Term, make, rebuild, subterms, variables_of
 
 _MOST_COST = 4.2  # of the slip that an edit undoes
 _MOST_TRIED = 3
@@ -44,14 +45,15 @@ def slip_in(chooser: Chooser, around: Around) -> Diagnosis | None:
         return lacking
     signs = chooser.signs
     neighbours = cache(lambda: tuple(filter(None, (_neighbour(each, chooser) for each in around.neighbours))))
-    for facts in (each for each in dict.fromkeys([signs, chosen]) if _is_closed(chooser, each)):
+    for facts in (each for each in dict.fromkeys([signs, chosen]) if _is_closed(chooser, each, by_ranges=True)):
         case = Case(_plain(chooser.posed(facts)), around.sources, neighbours())
         edits = likely_edits(case, min(chooser.left(), 2 * chooser.seconds), _MOST_COST)
         small = [each for each in edits if each[0].change and each[0].change.cost <= _MOST_COST][: 4 * _MOST_TRIED]
         for edit, sequent, evidence in islice(_with_evidence(small, chooser, facts, case, said), _MOST_TRIED):
             # An inequality that stands alone mostly applies some result, of which another version may be on offer.
             is_alone = not (around.neighbours or step.is_conclusion or all(map(chooser.is_sign, facts)))
-            if not (is_alone and evidence == _TIGHT) and _is_proved(sequent, chooser):
+            is_weak = evidence not in (_QUOTED, _AGREE) and not _is_closed(chooser, facts)
+            if not (is_weak or (is_alone and evidence == _TIGHT)) and _is_proved(sequent, chooser):
                 mends = edit.appraisal.mends if edit.appraisal and evidence == _AGREE else ()
                 return Diagnosis(
                     (Repair(edit.kind, edit.span, edit.new, sequent, edit.advice, mends=mends),), (evidence,)
@@ -119,20 +121,22 @@ def _relation(goal: Term) -> Term:
     return goal.args[0] if goal.op == "asymptotically" else goal
 
 
-def _is_closed(chooser: Chooser, chosen: Chosen) -> bool:
+def _is_closed(chooser: Chooser, chosen: Chosen, *, by_ranges: bool = False) -> bool:
     """One slip can bring in, lose or rename at most one symbol of which nothing is known."""
     assert chooser.step.obligation
     goal = _relation(chooser.step.obligation.goal.body)
     if goal.op not in RELATIONS or goal.op == "!=":
         return False
     left, right = map(_unknowns, goal.args)
-    facts = (*chooser.facts(at for at in chosen if not chooser.is_sign(at)), *chooser.step.obligation.facts[1:])
+    telling = (at for at in chosen if not chooser.is_sign(at) or (by_ranges and not _is_positivity(chooser.offers[at])))
+    facts = (*chooser.facts(telling), *chooser.step.obligation.facts[1:])
     explained = [_unknowns(each.body) if each.is_plain else names_in(each) for each in facts]
     summed = {each[0] for each in left | right if isinstance(each, tuple) and each[1] is None}
     unexplained = (left ^ right).difference(*explained)
     unexplained -= {each for each in unexplained if isinstance(each, tuple) and each[0] in summed and each[1]}
     general = frozenset().union(*(names_in(each) for each in facts if not each.is_plain))
     unexplained -= {each for each in unexplained if isinstance(each, tuple) and each[0] in general}
+    unexplained -= {it for each in atoms_of(goal) if each.name in general for it in each.variables}
     is_renamed = goal.op == "==" and len(left & right) > 0 and len(unexplained & left) == len(unexplained & right) == 1
     return len(unexplained) <= 1 or is_renamed
 
@@ -152,7 +156,7 @@ def _with_evidence(
     edits: Sequence[tuple[Candidate, Sequent]], chooser: Chooser, facts: Chosen, case: Case, said: Surroundings
 ) -> Iterator[tuple[Candidate, Sequent, str]]:
     old, lowered = _relation(chooser.sequent(facts).goal), Editor(chooser.posed(facts)).lowered
-    quoted = {identity(each) for each in map(lowered, said.quoted) if each}
+    quoted = {identity(_with_exp(each)) for each in map(lowered, said.quoted) if each}
     strays = _symbols(*filter(None, map(lowered, said.strays)))
     for edit, sequent in edits:
         assert edit.appraisal
@@ -164,7 +168,7 @@ def _with_evidence(
         is_letter = edit.kind == "factor" and old.op == "==" and _has_only_letters(edit, chooser.posed(facts))
         is_small = not lost and (is_number or is_letter) and (not features["removes"] or edit.kind == "exponent")
         is_tight = old.op == "==" or features.get("never tight", 1) < 0.1 or features.get("exact", 0) > 0
-        changed = {identity(side) for side in new.args if side not in old.args}
+        changed = {identity(_with_exp(side)) for side in new.args if side not in old.args}
         if not features["breaks"] and (old.op == "==" or (is_tight and not lost)) and _mends(edit, case, chooser):
             yield edit, sequent, _AGREE
         elif lost and lost <= strays and is_tight and not features["removes"] and old.op == "==":
@@ -179,6 +183,12 @@ def _with_evidence(
             continue  # a sign can make almost any inequality true
         elif is_small and is_tight and not said.is_vague and _is_beyond_saving(chooser, sequent, said):
             yield edit, sequent, _TIGHT
+
+
+def _with_exp(term: Term) -> Term:
+    """In place of each power of e."""
+    parts = [_with_exp(each) for each in term.args]
+    return make("exp", parts[1]) if term.op == "**" and parts[0] is E else rebuild(term, parts) if parts else term
 
 
 def _is_plain_swap(edit: Candidate, chooser: Chooser, facts: Chosen) -> bool:

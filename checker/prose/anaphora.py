@@ -36,7 +36,9 @@ _PRONOUN = re.compile(
     rf"\b(it|they|(?:each|all|both) of them)(?:(?= (?:{_VERBS})\b(?! that| to| easy| clear| enough))"
     r"|(?<=imize it)|(?<=imizes it))"
 )
-_OBJECT = re.compile(r"\b(of|on|in|over|onto|to|from|by|than|most|least|constant|parameter|modulus|mean|variance) $")
+_OBJECT = re.compile(
+    r"\b(of|on|in|over|onto|to|from|by|than|most|least|between( ¤ and)?|constant|parameter|modulus|mean|variance) $"
+)
 _LOOKS_BACK = 12  # formulas, for what a pronoun stands for
 
 

@@ -67,6 +67,7 @@ class Letters:
     randoms: set[str] = field(default_factory=set)  # by stem
     combined: set[str] = field(default_factory=set)  # keys, of what is set equal to a combination of vectors
     estimated: set[str] = field(default_factory=set)  # small letters that also stand under a hat
+    has_metric: bool = False
     measure: str = ""
     domains: Domains = field(default_factory=Domains)
     matrices: set[str] = field(default_factory=set)  # keys, by the algebra that they stand in
@@ -119,6 +120,7 @@ def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
             found.integers |= {key for slot in own.slots for key in mentions(slot) if key in _COUNTERS}
     found.measure = next((name for name, _ in measures.most_common() if name), "")
     found.domains = domains_of(passage)
+    found.has_metric = "metric space" in passage.words[: passage.statement_end]
     found.combined = set(_combinations(passage, found.shaped - found.compared))
     found.randoms |= found.domains.lawful
     found.estimated -= found.domains.lawful
@@ -239,6 +241,8 @@ class Guesses:
             return "real"
         if symbol.key in self.letters.matrices:
             return "matrix"
+        if self.letters.has_metric and symbol.stem not in self.letters.shaped and not symbol.stem.startswith("\\math"):
+            return "real"  # points and maps of a metric space need only be the same wherever they stand
         if symbol.key in self.letters.combined:
             return "vector"
         shaped: Sort = "vector" if symbol.head_name[0].islower() or symbol.stem == "\\Pi" else "matrix"

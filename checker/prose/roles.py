@@ -25,7 +25,7 @@ _CONCLUDES = (
     r"|(?<!if )(?<!if, )moreover"
 )
 _THERE_IS = re.compile(r"^(?!.*\b(suppos|assum|if\b)(?!.*\bthen\b)).*\bthere (is|are|exists?)\b.*\b(such that|with)\b")
-_NAMES = re.compile(r"\bthe (?:[a-z-]+ ){1,2}$")  # as in "the update ¤ satisfies"
+_NAMES = re.compile(r"\b(?:the|every|each|any) (?:[a-z-]+ ){1,2}$")  # as in "the update ¤ satisfies"
 _OBEYS = re.compile(r" (?:satisf(?:y|ies)|obeys?)\b")
 _INTRODUCES = re.compile(r"\bthe (?:function|map|sequence|quantity|point) $|^the [a-z -]+ (?:is|are) $")
 _IF = re.compile(r"^if\b(?!.*\bthen\b)")
@@ -93,14 +93,7 @@ def role_of(relation: Relation, mention: Mention, passage: Passage) -> Role | No
     )
     if is_end and re.fullmatch("given .*, ", mention.before) and not is_range(mention.items):
         return "claim"
-    has_later = any(each.relations for each in passage.mentions if each.in_statement and each.offset > mention.offset)
-    if (
-        mention.in_statement
-        and has_later
-        and relation.link.relation.text == "="
-        and not mention.is_display
-        and _INTRODUCES.search(mention.before)
-    ):
+    if mention.in_statement and not cue and _is_preamble(relation, mention, passage):
         return "hypothesis"
     is_long = mention.is_display and len({each.location.line for each in mention.relations}) > 1
     if cue in ("supposes", "limits", "qualifies"):
@@ -115,4 +108,16 @@ def role_of(relation: Relation, mention: Mention, passage: Passage) -> Role | No
         "claim"
         if mention.in_statement and not cue and is_last and (mention.is_display or not is_range(mention.items))
         else None
+    )
+
+
+def _is_preamble(relation: Relation, mention: Mention, passage: Passage) -> bool:
+    """Whether it names something, or stands in a sentence before the statement's first "then"."""
+    stated = [each for each in passage.mentions if each.in_statement and each.relations]
+    if mention in stated[-1:] or any(cue_of(each) == "concludes" for each in stated if each.offset < mention.offset):
+        return False
+    is_named = relation.link.relation.text == "=" and not mention.is_display and _INTRODUCES.search(mention.before)
+    rest = passage.words[mention.offset : passage.statement_end]
+    return bool(
+        is_named or (re.match(r"[^•]*\.\s+(if\b[^.•]*)?\bthen\b", rest) and "•" not in passage.words[: mention.offset])
     )

@@ -30,7 +30,7 @@ _VERB = (
 )
 _NAMED_AFTER = pattern(rf"(?:,? (?!{_STOP}\b)(?:¤-)?[a-z-]+){{0,4}} {_LIST}")
 _NAMED_BEFORE = pattern(
-    rf"(?<!in ){_LIST}(?: (?:on|over|in|of) ¤)?,?"
+    rf"(?<!in )(?<!most )(?<!least ){_LIST}(?: (?:on|over|in|of) ¤)?,?"
     rf"(?: (?:which|that|each|all|also|both|always|must|must both|to))? {_VERB}"
     rf"(?:(?!{_VERB}|\b(?:not|then|if|where|let)\b).){{0,110}}$"
 )
@@ -43,7 +43,7 @@ _BESIDE = pattern(
 _WRITTEN = pattern(rf"\b(?:writ(?:e|ing)|by) {_LIST} (?:for )?(?:[a-z]+ ){{0,3}}$")
 # The verb is left out of a second clause, as in "let ¤ be an integer and ¤ a positive real".
 _ELIDED = pattern(rf"(?:[a-z],?|¤,) and (?:the )?{_LIST} (?:an? )?(?:(?!{_VERB})[a-z-]+,? ){{0,3}}$")
-_CLAUSE = pattern(rf"{_LIST} (?:is|are|be|denotes?|ha(?:s|ve))\b")
+_CLAUSE = pattern(rf"(?<!most )(?<!least ){_LIST} (?:that |which )?(?:is|are|be|denotes?|ha(?:s|ve))\b")
 _PAIR = pattern(r"(¤)-?,? and (¤)")
 _PAIRED = pattern(
     r"\brespective|\b(?:constants|parameters|means|variances|moduli|rates|probabilities)(?: are)? ¤ and ¤"

@@ -87,7 +87,12 @@ def _any_reals(passage: Passage) -> list[str]:
 def _quoted(site: Site, mention: Mention, passage: Passage) -> Iterator[Term]:
     """The expressions that its statement prints."""
     printed = (each for each in passage.mentions if each.in_statement and each is not mention)
-    sides = [side for each in printed for side in split_at(each.items, *known.RELATIONS) if len(side) > 1]
+    sides = [
+        side
+        for each in printed
+        for side in split_at(each.items, *known.RELATIONS)
+        if len(side) > 1 or (side and len(each.items) == 1 and not mentions(side))
+    ]
     return filter(None, (_term(site, side) for side in sides[-_MOST_QUOTED:]))
 
 

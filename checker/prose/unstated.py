@@ -50,7 +50,9 @@ def signs(site: Site, formulas: Sequence[Items], ends: Ends, passage: Passage) -
         bounds = []
         if own.head not in unsigned and not _ANY_SIGN.fullmatch(own.stem):
             bounds += [("low", r"\ge 0")] + ([] if is_whole else [("low", "> 0")])
-        is_count = is_whole or (_COUNTS.fullmatch(own.key) and not _is_chance(own, formulas, passage))
+        is_count = is_whole or (
+            _COUNTS.fullmatch(own.key) and not _is_chance(own, formulas, passage) and not _is_capped(site, own, ends)
+        )
         if not own.slots and own.head not in unsigned and is_count:
             is_divisor = f"{own.key}-1" in text  # then "at least 1" in the text leaves room for "at least 2"
             bounds += [("" if is_divisor and least == 2 else "low", rf"\ge {least}") for least in (1, 2, 3)]
@@ -73,8 +75,14 @@ def usual_sizes(site: Site, formulas: Sequence[Items], ends: Ends) -> Iterator[S
     for own in _numbers(site, formulas):
         if _OFTEN_SMALL.fullmatch(own.stem) and own.key != "p":
             yield from _bounded(site, own, "high", r"\le \frac{1}{20}", ends)
-        elif _COUNTS.fullmatch(own.key):
+        elif _COUNTS.fullmatch(own.key) and not _is_capped(site, own, ends):
             yield from _bounded(site, own, "low", r"\ge 4", ends)
+
+
+def _is_capped(site: Site, own: Symbol, ends: Ends) -> bool:
+    """Whether the text bounds it from above by a number, so that it is hardly a count."""
+    spellings = site.setting.lexicon.spellings
+    return any(end == "high" and isinstance(it, Term) and spellings.get(it) == own.key for it, end in ends)
 
 
 def _numbers(site: Site, formulas: Sequence[Items]) -> list[Symbol]:

@@ -22,7 +22,8 @@ _NUMBERS = {
     for value, word in enumerate("zero one two three four five six seven eight nine ten eleven twelve".split())  # noqa: SIM905
 }
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "tenth": 10}
-_VALUE = rf"((?:half (?:of )?|twice )?¤(?!-)|(?:one|a)[ -](?:{'|'.join(_PARTS)})\b|(?:{'|'.join(_NUMBERS)}|\d+)\b)"
+_FORMULA = r"(?:half (?:of )?|twice |some |(?:some|an?|the) (?:constant|number) )?¤(?!-)"
+_VALUE = rf"({_FORMULA}|(?:one|a)[ -](?:{'|'.join(_PARTS)})\b|(?:{'|'.join(_NUMBERS)}|\d+)\b)"
 _NO_SET = r"(?! (?:sets?|subsets?|combinations?|hulls?|body|cones?|domains?|programs?|poly\w+|optimi\w+|conjugates?)\b)"
 _COMPARISONS = {
     "\\le": r"at most|not? (?:more|larger|greater|bigger|higher|longer) than|(?:less|smaller) than or equal to"
@@ -184,7 +185,8 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
      r"assume <S> \sim \mathcal{N}(<1>, <2>)"),
     (rf"(?:cente?red|mean[ -]zero|zero[ -]mean) (?:normal|gaussian){_LAW}variance {_VALUE}", "member",
      r"assume <S> \sim \mathcal{N}(0, <1>)"),
-    (r"mean[ -]zero|zero[ -]mean|cent(?:e?red)", "member", r"assume \mathbb{E}[<S>] = 0"),
+    (r"unit (?:mean|expectation)", "member", r"assume \mathbb{E}[<S>] = 1"),
+    (r"mean[ -]zero|zero[ -](?:mean|expectation)|cent(?:e?red)", "member", r"assume \mathbb{E}[<S>] = 0"),
     (r"(?:values|takes values) (?:in|within) (?:the interval )?(¤)", "function",
      r"assume <S>(<s>) \in <interval> for <s>"),
     (r"(?:signs|bits)\b", "member", r"assume |<S>| \le 1"),
@@ -226,6 +228,7 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (r"non-?negative", "function", r"assume <S>(<s>) \ge 0 for <s> \in \mathbb{R}^d"),
     (r"non-?negative", "function", r"assume <S>(<s>) \ge 0 for <s>"),
     (rf"bounded (?:in absolute value )?by {_VALUE}", "function", r"assume |<S>(<s>)| \le <1> for <s>"),
+    (r"positive(?![ -](?:semi|defin|part))", "function", "assume <S>(<s>) > 0 for <s>"),
     (r"sub-?additive", "function", r"assume <S>(<s> + <r>) \le <S>(<s>) + <S>(<r>) for <s>, <r>"),
     (r"even(?= function| ?[,.]| and)", "function", "assume <S>(-<s>) = <S>(<s>) for <s>"),
     (r"odd(?= function| ?[,.]| and)", "function", "assume <S>(-<s>) = -<S>(<s>) for <s>"),

@@ -90,7 +90,10 @@ def _printed(
         facts = [(old, number) for old, number in facts if number == part or side_of(old) not in map(side_of, new)]
         facts += [(each, part) for each in (*new, *_conventions(read))]
         ranged |= {
-            name for each in new if (subject := subject_of(each)) for name in names_in(Fact(subject, each.bound))
+            name
+            for each in new
+            if (subject := subject_of(each)) and not _is_one_value(each)
+            for name in names_in(Fact(subject, each.bound))
         }
         ranged |= _reals(read, scopes)
     for goal in (each for each in (conclusion.goals if conclusion else ()) if not each.fact.bound):
@@ -99,6 +102,11 @@ def _printed(
         facts += [(each, -1) for each in new]
         ranged |= {name for each in new if subject_of(each) for name in names_in(each)}
     return [fact for fact, _ in facts], ranged
+
+
+def _is_one_value(fact: Fact) -> bool:
+    """As f(0) = 1 is, which says nothing of the laws of f."""
+    return fact.is_plain and fact.body.op == "==" and fact.body.args[0].op == "call" and not fact.body.variables
 
 
 def _conventions(read: Read) -> list[Fact]:
@@ -125,7 +133,7 @@ def is_spoken_of(assumed: Fact, printed: Sequence[Fact], ranged: set[Term | str]
     """Whether the statement gives each of its symbols a range, or prints a relation of just those symbols."""
     names = names_in(Fact(assumed.body, assumed.bound))
     is_plain = all(each.op not in ("Mean", "Prob", "Sum") for each in assumed.parts)
-    alike = (each for each in printed if each.bound or each.body.op != "==" or not assumed.bound)  # f(0) = 1 is no law
+    alike = (each for each in printed if not (assumed.bound and _is_one_value(each)))
     is_alike = any(names == names_in(Fact(each.body, each.bound)) for each in alike) and assumed.body.op != "=="
     return bool(names) and assumed.body.op in (*RELATIONS, "or") and ((names <= ranged and is_plain) or is_alike)
 

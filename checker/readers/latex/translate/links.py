@@ -1,5 +1,6 @@
 """Printed relations to the links of a proof tree."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -102,10 +103,17 @@ def _is_declaration(relation: Relation, setting: Setting, scopes: Scopes) -> boo
     if link.relation.text == "\\to" and setting.regime and lone_symbol(link.left):
         tending = {"\\infty": setting.regime.large, "0": setting.regime.small}.get(spell(link.right), ())
         return setting.read(link.left).term in tending
+    if _names_entries(link.items):
+        return True
     whole = scopes.paper.formulas.get(relation.event)
     if "\\mapsto" in texts and isinstance(whole, list) and setting.context.declared.definition(spell(whole[:1]) + "()"):
         return False  # it may differ from the `let`
     return {":", "\\to"} <= texts or link.relation.text in ("\\mapsto", "\\longmapsto")
+
+
+def _names_entries(items: Items) -> bool:
+    r"""As `q = (q_1, \dots, q_n)` does."""
+    return bool(re.fullmatch(r"(\\?[A-Za-z]+)=\(\1_\{1\},\\dots,\1_[A-Za-z]\)", spell(items)))
 
 
 def _ranges(relation: Relation, setting: Setting) -> list[Items]:
