@@ -19,7 +19,7 @@ from checker.search.decide import decide
 from checker.search.limits import countdown, is_accepted
 from checker.search.outcome import Decided
 from checker.search.theories import decide_structured
-from checker.terms import BINDERS, ONE, RELATIONS, ZERO, Sequent, Term, conjuncts, is_structured, subterms
+from checker.terms import BINDERS, ONE, RELATIONS, ZERO, Sequent, Term, conjuncts, is_structured, num, subterms
 from checker.terms.analysis import has_analysis
 from checker.terms.operators import ANALYSIS, OUTCOME_BINDERS, SET_BINDERS
 
@@ -28,6 +28,8 @@ _PATIENCE = 3  # times the usual time, for a step that holds at every sample
 _LITTLE_HOPE = 0.15
 _MOST_FACTS = 10  # besides signs
 _MOST_ALONE = 6
+_HEAVY = BINDERS | OUTCOME_BINDERS | ANALYSIS
+_NEAR = 1500  # characters
 _LOOKS: Mapping[str, Look] = {"proved": "holds", "refuted": "fails", "undefined": "blind", "vacuous": "empty"}
 
 
@@ -81,7 +83,11 @@ class Chooser:
 
     @cached_property
     def relevant(self) -> Chosen:
-        return self._relevant(filter(self._applies, range(len(self.offers))))
+        return self._relevant(self._applicable)
+
+    @cached_property
+    def _applicable(self) -> Chosen:
+        return tuple(filter(self._applies, range(len(self.offers))))
 
     @cached_property
     def signs(self) -> Chosen:
@@ -114,12 +120,13 @@ class Chooser:
 
     @cached_property
     def _light(self) -> Chosen:
-        """The relevant offers that bring in no kind of operator, such as a sum or a mean, that the goal lacks."""
+        return self._relevant(filter(self._is_light, self.relevant))
+
+    def _is_light(self, at: int) -> bool:
+        """Whether it brings in no kind of operator, such as a sum or a mean, that the goal lacks."""
         assert self.step.obligation
-        own = {each.op for each in subterms(self.step.obligation.goal.body)}
-        heavy = (BINDERS | OUTCOME_BINDERS | ANALYSIS) - own
-        parts = {at: subterms(*(each.body for each in self.facts([at]))) for at in self.relevant}
-        return self._relevant(at for at in self.relevant if not any(each.op in heavy for each in parts[at]))
+        heavy = _HEAVY - {each.op for each in subterms(self.step.obligation.goal.body)}
+        return not any(each.op in heavy for each in subterms(*(fact.body for fact in self.facts([at]))))
 
     def proof(self) -> tuple[Chosen, Evidence] | None:
         """From as few of the offers as can be found."""
@@ -160,6 +167,12 @@ class Chooser:
             yield from (each for each in dict.fromkeys([derived[:1], derived]) if self.look(each) != "fails")
         if self.look(self.signs) == "holds":
             yield self.signs
+        near = self._relevant(
+            at for at in self._applicable if self.is_sign(at) or (self._is_near(at) and self._is_light(at))
+        )
+        if near != self._light and not all(map(self.is_sign, near)) and self.look(near) == "holds":
+            yield from self._alone(near)
+            yield near
         if self._light != self.relevant and (look := self.look(self._light)) in ("holds", "empty"):
             yield from self._alone(self._light)
             if self.look(self.light) == "holds":
@@ -218,6 +231,12 @@ class Chooser:
         given += definitions_in_sums(equations, goal)
         return bool(about_bound_terms(facts, goal) or instances(facts, goal, given, owed.opaques, valued))
 
+    def _is_near(self, at: int) -> bool:
+        """Whether it is an earlier step or is stated close by, so that its letters mean what the step's do."""
+        offer, here = self.offers[at], self.step.location
+        place = offer.premises[0].location if isinstance(offer, Suggested) else None
+        return place is None or (place.file == here.file and abs(place.start - here.start) < _NEAR)
+
     def _is_granted(self, at: int) -> bool:
         offer = self.offers[at]
         return isinstance(offer, Suggested) and offer.premises[0].origin == "unstated"
@@ -229,7 +248,17 @@ class Chooser:
     def _is_plain_sign(self, at: int) -> bool:
         """Stated, or no more than that something is positive."""
         facts = self.facts([at])
-        is_lower = all(it.is_plain and it.body.op in (">", ">=") and it.body.args[1] in (ZERO, ONE) for it in facts)
+        assert self.step.obligation
+        parts = subterms(self.step.obligation.goal.body)
+        is_lower = all(
+            it.is_plain
+            and it.body.op in (">", ">=")
+            and (
+                it.body.args[1] in (ZERO, ONE)
+                or (it.body.args[1] is num(2) and _is_divisor(it.body.args[0] - ONE, parts))
+            )
+            for it in facts
+        )
         return self._is_existence(at) or (self.is_sign(at) and (is_lower or not self._is_granted(at)))
 
     def _is_bold(self, at: int) -> bool:
@@ -343,6 +372,10 @@ class Chooser:
 def _unguarded(fact: Fact) -> Fact:
     """Without the set or the range that it holds on."""
     return Fact(fact.body, fact.bound)
+
+
+def _is_divisor(term: Term, parts: Iterable[Term]) -> bool:
+    return any(each.op == "/" and term in subterms(each.args[1]) for each in parts)
 
 
 def _bounds_its_name(fact: Fact) -> bool:

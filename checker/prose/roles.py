@@ -16,7 +16,7 @@ _SUPPOSES = (
     r"|case|throughout|loss of generality|wlog"
 )
 _LIMITS = r"if|when|whenever|for|provided|unless|as (?:soon|long) as|once|under"  # these hold only in their sentence
-_QUALIFIES = r"where|with|such that|satisfying|here|subject to|parameters?|size|rate|at|on"
+_QUALIFIES = r"where|with|such that|of the form|satisfying|here|subject to|parameters?|size|rate|at|on"
 _CONCLUDES = (
     r"then|we (?:\w+ )?(?:have|get|obtain|see|find|conclude|deduce|arrive)|one (?:has|gets)|it (?:holds|follows)"
     r"|(?:it|they) (?:obeys?|satisf\w+)"

@@ -1,5 +1,6 @@
 """Which of the things that a paper states are offered to one of its steps, the likeliest first."""
 
+import math
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
@@ -28,7 +29,8 @@ from checker.terms.analysis import has_analysis
 _MOST_STATED = 20  # of the unit and of what it refers to
 _LOOKS_BACK = 60  # among the statements of other units, for each symbol
 _MOST_RECALLED = 6  # results of other units that nothing refers to
-_RANGES_LAST = 600  # formulas and runs of words, after which a letter is likely to mean something else
+# The formulas and runs of words after which a letter is likely to mean something else.
+_LASTS = {"range": 600, "bound": 600, "assumption": 100}
 _REACH = 1500  # characters after which a condition is taken to be over
 
 
@@ -145,10 +147,7 @@ class _Step:
             seen = {_topic(each, head) for each in near if not each.is_value}
             for said in self._earlier(head):
                 topic = _topic(said, head)
-                if (
-                    topic.startswith(("range", "bound", "assumption"))
-                    and self.mention.event - said.mention.event > _RANGES_LAST
-                ):
+                if self.mention.event - said.mention.event > _LASTS.get(topic.partition(" ")[0], math.inf):
                     topic = ""
                 if said.kind == "standing" or (topic and topic not in seen and said.kind not in ("condition", "aim")):
                     seen.add(topic)
