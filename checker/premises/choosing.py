@@ -178,6 +178,10 @@ class Chooser:
             if self.look(self.light) == "holds":
                 yield self.light
         if (look := self.look(self.relevant)) == "fails":
+            # Among many terms a law may not get the instance that is needed.
+            laws = [at for at in self._light if not self.is_sign(at) and any(it.bound for it in self.facts([at]))]
+            alone = (tuple(sorted([*self.signs, at])) for at in laws[: _MOST_ALONE // 2])
+            yield from (each for each in alone if self.look(each) == "holds")
             return
         yield from self._alone(self.relevant)
         if look == "blind" and self.look(self.signs) == "blind":
