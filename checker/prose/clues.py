@@ -94,9 +94,8 @@ def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
                 ):
                     over = next((spell(each.inner) for each in scripts if each.text == "_"), "")
                     measures[over + (item.text if item.text in known.ACCENTS else "")] += 1
-                    averaged.append(
-                        list(symbols_in(part[end : end + 2 - (end < len(part) and part[end].text == FENCE)]))
-                    )
+                    operand = part[end].inner if text_at(part, end) == FENCE else part[end : end + 2]
+                    averaged.append(list(symbols_in(split_at(operand, "\\mid", "|")[0] or operand)))
                 elif (written := read_symbol(part, at)) and written.end < len(part):
                     argument = part[written.end]
                     if argument.is_fence("( )") and not written.power and lone_symbol(argument.inner):

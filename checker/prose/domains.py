@@ -16,7 +16,8 @@ from checker.readers.latex.tex import vocabulary as known
 
 _INDICES = ("i", "j", "k", "l", "\\ell")
 _LAWS = r"bernoulli|rademacher|poisson|binomial|geometric|gaussian|normal|uniform|exponential|random (?:var|vec|sign)"
-_LAWS += r"|(?:¤-)?measurable|martingale|i\.?i\.?d\b|(?<!linearly )independent(?=[,.]| with| and| copies)"
+_LAWS += r"|(?:¤-)?measurable|martingale|¤ (?:random )?variables?|¤[ -]distribut"
+_LAWS += r"|i\.?i\.?d\b|(?<!linearly )independent(?=[,.]| with| and| copies)"
 _NAMED_AFTER = re.compile(rf"(?:(?:,| and|, and) ¤)* (?:is|are|be|has|have|follows?) (?:[a-z.-]+,? ){{0,3}}(?:{_LAWS})")
 _NAMED_BEFORE = re.compile(rf"(?:{_LAWS})[a-z]*(?: (?:random )?variables?)? $")
 _SET_BEFORE = re.compile(r"\b(?:sub)?(?:sets?|class|family) (?:¤(?:,| and) )*$")

@@ -38,7 +38,8 @@ _ADJACENT = pattern(rf"\b(?!{_STOP} |mean |variance )[a-z]+ {_LIST} (?:of|with|h
 _RELATIVE = pattern(rf"\b(?!{_STOP} )[a-z]+ {_LIST},? (?:which|that) (?:is|are) (?:[a-z]+ ){{0,3}}$")
 _WITH = pattern(rf", with {_LIST} $")
 _BESIDE = pattern(
-    rf"(?<!in )(?<!on )(?<!mean ){_LIST},? (?:an?|the|with|of|for|having|whose)\b[a-z -]{{0,40}}$|{_LIST} $"
+    rf"(?<!in )(?<!on )(?<!mean )(?<!independent of ){_LIST}"
+    rf",? (?:an?|the|with|of|for|having|whose)\b[a-z -]{{0,40}}$|{_LIST} $"
 )
 _WRITTEN = pattern(rf"\b(?:writ(?:e|ing)|by) {_LIST} (?:for )?(?:[a-z]+ ){{0,3}}$")
 # The verb is left out of a second clause, as in "let ¤ be an integer and ¤ a positive real".

@@ -169,6 +169,10 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (rf"poisson{_LAW}(?:parameter|mean|rate|intensity) {_VALUE}", "member", r"assume <S> \sim \mathrm{Poi}(<1>)"),
     (rf"exponential(?:ly)?{_LAW}(?:parameter|rate) {_VALUE}", "member", r"assume <S> \sim \mathrm{Exp}(<1>)"),
     (rf"exponential(?:ly)?{_LAW}mean {_VALUE}", "member", r"assume <S> \sim \mathrm{Exp}(\frac{1}{<1>})"),
+    (r"(¤)(?:[ -]distributed| (?:random )?variables?| distribution| law)|(?:i\.?i\.?d\b\.?|distributed as) (¤)",
+     "member", r"assume <S> \sim <1>"),
+    *((rf"{name.lower()} ?\((¤)\)", "member", rf"assume <S> \sim \mathrm{{{name}}}(<1>)")
+      for name in ("Bernoulli", "Binomial", "Poisson", "Geometric", "Exponential")),
     (r"standard exponential", "member", r"assume <S> \sim \mathrm{Exp}(1)"),
     (r"fair (?:coin|bit)", "member", r"assume <S> \sim \mathrm{Ber}(\frac{1}{2})"),
     (r"uniform(?:ly)?(?: [a-z]+){0,3} (?:on|over|in|from) the unit interval", "member",
@@ -277,6 +281,9 @@ _DEFINITIONS = [
         r"\b(?:denot(?:e|ing)|abbreviat(?:e|ing)) (?:the (?:[a-z-]+ ){1,4})?VALUE (?:by|as|to) NAME",
     )
 ]
+_GIVEN = pattern(r"\b(?:given|condition(?:al|ally|ed) on) (¤)")
+_RANDOM = re.compile(r"[A-Z]|\\math(cal|scr)")
+_MOMENT = re.compile(r"(?<=^assume )(\\mathbb\{E\}\[(?:<S>|\{<S>\}\^\d)|\\operatorname\{Var\}\(<S>)([\])])")
 _CENTRED = re.compile(r"mean[ -]zero|zero[ -]mean|cente?red")
 
 
@@ -462,6 +469,7 @@ def _filled(
         parts |= {"member": family.member, "range": f"{family.index} = {family.low}, \\dots, {family.high}"}
         parts["sum"] = f"\\sum_{{{family.index} = {family.low}}}^{{{family.high}}} {family.member}"
         parts |= {"count": family.high} if family.low == "1" else {}
+    template = _conditioned(template, name, sentence)
     if not set(re.findall(r"<(\w+)>", template)) <= parts.keys():
         return None
     directive = re.sub(r"<(\w+)>", lambda found: parts[found[1]], template)
@@ -469,6 +477,16 @@ def _filled(
         last = f"for {own.index} = {own.low}, \\dots{', ' if own.high else ''}{own.high}"
         return f"{directive} {last}"
     return directive
+
+
+def _conditioned(template: str, name: Items, sentence: Sentence) -> str:
+    """In "given ¤, ¤ has mean ¤", the mean is a conditional one. A template that would mislead is left unfillable."""
+    given = (it.items for found in _GIVEN.finditer(sentence.words) for it in sentence.formulas(found[1]))
+    fields = [it for it in given if (own := lone_symbol(it)) and _RANDOM.match(own.stem) and spell(it) != spell(name)]
+    if not fields and not re.search(r"conditional (mean|expect|varian|second)", sentence.words):
+        return template
+    field = spell(fields[0]) if fields else "<unknown>"
+    return _MOMENT.sub(lambda found: f"{found[1]} \\mid {field}{found[2]}", template).replace("\\sim", "<unknown>")
 
 
 def _in_time(name: Items, fields: Items) -> dict[str, str]:

@@ -4,6 +4,7 @@ With them, samples can judge a step and edits to it. Nothing that is proved rest
 """
 
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
 
 from checker.kernel.theories.forms import atoms, bilinear, normal
@@ -23,6 +24,7 @@ from checker.terms import (
     digest,
     is_random,
     make,
+    num,
     rebuild,
     substitute,
     subterms,
@@ -44,7 +46,7 @@ def with_likely_values(sequent: Sequent) -> Sequent:
     kept = [each for each in sequent.hypotheses if not _is_existence(each) or likely(each) is each]
     if any(map(has_law, kept)) and not _lawful(sequent) & names_in(goal):
         kept = [each for each in kept if not _lawful(sequent) & names_in(each)] + list(_under_laws(sequent)[1])
-    kept = list(map(_as_unknowns, kept)) if _has_only_bounds(sequent) else kept
+    kept = [_as_unknowns(_with_room(each)) for each in kept] if _has_only_bounds(sequent) else kept
     hypotheses = tuple(dict.fromkeys(map(likely, kept)))
     return Sequent(variables_of(*sequent.variables, goal, *hypotheses), hypotheses, goal)
 
@@ -81,6 +83,13 @@ def _event(chance: Term) -> tuple[str, list[Term]]:
         chance, {x: variable(f"#{at}", integer=x.op == "int") for at, x in enumerate(indices) if x.op != "vector"}
     )
     return "#chance" + digest(Sequent((), (), normal(kind)), 8), indices
+
+
+def _with_room(fact: Term) -> Term:
+    """A sample on the very bound could fail the same bound, written otherwise, by rounding in its exponent."""
+    if fact.op == "<=" and any(each.op == "Prob" for each in subterms(fact.args[0])):
+        return make("<=", fact.args[0], fact.args[1] * num(1 - Fraction(1, 2**36)))
+    return rebuild(fact, map(_with_room, fact.args)) if fact.op in ("forall", "or") else fact
 
 
 def _as_unknowns(term: Term) -> Term:

@@ -135,6 +135,7 @@ SOUND = {
     "a backup contracts": "finite(A); nonempty(A); c > 0"
     " |- c*Abs(Maximum(f(y), S) - Maximum(h(y), S)) <= c*Maximum(Abs(f(y) - h(y)), S)",
     "Jensen through a maximum": "n >= 1 |- E[Maximum(Abs(X(i)), R)] <= sqrt(E[Maximum(X(i)**2, R)])",
+    "a scaled maximum": "n >= 1 |- Sum(Abs(a(i)*b(i)), R) <= Maximum(Abs(a(j))*Sum(Abs(b(i)), R), (j, 1, n))",
     "the best constant": "|- Minimum(E[(X - c)**2], (c, real)) == Var(X)",
     "the least of a sample": "n >= 1; independent(X(i), R) |- P[Minimum(X(i), R) > t] == Product(P[X(i) > t], R)",
     "the largest of a sample": "n >= 1; independent(X(i), R); forall(uniform(X(i), 0, 1), R); 0 <= t <= 1"

@@ -37,6 +37,7 @@ from checker.terms import (
     Term,
     all_of,
     is_condition,
+    is_random,
     is_structured,
     num,
     subterms,
@@ -327,7 +328,8 @@ def likely_edits(case: Case, seconds: float, most: float = math.inf) -> list[tup
     """
     proposer = Proposer(case, Prover(time.process_time() + seconds))
     views = proposer.views
-    chosen = (None if views.is_arithmetic else views.model, views.bounds or views.abstraction)
+    is_general = any(each.op == "forall" or is_random(each) for each in views.sequent.hypotheses)  # no atom says it
+    chosen = (None if views.is_arithmetic and not is_general else views.model, views.bounds or views.abstraction)
     found = list(plainest(each for view in chosen if view for each in proposer.single_edits(view, most)))
     if is_analytic(views.sequent):  # no view follows an edit within an integral, a series or a limit
         inner = sorted(proposer.unscreened_edits(filter(None, [views.model])), key=lambda each: each.cost)

@@ -1,12 +1,12 @@
 """Single terms of a sum, and the largest term."""
 
-from checker.kernel.theories.forms import atoms
+from checker.kernel.theories.forms import atoms, normal
 from checker.search.theories.algebra import as_function, frame_of, shallow, split, unused
 from checker.search.theories.basics import matches
 from checker.search.theories.scopes import opened
 from checker.search.theories.state import FULL, ProofState
 from checker.search.theories.suprema import inequalities_in
-from checker.terms import ONE, ZERO, sort_of
+from checker.terms import ONE, ZERO, equal, sort_of
 
 
 def single_terms(state: ProofState) -> None:
@@ -30,6 +30,17 @@ def maxima(state: ProofState) -> None:
                 continue
             if state.over("maximum_attained", frame, FULL, f=(frame.index, frame.body(atom)), g=(z, gap), x=ZERO):
                 break
+
+
+def scaled_maxima(state: ProofState) -> None:
+    """A factor that is not negative comes out of a maximum."""
+    for atom in (each for each in atoms(state.goal) if each.op == "Maximum" and not state.parent):
+        frame = frame_of(atom, *state.focus)
+        parts = split(frame.body(atom), frame.index)
+        for part, factor in ((part, c) for part, c in parts.items() if len(parts) == 1 and c.op != "num"):
+            plain = factor * normal(frame.total(part, "Maximum"))
+            if state.apply("have", equal(atom, plain), level=FULL):
+                state.apply("have", as_function(state.goal, atom, plain), level=FULL)
 
 
 def maximum_by_sum(state: ProofState) -> None:

@@ -114,3 +114,29 @@ def test_such_a_mean_holds_the_others_fixed(check, directive, verdict):
     step = r"\mathbb{E}_X[X + Y] = \mathbb{E}[X] + Y"
     run = check(rf"<<random X, Y>> <<independent X, Y>> {directive} \[ {step} \]")
     assert [each.verdict for _, each in run.results()] == [verdict]
+
+
+def test_a_mean_that_is_given_something_is_conditional(link):
+    statement = r"Given $N$, the variable $S$ has mean $\mu N$."
+    assert link(statement, "assumption", r"2 \mathbb{E}[S \mid N] = 2 \mu N").verdict == "conditional"
+    assert link(statement, "assumption", r"2 \mathbb{E}[S] = 2 \mu N").verdict == "unsupported"
+
+
+@pytest.mark.parametrize(
+    ("statement", "right", "wrong"),
+    [
+        (
+            r"Let $Y_1, \dots, Y_n$ be independent $\mathrm{Bernoulli}(q)$ variables.",
+            r"\sum_{i=1}^n \mathrm{Var}(Y_i) = nq(1 - q)",
+            r"\sum_{i=1}^n \mathrm{Var}(Y_i) = nq(1 + q)",
+        ),
+        (
+            r"Let $\mathbb{E}[\xi \mid \mathcal{F}] = 1$.",
+            r"\mathbb{E}[3\xi + 1 \mid \mathcal{F}] = 4",
+            r"\mathbb{E}[3\xi + 1 \mid \mathcal{F}] = 5",
+        ),
+    ],
+)
+def test_what_is_random_is_read_from_the_words(link, statement, right, wrong):
+    assert link(statement, "linearity", right).verdict == "conditional"
+    assert link(statement, "linearity", wrong).suspect

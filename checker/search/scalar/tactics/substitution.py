@@ -91,7 +91,7 @@ def generalise(context: Context, formula: Term) -> Iterator[Move]:
 
 def gather_powers(context: Context, formula: Term) -> Iterator[Move]:
     """Write x**2*y**2 as (x*y)**2, where x*y is the argument of a function, so that it can become one variable."""
-    arguments = dict.fromkeys(part.args[0] for part in subterms(formula) if part.op in TRANSCENDENTAL)
+    arguments = dict.fromkeys(part.args[-1] for part in subterms(formula) if _is_function(part))
     monomials = {each: found for each in arguments if (found := _monomial(each)) and len(found[1]) > 1}
     for unit, (scale, base) in list(monomials.items())[:1]:
         for part, (factor, powers) in monomials.items():
