@@ -35,8 +35,7 @@ _MATRIX_WORDS = re.compile(r"\bmatri(x|ces)\b|definite\b|eigenvalue")
 _MATRIX_ALGEBRA = re.compile(
     rf"{_MEASURE.pattern}|\\succ|\\preceq|\\mathbb\{{R\}}\^\{{[^{{}}]+\\times|{_TRANSPOSE} ?[A-Z]|[A-Z]{_TRANSPOSE}"
 )
-_BY_CUSTOM = {"n": "n \\to \\infty", "N": "N \\to \\infty", "T": "T \\to \\infty", "h": "h \\to 0"}
-_BY_CUSTOM |= {each: f"{each} \\to 0" for each in ("\\epsilon", "\\varepsilon")}
+_BY_CUSTOM = dict.fromkeys("nNT", "\\infty") | dict.fromkeys(("h", "\\epsilon", "\\varepsilon"), "0")
 
 
 def notation_of(passage: Passage) -> Notation:
@@ -52,7 +51,7 @@ def notation_of(passage: Passage) -> Notation:
         standard |= set(IDENTITIES)
     is_worked_out = "\\nabla" in text and not _INEQUALITY.search(text)  # the laws of convexity name the gradient
     defined = tuple(_definitions(links)) if has_matrices and is_worked_out else ()
-    limits = _limits(formulas, passage.words)
+    limits = _limits(passage)
     variables = frozenset(_DIFFERENTIAL.findall(text) if "\\int" in text else ())
     return Notation(
         frozenset(standard), frozenset(ties), limits, defined, has_matrices, _integrators(passage), variables
@@ -154,14 +153,20 @@ def introduces_gamma(mention: Mention) -> bool:
     return bool(is_odd or ((is_defined or is_supposed) and not is_named))
 
 
-def _limits(formulas: list[Items], words: str) -> tuple[Items, ...]:
-    """Those that are printed, or else the customary one if the words speak of a limit and one letter has orders."""
-    arrows = []
+def _limits(passage: Passage) -> tuple[Items, ...]:
+    """Those that are printed, or else the likely one if the words speak of a limit and one letter has orders."""
+    arrows, formulas = [], [each.items for each in passage.mentions]
     for items in formulas:
         sides = split_at(items, "\\to", "\\downarrow", "\\searrow")
         if len(sides) == 2 and lone_symbol(sides[0]) and not mentions(sides[1]) - {"\\pi"} and len(sides[1]) <= 2:
             arrows.append(items)
     letters = {key for items in formulas for size in sizes_in(items) for key in mentions(size)}
-    if not arrows and len(letters) == 1 and _LIMITING.search(words) and (usual := _BY_CUSTOM.get(letters.pop())):
-        arrows.append(items_of(usual))
-    return tuple(arrows)
+    if arrows or len(letters) != 1 or not _LIMITING.search(passage.words):
+        return tuple(arrows)
+    (letter,) = letters
+    beside = " ".join(it.before[-20:] + it.after[:20] for it in passage.mentions if mentions(it.items) == letters)
+    is_small = re.search(r"\bsmall\b", beside) or re.search(
+        r"\b(at|near|around|about) (zero|the origin)", passage.words
+    )
+    end = "0" if is_small else "\\infty" if re.search(r"\b(large|grows)\b", beside) else _BY_CUSTOM.get(letter)
+    return (items_of(f"{letter} \\to {end}"),) if end else ()

@@ -158,7 +158,12 @@ def _parameters(said: Said) -> list[str]:
         )  # f(x) = c is no rule
         letters += [spell(each) for each in split_at(left[-1].inner, *SEPARATORS) if spell(each) in given]
     elif said.relation and said.kind != "definition":  # as in |g(x)| < M
-        after = (fence for part in lists_in(left) for head, fence in pairwise(part) if is_letter(head.text))
+        after = (
+            fence
+            for part in lists_in(left)
+            for head, fence in pairwise(part)
+            if is_letter(head.text) or head.text == "'"
+        )
         letters += [spell(each.inner) for each in after if each.is_fence(ROUND)]
     letters = [each for each in letters if is_letter(each) and (said.verb == "assume" or each.islower())]
     applied = set(re.findall(r"(\\[A-Za-z]+|[fghF])\(", spell(said.items[len(left) :])))  # as the f of D_f(x, y) is

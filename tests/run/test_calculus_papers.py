@@ -73,6 +73,7 @@ def test_what_has_no_value_is_not_established(verdicts, directives, step):
     [
         (r"Let $\Gamma(x) > 0$ be given. Then \[ \Gamma(4) = 6 \]", r"\Gamma is the Gamma function"),
         (r"As $t \to 0$, \[ \exp(t) = 1 + t + O(t^2) \]", r"O and o are as t\to0"),
+        (r"For small $t$, \[ \exp(t) = 1 + O(t) \]", r"O and o are as t\to0"),
         (r"Let $g(t) = t^3$. Then \[ g'(2) = 12 \]", "g' is the derivative of g"),
         (r"So \[ 2 \int_0^1 g(t) dt - \int_0^1 g(t) dt = \int_0^1 g(t) dt \]", "dt has a value"),
         (r"So \[ \int_0^1 g'(t) dt = g(1) - g(0) \]", "differentiable"),

@@ -183,7 +183,9 @@ class Surrounding:
         pending = [self.goal.left, self.goal.right]
         for sketch in pending:
             for key in (it.key for it in parts_of(sketch) if it.op == "symbol"):
-                if key in candidates and key not in found and len(found) < _MOST_DEFINED:
+                users = {name for (name, _), each in found.items() if key[0] in names_in(each.value)}
+                is_new = key in candidates and key not in found and users.isdisjoint(names_in(candidates[key].value))
+                if is_new and len(found) < _MOST_DEFINED:
                     found[key] = candidates[key]
                     pending.append(candidates[key].value)
         return found

@@ -308,10 +308,18 @@ def sums_and_integrals(state: Calculation) -> None:
                 for n in (whole.args[3], whole.args[3] + 1):
                     if state.law("integral_test_finite", f=(x, body), m=m, n=n):
                         state.worked_out(make("Integral", body, x, m, n))
+                        _first_term(state, whole)
             elif state.law("integral_test", f=(x, body), m=m):
                 state.worked_out(make("Integral", body, x, m, INFINITIES[0]))
                 if m is low:
                     series.split(state, whole, low + 1)
+
+
+def _first_term(state: Calculation, whole: Term) -> None:
+    """Sets it apart from the rest of a finite sum."""
+    i, (low, high) = arbitrary("int", whole), whole.args[2:]
+    if state.first_time("first term", whole) and state.row("split", f=(i, at(whole, i)), m=low, k=low, n=high):
+        state.row("single", f=(i, at(whole, i)), m=low, n=low)
 
 
 def mean_values(state: Calculation) -> None:

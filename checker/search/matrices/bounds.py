@@ -26,7 +26,10 @@ def _with_eigenvalues(state: Calculation) -> list[Term]:
 
 
 def _is_inequality(state: Calculation) -> bool:
-    return any(goal.op != "==" for goal in state.goal.args)
+    """Or needs one, to show that a divisor is not 0."""
+    divisors = (each.args[1] for each in subterms(state.goal) if each.op == "/" and each.args[1].op == "+")
+    has_divisor = any(atom.op == "trace" for each in divisors for atom in atoms(each))
+    return has_divisor or any(goal.op != "==" for goal in state.goal.args)
 
 
 def squares(state: Calculation) -> None:
@@ -108,12 +111,16 @@ def _same_eigenvalues(state: Calculation, matrix: Term) -> None:
 
 def operator_norms(state: Calculation) -> None:
     known = [atom.args[0] for each in state.stated("<", "<=", "==") for atom in atoms(each) if atom.op == "opnorm"]
+    bounded = (each.args[0] for each in atoms(state.goal) if each.op == "lambda_min" and each.args[0].op == "neg")
+    known += [
+        it.args[0] for it in bounded if any(_is_applied(state, it.args[0], u) for u in pieces(state))
+    ]  # by lambda_max
     present = list(dict.fromkeys([*_arguments(state, "opnorm", derived=False), *known]))[:_MOST_PIECES]
     for matrix in present:
         _norm_of_parts(state, matrix)
         if _with_eigenvalues(state) and not law(state, "opnorm_symmetric", A=matrix):
             law(state, "opnorm_eigenvalue", A=matrix)
-        for piece in pieces(state)[:_MOST_PIECES]:
+        for piece in sorted(pieces(state), key=lambda each: each.op not in ("+", "-"))[:_MOST_PIECES]:
             for side in (each for each in (matrix, transposed(matrix)) if shape(each)[1] is shape(piece)[0]):
                 if _occurs(state, frobenius_product(matmul(side, piece), matmul(side, piece))) or _is_applied(
                     state, side, piece
