@@ -45,7 +45,10 @@ def slip_in(chooser: Chooser, around: Around) -> Diagnosis | None:
         return lacking
     signs = chooser.signs
     neighbours = cache(lambda: tuple(filter(None, (_neighbour(each, chooser) for each in around.neighbours))))
-    for facts in (each for each in dict.fromkeys([signs, chosen]) if _is_closed(chooser, each, by_ranges=True)):
+    is_near_quote = _is_near_quote(chooser, said)
+    for facts in dict.fromkeys([signs, chosen]):
+        if not (_is_closed(chooser, facts, by_ranges=True) or (is_near_quote and facts == signs)):
+            continue
         case = Case(_plain(chooser.posed(facts)), around.sources, neighbours())
         edits = likely_edits(case, min(chooser.left(), 2 * chooser.seconds), _MOST_COST)
         small = [each for each in edits if each[0].change and each[0].change.cost <= _MOST_COST][: 4 * _MOST_TRIED]
@@ -59,6 +62,14 @@ def slip_in(chooser: Chooser, around: Around) -> Diagnosis | None:
                     (Repair(edit.kind, edit.span, edit.new, sequent, edit.advice, mends=mends),), (evidence,)
                 )
     return None
+
+
+def _is_near_quote(chooser: Chooser, said: Surroundings) -> bool:
+    """Whether its right side has just the symbols of something that the statement prints, and is not that."""
+    assert chooser.step.obligation
+    side = chooser.step.obligation.goal.body.args[-1]
+    alike = [each for each in said.quoted if each.args and _symbols(each) == _symbols(side)]
+    return bool(alike) and identity(side) not in map(identity, alike)
 
 
 def _sampled(chooser: Chooser) -> Chosen:

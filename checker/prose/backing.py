@@ -26,6 +26,7 @@ from checker.readers.latex.layout.items import Items, Unread, spell, split_at
 from checker.readers.latex.translate.bounds import subject_of
 from checker.readers.latex.translate.fidelity import is_spoken_of
 from checker.readers.latex.translate.prose import Demand, Site
+from checker.readers.latex.translate.scopes import ranges_of
 from checker.terms import ONE, ZERO, Term, at_most, is_random, make, oriented, substitute
 from checker.terms.domains import domain, partial_parts
 
@@ -280,7 +281,10 @@ class _Scene:
     def _read(self, said: Said, *, generally: bool = True) -> Iterator[Fact]:
         """As it stands, and for all values of the letters that it leaves open."""
         letters = tuple(map(items_of, self._open_letters(said))) if generally else ()
-        for ranges in [said.ranges, (*letters, *said.ranges)] if letters else [said.ranges]:
+        choices = [said.ranges, (*letters, *said.ranges)] if letters else [said.ranges]
+        if generally and said.relation and said.kind == "definition" and not said.ranges:
+            choices.append(tuple(ranges_of(said.relation, ())))  # whatever the directives assume of its index
+        for ranges in choices:
             for law in said.laws:
                 read = read_at(self.site, law, ranges, said.verb)
                 yield from (it for each in (read.facts if read else ()) for it in each.split())

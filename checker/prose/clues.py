@@ -139,14 +139,13 @@ def letters_of(passage: Passage, usage: Usage, place: Place) -> Letters:
 
 
 def _combinations(passage: Passage, vectors: set[str]) -> Iterator[str]:
-    """As the z of z = (x + y)/2 is."""
+    """As the z of z = (x + y)/2 is, and the y of a gradient step."""
     for link in (each.link for mention in passage.mentions for each in mention.relations):
-        own, texts = lone_symbol(link.left), re.sub(r"\^\{(\*|\\star|\+)\}", "", spell(link.right))
-        is_linear = link.relation.text in ("=", ":=") and not re.search(
-            r"\^|,|\||[Vv]ert|\\cdot|(?<![a-z])[A-Zfgh]\(", texts
-        )
-        members = {each.stem for each in symbols_in(link.right)} & vectors
-        if own and own.stem.islower() and is_linear and len(members) > 1 and own.key not in vectors:
+        own, text = lone_symbol(link.left), spell(link.right)
+        rest = re.sub(r"\^\{(\*|\\star|\+)\}|\\nabla ?\w\(", "", text)
+        is_linear = not re.search(r"\^|,|\||[Vv]ert|\\cdot|(?<![a-z])[A-Zfgh]\(", rest)
+        members = len({each.stem for each in symbols_in(link.right)} & vectors) + 2 * text.count("\\nabla")
+        if own and own.stem.islower() and link.relation.text in ("=", ":=") and is_linear and members > 1:
             yield own.key
 
 

@@ -62,7 +62,7 @@ class Sentence:
     def subjects(self, phrase: re.Match[str], *, may_precede: bool) -> tuple[list[Mention], bool]:
         """And whether the phrase stands before them, as in "a convex function $f$"."""
         before, after = self.words[max(phrase.start() - 160, 0) : phrase.start()], self.words[phrase.end() :]
-        if re.match(r"(do(es)? not |never | )?(exceed|equals)|contains", phrase[0]):
+        if re.match(r"(do(es)? not |never | )?(exceed|equals)|contains|differs|deviates", phrase[0]):
             before = f"{before.rstrip()} is "
         if re.search(r"\b(not|non-?|necessarily|nor|neither) ?$", before):
             return [], False

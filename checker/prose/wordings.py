@@ -43,7 +43,7 @@ _MEASURES: Sequence[tuple[str, Subject, str]] = (
     (r"(?:euclidean )?(?:norms?|lengths?)", "member", r"\|<S>\| <is> <1>"),
     (r"absolute values?|magnitudes?", "member", "|<S>| <is> <1>"),
     (r"(?<!sample )(?<!empirical )means?|expectations?|expected values?", "member", r"\mathbb{E}[<S>] <is> <1>"),
-    (r"variances?", "member", r"\operatorname{Var}(<S>) <is> <1>"),
+    (r"(?<!sample )(?<!empirical )variances?", "member", r"\operatorname{Var}(<S>) <is> <1>"),
     (r"standard deviations?", "member", r"\operatorname{Var}(<S>) <is> (<1>)^2"),
     (r"second moments?", "member", r"\mathbb{E}[{<S>}^2] <is> <1>"),
     (r"fourth moments?", "member", r"\mathbb{E}[{<S>}^4] <is> <1>"),
@@ -89,6 +89,9 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
      r"assume |<S> - (<2>)| \le <1>"),
     (rf"within (?:distance )?{_VALUE} of {_VALUE}|(¤)-close to (¤)|at distance at most {_VALUE} from (¤)", "member",
      r"assume \|<S> - (<2>)\| \le <1>"),
+    (rf"(?:differs?|deviates?) from (¤) by {_AT_MOST} {_VALUE}", "member", r"assume |<S> - (<1>)| \le <2>"),
+    (r"cop(?:y|ies) of (?:[a-z-]+ ){0,4}(¤)|distributed (?:as|like) (¤)", "member",
+     r"assume <S> \sim \mathrm{Law}(<1>)"),
     (r"(?:in|of|to|from) the (?:closed |euclidean )*unit (?:euclidean )?ball", "member", r"assume \|<S>\| \le 1"),
     (rf"(?:in|of|to|from) (?:the|a) (?:\w+ ){{0,2}}ball of radius {_VALUE}(?! (?:around|about|cent\w+ at) ¤)", "member",
      r"assume \|<S>\| \le <1>"),
@@ -104,8 +107,7 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (r"(?:sum|total) of (?:(?!square)[a-z-]+ ){0,4}(¤)", "member", "assume <S> = <sum>"),
     (rf"{_ADDS} {_VALUE}", "family", "assume <sum> = <1>"),
     *((rf"{_ADDS} (?:{words}) {_VALUE}", "family", f"assume <sum> {sign} <1>") for sign, words in _COMPARISONS.items()),
-    (r"(?:average|mean) of (?:[a-z-]+ ){0,2}(¤) and (¤)|midpoint of (?:[a-z-]+ ){0,3}(¤) and (¤)", "member",
-     r"assume <S> = \frac{<1> + <2>}{2}"),
+    (r"(?:average|mean|midpoint) of (?:[a-z-]+ ){0,3}(¤) and (¤)", "member", r"assume <S> = \frac{<one> + <2>}{2}"),
     (r"(?:larger|maximum) of (¤) and (¤)", "member", r"assume <S> = \max(<1>, <2>)"),
     (r"(?:smaller|minimum) of (¤) and (¤)", "member", r"assume <S> = \min(<1>, <2>)"),
     (r"(?:largest|maximum) (?:[a-z]+ )?(?:of|among) (?:[a-z-]+ ){0,3}(¤)", "member",
@@ -375,7 +377,8 @@ def _definitions_in(sentence: Sentence) -> Iterator[Worded]:
     for found in (it for each in _DEFINITIONS for it in each.finditer(sentence.words)):
         name, value = (sentence.formulas(found[each])[0] for each in ("name", "value"))
         is_call = bool(name.items[1:]) and name.items[-1].is_fence(ROUND)
-        is_name = lone_symbol(name.items[:-1] if is_call else name.items)
+        is_square = spell(name.items[1:]) == "^{2}"
+        is_name = lone_symbol(name.items[:-1] if is_call or is_square else name.items)
         is_formula = not lone_symbol(value.items) and "\\dots" not in map(spell, split_at(value.items, ","))
         if is_name and value.items and is_formula and not has_relation(value.items):
             text = spell(value.items).rstrip(",.")
@@ -458,7 +461,7 @@ def _filled(
             if len(items) == 1 and items[0].word[:1] in ("(", "[") and len(split_at(items[0].inner, ",")) == 2:
                 parts["interval"] = text
             parts |= {"set": text} if named_set(items) else {}
-            parts |= {"one": text} if "," not in text else {}
+            parts |= {"one": text} if "," not in text and number == 1 else {}
         if items and kind == "sequence":
             parts |= _in_time(name, items)
         if items and "head" not in parts and (heads := _names(items, "function")):

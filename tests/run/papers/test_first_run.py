@@ -54,6 +54,7 @@ def test_a_step_is_conditional_on_what_the_text_gives(links, statement, step, pr
         (r"Let $(M, \rho)$ be a metric space.", [r"\rho"]),
         (r"Write $D$ for $a + b$.", ["D = a+b"]),
         (r"Let $A$ be an event with probability at least $p$.", [r"\Pr[A] \ge p"]),
+        (r"Let $a$ differ from $b$ by at most $c$.", [r"|a - (b)| \le c"]),
         (r"Let $u$ have norm at most $1$.", [r"\|u\| \le 1"]),
     ],
 )
@@ -72,6 +73,11 @@ def test_a_sign_that_is_stated_for_two_symbols_serves_for_one(links):
 def test_premises_that_contradict_each_other_follow_nothing(links):
     (result,) = links(lemma(r"Let $m > n$. Let $m < n$.", r"\sum_{i=1}^m a_i = \sum_{i=1}^n a_i"))
     assert result.verdict not in ("proved", "conditional")
+
+
+def test_a_last_step_that_misses_the_statement_by_one_edit_is_suspect(links):
+    (result,) = links(lemma(r"Let $c > 0$. Then $A \le g^2/(2c)$.", r"gv - gw - \frac{c}{2} |v - w|^2 \le g^2/(4c)"))
+    assert result.suspect and result.repairs[0].new == "2"
 
 
 def test_a_law_does_not_quantify_a_declared_vector(paper, stepcheck):
