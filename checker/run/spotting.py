@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from checker.proof.document import Lemma
-from checker.prose.text import UnitText
 from checker.results.repair import Diagnosis
 from checker.results.result import StepResult
 from checker.results.sketch import Sheet
@@ -45,8 +44,11 @@ def sheets_of(
 ) -> tuple[str, dict[str, Sheet]]:
     """A fingerprint of the lemma's text, and the sheets to check, of which there are none if that `is_known`."""
     steps = [each.step for each in results if _is_open(each)]
-    if not steps or not isinstance(lemma.text, UnitText):
+    if not steps or lemma.text is None:
         return "", {}
+    from checker.prose.text import UnitText  # slow to load, and a run that reads no paper has no need of it
+
+    assert isinstance(lemma.text, UnitText)
     fingerprint = hashlib.sha256(ascii((lemma.text.wording, [each.id for each in steps])).encode()).hexdigest()[:20]
     if is_known(fingerprint):
         return fingerprint, {}

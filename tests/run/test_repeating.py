@@ -1,5 +1,7 @@
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -94,3 +96,10 @@ def test_a_damaged_report_is_ignored(paper, stepcheck, cache, damage):
 
 def test_replay_always_asks_the_kernel(paper, stepcheck):
     assert not any(is_repeated(stepcheck("replay", "main.tex")) for _ in range(2))
+
+
+def test_the_command_loads_the_reader_of_papers_only_when_it_reads_one():
+    script = "import sys, checker.cli.commands; print('checker.prose' in sys.modules)"
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "False\n"
+    )
