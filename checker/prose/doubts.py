@@ -23,6 +23,7 @@ from checker.readers.latex.formula.forms import has_relation, mentions, symbols_
 from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import REMARK, TAG, WORD, Items, Unread, lists_in, spell, split_at
 from checker.readers.latex.terms.conditions import read_conditions
+from checker.readers.latex.terms.laws import FIELD
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.prose import Demand, Doubts, Role, Site
 from checker.terms import BINDERS, ZERO, at_most, is_random, less, subterms
@@ -380,6 +381,8 @@ def _of_sorts(site: Site, passage: Passage) -> Iterator[str]:
     """A symbol that is read as a number, and that the words call something else."""
     context = site.setting.context
     own = {it for it in symbols_in(site.relation.link.items) if context.is_number(it)}
+    randoms = {it for it in own if has(context.declared.randoms, it)}  # that is how an event or a σ-field is declared
+    own -= {it for it in randoms if context.clues.is_event(it) or FIELD.fullmatch(it.stem)}
     is_averaged = any(part.op in OUTCOME_BINDERS for part in subterms(site.goal))
     for mention in (each for each in passage.mentions if not each.is_display and len(each.items) < 12):
         traits = {it for it in clues_from_prose(mention.before, mention.items, mention.after) if it[0] in _KINDS}

@@ -299,7 +299,8 @@ def _shapes(
             spaces += [(3, (Fraction(1, 3),) * 3), (3, None)]
         spaces += [(4, (quarter,) * 4)] if is_conditional else []
     arranged = [(*space, cells) for space in spaces for cells in (PARTITIONS[space[0]] if is_conditional else [()])]
-    if is_conditional and lengths is _ROOMY_SIZES:  # only with four outcomes does what is given tell some, and not all
+    # Only with four outcomes does what is given tell some, and not all. With vectors, that is too large to sample.
+    if is_conditional and lengths is _ROOMY_SIZES and dimensions == (1,):
         arranged[1:] = sorted(arranged[1:], key=lambda each: each[0] != 4)
     for sizes in islice(_sizes(sequent, sized, lengths), _MOST_SIZES if thorough else 4):
         for dimension, (outcomes, weights, partitions) in product(dimensions, arranged):

@@ -140,3 +140,8 @@ def test_a_mean_that_is_given_something_is_conditional(link):
 def test_what_is_random_is_read_from_the_words(link, statement, right, wrong):
     assert link(statement, "linearity", right).verdict == "conditional"
     assert link(statement, "linearity", wrong).suspect
+
+
+def test_an_event_that_is_declared_random_draws_no_doubt(check):
+    text = r"LEMMA <<random A>> Let $A$ be an event. Then $\Pr[A] + \Pr[A^c] = 1$. END"
+    assert [each.verdict for _, each in check(text).results()] == ["proved"]
