@@ -63,6 +63,7 @@ _ADDS = r"(?:(?<=sum )|(?<=sums )|(?<=add )|(?<=adds )|(?<=summing )|(?<=adding 
 _MINIMIZER = r"(?:minimi[sz]er|minimum point|global minimum)(?: over ¤)? of (?:[a-z, -]|¤-){0,70}(¤)|minimi[sz]es? (¤)"
 _MINIMIZED = r"(?:(?<=with )|(?<=with a )|(?<=has a ))(?:\w+ )?minimi[sz]er (¤)|(?:minimi[sz]ed|minimum) at (¤)"
 _PROBABILITIES = "probabilities <member> for <range>"
+_NAMED = r"(?: (?P<subject>¤(?:(?:,|,? and) ¤)*))?"  # between a noun and what qualifies it
 _MASSES = r"(?:(?:probability )?(?:mass functions?|distributions?)|pmfs?)"
 # In a directive, <S> is the subject, <1> and <2> are the phrase's values, and <sum> and <count> are of a family.
 _WORDINGS: Sequence[tuple[str, Subject, str]] = (
@@ -146,8 +147,8 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
      r"assume <S> \in \arg\min_{<s> \in <2>} <head>(<s>)"),
     (r"maximi[sz]e[sr]?(?: of)? (?:[a-z -]{0,30} )?(¤) (?:over|on|in) (¤)", "member",
      r"assume <S> \in \arg\max_{<s> \in <2>} <head>(<s>)"),
-    (rf"{_MASSES} (?:on|over) (?:[a-z-]+ ){{0,4}}(¤)", "function", r"assume \sum_{<s> \in <1>} <S>(<s>) = 1"),
-    (rf"{_MASSES} (?:on|over) (?:[a-z-]+ ){{0,4}}(¤)", "function", r"assume <S>(<s>) \ge 0 for <s> \in <1>"),
+    (rf"{_MASSES}{_NAMED} (?:on|over) (?:[a-z-]+ ){{0,4}}(¤)", "function", r"assume \sum_{<s> \in <1>} <S>(<s>) = 1"),
+    (rf"{_MASSES}{_NAMED} (?:on|over) (?:[a-z-]+ ){{0,4}}(¤)", "function", r"assume <S>(<s>) \ge 0 for <s> \in <1>"),
     (rf"positive {_MASSES} (?:on|over) (?:[a-z-]+ ){{0,4}}(¤)", "function", r"assume <S>(<s>) > 0 for <s> \in <1>"),
     (r"(?:functions|maps|losses)(?: (?:from|on) (?:[a-z]+ ){0,2}¤)? (?:into|to|(?:with|taking) values in) (¤)",
      "member",
@@ -161,6 +162,7 @@ _WORDINGS: Sequence[tuple[str, Subject, str]] = (
     (r"finite(?=[ ,]+(?:[a-z-]+ ){0,2}(?:sub)?(?:sets?|class|famil|collection)| ?[,.]| and)", "member",
      r"assume |<S>| < \infty"),
     (r"subset of (¤)", "member", r"assume <S> \subseteq <1>"),
+    (r"at most (¤) elements", "member", r"assume |<S>| \le <1>"),
     (r"(?:of (?:size|cardinality)|with|has) (¤)(?= elements)|of cardinality (¤)", "member", "assume |<S>| = <1>"),
     (r"bounded(?: [a-z-]+){0,3} on (?:[a-z-]+ ){0,4}(¤)", "function", r"assume \sup_{<s> \in <1>} |<S>(<s>)| < \infty"),
     (r"(¤)-measurable|measurable (?:with respect to|w\.r\.t\.?) (?:the (?:¤-)?[a-z-]+ )?(¤)", "member",

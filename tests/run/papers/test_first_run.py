@@ -34,6 +34,8 @@ def links(check):
         (r"Let $h$ be convex.", r"h(\frac1n \sum_{i=1}^n a_i) \le \frac1n \sum_{i=1}^n h(a_i)", "h is convex"),
         (r"Let $d$ be a metric.", r"d(a, b) \le d(a, c) + d(b, c)", "d is a metric"),
         (r"Let $p$ be a probability vector.", r"\sum_{j=1}^k 2 p_j = 2", "are probabilities"),
+        (r"Take mass functions $p$ and $q$ on a finite set $A$.", r"\sum_{a \in A} 2 q(a) = 2", "q(s) = 1"),
+        (r"Let $B$ be a real $k \times k$ matrix.", r"\det(2B) = 2^k \det(B)", r"k\times k"),
         (r"Put $s_k = \sum_{j=1}^k a_j$.", r"s_{m+1} - s_m = a_{m+1}", "for all k"),
         (r"The claim holds.", r"\frac{\eta}{2} \le \eta", r"\eta \ge 0"),
     ],
