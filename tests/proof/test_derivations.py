@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from checker.kernel.constants import instance
 from checker.kernel.judge import judge
 from checker.readers.python import read_python
 from checker.search.decide import decide
-from checker.terms import Existential, symbols_of
+from checker.terms import Existential, subterms, symbols_of
 
 ROOT = Path(__file__).parents[2]
 FILES = sorted((ROOT / "derivations").glob("*.py"))
@@ -66,12 +67,19 @@ def test_a_planted_error_fails_at_its_step(tmp_path, file, lemma, old, new):
     assert refuted[0].witness
 
 
+def without_definitions(step):
+    """Those of the g_i are quantified, so no small model meets them. The arithmetic does not need them."""
+    kept = tuple(each for each in step.sequent.hypotheses if all(it.op != "forall" for it in subterms(each)))
+    return replace(step, sequent=replace(step.sequent, hypotheses=kept))
+
+
 def test_a_weaker_lemma_3_4_fails_where_it_is_applied(lemmas, verdict):
     path = ROOT / "derivations" / "wu_nichani_3_levels.py"
     text, _ = edited(path.read_text(encoding="utf-8"), "lemma_3_4", "1/(8*(p-1))", "1/(16*(p-1))")
     before = {step.sequent for lemma in lemmas.values() for step in lemma.steps}
     steps = [step for lemma in read_python([path], {path.as_posix(): text}).lemmas for step in lemma.steps]
     changed = [step for step in steps if step.sequent not in before and not isinstance(step.sequent, Existential)]
+    changed = list(map(without_definitions, changed))
     failing = {step.id.partition("/")[0]: step for step in changed if verdict(step) != "proved"}
     assert set(failing) == {"delivered_increment", "direct_increment"}
     for step in failing.values():

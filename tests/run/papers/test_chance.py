@@ -2,6 +2,8 @@
 
 import pytest
 
+from checker.proof.source import InputError
+
 SAMPLE = r"Let $X_1, \dots, X_n$ be independent"
 HOEFFDING = rf"{SAMPLE} random variables with mean $\mu$ and values in $[0, B]$. Let $B > 0$ and $t > 0$."
 MEAN = r"\Pr(|\frac1n \sum_{i=1}^n X_i - \mu| \ge t) \le 2 \exp(-\frac{CONSTANT n t^2}{B^2})"
@@ -145,3 +147,10 @@ def test_what_is_random_is_read_from_the_words(link, statement, right, wrong):
 def test_an_event_that_is_declared_random_draws_no_doubt(check):
     text = r"LEMMA <<random A>> Let $A$ be an event. Then $\Pr[A] + \Pr[A^c] = 1$. END"
     assert [each.verdict for _, each in check(text).results()] == ["proved"]
+
+
+def test_a_conditional_mean_may_be_assumed_constant_but_not_defined_so(check):
+    text = r"<<random X, Y>> <<real c>> <<assume CONDITION>> \[ \mathbb{E}[Y] = c \]"
+    assert check(text.replace("CONDITION", r"\mathbb{E}[Y \mid X] = c")).exit == 0
+    with pytest.raises(InputError, match="is a constant"):
+        check(text.replace("CONDITION", r"c = \mathbb{E}[Y \mid X]"))

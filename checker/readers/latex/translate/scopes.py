@@ -25,6 +25,7 @@ from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.formulas import Statement, as_named, binds, statement_in, statement_of
 from checker.readers.latex.translate.prose import Prose
 from checker.terms import Term, conjuncts, is_random
+from checker.terms.operators import CONDITIONALS
 
 
 @dataclass(frozen=True)
@@ -153,6 +154,8 @@ class Scopes:
             for name, value in (part.args, part.args[::-1]) if part.op == "==" else ():
                 if name in self.lexicon.items and is_random(value) and not is_random(name):
                     key = self.lexicon.spellings[name]
+                    if value is part.args[0] and value.op in CONDITIONALS and key in setting.context.declared.stated:
+                        continue  # E[Y | G] = c, of a c that is declared real, means just that
                     raise Unread(
                         f"{key} is a constant, yet is assumed equal to what is random; write `let` or `random {key}`"
                     )
