@@ -15,7 +15,7 @@ from checker.proof.relevance import names_in
 from checker.proof.steps import with_facts
 from checker.repair.candidates.proposer import Candidate, likely_edits
 from checker.repair.edits.editor import Editor
-from checker.repair.edits.sites import HOLES
+from checker.repair.edits.sites import HOLES, OLD
 from checker.results.repair import Around, Case, Diagnosis, Neighbour, Repair
 from checker.terms import BINDERS, RELATIONS, E, Sequent, Term, make, rebuild, subterms, variables_of
 
@@ -192,6 +192,8 @@ def _with_evidence(
             yield edit, sequent, _EQUATION
         elif edit.kind == "sign" and not features.get("identity") and not _is_plain_swap(edit, chooser, facts):
             continue  # a sign can make almost any inequality true
+        elif edit.change and edit.change.edits[0].template in (OLD + 1, OLD - 1):
+            continue  # and so can a term more
         elif is_small and is_tight and not said.is_vague and _is_beyond_saving(chooser, sequent, said):
             yield edit, sequent, _TIGHT
 

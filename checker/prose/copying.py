@@ -49,7 +49,8 @@ def miscopied(relation: Relation, unit: Unit, sources: Mapping[str, Source]) -> 
     sides += [each.link.left for each in firsts if each in near and each is not relation]
     others = [each for each in map(_texts, sides) if 3 < len(each) <= _LONGEST]
     found = _between(old, line, following[0]) if following else None
-    found = found or _outvoted(line, [old, *following], others)
+    is_bound = relation.link.relation.text != "=" and bool(following)
+    found = found or _outvoted(line, [old, *following], others, may_grow=is_bound)
     return (location_of(line[min(found[0], len(line) - 1)].item.where, sources), found[1]) if found else None
 
 
@@ -66,19 +67,23 @@ def _between(old: Sequence[str], line: Sequence[_Sign], following: Sequence[str]
         kept, changed = old[low - left : high + right], new[start - left : end + right]
         is_restored = min(_count(kept, old), _count(kept, following)) > _count(kept, new)
         is_alone = _count(changed, new) > max(_count(changed, old), _count(changed, following))
+        if any(each.is_index and _kind(each.text) for each in line[start:end]):
+            continue
         if _is_one_slip(old[low:high], new[start:end]) and is_restored and is_alone:
             return start, _note(_BESIDE, "".join(old[low:high]), "".join(new[start:end]))
     return None
 
 
 def _outvoted(
-    line: Sequence[_Sign], beside: Sequence[Sequence[str]], others: Sequence[Sequence[str]]
+    line: Sequence[_Sign], beside: Sequence[Sequence[str]], others: Sequence[Sequence[str]], *, may_grow: bool
 ) -> tuple[int, str] | None:
     """A numeral, a power or a sign whose surroundings stand in two other lines, both with another one in its place."""
     new = [each.text for each in line]
     for start, end in _places(line):
         own, votes = "".join(new[start:end]), [_votes(new, start, end, each) for each in beside]
         for rival in sorted({text for each in votes for text in each if text != own and each[text] >= _LEAST_BESIDE}):
+            if may_grow and _kind(own) == "numeral" and rival not in votes[-1]:
+                continue  # a bound may take another constant, unless the next line has the old one again
             elsewhere = [_votes(new, start, end, each) for each in others]
             best = max((each.get(rival, 0) for each in elsewhere), default=0)
             _, second, third, *_ = sorted([*(each.get(rival, 0) for each in votes), best, 0], reverse=True)
