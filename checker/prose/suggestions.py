@@ -64,10 +64,11 @@ class _Step:
         ends = unstated.ends_of([*facts_of(printed), *site.assumed])
         formulas = [site.relation.link.items, *(each.items for each in stated if each.relation)]
         passage = self.statements.passages[site.unit]
+        is_defining = any(each.relation is site.relation and each.kind == "definition" for each in own)
         if named := list(theorems_at(site, self.mention, passage, offers)):  # each brings the hypotheses that it needs
             offers = [*named, *(each for each in offers if not is_superseded(each, named))]
         offers += [
-            *entropies_at(site, passage),
+            *(() if is_defining else entropies_at(site, passage)),
             *unstated.notation(site, formulas, passage),
             *unstated.signs(site, formulas, ends, passage),
             *unstated.values(site),
