@@ -288,10 +288,10 @@ class Chooser:
         )
 
     def _is_existence(self, at: int) -> bool:
-        """That a set is finite or not empty, or that a supremum is finite. No finite model shows the need of these."""
+        """That a set is finite, not empty or within another, or that a supremum is finite. Samples miss these."""
         bodies = [each.body for each in self.facts([at])]
         is_valued = all(it.op == "finite" or (it.op == "==" and it.args[0] is it.args[1]) for it in bodies)
-        return is_valued and any(each.op in SET_BINDERS for each in subterms(*bodies))
+        return all(map(_is_subset, bodies)) or (is_valued and any(it.op in SET_BINDERS for it in subterms(*bodies)))
 
     def _decided(self, chosen: Chosen, seconds: float) -> Decided | None:
         sequent = self.sequent(chosen)
@@ -392,6 +392,11 @@ def _is_value_of_sum(fact: Term) -> bool:
     return fact.op == "==" and fact.args[0] is fact.args[1] and fact.args[0].op == "Sum" and bool(fact.args[0].args[2:])
 
 
+def _is_subset(fact: Term) -> bool:
+    parts = fact.args[0].args if fact.op == "forall" and fact.args[0].op == "or" else ()
+    return [each.op for each in parts] == ["not", "in"] and parts[0].args[0].op == "in"
+
+
 def _is_bound(fact: Term) -> bool:
     """Whether it compares something with a number."""
     parts = conjuncts(fact)
@@ -407,6 +412,8 @@ def _needs(fact: Fact) -> frozenset[Hashable]:
     """Those that something else must speak of too."""
     if fact.body.op == "==" and fact.body.args[0].op in ("rows", "cols"):  # the size may be new
         return frozenset(names_in(Fact(fact.body.args[0])))
+    if _is_subset(fact.body):  # it brings in what is known on the larger set
+        return frozenset(names_in(Fact(fact.body.args[0].args[0], fact.body.args[1:])))
     bound = {*fact.bound, *bound_in(fact.body)}
     sets = {each.args[0].name for each in subterms(fact.body) if each.op == "in"}
     fixed = [each for each in atoms_of(fact.body) if bound.isdisjoint(each.variables) and each.name not in sets]
