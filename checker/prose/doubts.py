@@ -8,7 +8,6 @@ from checker.proof.premises import Premise
 from checker.proof.relevance import names_in
 from checker.prose.backing import unbacked
 from checker.prose.conventions import other_conventions, unusual_variances
-from checker.prose.overreach import heads_of, weakened
 from checker.prose.passages import Mention, Passage
 from checker.prose.roles import cue_of
 from checker.prose.statements import Statements, heads_in
@@ -24,6 +23,7 @@ from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import REMARK, TAG, WORD, Items, Unread, lists_in, spell, split_at
 from checker.readers.latex.terms.conditions import read_conditions
 from checker.readers.latex.terms.laws import FIELD
+from checker.readers.latex.terms.quantifiers import split_quantifiers, subjects_of
 from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.prose import Demand, Doubts, Role, Site
 from checker.terms import BINDERS, ZERO, at_most, is_random, less, subterms
@@ -301,7 +301,6 @@ def _against_proof(site: Site, mention: Mention, passage: Passage, role: Role | 
     if role == "hypothesis":
         return
     own = mentions(relation.link.items)
-    yield from weakened(site, passage) if mention.in_statement else ()
     yield from _of_dots(site)
     for directive in (each for each in relation.directives if each.verb in ("assume", "given", "case")):
         if shared := mentions(directive.items) & own:
@@ -323,11 +322,22 @@ def _freed(site: Site, mention: Mention, passage: Passage) -> Iterator[str]:
         is_real = re.search(r"\blet $", other.before) and spell(other.items).endswith("\\in\\mathbb{R}")
         is_any = is_real or (ANY_AFTER.match(other.after) and not other.relations)
         shared = heads_in(other.items) & heads - {"\\mathbb{R}"} if is_any else set()
-        named = [each for each in site.relation.directives if heads_of(each) & shared]
+        named = [each for each in site.relation.directives if _heads_of(each) & shared]
         if named and not re.search(r"\b(with|such that|satisfying|integers?|in)\b", other.after[:60]):
             is_old = named[-1] in site.unit.stated or any(named[-1].event < it.event < other.event for it in relations)
             if is_old and any(each.verb in ("assume", "given", "let", "independent", "integer") for each in named):
                 yield f"the directives on {spell(other.items)} still hold where the text takes it anew"
+
+
+def _heads_of(directive: Directive) -> frozenset[str]:
+    """The symbols that it is about: not its bound variables, nor those in the value of a `let`."""
+    if directive.verb == "let":
+        return heads_in(directive.items[:1])
+    try:
+        body, ranges = split_quantifiers(directive.items)
+        return heads_in(body) - {own.head for each in ranges for own, _ in subjects_of(each)}
+    except Unread:
+        return heads_in(directive.items)
 
 
 def _chosen(site: Site, passage: Passage) -> Iterator[str]:

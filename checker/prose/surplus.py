@@ -19,7 +19,7 @@ from checker.readers.latex.directives.verbs import items_of
 from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import mentions, symbols_in
 from checker.readers.latex.formula.symbols import lone_symbol
-from checker.readers.latex.layout.items import Unread, spell, split_at
+from checker.readers.latex.layout.items import REMARK, Unread, spell, split_at
 from checker.readers.latex.terms.conditions import read_conditions
 from checker.readers.latex.terms.quantifiers import split_quantifiers
 from checker.readers.latex.translate.prose import Demand, Site
@@ -42,6 +42,9 @@ _SEQUENCE = re.compile(r"(\(|\\\{)(?P<head>\\?\w+?)_\{?\w\}?(\)|\\\})_\{\w ?(\\g
 _WHOLE = re.compile(r"\b(integers?|integral|natural|whole|number of|even|odd|count\w*|index|indices)\b")
 _COUNTERS = (*"dijklmnpqrstHKLMNT", "\\ell")
 _COUNTING = ("call", "Sum", "Product", "factorial", "binomial")
+_IN_THE_LIMIT = re.compile(
+    r"\b(large|small|enough|sufficiently|eventually|tends?|grows?|asymptotic\w*|near|close|exists?)\b"
+)
 _ABSOLUTE = re.compile(r"\b(absolute|universal|numerical)( positive)? constants? (¤\s*(,|and)\s*)*$")
 _ABSOLUTE_AFTER = re.compile(rf"{_LISTED}\s*(be|is|are) (an? |some )?(positive )?(absolute|universal|numerical)\b")
 _FREE_OF = re.compile(
@@ -73,6 +76,7 @@ def surplus(site: Site, passage: Passage, everything: str) -> Iterator[str]:
         yield from _of_unnamed(site, stated, supposed, everything)
     yield from _of_properties(site, worded, stated, supposed, words)
     yield from _of_constants(site, stated, words)
+    yield from _of_limits(site, passage)
     yield from _of_sorts(site, stated, words, everything)
 
 
@@ -261,3 +265,19 @@ def _is_renamed(value: Term, mention: Mention, site: Site) -> bool:
     """Whether a `let` makes the symbol stand for another."""
     definition = site.setting.context.declared.definition
     return value in value.variables and any(definition(key) for key in mentions(mention.items[:1]))
+
+
+def _of_limits(site: Site, passage: Passage) -> Iterator[str]:
+    """`large`, `small` and `exists` make a statement say less, so its words or its formulas must do so too."""
+    words, own = passage.words[: passage.statement_end], mentions(site.relation.link.items)
+    printed = " ".join(spell(each.items) for each in passage.mentions if each.in_statement)
+    for directive in site.relation.directives:
+        names = mentions(split_at(directive.items, REMARK)[0]) & own
+        if directive.verb in ("large", "small") and names:
+            has_order = re.search(r"\\to|\\gg|\\ll|(\b[Oo]\}?|\\Omega|\\omega|\\Theta)\(", printed)
+            if not has_order and not _IN_THE_LIMIT.search(words):
+                yield f"the statement is only about {directive.verb} {directive.text}, though it does not say so"
+        for other in passage.mentions if directive.verb == "exists" else ():
+            is_any = re.search(r"\b(all|any|every|each)( (positive|constants?|real|numbers?))* $", other.before)
+            if other.in_statement and is_any and (shared := mentions(other.items[:1]) & names):
+                yield f"the statement is about one {min(shared)}, though it speaks of any"
