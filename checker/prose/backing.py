@@ -27,7 +27,8 @@ from checker.terms import Term, is_random, make, oriented, substitute
 from checker.terms.domains import domain, partial_parts
 
 _UNSIGNED = re.compile(r"\b(reals?|integers?|arbitrary|signs?|any number|every number)\b")
-_ANY = re.compile(r"\b(any|every|all|each|arbitrary|reals?|positive)\b")
+_ANY = re.compile(r"^(?!.*\bthe\b).*\b(any|every|all|each|arbitrary|reals?|positive)\b")
+_IS_THE = re.compile(r" (be|is|denotes?|for) (the|their|its)\b")
 _ADVICE = "if the words do say so, add `% stepcheck: claim` to the conclusion"
 
 
@@ -47,11 +48,15 @@ def _of_assumption(paper: Suppositions, directive: Directive, facts: Sequence[Fa
         if not said or (not paper.qualifier(said) and not paper.has_lapsed(said)):
             return
     for part in (it for each in facts for it in each.split()):
-        heads = _heads(paper, part)
+        heads, text = _heads(paper, part), directive.text or spell(directive.items)
+        if not relation and (rule := _other_rule(paper, part)):
+            objection = f"`{directive.verb} {text}` is not what the text has defined; {_ADVICE}"
+            yield Demand(f"the directive {text}", objection, (*(it for it in _parts(paper) if it != part), rule), part)
+            continue
         is_minded = heads & paper.introduced or any(heads & each.heads for each in paper.outside)
         if is_minded and names_in(part) & _relevant(paper) and not _is_settled(paper, part, heads):
-            text = directive.text or spell(directive.items)
-            if not relation and paper.is_described(heads) and not _is_restated(paper, part):
+            is_worded = paper.is_described(heads) or _may_be_law(paper, part, heads)
+            if not relation and is_worded and not _is_restated(paper, part):
                 yield f"{directive.verb} {text}"
                 continue
             others = (it for it in _parts(paper) if it != part and _is_taken(paper, it))
@@ -62,19 +67,25 @@ def _of_assumption(paper: Suppositions, directive: Directive, facts: Sequence[Fa
 def _of_definition(paper: Suppositions, directive: Directive) -> Iterator[Demand | str]:
     """A `let` of a symbol that the statement introduces must agree with a printed definition."""
     name = next(symbols_in(directive.items), None)
-    if not name or name.head not in paper.introduced & heads_in(paper.site.relation.link.items):
+    if not name or name.head not in heads_in(paper.site.relation.link.items):
         return
     own = paper.statements.of(paper.site.unit)
-    equations = [each for each in (*paper.outside, *paper.earlier[::-1], *own) if _defines(each, name.head)]
+    equations = [each for each in (*paper.outside, *paper.defined, *own) if _defines(each, name.head)]
     objection = f"`let {directive.text}` is not what the paper is seen to define; {_ADVICE}"
     is_number = not mentions(split_at(directive.items, "=")[-1])
     is_any = any(name.head in _names(it) and _ANY.search(_about(it)) for it in paper.passage.mentions)
-    if not equations and not paper.refers_elsewhere and (is_any or not is_number):
-        is_worded = paper.is_described(frozenset([name.head])) and not is_any
+    is_elsewhere = paper.refers_elsewhere or any(_defines(each, name.head) for each in paper.earlier)
+    if not equations and name.head in paper.introduced and not is_elsewhere and (is_any or not is_number):
+        is_worded = not is_any and any(
+            name.head in _names(it) and _IS_THE.match(it.after) for it in paper.passage.mentions
+        )
+        is_worded |= not is_any and paper.is_described(frozenset([name.head]))
         yield f"let {directive.text}" if is_worded else Demand(f"the directive {directive.text}", objection)
     elif equations and not any(each.relation and each in own for each in equations):  # those are steps already
+        is_alike = equations[0].heads <= heads_in(directive.items) or equations[0] in paper.outside
         for fact in paper.read(equations[0], generally=False):
-            yield Demand(f"the directive {directive.text}", objection, paper.site.assumed, fact)
+            demand = Demand(f"the directive {directive.text}", objection, paper.site.assumed, fact)
+            yield demand if is_alike else f"let {directive.text}"
 
 
 def _parts(paper: Suppositions) -> list[Fact]:
@@ -85,6 +96,23 @@ def _relevant(paper: Suppositions) -> set[Term | str]:
     """The names that the conclusion has, or that an assumption ties to those."""
     names = names_in(Fact(paper.site.goal))
     return set(names).union(*(names_in(each) for each in _parts(paper) if names_in(each) & names))
+
+
+def _may_be_law(paper: Suppositions, part: Fact, heads: frozenset[str]) -> bool:
+    """Of a named property, in a form that the prover may not reach. That of monotonicity it does."""
+    named = (each for each in (*paper.stated, *paper.earlier) if each.verb in LAWS and each.heads & heads)
+    return any(not each.verb.endswith("creasing") for each in named) and any(it.name and it.args for it in part.parts)
+
+
+def _other_rule(paper: Suppositions, part: Fact) -> Fact | None:
+    """What the text has set its left side to, if that is another formula of the same symbols."""
+    if part.body.op != "==" or _canonical(part) in map(_canonical, paper.facts):
+        return None
+    for said in paper.defined:
+        for fact in (it for it in paper.read(said, generally=False) if it.body.op == "=="):
+            if fact.is_plain and fact.body.args[0] is part.body.args[0]:
+                return fact if fact.body is not part.body and names_in(fact) == names_in(part) else None
+    return None
 
 
 def _is_restated(paper: Suppositions, part: Fact) -> bool:
@@ -123,10 +151,8 @@ def _is_settled(paper: Suppositions, part: Fact, heads: frozenset[str]) -> bool:
     ranged = {name for each in printed if subject_of(each) for name in names_in(Fact(each.body, each.bound))}
     if is_spoken_of(part, printed, ranged) and all(paper.is_in_force(it) for it in paper.stated if it.relation):
         return True  # the reader compares the two
-    if any(each.verb in LAWS and each.heads & heads for each in (*paper.stated, *paper.earlier)):
-        return not part.is_plain or any(each.name and each.args for each in part.parts)  # one of its laws
     if any(each.heads == heads for each in (*paper.stated, *paper.outside)):
-        return _is_quoted(paper, part, paper.outside)
+        return _is_quoted(paper, part, [*paper.outside, *(it for it in paper.stated if it.verb in LAWS)])
     return paper.refers_elsewhere or _is_quoted(paper, part, [*paper.earlier, *paper.referred])
 
 
@@ -155,7 +181,16 @@ def _is_granted(paper: Suppositions, part: Fact) -> bool:
     own = (each for each in paper.passage.mentions if each.in_statement and _names(each) & heads)
     is_free = any(_UNSIGNED.search(_about(each)) and not each.relations for each in own)
     is_simple = subject in body.args and body.op != "==" and not is_random(subject)
-    return is_simple and not is_bounded and not is_free
+    is_usual = any(each.op == "num" and each.value in (0, 1, 2, 3) for each in body.args)
+    return is_simple and is_usual and not is_bounded and not is_free and not _replaces(paper, subject)
+
+
+def _replaces(paper: Suppositions, subject: Term) -> bool:
+    """Whether a printed hypothesis ties it to other symbols, and the directives have only bounds in its place."""
+    tied = [names_in(Fact(each.body, each.bound)) for each in _parts(paper)]
+    printed = (it for each in paper.stated if each.kind != "definition" for it in paper.read(each, generally=False))
+    joint = (names_in(it) for it in printed if it.is_plain and subject in it.parts and not subject_of(it))
+    return any(len(names) > 1 and all(len(names & each) < 2 for each in tied) for names in joint)
 
 
 def _domains(paper: Suppositions) -> list[Term]:
@@ -169,7 +204,7 @@ def _defines(said: Said, head: str) -> bool:
     left, *others = split_at(said.items, "=", ":=")
     ends = (left, *others[-1:])
     return bool(others) and any(
-        (own := next(symbols_in(it[:1]), None)) and own.head == head and _is_name(it) for it in ends
+        (own := next(symbols_in(it), None)) and own.head == head and _is_name(it) for it in ends
     )
 
 
@@ -186,7 +221,7 @@ def _about(mention: Mention) -> str:
     """The words that describe a formula."""
     before = re.sub(r"(¤(,| and|, and) )*$", "", mention.before).rpartition("¤")[2][-40:]
     after = re.sub(r"^((,| and|, and) ¤)*", "", mention.after)
-    described = re.split("[¤§,]", after)[0] if re.match(" (be|is|are) ", after) else ""
+    described = re.split("[¤§,]", after)[0] if re.match(" (be|is|are|has|have) ", after) else ""
     return f"{before} {described}"
 
 

@@ -14,7 +14,7 @@ from checker.prose.statements import Statements, heads_in
 from checker.prose.surplus import outside_domains, surplus
 from checker.prose.transitivity import follows
 from checker.prose.usage import clues_from_prose
-from checker.prose.widening import ANY_AFTER, wider
+from checker.prose.widening import ANY_AFTER, beyond_block, wider
 from checker.readers.latex.chains.asides import is_range
 from checker.readers.latex.directives.verbs import Directive
 from checker.readers.latex.formula.context import has
@@ -110,8 +110,13 @@ def doubts_at(
     found: list[Demand | str] = []
     is_claimed = role != "hypothesis" or (mention.before == "here " and not is_range(mention.items))
     if is_claimed and not any(each.verb in ("cite", "given") for each in site.relation.marks):
-        found += [*wider(site, mention, passage), *outside_domains(site, passage)]
-    if role == "claim" and mention.in_statement:
+        found += [
+            *wider(site, mention, passage),
+            *beyond_block(site, mention, passage),
+            *outside_domains(site, passage),
+        ]
+    is_last = not any(it.relations for it in passage.mentions if it.in_statement and it.offset > mention.offset)
+    if mention.in_statement and (role == "claim" or (role is None and is_last)):
         found += unbacked(site, mention, statements)
     demands = tuple(each for each in found if isinstance(each, Demand))
     return Doubts(tuple(premises), tuple(unstated), demands, tuple(each for each in found if isinstance(each, str)))

@@ -11,17 +11,17 @@ from checker.readers.latex.tex.vocabulary import words as word_set
 from checker.readers.latex.translate.prose import Role
 
 _GLUE = word_set("""
-a above absolute additionally again algorithm all almost also always an and another any arbitrary are as assumption
-assumptions at be below both bound bounds but by case cases choice condition conditions consequently constant
-constants corollary deduce defined definition depend depending depends do does each either end enough eq equation
-equivalently estimate estimates eventually every everywhere exist exists fact finally find fixed follow following
-follows for from further furthermore general get given gives has have hence here hold holds hypotheses hypothesis
-identities identity if implies imply in indeed independent inequalities inequality is it its large lemma let long
-more moreover namely notation now obey obeys obtain of on one only or ordinary other our particular positive
-precisely properties property proposition provided real relation relations respectively result same satisfied
-satisfies satisfy second see setting simultaneously since small so some specifically statement statements such
-sufficiently sure surely that the then theorem there therefore these this thus to true two under uniformly universal
-valid we when whenever where whereas which while with words yields
+a above absolute achieves additionally again algorithm all almost also always an and another any arbitrary are as
+assumption assumptions at be below both bound bounds but by case cases choice condition conditions consequently
+constant constants corollary deduce defined definition depend depending depends do does each either end enough eq
+equation equivalently estimate estimates eventually every everywhere exist exists fact finally find fixed follow
+following follows for from further furthermore general get given gives has have hence here hold holds hypotheses
+hypothesis identities identity if implies imply in indeed independent inequalities inequality is it its large lemma
+let long more moreover namely notation now obey obeys obtain of on one only or ordinary other our particular
+positive precisely properties property proposition provided real relation relations respectively result same
+satisfied satisfies satisfy second see setting simultaneously since small so some specifically statement statements
+such sufficiently sure surely that the then theorem there therefore these this thus to true two under uniformly
+universal valid we when whenever where whereas which while with words yields
 """)
 # These say what kind of thing a symbol is, and put no bound on it.
 _INERT = word_set("""

@@ -56,11 +56,14 @@ def cue_of(mention: Mention) -> str:
         return ""
     since = mention.before[cue.end() :]
     is_over = re.search(r"[¤§][^¤§]*[,:]", since) or re.search(r"[¤§].*\b(satisf(y|ies)|is|are|equals?)\b", since)
+    is_set_off = cue[0] in ("under", "with") and re.fullmatch(r"[a-z][^¤§]*, ", mention.before) is not None
     is_listed = (
         re.search(r"¤\s*(,|,?\s*and)\s*$", since) and is_range(mention.items) and re.search("[¤§]", mention.after)
     )
     is_main = "," in since and mention.is_display and not re.search(r"(that|and),?\s*$", since)
-    if ((is_over and not is_listed) or is_main) and cue.lastgroup != "concludes":
+    if (
+        (is_over and not is_listed) or is_main or (is_set_off and mention.in_statement)
+    ) and cue.lastgroup != "concludes":
         return "concludes"
     if cue.lastgroup == "qualifies" and cue[0] in ("at", "on", "size", "rate") and mention.is_display:
         return ""

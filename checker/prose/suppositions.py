@@ -67,7 +67,9 @@ class Suppositions:
         heads = heads_in([item for each in self.site.relation.directives for item in each.items])
         found = (it for each in sorted(heads) for it in self.statements.by_head.get(each, ()))
         return [
-            it for it in dict.fromkeys(found) if it.unit is not self.site.unit and it.mention.event < self.mention.event
+            it
+            for it in sorted(dict.fromkeys(found), key=lambda it: it.mention.event)
+            if it.unit is not self.site.unit and it.mention.event < self.mention.event
         ]
 
     @property
@@ -124,9 +126,29 @@ class Suppositions:
             found = None
         else:
             found = _QUALIFIED_AFTER.match(mention.after) or _QUALIFIED_BEFORE.search(mention.before)
+        if self._is_for_some(said):
+            return "some"
         word = next(filter(None, found.groups()), "") if found else ""
         is_shared = mention.sentence != self.mention.sentence and word in self.mention.before + self.mention.after
         return "" if is_shared and len(word) > 4 else word
+
+    def _is_for_some(self, said: Said) -> bool:
+        """Whether it holds for some value of a letter, and the conclusion is about every value of that letter."""
+
+        def letters(mention: Mention, words: str) -> set[str]:
+            others = (it for it in self.passage.sentence_of(mention) if re.search(rf"\b({words})( \w+)? $", it.before))
+            return {key for each in others for key in mentions(each.items[:1])}
+
+        return bool(letters(said.mention, "some") & letters(self.mention, "all|every|each|any") & mentions(said.items))
+
+    @cached_property
+    def defined(self) -> list[Said]:
+        """What the running text of this section has defined, the nearest first."""
+        events = self.statements.paper.events
+        found = (each for each in self.earlier[::-1] if each.kind == "definition" and each.unit.fallback == "text")
+        return [
+            it for it in found if all(each.kind != "section" for each in events[it.mention.event : self.mention.event])
+        ]
 
     def has_lapsed(self, said: Said) -> bool:
         """Whether it was the condition of another part of the statement."""
@@ -149,10 +171,12 @@ class Suppositions:
 
     def _open_letters(self, said: Said) -> list[str]:
         mention = said.mention
-        if said.relation is None or re.match(r"\s*(holds )?(on|over|in|at) [¤t]", mention.after):
+        if (said.relation is None and " for " in said.text) or (
+            said.relation and re.match(r"\s*(holds )?(on|over|in|at) [¤t]", mention.after)
+        ):
             return []
         words = mention.before + mention.after
-        is_universal = re.search(r"\b(all|every|each|any)\b", words)
+        is_universal = re.search(r"\b(all|every|each|any|sequences?)\b", words)
         indices = [it.text for own in symbols_in(said.items) for slot in own.slots for it in slot]
         bare = (each for each in self.passage.sentence_of(mention) if not each.relations and is_universal)
         listed = (

@@ -22,6 +22,7 @@ from checker.readers.latex.formula.symbols import lone_symbol
 from checker.readers.latex.layout.items import REMARK, Unread, spell, split_at
 from checker.readers.latex.terms.conditions import read_conditions
 from checker.readers.latex.terms.quantifiers import split_quantifiers
+from checker.readers.latex.tex import vocabulary as known
 from checker.readers.latex.translate.prose import Demand, Site
 from checker.terms import (
     Term,
@@ -31,7 +32,9 @@ from checker.terms import (
 from checker.terms.structures import is_vector
 
 _LISTED = r"(?:\s*(?:,|,?\s*and)\s*¤)*"
-_CALLED = re.compile(rf"{_LISTED}\s*(be|is|are|on the) (an? )?(\w+ )?(?P<kind>real (number|line)|random variable)s?\b")
+_CALLED = re.compile(
+    rf"{_LISTED}\s*(be|is|are|on the) (an? )?(\w+ )?(?P<kind>real(?: number| line|(?=[.,]))|random variable)s?\b"
+)
 _CALLED_BEFORE = re.compile(r"\b(?P<kind>real( number)?|random variable)s? (¤(,| and) )*$")
 _SAYS_MORE = re.compile(r"®|\b(small|large[rs]?t?|smaller|enough|suitabl\w+|above|before|assumptions?|order\w*)\b")
 _DESCRIBES = re.compile(r"\b(that(?! [¤§])|which|whose|their|it is|they are|summing|and the)\b")
@@ -85,7 +88,7 @@ def _of_sorts(site: Site, stated: Sequence[Mention], words: str, everything: str
     declared, own = site.setting.context.declared, mentions(site.relation.link.items)
     for mention in stated:
         called = _CALLED.match(mention.after) or _CALLED_BEFORE.search(mention.before)
-        for name in filter(None, map(lone_symbol, split_at(mention.items, ","))) if called else ():
+        for name in filter(None, map(lone_symbol, split_at(mention.items, ",", *known.COMPARISONS))) if called else ():
             assert called
             is_real = called["kind"].startswith("real")
             if name.key in own and has(declared.integers if is_real else declared.constants, name):
@@ -114,9 +117,14 @@ def _of_integers(site: Site, stated: Sequence[Mention], everything: str) -> Iter
     if _WHOLE.search(everything) or re.search(r"\\math(bb|bf)\{[NZ]\}|\\dots|\\in\\\{", printed):
         return
     counted = {name for each in subterms(site.goal) if each.op in _COUNTING for name in each.variables}
+    indices = {key for each in stated for own in symbols_in(each.items) for key in mentions(own.index)}
     for value in sorted(site.goal.variables - counted, key=str):
         key = site.setting.lexicon.spellings.get(value, "")
-        own = [spell(each) for each in ranges if key in mentions(each)] if value.op == "int" else []
+        own = (
+            [spell(each) for each in ranges if key in mentions(each)]
+            if value.op == "int" and key not in indices
+            else []
+        )
         if any(re.search(r"\\in[\[(].*,", each) or key not in _COUNTERS for each in own):
             yield f"{key} is an integer, though the text only gives it a range"
 
@@ -163,7 +171,8 @@ def _of_properties(
     for text, (verb, head, constant) in ((text, it) for text, it in named.items() if it and it[1] in heads):
         own = [value for name, subject, value in said if (name, subject) == (verb, head)]
         about = [each for each in supposed if head in heads_in(each.items[:1])]
-        if own:  # the prover is not asked about constants, so any difference counts
+        if own and not (verb.endswith("creasing") and "monoton" in words and "creasing" not in words):
+            # the prover is not asked about constants, so any difference counts
             differs = bool(constant) and not any(_is_equal(constant, each, site) for each in own)
             differs &= any(own) or "strong" not in words
         elif verb == "probabilities":

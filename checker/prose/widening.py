@@ -38,6 +38,12 @@ _HALF_LINE = re.compile(
     r"[^¤§]*\b(on|over) (all of )?the (whole |entire )?(?P<sign>\S+ )?(half.line|axis|reals|line)\b"
 )
 _TRAILS = re.compile(r"[¤§][\s,(]*(\w+ ){0,3}(for|when|whenever|if|on|over|provided|as long as)\b[a-z ]*$")
+_IN_ALL_CASES = re.compile(r"\b(in (?:both|either|any|each|every|all) cases?|(?:hence|therefore|thus),? for all)\b")
+_LEAVING = {
+    "case": _IN_ALL_CASES,
+    "otherwise": _IN_ALL_CASES,
+    "contradiction": re.compile(r"\b(absurd|contradict\w+|impossible)\b[^.]*\. *(hence|therefore|thus|so)\b"),
+}
 _EXPLAINS = re.compile(r"\b(since|because|as|using|by|recall|use[sd]?)\b")
 
 
@@ -65,6 +71,19 @@ def wider(site: Site, mention: Mention, passage: Passage) -> Iterator[Demand]:
                 yield Demand(description, objection)
             else:
                 yield from (Demand(description, objection, facts, claim) for claim in site.claims)
+
+
+def beyond_block(site: Site, mention: Mention, passage: Passage) -> Iterator[Demand]:
+    """The words have left a case or a contradiction, and no `end` has. The conclusion itself may be repeated there."""
+    block = next((it for it in site.relation.directives[::-1] if it.verb in _LEAVING), None)
+    first = next((each for each in passage.mentions if block and each.event > block.event), None)
+    stated = (spell(each.link.items) for each in site.unit.statement)
+    if not block or not first or spell(site.relation.link.items) in stated or site.setting.regime:
+        return
+    if word := _LEAVING[block.verb].search(passage.words[first.offset : mention.offset]):
+        facts = tuple(it for own, each in site.supposed.items() if own.event < block.event for it in each)
+        objection = f"it stands after '{word[1]}', yet under `{block.verb}`; `% stepcheck: end` would end that"
+        yield from (Demand(spell(site.relation.link.items), objection, facts, each) for each in site.claims)
 
 
 def _is_plain(condition: Term) -> bool:

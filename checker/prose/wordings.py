@@ -60,7 +60,10 @@ _WITH = (
 )
 _LAW = r"(?:[ -](?:distributed|distribution|law|random|variables?)){0,2},? (?:with|of) (?:common )?"
 _ADDS = r"(?:(?<=sum )|(?<=sums )|(?<=add )|(?<=adds )|(?<=summing )|(?<=adding ))(?:up )?to"
-_MINIMIZER = r"(?:minimi[sz]er|minimum point|global minimum)(?: over ¤)? of (?:[a-z, -]|¤-){0,70}(¤)|minimi[sz]es? (¤)"
+_MINIMIZER = (
+    r"(?<!local )(?:minimi[sz]er|minimum point|global minimum)(?: over ¤)? of (?:[a-z, -]|¤-){0,70}(¤)"
+    r"|minimi[sz]es? (¤)"
+)
 _MINIMIZED = r"(?:(?<=with )|(?<=with a )|(?<=has a ))(?:\w+ )?minimi[sz]er (¤)|(?:minimi[sz]ed|minimum) at (¤)"
 _PROBABILITIES = "probabilities <member> for <range>"
 _NAMED = r"(?: (?P<subject>¤(?:(?:,|,? and) ¤)*))?"  # between a noun and what qualifies it

@@ -295,6 +295,55 @@ PAIRS = {
     "a negative number": (r"LEMMA <<assume x < 0>> Let $x$ be @. Then $x^3 < 0$. END", "negative", "real"),
     "a denial": (r"LEMMA <<real x>> For @ real $x$ do we have $x^2 + 1 > 0$. END", "every", "no"),
     "a claim that is given": (POSITIVE + "Then $2x > x$. PROOF Clearly <<@>> \\[ 3x > x. \\] QED", "claim", "given"),
+    "a definition under a sum": (
+        r"LEMMA <<integer n, i>> <<real a_i>> <<let b = a_i>> $\sum_{@=1}^n b = \sum_{j=1}^n a_i$. END",
+        "j",
+        "i",
+    ),
+    "a definition under a quantifier": (
+        r"LEMMA <<function f>> <<real x>> <<let c = f(x)>> \[ c \le f(x) \quad \text{for all } @ > 0. \] END",
+        "y",
+        "x",
+    ),
+    "bounds in place of a hypothesis": (
+        r"LEMMA <<assume x, y \ge 1>> If $@$, then $xy \ge 1$. END",
+        r"x, y \ge 1",
+        r"x + y \ge 2",
+    ),
+    "a definition before the lemma": (
+        r"Define $\Phi(x) = x^2@$. LEMMA <<real x>> <<let \Phi(x) = x^2>> Then $\Phi(x) \ge 0$. END",
+        "",
+        " - 1",
+    ),
+    "an update rule before the lemma": (
+        r"The iterates are \[ x_{t+1} = x_t - @g_t. \] LEMMA <<real x, g>> <<integer t>> <<assume x_{t+1} = x_t - g_t>>"
+        r" Then $x_t - x_{t+1} = g_t$. END",
+        "",
+        "2",
+    ),
+    "after the cases": (
+        r"LEMMA <<real x>> $|x| \ge x$. PROOF <<case x \ge 0>> Then $|x| \ge x$. <<otherwise>> Then $|x| \ge x$."
+        r" In both cases $|x| @ -x$. QED",
+        r"\ge",
+        "=",
+    ),
+    "some value": (
+        r"LEMMA <<function f>> <<real x>> <<assume f(x) \ge 1>> Suppose that $f(x) \ge 1$ for some $x$."
+        r" Then $f(x) > 0$ for @ $x$. END",
+        "the same",
+        "every",
+    ),
+    "a sequence in words": (
+        r"LEMMA <<integer t>> <<assume t \ge 1>> <<assume a_s > 0 for s \ge 1>> Let $(a_t)_{t \ge 1}$ be a sequence of"
+        r" @ numbers. Then $a_t + a_{t+1} > 0$ for all $t \ge 1$. END",
+        "positive",
+        "nonnegative",
+    ),
+    "a function with its parameter": (
+        r"LEMMA <<real x>> <<let h(u) = u^2>> Define $h(u) = u^@$. Then $h(x) \ge 0$. END",
+        "2",
+        "3",
+    ),
     "dots that skip": (TERMS + r"$a_@ + a_3 + \dots + a_n = a_@ + \sum_{i=3}^n a_i$. END", "2", "1"),
 }
 
@@ -302,7 +351,7 @@ PAIRS = {
 @pytest.mark.parametrize("kind", PAIRS)
 def test_only_the_true_lemma_is_proved(check, kind):
     text, true, false = PAIRS[kind]
-    assert {each.status for each in check(text.replace("@", true)).lemmas} == {"proved"}
+    assert {each.status for each in check(text.replace("@", true)).lemmas if each.lemma.name != "text"} == {"proved"}
     assert check(text.replace("@", false)).exit == 1
 
 

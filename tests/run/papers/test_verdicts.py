@@ -193,7 +193,6 @@ def test_words_that_excuse_nothing_leave_a_counterexample(check, text):
     [
         r"\sum_{i=1}^n a_i + c + b_i = \sum_{i=1}^n (a_i + b_i) + nc",
         r"\prod_{i=1}^n a_i c = c^n \prod_{i=1}^n a_i",
-        r"\max_{0 \le k \le 1} k(1 - k) = 0",
         r"\mathbb{E}_x[X] = \mathbb{E}_y[X]",
         r"\mathbb{E}[X \mid Y] = \mathbb{E}[X]",
         r"\mathbb{E} XY = \mathbb{E}[XY]",
@@ -205,6 +204,14 @@ def test_words_that_excuse_nothing_leave_a_counterexample(check, text):
 )
 def test_what_may_mean_something_else_is_not_followed(check, claim):
     assert list(check(rf"\[ {claim} \]").counts) in (["unsupported"], ["unknown"])
+
+
+def test_the_name_of_a_letter_does_not_make_a_maximum_run_over_integers(check):
+    claim = r"\[ \max_{0 \le k \le 1} k(1 - k) = 0 \]"
+    ((_, guessed),) = check(claim).results()
+    assert [each.text for each in guessed.premises] == ["k is an integer"]
+    assert not check(f"<<real k>> {claim}").counts["proved"]
+    assert check(f"<<integer k>> {claim}").counts["proved"]
 
 
 @pytest.mark.parametrize(

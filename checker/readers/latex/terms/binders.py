@@ -237,8 +237,15 @@ def _subjects(op: str, sides: Sequence[Items], body: Items, setting: Setting) ->
 
 
 def _is_counter(name: Items, body: Items, setting: Setting) -> bool:
-    own = lone_symbol(name)
-    return own is not None and (own.key in _COUNTERS or has(setting.context.declared.integers, own))
+    """The name alone is only a guess."""
+    own, context = lone_symbol(name), setting.context
+    if own is None or has(context.declared.integers, own):
+        return own is not None
+    if own.key not in _COUNTERS or any(own.key in mentions((*it.index, *it.upper)) for it in symbols_in(body)):
+        return own.key in _COUNTERS
+    if not context.is_number(own):
+        setting.guess(f"{own.key} is an integer", f"integer {own.key}", "unstated")
+    return not context.is_number(own)
 
 
 def _usual_range(op: str, name: Items, setting: Setting) -> Items:

@@ -128,13 +128,19 @@ def argument(tree: Node, setting: Setting) -> Written:
 
 
 def expanded(definition: Definition, values: Sequence[Written], setting: Setting, read: Read) -> Written:
-    """A definition is put in as text: its i is that of any sum that it stands in."""
+    """A definition is put in as text: its i is that of any sum that it stands in, unless there is another i."""
     name = definition.key.removesuffix("()")
     if len(values) != len(definition.parameters):
         raise Unread(f"{name} was defined with {len(definition.parameters)} argument(s)")
     setting.found.expansions += 1
     if definition.key in setting.expanding or setting.found.expansions > _MOST_EXPANSIONS:
         raise Unread(f"{name} is defined in terms of itself, or through too many other definitions")
+    for key, _ in _free_symbols(definition.value) if setting.shadowed else ():
+        if key in setting.shadowed and key not in (*definition.parameters, *re.findall(r"\\?[A-Za-z]+", name)[1:]):
+            advice = f"give {name} an index or an argument, or bind another letter"
+            raise Unread(
+                f"the {key} in the `let` of {name} may be the fixed one or the one that is bound here; {advice}"
+            )
     arguments = dict(zip(definition.parameters, values, strict=True))
     inside = replace(setting, arguments=arguments, expanding=(*setting.expanding, definition.key)).knowing(arguments)
     return read(inside.parse(definition.value), inside)

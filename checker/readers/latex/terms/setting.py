@@ -10,7 +10,7 @@ from checker.proof.orders import Regime
 from checker.proof.premises import Origin, Premise
 from checker.proof.source import Source, Span
 from checker.proof.texts import Written
-from checker.readers.latex.formula.context import Context
+from checker.readers.latex.formula.context import Context, has
 from checker.readers.latex.formula.grammar import parse
 from checker.readers.latex.formula.symbols import Symbol
 from checker.readers.latex.formula.tree import Node
@@ -93,6 +93,7 @@ class Setting:
     bound: Mapping[str, Written] = field(default_factory=dict)  # by sums and quantifiers
     arguments: Mapping[str, Written] = field(default_factory=dict)  # of the definition that is being read
     elements: frozenset[str] = frozenset()  # those of the bound letters that run over a set, and may be functions
+    shadowed: frozenset[str] = frozenset()  # bound letters that are also declared outside
     expanding: tuple[str, ...] = ()
     is_averaged: bool = False
     is_index: bool = False  # here a letter need only be the same wherever it stands, so its sort is no premise
@@ -124,7 +125,9 @@ class Setting:
         variable = self.written(term, items)
         arguments = {key: value for key, value in self.arguments.items() if key != symbol.key}
         inside = replace(self, bound={**self.bound, symbol.key: variable}, arguments=arguments, regime=None)
-        inside = replace(inside, elements=self.elements - {symbol.key})
+        is_shadowed = has(self.context.declared.numbers | self.context.declared.vectors, symbol)
+        shadowed = self.shadowed | {symbol.key} if is_shadowed and symbol.key not in self.bound else self.shadowed
+        inside = replace(inside, elements=self.elements - {symbol.key}, shadowed=shadowed)
         return inside.knowing({symbol.key: variable}), variable
 
     def written(self, term: Term, items: Items = (), *parts: Written, sign: Item | None = None) -> Written:

@@ -124,7 +124,7 @@ def _reals(read: Read, scopes: Scopes) -> set[Term | str]:
         found = read_conditions(relation.link.items, setting) if relation.link.relation.text == "\\in" else None
         terms = [setting.read(each) for each in (*found.reals, *found.integers)] if found else []
         terms += [setting.vector(setting.parse(each), setting) for each in found.vectors] if found else []
-        return {name for each in terms for name in names_in(Fact(each.term))}
+        return {each.term.name if each.term.args else each.term for each in terms}
     except Unread:
         return set()
 

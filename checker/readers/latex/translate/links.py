@@ -16,7 +16,7 @@ from checker.readers.latex.directives.verbs import REGIMES
 from checker.readers.latex.formula.context import has
 from checker.readers.latex.formula.forms import mentions
 from checker.readers.latex.formula.symbols import lone_symbol
-from checker.readers.latex.layout.items import Items, Unread, spell, split_at
+from checker.readers.latex.layout.items import ROUND, Items, Unread, spell, split_at
 from checker.readers.latex.layout.places import macros_in, spelling_of
 from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.terms.quantifiers import split_quantifiers
@@ -105,6 +105,8 @@ def _is_declaration(relation: Relation, setting: Setting, scopes: Scopes) -> boo
         return setting.read(link.left).term in tending
     if _names_entries(link.items):
         return True
+    if any(each.verb == "let" and spell(each.items) == spell(link.items) for each in relation.directives):
+        return bool(link.left) and link.left[-1].is_fence(ROUND) and not link.conditions  # its parameter has no sort
     whole = scopes.paper.formulas.get(relation.event)
     if "\\mapsto" in texts and isinstance(whole, list) and setting.context.declared.definition(spell(whole[:1]) + "()"):
         return False  # it may differ from the `let`
