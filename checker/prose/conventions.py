@@ -1,11 +1,12 @@
-"""Where the words give a named law another convention than the one that it is read with."""
+"""Where the text has another convention than a formula is read with: for a law, a limit or the size of a matrix."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 from checker.prose.passages import Passage
-from checker.readers.latex.layout.items import Unread
+from checker.readers.latex.layout.items import Unread, spell, split_at
 from checker.readers.latex.translate.prose import Site
 from checker.terms import ONE, Term, subterms
 
@@ -22,11 +23,19 @@ _VALUES = {
     ),
     "uniform": ("is continuous", r"discrete|(random|uniform\w*)( \w+)? integers?|(on|over|among|from) the integers"),
 }
+_SUPPORT = re.compile(r"\b(values?|support(ed)?)( in| on| is)? $")
+_SUPPORTS = {"geometric": r"\\\{0|0|\\mathbb\{N\}_", "bernoulli": r"(\\\{)?(-|\\pm|\+)", "uniform": r"\\\{"}
+_SQUARE = ("det", "inverse", "trace", "sqrtm", "lambda_min", "lambda_max", "psd", "pd")
 
 
 def other_conventions(site: Site, passage: Passage) -> Iterator[str]:
     """Each keeps a step from being proved or refuted."""
+    yield from _of_limits(site, passage)
+    yield from _of_sizes(site, passage)
+    supports = [spell(each.items) for each in passage.mentions if _SUPPORT.search(each.before)]
     for law in _laws(site):
+        if other := next((it for it in supports if law.op in _SUPPORTS and re.match(_SUPPORTS[law.op], it)), None):
+            yield f"the law has its usual values, though the text has {other}"
         if law.op in _VALUES and (word := re.search(rf"\b({_VALUES[law.op][1]})\b", passage.words)):
             yield f"the {law.op} law {_VALUES[law.op][0]}, though the text has '{word[0]}'"
         if law.op in _PARAMETERS and law.args[-1] is not ONE:  # at 1 the conventions agree
@@ -36,6 +45,31 @@ def other_conventions(site: Site, passage: Passage) -> Iterator[str]:
                 with suppress(Unread):
                     if word and site.setting.read(mention.items).term is law.args[-1]:
                         yield f"the parameter of the {law.op} law is {meant}, though the text has '{word[1]}'"
+
+
+def _of_limits(site: Site, passage: Passage) -> Iterator[str]:
+    """A limit holds the other letters fixed."""
+    spellings = site.setting.lexicon.spellings
+    for limit in (each for each in subterms(site.goal) if each.op in ("Limit", "asymptotically")):
+        letter = spellings.get(limit.args[1].name)
+        if word := re.search(r"\buniformly (in|for|over|on)\b", passage.words):
+            yield f"the other letters are fixed as {letter} tends to its limit, though the text has '{word[0]}'"
+        ties = (it.body.variables for each in site.assumed for it in each.split() if it.is_plain)
+        for names in (each for each in ties if letter in map(spellings.get, each)):
+            for other in sorted({spellings.get(it, "") for it in names & limit.variables} - {letter or ""}):
+                yield f"{other} is fixed as {letter} tends to its limit, though an assumption ties the two"
+
+
+def _of_sizes(site: Site, passage: Passage) -> Iterator[str]:
+    """A matrix with no declared size has any that fits, so its determinant makes it square."""
+    spellings = site.setting.lexicon.spellings
+    operands = (each.args[0] for each in subterms(site.goal) if each.op in _SQUARE)
+    square = {spellings.get(each.args[0]) for each in operands if each.op == "matrix"}
+    for name, size in pairwise(each for each in passage.mentions if not each.relations):
+        sides = [spell(each) for each in split_at(size.items, "\\times")]
+        is_called = re.fullmatch(r" (be|is) (an? )?(\w+ )?", passage.words[name.offset + 1 : size.offset])
+        if is_called and len(sides) == len(set(sides)) == 2 and spell(name.items) in square:
+            yield f"{spell(name.items)} is square, though the text has it be {spell(size.items)}"
 
 
 def unusual_variances(site: Site) -> Iterator[str]:
@@ -49,4 +83,4 @@ def unusual_variances(site: Site) -> Iterator[str]:
 def _laws(site: Site) -> list[Term]:
     """Those that the step states or assumes."""
     terms = (site.goal, *(each.body for each in site.assumed))
-    return [each for each in subterms(*terms) if each.op in _PARAMETERS or each.op in _VALUES]
+    return [each for each in subterms(*terms) if each.op in (*_PARAMETERS, *_VALUES, *_SUPPORTS)]

@@ -8,6 +8,7 @@ from checker.proof.premises import Premise
 from checker.proof.relevance import names_in
 from checker.prose.backing import unbacked
 from checker.prose.conventions import other_conventions, unusual_variances
+from checker.prose.leftovers import unknown_words
 from checker.prose.passages import Mention, Passage
 from checker.prose.roles import cue_of
 from checker.prose.statements import Statements, heads_in
@@ -53,7 +54,7 @@ _NARROWS = re.compile(
     r"\b(even|odd|prime|large|small|distinct|coprime|power of|multiple of|divisible|root|solution"
     r"|optim\w+|m(in|ax)imi[sz]\w+"
     r"|convex|concave|lipschitz|smooth|(in|de)creasing|monoton\w+|independent|i\.i\.d|centered|mean|unit|orthogonal"
-    r"|probability|bounded|linear|symmetric|gaussian|uniform\w*|sorted|acute|sides|angles"
+    r"|probability|bounded|linear|symmetric|diagonal|singular|gaussian|uniform\w*|sorted|acute|sides|angles"
     r"|at (most|least)|(less|greater|smaller|larger) than)\b"
 )
 _DENIED = re.compile(
@@ -289,6 +290,17 @@ def _of_symbols(site: Site, own: set[str], passage: Passage) -> Iterator[str]:
                     yield f"what '{word[0]}' says of {key}"
             elif key not in assumed and re.match(r"\s*(is|be|denotes?|are) the\b", mention.after):
                 yield f"what the text says that {key} is"
+            elif key not in assumed and mention.in_statement and (unknown := _unknown_about(mention)):
+                yield f"what '{unknown[0]}' says of {key}"
+
+
+def _unknown_about(mention: Mention) -> list[str]:
+    """The words that are not understood in what is supposed of a symbol, as in "let $A$ and $B$ commute"."""
+    if mention.relations or cue_of(mention) not in ("supposes", "limits"):
+        return []
+    after = re.split(r"[¤§,]|\b(?:then|we|one)\b", re.sub(r"^((,| and|, and) ¤)*", "", mention.after))[0]
+    before = re.split(r"[¤§,]", re.sub(r"(¤(,| and|, and) )*$", "", mention.before))[-1]
+    return unknown_words(f"{before}¤{after}")
 
 
 def _against_proof(site: Site, mention: Mention, passage: Passage, role: Role | None) -> Iterator[str]:

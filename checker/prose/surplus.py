@@ -63,7 +63,8 @@ _LESS_INDEPENDENT = re.compile(
     r"\b(uncorrelated|exchangeable|(pairwise|conditionally)[ -]independent|two of [a-z ]+ independent)\b"
 )
 _OTHER_SETTING = re.compile(
-    r"\b(complex plane|(a|any|every|commutative) (ring|group|algebra)|banach|normed|degrees|integer division)\b"
+    r"\b(complex(-valued)? (plane|matri\w+|vectors?|entries)|hermitian|unitary"
+    r"|(a|any|every|commutative) (ring|group|algebra)|banach|normed|degrees|integer division)\b"
 )
 _ANY_NORM = re.compile(r"\b(any|every|arbitrary|general) norm\b")
 

@@ -344,6 +344,32 @@ PAIRS = {
         "2",
         "3",
     ),
+    "a letter that is tied to a limit": (
+        r"LEMMA <<integer n, k>> <<assume @ \le 2k>> Let $@ \le 2k$. Then $\lim_{n \to \infty} \frac{k}{n} = 0$. END",
+        "1",
+        "n",
+    ),
+    "a uniform expansion": (
+        r"LEMMA <<limit x \to 0>> <<real a>> @ $a$, \[ \sin(ax) = O(x). \] END",
+        "For fixed",
+        "Uniformly in",
+    ),
+    "a size in words": (
+        r"LEMMA <<matrix A, B>> Let $A$ be $n \times @$ and $B$ be $@ \times n$. Then $\det(AB) = \det(A)\det(B)$. END",
+        "n",
+        "m",
+    ),
+    "complex entries": (
+        r"LEMMA <<matrix A>> Let $A$ be a @ matrix. Then $\operatorname{tr}(A^\top A) \ge 0$. END",
+        "real",
+        "complex",
+    ),
+    "the values of a law": (
+        r"LEMMA <<random X>> <<assume X \sim \mathrm{Ber}(1/2)>> Let $X \sim \mathrm{Ber}(1/2)$ take values in"
+        r" $\{@, 1\}$. Then $\mathbb{E}[X] = \frac12$. END",
+        "0",
+        "-1",
+    ),
     "dots that skip": (TERMS + r"$a_@ + a_3 + \dots + a_n = a_@ + \sum_{i=3}^n a_i$. END", "2", "1"),
 }
 
@@ -412,6 +438,13 @@ def test_a_formula_that_is_not_claimed_of_all_reals_is_not_refuted(check, statem
 def test_a_law_with_another_convention_is_not_refuted(check, law, claim):
     run = check(rf"LEMMA <<random X>> <<assume \sigma > 0>> Let $X \sim {law}$. <!given> Then ${claim}$. END")
     assert run.counts["unsupported"] == 1 and not run.counts["refuted"]
+
+
+@pytest.mark.parametrize("words", ["commute", "be diagonal matrices", "be powers of one matrix"])
+def test_words_that_are_not_understood_keep_a_step_from_being_refuted(check, words):
+    text = "LEMMA <<matrix A, B>> Let $A$ and $B$ @. Then $AB = BA$. END"
+    assert not check(text.replace("@", words)).counts["refuted"]
+    assert check(text.replace("@", "be square matrices")).counts["refuted"]
 
 
 def test_a_count_of_entries_is_no_norm(check):
