@@ -36,7 +36,7 @@ def unbacked(site: Site, mention: Mention, statements: Statements) -> Iterator[D
     """For a conclusion: what is still to prove, and each directive that is taken on the author's word."""
     paper = Suppositions(site, mention, statements)
     for directive, facts in site.supposed.items():
-        if directive.text.partition(" ")[0] not in LAWS:
+        if not directive.is_law:
             yield from _of_assumption(paper, directive, facts)
     for directive in (each for each in site.relation.directives if each.verb == "let"):
         yield from _of_definition(paper, directive)

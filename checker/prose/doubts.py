@@ -15,7 +15,7 @@ from checker.prose.statements import Statements, heads_in
 from checker.prose.surplus import outside_domains, surplus
 from checker.prose.transitivity import follows
 from checker.prose.usage import clues_from_prose
-from checker.prose.widening import ANY_AFTER, beyond_block, wider
+from checker.prose.widening import ANY_AFTER, beyond_block, unmade, wider
 from checker.readers.latex.chains.asides import is_range
 from checker.readers.latex.directives.verbs import Directive
 from checker.readers.latex.formula.context import has
@@ -114,6 +114,7 @@ def doubts_at(
         found += [
             *wider(site, mention, passage),
             *beyond_block(site, mention, passage),
+            *unmade(site, mention, passage),
             *outside_domains(site, passage),
         ]
     is_last = not any(it.relations for it in passage.mentions if it.in_statement and it.offset > mention.offset)

@@ -60,7 +60,7 @@ _NAMES = {
     "smooth": "smooth|lipschitz", "increasing": "creasing|monoton", "decreasing": "creasing|monoton",
 }  # fmt: skip
 _LESS_INDEPENDENT = re.compile(
-    r"\b(uncorrelated|exchangeable|(pairwise|conditionally)[ -]independent|two of [a-z ]+ independent)\b"
+    r"\b((un)?correlated|dependent|exchangeable|(pairwise|conditionally)[ -]independent|two of [a-z ]+ independent)\b"
 )
 _OTHER_SETTING = re.compile(
     r"\b(complex(-valued)? (plane|matri\w+|vectors?|entries)|hermitian|unitary"
@@ -89,7 +89,9 @@ def _of_sorts(site: Site, stated: Sequence[Mention], words: str, everything: str
     declared, own = site.setting.context.declared, mentions(site.relation.link.items)
     for mention in stated:
         called = _CALLED.match(mention.after) or _CALLED_BEFORE.search(mention.before)
-        for name in filter(None, map(lone_symbol, split_at(mention.items, ",", *known.COMPARISONS))) if called else ():
+        for name in (
+            filter(None, map(lone_symbol, split_at(mention.items, ",", "\\in", *known.COMPARISONS))) if called else ()
+        ):
             assert called
             is_real = called["kind"].startswith("real")
             if name.key in own and has(declared.integers if is_real else declared.constants, name):

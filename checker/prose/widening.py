@@ -11,12 +11,12 @@ from checker.prose.printed import conditions_in, values_in
 from checker.prose.roles import cue_of
 from checker.prose.transitivity import follows
 from checker.readers.latex.chains.asides import is_range
-from checker.readers.latex.directives.verbs import items_of
+from checker.readers.latex.directives.verbs import BLOCKS, items_of
 from checker.readers.latex.formula.forms import has_relation, mentions
 from checker.readers.latex.layout.items import Items, Unread, spell
 from checker.readers.latex.translate.bounds import side_of
 from checker.readers.latex.translate.prose import Demand, Site
-from checker.terms import ZERO, Term, at_most, less
+from checker.terms import ZERO, Term, at_most, less, negated
 
 _LISTED = r"(¤\s*(,|and)\s*)*"
 _ANY_BEFORE = re.compile(
@@ -44,6 +44,10 @@ _LEAVING = {
     "otherwise": _IN_ALL_CASES,
     "contradiction": re.compile(r"\b(absurd|contradict\w+|impossible)\b[^.]*\. *(hence|therefore|thus|so)\b"),
 }
+_SUPPOSES = re.compile(
+    r"\b(if|when\w*|for|let|suppos\w+|assum\w+|cases?|otherwise|fix|tak\w+|consider|choos\w+|where|with|on|since"
+    r"|generality|wlog|symmetry|first|now|next)\b|®"
+)
 _EXPLAINS = re.compile(r"\b(since|because|as|using|by|recall|use[sd]?)\b")
 
 
@@ -56,7 +60,7 @@ class _Range:
 
 
 def wider(site: Site, mention: Mention, passage: Passage) -> Iterator[Demand]:
-    assumed = [part for fact in site.assumed for part in fact.split()]
+    assumed = [*(part for fact in site.assumed for part in fact.split()), *_excluded(site)]
     for each in (*_in_words(site, mention, passage), *_in_formulas(site, mention, passage)):
         said = [it for it in each.said if each.name in it.variables]
         sides = {side_of(Fact(it)) for it in said}
@@ -71,6 +75,41 @@ def wider(site: Site, mention: Mention, passage: Passage) -> Iterator[Demand]:
                 yield Demand(description, objection)
             else:
                 yield from (Demand(description, objection, facts, claim) for claim in site.claims)
+
+
+def _excluded(site: Site) -> Iterator[Fact]:
+    """That the earlier cases do not apply."""
+    directives = site.relation.directives
+    at = max((at for at, each in enumerate(directives) if each.verb in ("case", "otherwise")), default=None)
+    for *outside, case in (each for each in site.unit.body if isinstance(each, tuple)):
+        if (
+            at is not None
+            and case.verb == "case"
+            and case.event < directives[at].event
+            and tuple(outside) == directives[:at]
+        ):
+            conditions = conditions_in(case.items, site)
+            if len(conditions) == 1:
+                yield Fact(negated(conditions[0]))
+
+
+def unmade(site: Site, mention: Mention, passage: Passage) -> Iterator[Demand]:
+    """A proof narrows a symbol of its statement with `assume`, and its words suppose nothing. So that may be stale."""
+    stated, end = (
+        {key for each in site.unit.stated for key in mentions(each.items)},
+        mention.offset + len(mention.after),
+    )
+    own = [
+        it
+        for it in site.supposed
+        if it.verb == "assume" and it not in site.unit.stated and mentions(it.items) <= stated
+    ]
+    is_plain = site.unit.is_statement and not mention.in_statement and not site.relation.link.conditions
+    is_plain &= not site.setting.regime and all(each.verb not in BLOCKS for each in site.relation.directives)
+    if own and is_plain and not _SUPPOSES.search(passage.words[passage.statement_end : end]):
+        facts = tuple(it for directive, each in site.supposed.items() if directive not in own for it in each)
+        objection = f"it needs `assume {own[0].text}`, and the proof supposes no such thing"
+        yield from (Demand(spell(site.relation.link.items), objection, facts, each) for each in site.claims)
 
 
 def beyond_block(site: Site, mention: Mention, passage: Passage) -> Iterator[Demand]:
@@ -97,7 +136,7 @@ def _in_words(site: Site, mention: Mention, passage: Passage) -> Iterator[_Range
     if len(reals) == 1 and (line := _HALF_LINE.match(mention.after)):
         yield _Range(reals[0], _signed(reals[0], line["sign"] or ""), is_anew=True, text=line[0].strip())
     for other in (each for each in _governing(site, mention, passage) if not each.relations):
-        if len(reals) == 1 and re.search(r"[¤§]\s*(holds )?(on|over) $", other.before):
+        if len(reals) == 1 and re.search(r"(^|[¤§]\s*(holds )?)(on|over) (the (\w+ )?interval )?$", other.before):
             with suppress(Unread):
                 within = items_of(f"{site.setting.lexicon.spellings.get(reals[0], '')} \\in {spell(other.items)}")
                 if spell(other.items)[:1] in ("(", "[") or spell(other.items) == "\\mathbb{R}":
@@ -160,7 +199,10 @@ def _beside(mention: Mention, passage: Passage, site: Site) -> list[Term]:
 def _governing(site: Site, mention: Mention, passage: Passage) -> Iterator[Mention]:
     """The inline formulas that may say where this claim is made."""
     own = mentions(site.relation.link.items)
-    last = max((each.event for each in site.relation.directives if mentions(each.items) & own), default=0)
+    last = max(
+        (each.event for each in site.relation.directives if mentions(each.items) & own or each.verb in BLOCKS),
+        default=0,
+    )
     for other in (each for each in passage.mentions if not each.is_display and not each.is_note):
         ends = sorted((other.offset, mention.offset))
         between = [each for each in passage.sentence_of(other) if ends[0] < each.offset < ends[1] and _is_claim(each)]

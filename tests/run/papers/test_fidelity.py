@@ -370,6 +370,28 @@ PAIRS = {
         "0",
         "-1",
     ),
+    "an interval first": (r"LEMMA <<assume 0 \le x \le 1>> On the interval $[0, @]$, $x^2 \le x$. END", "1", "2"),
+    "the other case": (
+        r"LEMMA <<real x>> $|x| \ge x$. PROOF <<case x \ge 0>> Then $|x| \ge x$. <<otherwise>>"
+        r" If $x @ 0$, then $|x| > x$. QED",
+        "<",
+        r"\le",
+    ),
+    "an assumption that the proof never makes": (
+        POSITIVE + r"Then $2x > x$. PROOF <<assume x \ge 1>> @ $x^2 \ge x$. QED",
+        r"If $x \ge 1$, then",
+        "We have",
+    ),
+    "an identity that is given": (
+        r"LEMMA <<real a, b>> $a^2 \ge 0$. PROOF Expanding gives <<given>> \[ @ = a^2 - ab + b^2. \] QED",
+        "c",
+        "(a - b)^2",
+    ),
+    "a law as the conclusion": (
+        CONVEX + r"If $f$ is convex, then $f(\frac{x+y}{2}) @ \frac{f(x)+f(y)}{2}$ for all $x, y \in \mathbb{R}$. END",
+        r"\le",
+        r"\ge",
+    ),
     "dots that skip": (TERMS + r"$a_@ + a_3 + \dots + a_n = a_@ + \sum_{i=3}^n a_i$. END", "2", "1"),
 }
 

@@ -39,6 +39,7 @@ class Directive:
     is_alone: bool  # on a line of its own
     location: Span
     event: int  # its number
+    is_law: bool = False  # it is one of those that a named property stands for
 
 
 def read_directives(event: Event, number: int, project: Project) -> list[Directive]:
@@ -50,7 +51,7 @@ def read_directives(event: Event, number: int, project: Project) -> list[Directi
     try:
         for verb, text in meaning_of(directive.verb, directive.items):
             shown = f"{directive.verb} {directive.text}" if verb == "assume" else text
-            found.append(replace(directive, verb=verb, text=shown, items=items_of(text)))
+            found.append(replace(directive, verb=verb, text=shown, items=items_of(text), is_law=True))
     except Unread as error:
         raise project.error(f"cannot read this directive: {error}", directive.token) from None
     return found

@@ -22,9 +22,10 @@ from checker.readers.latex.translate.scopes import InScope, Scopes
 from checker.terms import ONE, RELATIONS, Term, make, oriented
 
 
-def is_assumed(read: Read, scope: InScope) -> bool:
-    """Word for word."""
-    assumed = {oriented(part.body) for fact in scope.facts for part in fact.split()}
+def is_assumed(read: Read, scope: InScope, *, as_law: bool = False) -> bool:
+    """Word for word: by a directive of its own, or else as a law of a named property, which may be concluded."""
+    goals = (it for directive, own in scope.supposed.items() if directive.is_law == as_law for it in own)
+    assumed = {oriented(part.body) for goal in goals for part in goal.fact.split()}
     parts = [oriented(part.body) for goal in read.goals for part in goal.fact.split()]
     return bool(parts) and assumed.issuperset(parts)
 

@@ -12,7 +12,7 @@ from checker.proof.source import InputError, Span
 from checker.proof.steps import Proof
 from checker.proof.tree import Exists, Goal, Reason, Unchecked, Use, stated
 from checker.readers.latex.directives.verbs import BLOCKS, Directive
-from checker.readers.latex.layout.items import Unread
+from checker.readers.latex.layout.items import FENCE, Unread, split_at
 from checker.readers.latex.layout.places import spelling_of
 from checker.readers.latex.outline.relations import Relation
 from checker.readers.latex.outline.units import InForce, Paper, Unit
@@ -216,6 +216,8 @@ class _Translation:
                 [it for it in chain if not it.relation.mark("given")],
             )
             may_repeat = first.kind != "display" or (first in self.unit.statement and len(chain) == 1)
+            concluded = (each for each in chain if each.reading.is_conclusion)
+            may_repeat &= not any(fidelity.is_assumed(it, self.scopes.at(directives), as_law=True) for it in concluded)
             reasons = [self._reason(each) for each in claimed]
             yield from (
                 (frames, line)
@@ -299,8 +301,9 @@ class _Translation:
 
     def _given_claims(self, proof: Iterable[Read]) -> Iterator[Placed]:
         for relation in (each.relation for each in proof if each.relation.mark("given") and self.unit.is_statement):
-            is_equation = relation.link.relation.text == "="
-            if self.prose.role(relation) == "claim" and not is_equation and not relation.mark("claim"):
+            is_named = relation.link.relation.text == "=" and not split_at(relation.link.left, *known.OPERATORS)[1:]
+            is_named &= bool(relation.link.left) and relation.link.left[0].text != FENCE
+            if self.prose.role(relation) == "claim" and not is_named and not relation.mark("claim"):
                 reading = Reading(objection="`given` assumes what the proof claims; to take it on trust, `cite` it")
                 yield (), Unchecked(relation.location, "the directive given", reading)
 
