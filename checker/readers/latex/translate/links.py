@@ -106,7 +106,8 @@ def _is_declaration(relation: Relation, setting: Setting, scopes: Scopes) -> boo
     if _names_entries(link.items):
         return True
     if any(each.verb == "let" and spell(each.items) == spell(link.items) for each in relation.directives):
-        return bool(link.left) and link.left[-1].is_fence(ROUND) and not link.conditions  # its parameter has no sort
+        is_call = bool(link.left) and link.left[-1].is_fence(ROUND)  # whose parameter has no sort
+        return is_call and relation.kind == "inline" and not link.conditions
     whole = scopes.paper.formulas.get(relation.event)
     if "\\mapsto" in texts and isinstance(whole, list) and setting.context.declared.definition(spell(whole[:1]) + "()"):
         return False  # it may differ from the `let`
