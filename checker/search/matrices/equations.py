@@ -1,6 +1,7 @@
 """Traces, equations between matrices, inverses and gradients."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 from checker.kernel.analysis.rules import arbitrary, at
 from checker.kernel.matrices.rules import ATOMS, RULES, along, probes
@@ -13,11 +14,13 @@ from checker.search.analysis.state import Calculation
 from checker.search.matrices.rewriting import simplified, system_of, word_of
 from checker.search.theories.algebra import frame_of
 from checker.search.theories.state import FULL, LINEAR, PLAIN
-from checker.terms import ONE, ZERO, Term, equal, make, sort_of, subterms
+from checker.terms import ONE, ZERO, Term, equal, make, num, sort_of, subterms
 from checker.terms.domains import domain
 from checker.terms.matrices import has_matrices, matmul, shape_of, transposed
 
 _LINEAR_LETTERS = ("Sum", "Mean", "MatrixGradient", "Hessian")  # these are known only through traces
+
+_LONG_PRODUCT = 6  # factors; the square of a longer one is too large to help
 
 
 def law(state: Calculation, name: str, level: int = PLAIN, /, **values: Term) -> bool:
@@ -165,13 +168,24 @@ def pieces(state: Calculation) -> list[Term]:
     for trace in (each for each in atoms(state.goal) if each.op == "trace"):
         factors = word_of(trace)
         found += [factors[0][0]] if factors[0][1] else []
-        if trace.args[0].op == "matmul" and trace.args[0].args[0].op == "transpose":
+        printed = _factors(trace.args[0])
+        half = printed[len(printed) // 2 :]
+        if len(printed) % 2 == 0 and any(each.op in ("+", "-") for each in half):  # it may be a square as it stands
+            found.append(reduce(matmul, half))
+        if trace.args[0].op == "matmul" and trace.args[0].args[0].op == "transpose" and len(printed) < _LONG_PRODUCT:
             found.append(trace.args[0].args[1])
         for plain in (each for each in atoms(system_of(state).value_of(trace)[0]) if each.op == "trace"):
             for word in (word_of(plain), mirrored(word_of(plain))):
                 ends = [at for at in range(1, len(word)) if sizes_along(word)[-1] is ONE or at * 2 >= len(word) - 1]
                 found += [spelt(word[at:], ONE) for at in reversed(ends)]
     return list(dict.fromkeys(map(normal, found)))
+
+
+def _factors(product: Term) -> list[Term]:
+    """With no sum multiplied out."""
+    if product.op == "**" and product.args[1] is num(2):
+        return _factors(product.args[0]) * 2
+    return [it for each in product.args for it in _factors(each)] if product.op == "matmul" else [product]
 
 
 def inverses_and_roots(state: Calculation) -> None:
