@@ -25,10 +25,24 @@ class Fingerprints:
             for label in labels:
                 self._owners.setdefault(label, []).append(unit)
         self._own: dict[Unit, int] = {}
+        self._earlier: dict[Unit, int] = {}  # the running text before a checked statement may back its directives
+        words = 0
+        for unit, passage in text.passages.items():
+            if not unit.is_statement:
+                words = hash((words, passage.words))
+            elif unit.has_directive:
+                self._earlier[unit] = words
         self._shared = hash((context, self._gathered()))
 
     def of(self, unit: Unit) -> int:
-        return hash((self._shared, self._numbers[unit], *map(self._text_of, self.with_references([unit]))))
+        return hash(
+            (
+                self._shared,
+                self._numbers[unit],
+                self._earlier.get(unit),
+                *map(self._text_of, self.with_references([unit])),
+            )
+        )
 
     def with_references(self, units: Collection[Unit]) -> list[Unit]:
         """With all that they refer to, directly or not."""

@@ -146,7 +146,8 @@ class _Editor:
         for each in (it for it in factors if it.name not in self.legend.tied and above in ("+", "/", "order")):
             yield 2.7, _times(each, part), f"multiply {{}} by {each.text}"
             yield 2.9, Sketch("/", (part, each)), f"divide {{}} by {each.text}"
-        if above == "+" and any(each.op == "mean" for each in self.parts) and part.op != "mean":
+        # A mean with a subscript may leave this term as it is.
+        if above == "+" and any(each.op == "mean" and not each.name for each in self.parts) and part.op != "mean":
             yield 2.5, Sketch("mean", (part,)), "take the expectation of {}"
 
     def _of_operation(self, part: Sketch) -> Iterator[_Change]:

@@ -153,7 +153,8 @@ def restated(state: ProofState) -> None:
     for atom in [atom for atom in atoms(state.goal) if atom.op == "Sum" and not state.parent]:
         frame = frame_of(atom, state.goal)
         body = frame.body(atom)
-        if body.op == "Mean" and state.over("mean_of_sum", frame, X=(frame.index, body.args[0])):
+        is_mean = body.op == "Mean" and sort_of(body) == "number"
+        if is_mean and state.over("mean_of_sum", frame, X=(frame.index, body.args[0])):
             state.apply("have", as_function(state.goal, atom, make("Mean", frame.total(body.args[0]))), level=FULL)
 
 

@@ -154,3 +154,11 @@ def test_a_conditional_mean_may_be_assumed_constant_but_not_defined_so(check):
     assert check(text.replace("CONDITION", r"\mathbb{E}[Y \mid X] = c")).exit == 0
     with pytest.raises(InputError, match="is a constant"):
         check(text.replace("CONDITION", r"c = \mathbb{E}[Y \mid X]"))
+
+
+def test_a_sum_of_means_that_are_no_numbers_is_left_open(check):
+    run = check(
+        r"\begin{proof} Let $u$ and $v$ be random vectors. Write $u^\top v = \sum_{i=1}^d u_i v_i$. Then"
+        r"\[ \mathbb{E}[u^\top v] = \sum_{i=1}^d \mathbb{E}[u_i v_i] \] QED"
+    )
+    assert (run.exit, run.counts["error"]) == (0, 0)
