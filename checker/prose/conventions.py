@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from checker.prose.passages import Passage
+from checker.readers.latex.formula.forms import mentions
 from checker.readers.latex.layout.items import Unread, spell, split_at
 from checker.readers.latex.translate.prose import Site
 from checker.terms import ONE, Term, subterms
@@ -25,6 +26,11 @@ _VALUES = {
 }
 _SUPPORT = re.compile(r"\b(values?|support(ed)?)( in| on| is)? $")
 _SUPPORTS = {"geometric": r"\\\{0|0|\\mathbb\{N\}_", "bernoulli": r"(\\\{)?(-|\\pm|\+)", "uniform": r"\\\{"}
+_UNIFORM = re.compile(
+    r"\b(uniformly (in|for|over|on)|(absolute|universal) (implied )?constant|constant does not depend)"
+)
+_UNRELATED = re.compile(r"(\band( let| \w+)?|,|independent of|not depend\w* on) $")
+_OTHER_NORM = re.compile(r"¤ (be|is|denotes?) the (hilbert|schatten|nuclear|frobenius)")
 _SQUARE = ("det", "inverse", "trace", "sqrtm", "lambda_min", "lambda_max", "psd", "pd")
 
 
@@ -32,6 +38,11 @@ def other_conventions(site: Site, passage: Passage) -> Iterator[str]:
     """Each keeps a step from being proved or refuted."""
     yield from _of_limits(site, passage)
     yield from _of_sizes(site, passage)
+    yield from _of_dependence(site, passage)
+    is_spectral = any(each.op == "opnorm" for each in subterms(site.goal))
+    is_spectral &= any("\\cdot" in spell(it.items) and not spell(it.items).endswith("F}") for it in passage.mentions)
+    if is_spectral and (word := _OTHER_NORM.search(passage.words)):
+        yield f"the norm is the spectral one, though the text has '{word[2]}'"
     supports = [spell(each.items) for each in passage.mentions if _SUPPORT.search(each.before)]
     for law in _laws(site):
         if other := next((it for it in supports if law.op in _SUPPORTS and re.match(_SUPPORTS[law.op], it)), None):
@@ -52,12 +63,28 @@ def _of_limits(site: Site, passage: Passage) -> Iterator[str]:
     spellings = site.setting.lexicon.spellings
     for limit in (each for each in subterms(site.goal) if each.op in ("Limit", "asymptotically")):
         letter = spellings.get(limit.args[1].name)
-        if word := re.search(r"\buniformly (in|for|over|on)\b", passage.words):
+        if limit.variables and (word := _UNIFORM.search(passage.words)):
             yield f"the other letters are fixed as {letter} tends to its limit, though the text has '{word[0]}'"
         ties = (it.body.variables for each in site.assumed for it in each.split() if it.is_plain)
         for names in (each for each in ties if letter in map(spellings.get, each)):
             for other in sorted({spellings.get(it, "") for it in names & limit.variables} - {letter or ""}):
                 yield f"{other} is fixed as {letter} tends to its limit, though an assumption ties the two"
+
+
+def _of_dependence(site: Site, passage: Passage) -> Iterator[str]:
+    """A letter is held fixed under a derivative, an integral or a limit, and the words describe it by that variable."""
+    spellings = site.setting.lexicon.spellings
+    for part in (
+        each for each in subterms(site.goal) if each.op in ("Derivative", "Integral", "Limit", "asymptotically")
+    ):
+        letter = spellings.get(part.args[1].name)
+        fixed = {spellings.get(each) for each in subterms(part) if each.name and not each.args} - {letter}
+        for one, other in pairwise(each for each in passage.mentions if not each.is_display):
+            is_next = one.sentence == other.sentence and not other.relations and not _UNRELATED.search(other.before)
+            if is_next and letter in mentions(other.items) and letter not in mentions(one.items):
+                is_claim = any(each is site.relation for each in one.relations)
+                for name in sorted(mentions(one.items[:1]) & fixed) if not is_claim else ():
+                    yield f"{name} does not depend on {letter}, though the text describes it by {spell(other.items)}"
 
 
 def _of_sizes(site: Site, passage: Passage) -> Iterator[str]:

@@ -183,6 +183,9 @@ def _against_refutation(site: Site, mention: Mention, passage: Passage, role: Ro
     yield from _of_reading(site)
     yield from (f"whether {each}" for each in other_conventions(site, passage))
     yield from unusual_variances(site)
+    if not any("\\times" in spell(each.items) for each in relation.directives):
+        sizes = (spell(each.items) for each in passage.mentions if each.in_statement and not each.relations)
+        yield from (f"the size {each}" for each in sizes if re.fullmatch(r"\d+\\times ?\d+", each))
     if site.setting.regime or site.setting.context.declared.unknowns:  # such a step is not posed again with the text
         others = (each for each in passage.mentions if each.relations and cue_of(each) not in ("", "concludes"))
         for other in (each for each in others if each is not mention and mentions(each.items) & own):

@@ -31,6 +31,7 @@ _QUALIFIED_BEFORE = re.compile(
     rf"\b(?:(?:{_SOMETIMES})[a-z ]*(?:¤)?,?|(one of)[a-z ]*(?:¤(?:,| and) )*|(or|either|unless|not|except)(?: \w+)?"
     r"|(example|instance|e\.g|typically|usually|practice|resp)[.,]*) ?$"
 )
+_LESS_DEFINITE = re.compile(r"\b(not necessarily|whose \w+ is|conditionally|definite (?:on|over))\b")
 _ELSEWHERE = re.compile(r"®|\b(above|before|earlier|previous\w*|assumptions?|conditions|hypothes[ie]s|setting)\b")
 _GOES_ON = re.compile(
     r"\b(more ?over|further(more)?|in (particular|addition|fact|(this|that) case)|also|hence|thus|therefore|so"
@@ -121,7 +122,9 @@ class Suppositions:
     def qualifier(self, said: Said) -> str:
         mention = said.mention
         if said.relation is None:  # a wording has all its own words
-            found = re.search(r"\b(one of)[a-z ]*(¤(,| and) )*$", mention.before)
+            found = re.search(r"\b(one of)[a-z ]*(¤(,| and) )*$|¤ (or) $", mention.before)
+            found = found or re.match(r" (or) ¤ (be|is)\b", mention.after)
+            found = found or (_LESS_DEFINITE.search(mention.after) if "\\succ" in said.text else None)
         elif any(item.word == "or" for item in said.items):  # it holds both alternatives
             found = None
         else:

@@ -392,6 +392,16 @@ PAIRS = {
         r"\le",
         r"\ge",
     ),
+    "a letter that words tie to the variable": (
+        r"LEMMA <<real x, m>> Let $m$ be @ $x$. Then $\frac{d}{dx}(mx) = m$. END",
+        "independent of",
+        "the square of",
+    ),
+    "an absolute constant in an expansion": (
+        r"LEMMA <<limit x \to 0>> <<real a>> @, \[ \sin(ax) = O(x). \] END",
+        "For fixed $a$",
+        "With an absolute implied constant",
+    ),
     "dots that skip": (TERMS + r"$a_@ + a_3 + \dots + a_n = a_@ + \sum_{i=3}^n a_i$. END", "2", "1"),
 }
 
@@ -467,6 +477,23 @@ def test_words_that_are_not_understood_keep_a_step_from_being_refuted(check, wor
     text = "LEMMA <<matrix A, B>> Let $A$ and $B$ @. Then $AB = BA$. END"
     assert not check(text.replace("@", words)).counts["refuted"]
     assert check(text.replace("@", "be square matrices")).counts["refuted"]
+
+
+@pytest.mark.parametrize("words", ["$A$ or $B$ be", "$A$ and $B$ be conditionally"])
+def test_words_that_weaken_a_known_wording_back_nothing(check, words):
+    text = r"LEMMA <<matrix A, B>> <<assume A \succeq 0, B \succeq 0>> Let @ positive semidefinite."
+    text += r" Then $\operatorname{tr}(AB) \ge 0$. END"
+    assert check(text.replace("@", words)).lemmas[0].status != "proved"
+    assert check(text.replace("@", "$A$ and $B$ be")).lemmas[0].status == "proved"
+
+
+def test_a_size_in_words_keeps_a_step_from_being_refuted(check):
+    assert not check(r"LEMMA <<matrix A>> Let $A$ be $2 \times 2$. Then $\det(2A) = 4\det(A)$. END").counts["refuted"]
+
+
+def test_another_norm_in_words_keeps_a_step_from_being_refuted(check):
+    text = r"LEMMA <<matrix A>> Let $\|\cdot\|_2$ be the @ norm. Then $\|A\|_2^2 = \operatorname{tr}(A^\top A)$. END"
+    assert not check(text.replace("@", "Hilbert--Schmidt")).counts["refuted"]
 
 
 def test_a_count_of_entries_is_no_norm(check):
