@@ -94,11 +94,9 @@ def _excluded(site: Site) -> Iterator[Fact]:
 
 
 def unmade(site: Site, mention: Mention, passage: Passage) -> Iterator[Demand]:
-    """A proof narrows a symbol of its statement with `assume`, and its words suppose nothing. So that may be stale."""
-    stated, end = (
-        {key for each in site.unit.stated for key in mentions(each.items)},
-        mention.offset + len(mention.after),
-    )
+    """A proof narrows a symbol of its statement with `assume`, and has words, yet they suppose nothing."""
+    stated = {key for each in site.unit.stated for key in mentions(each.items)}
+    words = passage.words[passage.statement_end : mention.offset + len(mention.after)]
     own = [
         it
         for it in site.supposed
@@ -106,7 +104,7 @@ def unmade(site: Site, mention: Mention, passage: Passage) -> Iterator[Demand]:
     ]
     is_plain = site.unit.is_statement and not mention.in_statement and not site.relation.link.conditions
     is_plain &= not site.setting.regime and all(each.verb not in BLOCKS for each in site.relation.directives)
-    if own and is_plain and not _SUPPOSES.search(passage.words[passage.statement_end : end]):
+    if own and is_plain and re.search("[a-z]", words) and not _SUPPOSES.search(words):
         facts = tuple(it for directive, each in site.supposed.items() if directive not in own for it in each)
         objection = f"it needs `assume {own[0].text}`, and the proof supposes no such thing"
         yield from (Demand(spell(site.relation.link.items), objection, facts, each) for each in site.claims)

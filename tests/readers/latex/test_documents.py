@@ -139,7 +139,7 @@ def test_encodings_and_line_ends_give_the_same_steps(read, saved):
     text = DERIVATION.read_text(encoding="utf-8")
     plain, other = ([(s.sequent, s.unstated, s.location.line) for s in read(each)] for each in (text, saved(text)))
     assert plain == other
-    assert len(plain) == 9
+    assert len(plain) == 10
 
 
 def test_markdown(read):
