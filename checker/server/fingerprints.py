@@ -29,7 +29,7 @@ class Fingerprints:
         words = 0
         for unit, passage in text.passages.items():
             if not unit.is_statement:
-                words = hash((words, passage.words))
+                words = hash((words, *((each.before, each.after) for each in passage.mentions)))
             elif unit.has_directive:
                 self._earlier[unit] = words
         self._shared = hash((context, self._gathered()))
